@@ -1,0 +1,83 @@
+//! What is known about Connect N.
+
+use super::Knowledge;
+use crate::base::bits::Bits;
+use crate::eval::Evaluation;
+use crate::eval::connect::ConnectTerms;
+use crate::game::Game;
+use crate::game::connect::{Connect, Move, Position};
+use crate::search::{Foresight, Tactics};
+
+impl<B: Bits> Knowledge for Connect<B> {
+    fn evaluation(&self) -> impl Evaluation<Self> {
+        ConnectTerms::new(self)
+    }
+}
+
+impl<B: Bits> Connect<B> {
+    #[inline(always)]
+    fn winning_drops(&self, position: &Position<B>) -> B {
+        self.playable(position) & position.own_threats
+    }
+
+    /// The drops after which the other side cannot win at once.
+    #[inline(always)]
+    fn safe_drops(&self, position: &Position<B>) -> B {
+        let playable = self.playable(position);
+        let blocks = playable & position.other_threats;
+        let allowed = if blocks.is_empty() { playable } else { blocks };
+        let safe = allowed & !(position.other_threats >> 1);
+        if blocks.without_lowest().is_empty() { safe } else { B::EMPTY }
+    }
+
+    #[inline(always)]
+    fn sensible_drops(&self, position: &Position<B>) -> B {
+        let (winning, safe) = (self.winning_drops(position), self.safe_drops(position));
+        let otherwise = if safe.is_empty() { self.playable(position) } else { safe };
+        if winning.is_empty() { otherwise } else { winning }
+    }
+}
+
+impl<B: Bits> Tactics for Connect<B> {
+    const MOVE_CODES: usize = B::CAPACITY as usize;
+
+    #[inline(always)]
+    fn move_code(&self, _: &Position<B>, Move(cell): Move) -> u16 {
+        cell.into()
+    }
+
+    #[inline(always)]
+    fn decode(&self, position: &Position<B>, code: u16) -> Option<Move> {
+        let cell = u32::from(code) % B::CAPACITY;
+        self.sensible_drops(position).has(cell).then_some(Move(cell as u8))
+    }
+
+    #[inline(always)]
+    fn candidates(&self, position: &Position<B>) -> impl Iterator<Item = Move> {
+        self.sensible_drops(position).indices().map(|cell| Move(cell as u8))
+    }
+
+    /// New threats first, then the middle columns.
+    #[inline(always)]
+    fn promise(&self, position: &Position<B>, legal: Move, _: i32) -> i32 {
+        let threats = self.play(position, legal).other_threats.count() as i32;
+        let middle = self.cell(self.size().width - 1, self.size().height - 1);
+        600 * threats - 5 * middle.abs_diff(2 * u32::from(legal.0)) as i32
+    }
+
+    #[inline(always)]
+    fn foresee(&self, position: &Position<B>) -> Foresight {
+        if !self.winning_drops(position).is_empty() {
+            Foresight::WinIn(1)
+        } else if self.safe_drops(position).is_empty() {
+            Foresight::LossIn(2)
+        } else {
+            Foresight::Open
+        }
+    }
+
+    /// The search sees to the end well before the board is full.
+    fn moves_left(&self, position: &Position<B>) -> u32 {
+        self.empty(position).count().saturating_sub(20) / 3 + 3
+    }
+}

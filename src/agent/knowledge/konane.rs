@@ -1,0 +1,39 @@
+//! What is known about Konane.
+
+use super::Knowledge;
+use crate::base::bits::Bits;
+use crate::eval::Evaluation;
+use crate::eval::konane::KonaneTerms;
+use crate::game::Game;
+use crate::game::konane::{Konane, Move, Position};
+use crate::search::Tactics;
+
+impl<B: Bits> Knowledge for Konane<B> {
+    fn evaluation(&self) -> impl Evaluation<Self> {
+        KonaneTerms::new(self)
+    }
+}
+
+impl<B: Bits> Tactics for Konane<B> {
+    const MOVE_CODES: usize = (B::CAPACITY * B::CAPACITY) as usize;
+
+    #[inline(always)]
+    fn move_code(&self, _: &Position<B>, legal: Move) -> u16 {
+        (u32::from(legal.from) * B::CAPACITY + u32::from(legal.to)) as u16
+    }
+
+    /// Removals are not found, which costs nothing: there are only two in a game.
+    #[inline(always)]
+    fn decode(&self, position: &Position<B>, code: u16) -> Option<Move> {
+        let (from, to) =
+            (u32::from(code) / B::CAPACITY % B::CAPACITY, u32::from(code) % B::CAPACITY);
+        let jump = Move { from: from as u8, to: to as u8 };
+        self.allows_jump(position, jump).then_some(jump)
+    }
+
+    /// Games end with about a third of the board still full, and the last moves need no thought.
+    fn moves_left(&self, position: &Position<B>) -> u32 {
+        let squares = self.start().stones.count();
+        position.stones.count().saturating_sub(squares / 2) / 2 + 3
+    }
+}

@@ -1,0 +1,16 @@
+//! What is known about each game beyond its rules.
+
+mod connect;
+mod konane;
+mod sowing;
+
+use crate::eval::{Evaluation, Neutral};
+use crate::search::Tactics;
+
+/// What agents know about a game. With the defaults they search it blindly, but correctly.
+pub trait Knowledge: Tactics {
+    /// The built-in evaluation.
+    fn evaluation(&self) -> impl Evaluation<Self> {
+        Neutral
+    }
+}

@@ -1,0 +1,109 @@
+//! What is known about the sowing games.
+
+use super::Knowledge;
+use crate::eval::Evaluation;
+use crate::eval::sowing::{SowingTerms, Weighted};
+use crate::game::sowing::{McGill, McGillMove, Pit, Pits, Sowing, SowingGame, Variant};
+use crate::search::{Foresight, Tactics};
+
+impl<V: Variant> Knowledge for Sowing<V>
+where
+    Self: Weighted,
+{
+    fn evaluation(&self) -> impl Evaluation<Self> {
+        SowingTerms
+    }
+}
+
+impl Knowledge for McGill {
+    fn evaluation(&self) -> impl Evaluation<Self> {
+        SowingTerms
+    }
+}
+
+/// With six moves at most, a poor order costs little.
+const SORT_DEPTH: u32 = 4;
+/// Sowing in another order seldom gives the same position, so the table is mostly for its moves.
+const TABLE_DEPTH: u32 = 6;
+
+/// No pit has this code, since none has the index 7.
+const SKIP_CODE: u16 = 7;
+
+/// A pit and its seeds, which together say where the move ends.
+#[inline(always)]
+fn pit_code(pits: &Pits, pit: Pit) -> u16 {
+    (pits.own.at(pit) << 3 | pit.index()) as u16
+}
+
+#[inline(always)]
+fn coded_pit(code: u16) -> Option<Pit> {
+    Pit::new(u32::from(code & 7))
+}
+
+/// Stores never shrink, so more than half of the seeds wins.
+#[inline(always)]
+fn foresee<G: SowingGame>(game: &G, position: &G::Position) -> Foresight {
+    let (pits, half) = (G::pits(position), game.total_seeds() / 2);
+    if pits.own.store().max(pits.other.store()) <= half {
+        return Foresight::Open;
+    }
+    Foresight::Winner(if pits.own.store() > half { pits.mover } else { !pits.mover })
+}
+
+fn moves_left(pits: &Pits) -> u32 {
+    (pits.own.seeds() + pits.other.seeds()) / 3 + 15
+}
+
+impl<V: Variant> Tactics for Sowing<V> {
+    const SORT_DEPTH: u32 = SORT_DEPTH;
+    const TABLE_DEPTH: u32 = TABLE_DEPTH;
+
+    #[inline(always)]
+    fn move_code(&self, pits: &Pits, pit: Pit) -> u16 {
+        pit_code(pits, pit)
+    }
+
+    #[inline(always)]
+    fn decode(&self, pits: &Pits, code: u16) -> Option<Pit> {
+        coded_pit(code).filter(|&pit| self.0.legal_pits(pits).has(pit))
+    }
+
+    #[inline(always)]
+    fn foresee(&self, pits: &Pits) -> Foresight {
+        foresee(self, pits)
+    }
+
+    fn moves_left(&self, pits: &Pits) -> u32 {
+        moves_left(pits)
+    }
+}
+
+impl Tactics for McGill {
+    const SORT_DEPTH: u32 = SORT_DEPTH;
+    const TABLE_DEPTH: u32 = TABLE_DEPTH;
+
+    #[inline(always)]
+    fn move_code(&self, position: &Self::Position, legal: McGillMove) -> u16 {
+        match legal {
+            McGillMove::Sow(pit) => pit_code(Self::pits(position), pit),
+            McGillMove::Skip => SKIP_CODE,
+        }
+    }
+
+    #[inline(always)]
+    fn decode(&self, position: &Self::Position, code: u16) -> Option<McGillMove> {
+        match coded_pit(code) {
+            Some(pit) => (Self::pits(position).own.at(pit) > 0).then_some(McGillMove::Sow(pit)),
+            None => position.may_skip().then_some(McGillMove::Skip),
+        }
+    }
+
+    #[inline(always)]
+    fn foresee(&self, position: &Self::Position) -> Foresight {
+        foresee(self, position)
+    }
+
+    fn moves_left(&self, position: &Self::Position) -> u32 {
+        moves_left(Self::pits(position))
+    }
+}

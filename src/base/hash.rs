@@ -1,0 +1,28 @@
+//! Hash functions with fixed constants, so that searches repeat on every machine.
+
+/// Scrambles a word. No two inputs share an output.
+#[inline(always)]
+pub(crate) fn mix(word: u64) -> u64 {
+    let word = (word ^ (word >> 31)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let word = (word ^ (word >> 29)).wrapping_mul(0xd6e8_feb8_6659_fd93);
+    word ^ (word >> 32)
+}
+
+/// Hashes two words into one.
+#[inline(always)]
+pub(crate) fn combine(first: u64, second: u64) -> u64 {
+    let folded = folded_product(first ^ 0x243f_6a88_85a3_08d3, second ^ 0x9319_8a2e_0370_7345);
+    folded_product(folded, 0x9e37_79b9_7f4a_7c15)
+}
+
+#[inline(always)]
+fn folded_product(left: u64, right: u64) -> u64 {
+    let product = u128::from(left) * u128::from(right);
+    product as u64 ^ (product >> 64) as u64
+}
+
+/// Adds `text` to a running hash.
+pub(crate) fn text(so_far: u64, text: &str) -> u64 {
+    let word = |chunk: &[u8]| chunk.iter().fold(1, |word, &byte| word << 8 | u64::from(byte));
+    text.as_bytes().chunks(7).fold(so_far, |hash, chunk| combine(hash, word(chunk)))
+}

@@ -1,0 +1,86 @@
+//! Splits a stream of any bytes into lines, in bounded memory.
+
+use std::collections::VecDeque;
+
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub(crate) struct Line {
+    /// Without its line ending. Bytes that are not UTF-8 are replaced.
+    pub(crate) text: String,
+    /// Whether the line was too long, so that `text` is only its start.
+    pub(crate) cut: bool,
+}
+
+pub(crate) struct Lines {
+    longest: usize,
+    partial: Vec<u8>,
+    cut: bool,
+    ready: VecDeque<Line>,
+}
+
+impl Lines {
+    pub(crate) fn new(longest: usize) -> Self {
+        Self { longest, partial: Vec::new(), cut: false, ready: VecDeque::new() }
+    }
+
+    pub(crate) fn feed(&mut self, bytes: &[u8]) {
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+            let content = piece.strip_suffix(b"\n").unwrap_or(piece);
+            // One byte more than the limit, for a carriage return.
+            let room = self.longest + 1 - self.partial.len();
+            self.cut |= content.len() > room;
+            self.partial.extend_from_slice(&content[..content.len().min(room)]);
+            if content.len() < piece.len() {
+                self.end_line();
+            }
+        }
+    }
+
+    /// Drops the blank lines that wait first, and tells whether nothing else does.
+    pub(crate) fn is_blank(&mut self) -> bool {
+        while self.ready.front().is_some_and(|line| line.text.trim().is_empty()) {
+            self.ready.pop_front();
+        }
+        self.ready.is_empty()
+    }
+
+    /// Ends the stream, whose last line needs no line ending.
+    pub(crate) fn finish(&mut self) {
+        if !self.partial.is_empty() {
+            self.end_line();
+        }
+    }
+
+    fn end_line(&mut self) {
+        let bytes = self.partial.strip_suffix(b"\r").unwrap_or(&self.partial);
+        let cut = std::mem::take(&mut self.cut) || bytes.len() > self.longest;
+        self.ready.push_back(Line { text: String::from_utf8_lossy(bytes).into_owned(), cut });
+        self.partial.clear();
+    }
+}
+
+/// Gives the lines that are complete so far.
+impl Iterator for Lines {
+    type Item = Line;
+
+    fn next(&mut self) -> Option<Line> {
+        self.ready.pop_front()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_do_not_depend_on_how_the_bytes_arrive() {
+        let stream = b"1234\r\n\n12345\n123456789\n\xff";
+        for size in 1..=stream.len() {
+            let mut lines = Lines::new(4);
+            stream.chunks(size).for_each(|chunk| lines.feed(chunk));
+            lines.finish();
+            let found: Vec<_> = lines.map(|line| (!line.cut).then_some(line.text)).collect();
+            let whole = |text: &str| Some(text.to_owned());
+            assert_eq!(found, [whole("1234"), whole(""), None, None, whole("\u{fffd}")]);
+        }
+    }
+}

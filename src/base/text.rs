@@ -1,0 +1,88 @@
+//! Reading text as people save it, and quoting it back safely.
+
+use std::fmt::{self, Write};
+use std::path::Path;
+
+/// The content of a line: no byte order mark, `#` comment or surrounding white space.
+pub(crate) fn content(line: &str) -> &str {
+    let line = line.trim_start_matches('\u{feff}');
+    let starts_word = |at: usize| line[..at].chars().next_back().is_none_or(char::is_whitespace);
+    let comment = line.match_indices('#').map(|(at, _)| at).find(|&at| starts_word(at));
+    line[..comment.unwrap_or(line.len())].trim()
+}
+
+/// The text of a file: UTF-8, or UTF-16 if a byte order mark says so.
+pub(crate) fn decode(bytes: &[u8]) -> Result<String, &'static str> {
+    const UNREADABLE: &str = "it is not text in UTF-8; save it as that";
+    let wide = |unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+        String::from_utf16(&units).ok()
+    };
+    let text = match bytes {
+        [0xff, 0xfe, ..] => wide(u16::from_le_bytes),
+        [0xfe, 0xff, ..] => wide(u16::from_be_bytes),
+        _ => String::from_utf8(bytes.to_vec()).ok(),
+    };
+    let text = text.filter(|text| !text.contains('\0')).ok_or(UNREADABLE)?;
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// Reads a small text file. The error names it.
+pub(crate) fn read_file(path: &Path) -> Result<String, String> {
+    let text = std::fs::read(path)
+        .map_err(|error| error.to_string())
+        .and_then(|bytes| Ok(decode(&bytes)?));
+    text.map_err(|cause| format!("cannot read {}: {cause}", quote_path(path)))
+}
+
+pub(crate) fn quote_path(path: &Path) -> String {
+    format!("'{}'", Printable(&path.to_string_lossy()))
+}
+
+/// Text from outside with its control characters escaped, so that it cannot break a line or drive
+/// a terminal.
+pub(crate) struct Printable<'a>(pub(crate) &'a str);
+
+impl fmt::Display for Printable<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.0.chars().try_for_each(|character| {
+            if character.is_control() || matches!(character, '\u{2028}' | '\u{2029}') {
+                write!(out, "{}", character.escape_default())
+            } else {
+                out.write_char(character)
+            }
+        })
+    }
+}
+
+/// A user's words for an error message: printable, in quotes, and cut if they are long.
+pub(crate) fn quote(text: &str) -> String {
+    const LONGEST: usize = 100;
+    match text.char_indices().nth(LONGEST) {
+        Some((cut, _)) => format!("'{}...'", Printable(&text[..cut])),
+        None => format!("'{}'", Printable(text)),
+    }
+}
+
+/// A whole number written in digits alone.
+pub(crate) fn number<T: std::str::FromStr>(digits: &str) -> Option<T> {
+    digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| digits.parse().ok()).flatten()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn content_drops_marks_and_comments() {
+        assert_eq!(content("\u{feff} go depth 3\t# deep enough\r"), "go depth 3");
+        assert_eq!(content("# nothing"), "");
+        assert_eq!(content("name C#bot"), "name C#bot");
+    }
+
+    #[test]
+    fn quoted_text_is_one_short_line() {
+        assert_eq!(quote("a\nb\u{1b}[0m"), "'a\\nb\\u{1b}[0m'");
+        assert_eq!(quote(&"é".repeat(500)).chars().count(), 105);
+    }
+}

@@ -1,0 +1,5 @@
+//! The referee.
+
+fn main() -> std::process::ExitCode {
+    sowstone::referee_main(sowstone::Catalog::default())
+}

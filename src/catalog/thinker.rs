@@ -1,0 +1,111 @@
+//! An agent with its game's type erased: it takes a [`Board`] and answers in text.
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use thiserror::Error;
+
+use crate::agent::{self, Agent, Knowledge, Settings};
+use crate::base::random::Seed;
+use crate::game::{Board, GameState, LineError};
+use crate::protocol::{Counters, Info, Limits, Verdict};
+use crate::search::{Signals, Task, Variation};
+
+pub(crate) struct Request<'a> {
+    pub(crate) board: &'a dyn Board,
+    pub(crate) limits: &'a Limits,
+    /// The moves to choose among, as a user would list them. Empty means all.
+    pub(crate) search_moves: &'a str,
+    pub(crate) signals: &'a Signals,
+    pub(crate) settings: &'a Settings,
+}
+
+#[derive(Default)]
+pub(crate) struct Answer {
+    /// The chosen move and the line expected after it. It is empty if the game is over.
+    pub(crate) line: Vec<String>,
+    pub(crate) counters: Counters,
+}
+
+#[derive(Debug, Error)]
+pub(crate) enum ThinkError {
+    #[error("searchmoves: {0}")]
+    SearchMoves(#[from] LineError),
+    #[error("the agent was made for another game")]
+    WrongGame,
+}
+
+/// Hears of each line that a search reports, and of what is proven of its first move.
+pub(crate) type Audience<'a> = &'a mut dyn FnMut(Info, Option<Verdict>);
+
+pub(crate) trait Thinker: Send {
+    fn think(&mut self, request: &Request, audience: Audience) -> Result<Answer, ThinkError>;
+    /// Does any slow preparation, while no clock runs.
+    fn warm_up(&mut self);
+    fn new_game(&mut self, seed: Seed);
+}
+
+pub(super) fn create<G: Knowledge>(game: &G, settings: &Settings) -> io::Result<Box<dyn Thinker>> {
+    Ok(Box::new(agent::create(game, settings)?))
+}
+
+impl<G: Knowledge> Thinker for Box<dyn Agent<G>> {
+    fn think(&mut self, request: &Request, audience: Audience) -> Result<Answer, ThinkError> {
+        let started = Instant::now();
+        let state = request.board.state::<G>().ok_or(ThinkError::WrongGame)?;
+        let choices = choices(state, request)?;
+        if choices.is_empty() {
+            return Ok(Answer::default());
+        }
+        let Request { limits, signals, settings: &Settings { overhead, lines, .. }, .. } = *request;
+        let task = Task { state, choices: &choices, limits, signals, overhead, lines };
+        let decision = self.choose(&task, &mut |found: &[Variation<G::Move>], nodes| {
+            let effort = effort(nodes, started.elapsed());
+            if found.is_empty() {
+                audience(effort.clone(), None);
+            }
+            for (rank, line) in (1..).zip(found) {
+                let info = Info {
+                    depth: Some(line.depth.into()),
+                    seldepth: Some(line.seldepth.into()),
+                    multipv: (lines > 1).then_some(rank),
+                    score: Some(line.score),
+                    lower_bound: !line.complete,
+                    pv: state.format_line(&line.moves),
+                    ..effort.clone()
+                };
+                audience(info, line.verdict);
+            }
+        });
+        Ok(Answer { line: state.format_line(&decision.line), counters: decision.counters })
+    }
+
+    fn warm_up(&mut self) {
+        self.as_mut().warm_up();
+    }
+
+    fn new_game(&mut self, seed: Seed) {
+        self.as_mut().new_game(seed);
+    }
+}
+
+/// The legal moves that the request allows, in the game's own order.
+fn choices<G: Knowledge>(
+    state: &GameState<G>,
+    request: &Request,
+) -> Result<Vec<G::Move>, LineError> {
+    let mut allowed = Vec::new();
+    for (place, text) in (1..).zip(request.board.split_moves(request.search_moves)) {
+        let legal =
+            state.parse_move(text).map_err(|cause| request.board.refusal(text, place, cause))?;
+        allowed.push(legal);
+    }
+    let mut moves = state.moves();
+    moves.retain(|legal| allowed.is_empty() || allowed.contains(legal));
+    Ok(moves)
+}
+
+fn effort(nodes: u64, time: Duration) -> Info {
+    let nps = u128::from(nodes) * 1_000_000 / time.as_micros().max(1);
+    Info { nodes: Some(nodes), nps: Some(nps as u64), time: Some(time), ..Info::default() }
+}

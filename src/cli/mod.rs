@@ -1,0 +1,59 @@
+//! Arguments and exit codes. Each binary is one call into this module.
+
+mod bench;
+mod engine;
+mod referee;
+
+use std::io::{self, ErrorKind};
+use std::process::ExitCode;
+
+pub use engine::engine_main;
+pub use referee::referee_main;
+
+/// Why a command did not succeed.
+#[derive(Debug)]
+enum Failure {
+    /// The arguments were wrong. Exit code 2.
+    Usage(String),
+    /// The work failed. Exit code 1.
+    Failed(String),
+    /// It failed, and has said why. Exit code 1.
+    Reported,
+    /// Whoever read the output has had enough, which is no fault.
+    PipeClosed,
+}
+
+impl Failure {
+    fn usage(cause: impl ToString) -> Self {
+        Self::Usage(cause.to_string())
+    }
+
+    fn failed(cause: impl ToString) -> Self {
+        Self::Failed(cause.to_string())
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        if error.kind() == ErrorKind::BrokenPipe { Self::PipeClosed } else { Self::failed(error) }
+    }
+}
+
+fn run(command: impl FnOnce() -> Result<(), Failure>) -> ExitCode {
+    let _ = env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("warn"))
+        .try_init();
+    let (message, code) = match command() {
+        Ok(()) | Err(Failure::PipeClosed) => return ExitCode::SUCCESS,
+        Err(Failure::Reported) => return ExitCode::FAILURE,
+        Err(Failure::Failed(message)) => (message, 1),
+        Err(Failure::Usage(message)) => (message, 2),
+    };
+    tell(format_args!("error: {message}"));
+    ExitCode::from(code)
+}
+
+/// Prints a line on stderr. Unlike `eprintln!` it does not panic if nobody listens.
+fn tell(line: impl std::fmt::Display) {
+    use io::Write;
+    let _ = writeln!(io::stderr(), "{line}");
+}

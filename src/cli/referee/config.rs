@@ -1,0 +1,106 @@
+//! A TOML file of flags. It is turned into the words of a command line, so that it has the same
+//! names, checks and errors as one.
+
+use std::ffi::OsString;
+
+use clap::{ArgMatches, CommandFactory, FromArgMatches};
+use toml::{Table, Value};
+
+use super::flags::MatchArgs;
+use crate::base::text::{quote, quote_path, read_file};
+use crate::cli::Failure;
+use crate::referee::Limit;
+
+const LIMITS: [&str; 4] = ["tc", "movetime", "depth", "nodes"];
+
+/// The flags of the `--config` file, if there is one, followed by those that were `typed`.
+pub(super) fn apply(
+    typed: MatchArgs,
+    matches: &ArgMatches,
+) -> Result<(MatchArgs, ArgMatches), Failure> {
+    let Some(path) = &typed.config else { return Ok((typed, matches.clone())) };
+    let refuse =
+        |cause: String| Failure::Usage(format!("in {}: {}", quote_path(path), cause.trim_end()));
+    let table: Table = read_file(path)
+        .map_err(Failure::Usage)?
+        .parse()
+        .map_err(|error: toml::de::Error| refuse(error.to_string()))?;
+    let mut words = vec![OsString::from("match")];
+    for (key, value) in &table {
+        let flag = key.to_ascii_lowercase().replace('_', "-");
+        // A limit is one thing, however many flags it takes.
+        if typed.timing.limit() == Limit::default() || !LIMITS.contains(&flag.as_str()) {
+            words.extend(flag_words(&flag, value).map_err(refuse)?.into_iter().map(OsString::from));
+        }
+    }
+    let parse = |words: &[OsString]| {
+        let matches = MatchArgs::command().try_get_matches_from(words)?;
+        Ok((MatchArgs::from_arg_matches(&matches)?, matches))
+    };
+    let first_line = |error: clap::Error| {
+        refuse(error.to_string().lines().take(1).collect::<String>().replace("error: ", ""))
+    };
+    parse(&words).map_err(first_line)?;
+    words.extend(std::env::args_os().skip(2));
+    parse(&words).map_err(first_line)
+}
+
+fn flag_words(flag: &str, value: &Value) -> Result<Vec<String>, String> {
+    let command = MatchArgs::command();
+    let flags: Vec<_> = command
+        .get_arguments()
+        .filter_map(|argument| argument.get_long())
+        .filter(|&flag| flag != "config")
+        .collect();
+    if !flags.contains(&flag) {
+        return Err(format!("unknown key {}: the keys are {}", quote(flag), flags.join(", ")));
+    }
+    Ok(match (flag, value) {
+        ("engine" | "engines", Value::Array(each)) => {
+            each.iter().map(|one| flag_words(flag, one)).collect::<Result<Vec<_>, _>>()?.concat()
+        }
+        ("each", Value::Table(keys)) if keys.is_empty() => Vec::new(),
+        ("engine" | "engines" | "each", Value::Table(keys)) => {
+            let mut keys = keys.clone();
+            let mut words = vec![format!("--{flag}")];
+            if flag == "engines" {
+                words.push(scalar(
+                    "pattern",
+                    &keys
+                        .remove("pattern")
+                        .ok_or("[[engines]] needs a pattern, such as \"class/*\"")?,
+                )?);
+            }
+            keys.iter().try_for_each(|(key, value)| engine_words(key, value, &mut words))?;
+            words
+        }
+        (_, Value::Boolean(on)) => Vec::from_iter(on.then(|| format!("--{flag}"))),
+        _ => vec![format!("--{flag}={}", scalar(flag, value)?)],
+    })
+}
+
+fn engine_words(key: &str, value: &Value, words: &mut Vec<String>) -> Result<(), String> {
+    // A list and a table read better in the plural.
+    let key = match key {
+        "args" => "arg",
+        "options" => "option",
+        _ => key,
+    };
+    match value {
+        Value::Array(values) => values.iter().try_for_each(|value| engine_words(key, value, words)),
+        Value::Table(inner) => inner
+            .iter()
+            .try_for_each(|(name, value)| engine_words(&format!("{key}.{name}"), value, words)),
+        _ => scalar(key, value).map(|value| words.push(format!("{key}={value}"))),
+    }
+}
+
+fn scalar(key: &str, value: &Value) -> Result<String, String> {
+    match value {
+        Value::String(text) => Ok(text.clone()),
+        Value::Integer(number) => Ok(number.to_string()),
+        Value::Float(number) => Ok(number.to_string()),
+        Value::Boolean(truth) => Ok(truth.to_string()),
+        _ => Err(format!("{} takes one string or number, not a {}", quote(key), value.type_str())),
+    }
+}

@@ -1,0 +1,82 @@
+//! The engines that `--engine`, `--engines` and `--each` describe, in the order they were given.
+
+use std::path::{Path, PathBuf};
+
+use clap::ArgMatches;
+
+use crate::base::text::quote;
+use crate::cli::Failure;
+use crate::referee::Entrant;
+
+pub(super) fn entrants(matches: &ArgMatches) -> Result<Vec<Entrant>, Failure> {
+    let each: Vec<_> = matches.get_many::<String>("each").into_iter().flatten().collect();
+    let mut listed = Vec::new();
+    for (position, words) in occurrences(matches, "engine") {
+        listed.push((position, entrant(&each, &words)?));
+    }
+    for (position, words) in occurrences(matches, "engines") {
+        // An unquoted pattern arrives as the folders that the shell found for it.
+        let patterns = 1 + words.iter().skip(1).take_while(|word| Path::new(word).exists()).count();
+        let (patterns, keys) = words.split_at(patterns.min(words.len()));
+        for folder in folders(patterns)? {
+            let name =
+                folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy().into_owned();
+            let common = entrant(&each, keys)?;
+            if common.cmd.is_none() {
+                return Err(Failure::usage(
+                    "--engines needs a cmd= that says what to run in each folder",
+                ));
+            }
+            let dir = common.dir.as_ref().map_or(folder.clone(), |inner| folder.join(inner));
+            listed.push((position, Entrant { name, dir: Some(dir), ..common }));
+        }
+    }
+    listed.sort_by_key(|&(position, _)| position);
+    Ok(listed.into_iter().map(|(_, entrant)| entrant).collect())
+}
+
+/// An engine's own limit replaces that of `--each` as a whole.
+fn entrant(each: &[&String], own: &[&String]) -> Result<Entrant, Failure> {
+    let parse = |words: &[&String]| Entrant::parse(words.iter().copied()).map_err(Failure::Usage);
+    Ok(Entrant { limit: parse(own)?.limit.or(parse(each)?.limit), ..parse(&[each, own].concat())? })
+}
+
+/// The words of each use of a flag, with its position on the command line.
+fn occurrences<'a>(matches: &'a ArgMatches, flag: &str) -> Vec<(usize, Vec<&'a String>)> {
+    let mut positions = matches.indices_of(flag).into_iter().flatten();
+    let uses = matches.get_occurrences::<String>(flag).into_iter().flatten();
+    uses.map(|words| {
+        let (words, at): (Vec<_>, Vec<_>) = words.zip(&mut positions).unzip();
+        (
+            at.first().copied().unwrap_or(0),
+            words.into_iter().filter(|word| !word.is_empty()).collect(),
+        )
+    })
+    .collect()
+}
+
+/// In alphabetical order, without hidden folders and those that Python and macOS leave behind.
+fn folders(patterns: &[&String]) -> Result<Vec<PathBuf>, Failure> {
+    let mut found = Vec::new();
+    for pattern in patterns {
+        if Path::new(pattern).exists() {
+            found.push(PathBuf::from(pattern));
+            continue;
+        }
+        let paths = glob::glob(pattern)
+            .map_err(|error| Failure::Usage(format!("bad pattern {}: {error}", quote(pattern))))?;
+        found.extend(paths.collect::<Result<Vec<_>, _>>().map_err(Failure::failed)?);
+    }
+    let is_litter =
+        |name: &str| name.starts_with('.') || ["__pycache__", "__MACOSX"].contains(&name);
+    found.retain(|path| {
+        path.is_dir() && !path.file_name().is_some_and(|name| is_litter(&name.to_string_lossy()))
+    });
+    if found.is_empty() {
+        let pattern = quote(patterns.first().map_or("", |pattern| pattern));
+        return Err(Failure::Usage(format!(
+            "--engines found no folder for {pattern}: write a pattern such as 'class/*'"
+        )));
+    }
+    Ok(found)
+}

@@ -1,0 +1,45 @@
+//! The engine's output, which the conversation and its search thread share.
+
+use std::io::Write;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use crate::protocol::{Flavor, Reply};
+
+#[derive(Clone)]
+pub(crate) struct Output {
+    sink: Arc<Mutex<dyn Write + Send>>,
+    closed: Arc<AtomicBool>,
+    /// The handshake that was made, if any.
+    pub(super) flavor: Option<Flavor>,
+}
+
+impl Output {
+    pub(crate) fn new(sink: impl Write + Send + 'static) -> Self {
+        Self { sink: Arc::new(Mutex::new(sink)), closed: Arc::default(), flavor: None }
+    }
+
+    pub(super) fn reply(&self, reply: &Reply) {
+        self.text(&reply.line(self.flavor.unwrap_or(Flavor::Uci)));
+    }
+
+    pub(super) fn note(&self, text: String) {
+        self.reply(&Reply::Note(text));
+    }
+
+    /// Writes and flushes the lines of `text`. Some GUIs hang up on a blank one, so those go.
+    pub(super) fn text(&self, text: &str) {
+        let mut sink = self.sink.lock().unwrap_or_else(PoisonError::into_inner);
+        for line in text.lines().filter(|line| !line.trim().is_empty()) {
+            log::debug!("> {line}");
+            if sink.write_all(format!("{line}\n").as_bytes()).and_then(|()| sink.flush()).is_err() {
+                self.closed.store(true, Ordering::Relaxed);
+            }
+        }
+    }
+
+    /// Whether the reader has gone.
+    pub(super) fn is_closed(&self) -> bool {
+        self.closed.load(Ordering::Relaxed)
+    }
+}

@@ -1,0 +1,279 @@
+//! What each command does to the engine's game, position and options.
+
+use std::sync::mpsc::SyncSender;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::input::{Event, Refusal, Subject};
+use super::job::{Conclusion, Job, SharedThinker};
+use super::options::{self, Options};
+use super::{Output, display};
+use crate::catalog::{Answer, Catalog, Entry, Thinker};
+use crate::game::{Board, Outcome, PositionLine, Side};
+use crate::protocol::{Command, Counters, Flavor, Go, NO_MOVE, Query, Reply};
+use crate::search::MAX_DEPTH;
+
+pub(crate) struct Session {
+    catalog: Catalog,
+    output: Output,
+    /// The game as the user named it.
+    game_name: String,
+    game: Entry,
+    line: PositionLine,
+    board: Box<dyn Board>,
+    /// A refused game or position. While it stands, `board` is not what the user meant.
+    doubt: Option<Refusal>,
+    options: Options,
+    thinker: SharedThinker,
+    last_search: Counters,
+    whole_game: Counters,
+    debug: bool,
+    has_refused: bool,
+}
+
+impl Session {
+    pub(crate) fn new(catalog: Catalog, game_name: &str, output: Output) -> Result<Self, Refusal> {
+        let game = catalog.open(game_name).map_err(|error| Subject::Game.refuse(error))?;
+        let options = Options::default();
+        Ok(Self {
+            thinker: new_thinker(&game, &options, Subject::Game)?,
+            game_name: game_name.trim().to_ascii_lowercase(),
+            line: PositionLine::default(),
+            board: game.board(),
+            doubt: None,
+            last_search: Counters::default(),
+            whole_game: Counters::default(),
+            debug: false,
+            has_refused: false,
+            catalog,
+            output,
+            game,
+            options,
+        })
+    }
+
+    pub(super) fn output(&self) -> &Output {
+        &self.output
+    }
+
+    pub(super) fn has_refused(&self) -> bool {
+        self.has_refused
+    }
+
+    /// Carries out a command, and returns the job if it started one.
+    pub(super) fn obey(
+        &mut self,
+        command: Command,
+        searching: bool,
+        wake: &SyncSender<Event>,
+    ) -> Option<Job> {
+        let outcome = match command {
+            Command::Go(go) => return self.go(go, wake),
+            Command::Perft(depth) => {
+                return self.perft(depth, wake).map_err(|error| self.refuse(error)).ok();
+            }
+            Command::SetOption { name, value } => self.set_option(&name, &value),
+            Command::Position(line) => self.set_position(line),
+            Command::Moves(list) => self.extend_position(&list),
+            Command::Info => self.board().map(|board| self.describe(board)),
+            Command::Diagram => self.board().map(|board| self.output.text(&display::board(board))),
+            Command::Eval => self.board().map(|board| {
+                self.output.text(&display::evaluation(board, &self.game.terms(board)))
+            }),
+            infallible => {
+                self.attend_to(&infallible, searching);
+                Ok(())
+            }
+        };
+        outcome.unwrap_or_else(|refusal| self.refuse(refusal));
+        None
+    }
+
+    fn attend_to(&mut self, command: &Command, searching: bool) {
+        match *command {
+            Command::Handshake(flavor) => self.shake_hands(flavor),
+            Command::IsReady => {
+                if !searching {
+                    self.with_thinker(|thinker| thinker.warm_up());
+                }
+                self.output.reply(&Reply::ReadyOk);
+            }
+            Command::NewGame => self.new_game(),
+            Command::Query(query) => self.output.reply(&Reply::Response(self.answer(query))),
+            Command::Debug(on) => self.debug = on,
+            Command::Help => self.output.text(display::HELP),
+            // What is left steers a search, and there is none to steer.
+            _ => {}
+        }
+    }
+
+    pub(super) fn refuse(&mut self, refusal: Refusal) {
+        self.has_refused = true;
+        self.output.note(format!("error: {}", refusal.message));
+        if refusal.subject == Subject::Game
+            || (refusal.subject == Subject::Position && self.known_game().is_ok())
+        {
+            self.doubt = Some(refusal);
+        }
+    }
+
+    /// Waits for a job and prints how it ended.
+    pub(super) fn conclude(&mut self, job: Job) {
+        match job.join() {
+            Conclusion::Perft(Ok(total)) => self.output.text(&format!("nodes {total}")),
+            Conclusion::Perft(Err(message)) => self.refuse(Subject::Other.refuse(message)),
+            Conclusion::Search(Err(message)) => {
+                self.decline_to_move(Subject::Other.refuse(message))
+            }
+            Conclusion::Search(Ok(Answer { line, counters })) => {
+                self.last_search = counters;
+                self.whole_game += counters;
+                self.output.note(format!("stats {counters}"));
+                self.announce(line);
+            }
+        }
+    }
+
+    pub(crate) fn set_option(&mut self, name: &str, value: &str) -> Result<(), Refusal> {
+        if options::sets_game(name) {
+            let game = self.catalog.open(value).map_err(|error| Subject::Game.refuse(error))?;
+            self.thinker = new_thinker(&game, &self.options, Subject::Game)?;
+            (self.game, self.game_name, self.doubt) =
+                (game, value.trim().to_ascii_lowercase(), None);
+            self.new_game();
+            return Ok(());
+        }
+        let options =
+            self.options.with(name, value).map_err(|error| Subject::Other.refuse(error))?;
+        if !self.options.settings.makes_same_agent(&options.settings) {
+            self.thinker = new_thinker(&self.game, &options, Subject::Other)?;
+        } else if name.eq_ignore_ascii_case("seed") {
+            self.with_thinker(|thinker| thinker.new_game(options.settings.seed()));
+        }
+        self.options = options;
+        Ok(())
+    }
+
+    fn shake_hands(&mut self, flavor: Flavor) {
+        self.output.flavor = Some(flavor);
+        let id = |field: &str, text: &str| Reply::Id { field: field.into(), text: text.into() };
+        self.output.reply(&id("name", concat!("Sowstone ", env!("CARGO_PKG_VERSION"))));
+        self.output.reply(&id("author", "the Sowstone authors"));
+        for option in self.options.list(&self.game_name, self.catalog.names()) {
+            self.output.reply(&Reply::Option(option));
+        }
+        self.output.reply(&Reply::HandshakeOk(flavor));
+    }
+
+    fn new_game(&mut self) {
+        (self.line, self.board) = (PositionLine::default(), self.game.board());
+        (self.last_search, self.whole_game) = Default::default();
+        self.with_thinker(|thinker| thinker.new_game(self.options.settings.seed()));
+    }
+
+    fn set_position(&mut self, line: PositionLine) -> Result<(), Refusal> {
+        self.known_game()?;
+        self.board = line.board(&*self.board).map_err(|error| Subject::Position.refuse(error))?;
+        (self.line, self.doubt) = (line, None);
+        Ok(())
+    }
+
+    fn extend_position(&mut self, list: &str) -> Result<(), Refusal> {
+        self.board()?;
+        let played = self.board.play_all(list).map_err(|error| Subject::Position.refuse(error))?;
+        played.iter().for_each(|played| self.line.push(played));
+        Ok(())
+    }
+
+    fn known_game(&self) -> Result<(), Refusal> {
+        self.doubt.clone().filter(|doubt| doubt.subject == Subject::Game).map_or(Ok(()), Err)
+    }
+
+    fn board(&self) -> Result<&dyn Board, Refusal> {
+        self.doubt.clone().map_or(Ok(&*self.board), Err)
+    }
+
+    fn with_thinker(&self, act: impl FnOnce(&mut dyn Thinker)) {
+        act(self.thinker.lock().unwrap_or_else(PoisonError::into_inner).as_mut());
+    }
+
+    fn go(&mut self, go: Go, wake: &SyncSender<Event>) -> Option<Job> {
+        let job = self.board().and_then(|board| {
+            let (thinker, settings) = (self.thinker.clone(), self.options.settings);
+            if self.debug {
+                self.output.note(format!(
+                    "debug: {} searches {}",
+                    settings.agent.name(),
+                    board.fen()
+                ));
+            }
+            Job::search(thinker, board.duplicate(), go, settings, self.output.clone(), wake)
+                .map_err(no_thread)
+        });
+        job.map_err(|refusal| self.decline_to_move(refusal)).ok()
+    }
+
+    fn perft(&self, depth: u64, wake: &SyncSender<Event>) -> Result<Job, Refusal> {
+        if depth > MAX_DEPTH.into() {
+            return Err(Subject::Other.refuse(format!("perft goes to depth {MAX_DEPTH} at most")));
+        }
+        Job::perft(self.board()?.duplicate(), depth as u32, self.output.clone(), wake)
+            .map_err(no_thread)
+    }
+
+    /// Whoever sent `go` is waiting for a `bestmove`, so there has to be one.
+    fn decline_to_move(&mut self, refusal: Refusal) {
+        self.refuse(refusal);
+        self.announce(Vec::new());
+    }
+
+    fn announce(&self, line: Vec<String>) {
+        let mut line = line.into_iter();
+        let chosen = line.next().unwrap_or_else(|| NO_MOVE.into());
+        let ponder = line.next().filter(|_| self.output.flavor == Some(Flavor::Uci));
+        self.output.reply(&Reply::BestMove { chosen, ponder });
+    }
+
+    /// Arenas hang without an answer, so a position in doubt passes for a game that is over.
+    fn answer(&self, query: Query) -> String {
+        let board = self.board().ok();
+        match query {
+            Query::FirstToMove => {
+                board.is_some_and(|board| board.side_to_move() == Side::First).to_string()
+            }
+            Query::GameOver => board.is_none_or(|board| board.outcome().is_some()).to_string(),
+            Query::Result => board.and_then(Board::outcome).map_or("none", Outcome::word).into(),
+            Query::Moves => board.map(Board::legal_moves).unwrap_or_default().join(" "),
+            Query::Fen => board.map_or("none".into(), Board::fen),
+        }
+    }
+
+    fn describe(&self, board: &dyn Board) {
+        let work = |counters: Counters| format!("nodes {} {counters}", counters.nodes);
+        let moves = board.split_moves(&self.line.moves).join(" ");
+        for line in [
+            format!("game {}", board.spec()),
+            format!("agent {}", self.options.settings.agent.name()),
+            format!("position {}", PositionLine { start: self.line.start.clone(), moves }),
+            format!("fen {}", board.fen()),
+            format!("last search {}", work(self.last_search)),
+            format!("this game {}", work(self.whole_game)),
+        ] {
+            self.output.note(line);
+        }
+    }
+}
+
+fn new_thinker(
+    game: &Entry,
+    options: &Options,
+    subject: Subject,
+) -> Result<SharedThinker, Refusal> {
+    let megabytes = options.settings.hash_megabytes;
+    let refuse =
+        |error| subject.refuse(format!("no Hash of {megabytes} MB: {error}; ask for less"));
+    Ok(Arc::new(Mutex::new(game.thinker(&options.settings).map_err(refuse)?)))
+}
+
+fn no_thread(error: std::io::Error) -> Refusal {
+    Subject::Other.refuse(format!("the search could not be started: {error}"))
+}

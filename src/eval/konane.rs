@@ -1,0 +1,39 @@
+//! Konane is lost by running out of moves, so its terms count stones that can move and stones that will last.
+
+use super::{Evaluation, Term, lead, weigh};
+use crate::base::bits::Bits;
+use crate::game::konane::{Konane, Position};
+
+#[derive(Clone)]
+pub(crate) struct KonaneTerms<B> {
+    /// A stone on an edge can be jumped only along it, and one in a corner not at all.
+    edges: B,
+    corners: B,
+}
+
+const WEIGHTS: [i32; 6] = [40, -65, 45, 120, -65, -30];
+
+impl<B: Bits> KonaneTerms<B> {
+    pub(crate) fn new(game: &Konane<B>) -> Self {
+        let [sides, ends] = game.rims();
+        Self { edges: sides | ends, corners: sides & ends }
+    }
+}
+
+impl<B: Bits> Evaluation<Konane<B>> for KonaneTerms<B> {
+    #[inline(always)]
+    fn terms(&self, game: &Konane<B>, position: &Position<B>) -> impl IntoIterator<Item = Term> {
+        let (own, other) = (game.squares_of(position.mover), game.squares_of(!position.mover));
+        let difference = |set: B| lead((set & own).count(), (set & other).count());
+        let jumpers = game.jumpers(position);
+        let amounts = [
+            ("movable-stones", difference(jumpers.any())),
+            ("attacked-stones", difference(game.advance(jumpers, 1).any())),
+            ("edge-stones", difference(position.stones & self.edges)),
+            ("corner-stones", difference(position.stones & self.corners)),
+            ("stones", difference(position.stones)),
+            ("tempo", 1),
+        ];
+        weigh(amounts, &WEIGHTS)
+    }
+}

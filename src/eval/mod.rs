@@ -1,0 +1,59 @@
+//! Estimates of a position's worth, as sums of named and weighted terms.
+
+pub(crate) mod connect;
+pub(crate) mod konane;
+pub(crate) mod sowing;
+
+use crate::game::Game;
+
+/// One feature of a position, and what each unit of it is worth.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Term {
+    /// One word, as the `eval` command shows it.
+    pub name: &'static str,
+    /// How much of the feature the position has.
+    pub amount: i32,
+    /// The worth of one unit, in cp.
+    pub weight: i32,
+}
+
+/// Scores unfinished positions for the side to move.
+pub trait Evaluation<G: Game>: Clone + Send + Sync + 'static {
+    /// The terms that add up to the estimate.
+    fn terms(&self, game: &G, position: &G::Position) -> impl IntoIterator<Item = Term>;
+
+    /// The estimate in cp.
+    #[inline(always)]
+    fn estimate(&self, game: &G, position: &G::Position) -> i32 {
+        let mut sum = 0;
+        for term in self.terms(game, position) {
+            sum += term.amount * term.weight;
+        }
+        sum
+    }
+}
+
+/// Holds every unfinished position to be even.
+#[derive(Clone)]
+pub(crate) struct Neutral;
+
+impl<G: Game> Evaluation<G> for Neutral {
+    fn terms(&self, _: &G, _: &G::Position) -> impl IntoIterator<Item = Term> {
+        []
+    }
+}
+
+/// Pairs each named amount with the weight in the same place.
+#[inline(always)]
+fn weigh<const N: usize>(
+    amounts: [(&'static str, i32); N],
+    weights: &[i32; N],
+) -> impl Iterator<Item = Term> {
+    (0..N).map(move |at| Term { name: amounts[at].0, amount: amounts[at].1, weight: weights[at] })
+}
+
+/// The mover's count less the other side's.
+#[inline(always)]
+fn lead(own: u32, other: u32) -> i32 {
+    own as i32 - other as i32
+}

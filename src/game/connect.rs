@@ -1,0 +1,275 @@
+//! Connect N: a stone drops to the lowest free cell of a column, and N or more in a row, column or
+//! diagonal win. A full board is a draw.
+//!
+//! Cells are numbered up each column, with one unused cell above it so that no line wraps.
+
+use super::grid::{Grid, places};
+use super::{Game, IllegalMove, Outcome, PositionError, Side, Size, SpecError};
+use crate::base::bits::Bits;
+use crate::base::text::number;
+
+pub(crate) const DEFAULT_SIZE: Size = Size { width: 7, height: 6 };
+const LONGEST_SIDE: u32 = 15;
+
+#[derive(Clone)]
+pub(crate) struct Connect<B> {
+    size: Size,
+    /// The N of Connect N.
+    goal: u32,
+    board: B,
+    bottom_row: B,
+    /// From a cell to its neighbour in each direction that a line can take.
+    steps: [u32; 4],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) struct Position<B> {
+    /// The stones of the side to move, and of the other side.
+    pub(crate) own: B,
+    pub(crate) other: B,
+    /// The empty cells that would complete a line for each. They make the test for a win one bit.
+    pub(crate) own_threats: B,
+    pub(crate) other_threats: B,
+    pub(crate) mover: Side,
+    /// Whether the last move completed a line.
+    lost: bool,
+}
+
+/// The cell on which the stone lands.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) struct Move(pub(crate) u8);
+
+/// The bits that a board of this size needs, if the rules allow the size and the goal.
+pub(crate) fn bits_needed(size: Size, goal: u32) -> Result<u32, SpecError> {
+    let sides = 1..=LONGEST_SIDE;
+    if !sides.contains(&size.width) || !sides.contains(&size.height) {
+        return Err(SpecError::new("each side is 1 to 15"));
+    }
+    if !(2..=size.width.max(size.height)).contains(&goal) {
+        return Err(SpecError::new(format!("N is from 2 to the longer side of the {size} board")));
+    }
+    Ok(size.width * (size.height + 1))
+}
+
+impl<B: Bits> Connect<B> {
+    /// `B` must hold [`bits_needed`] bits.
+    pub(crate) fn new(size: Size, goal: u32) -> Self {
+        let steps = [1, size.height, size.height + 1, size.height + 2];
+        let mut game = Self { size, goal, steps, board: B::EMPTY, bottom_row: B::EMPTY };
+        game.board = game.cells(|_, _| true);
+        game.bottom_row = game.cells(|_, level| level == 0);
+        game
+    }
+
+    pub(crate) fn size(&self) -> Size {
+        self.size
+    }
+
+    pub(crate) fn goal(&self) -> u32 {
+        self.goal
+    }
+
+    /// The cell in `column` at `level`, both from 0 at the bottom left.
+    pub(crate) fn cell(&self, column: u32, level: u32) -> u32 {
+        column * (self.size.height + 1) + level
+    }
+
+    /// The cells whose column and level are `wanted`.
+    pub(crate) fn cells(&self, wanted: impl Fn(u32, u32) -> bool) -> B {
+        let chosen = places(self.size).filter(|&(column, level)| wanted(column, level));
+        B::from_indices(chosen.map(|(column, level)| self.cell(column, level)))
+    }
+
+    #[inline(always)]
+    pub(crate) fn empty(&self, position: &Position<B>) -> B {
+        self.board & !(position.own | position.other)
+    }
+
+    /// The lowest free cell of each column, or the unused cell above a full one.
+    #[inline(always)]
+    fn column_tops(&self, position: &Position<B>) -> B {
+        let stones = position.own | position.other;
+        (stones << 1 | self.bottom_row) & !stones
+    }
+
+    #[inline(always)]
+    pub(crate) fn playable(&self, position: &Position<B>) -> B {
+        self.column_tops(position) & self.board
+    }
+
+    /// The cells, on the board or not, where one more stone would give `stones` a line.
+    #[inline(always)]
+    fn completions(&self, stones: B) -> B {
+        if self.goal == 4 {
+            self.completions_of::<4>(stones, 4)
+        } else {
+            self.other_completions(stones)
+        }
+    }
+
+    /// Kept out of line, so that the code for Connect Four stays small.
+    #[inline(never)]
+    fn other_completions(&self, stones: B) -> B {
+        match self.goal {
+            5 => self.completions_of::<5>(stones, 5),
+            goal => self.completions_of::<{ LONGEST_SIDE as usize }>(stones, goal as usize),
+        }
+    }
+
+    /// With `goal` equal to the constant `MOST` the loops unroll, and the four directions share
+    /// vector instructions.
+    #[inline(always)]
+    fn completions_of<const MOST: usize>(&self, stones: B, goal: usize) -> B {
+        // `behind[n]` holds the cells with n stones in a row right behind them.
+        let mut behind = [[!B::EMPTY; 4]; MOST];
+        for length in 1..goal {
+            for (way, &step) in self.steps.iter().enumerate() {
+                behind[length][way] = (behind[length - 1][way] & stones) << step;
+            }
+        }
+        let (mut ahead, mut found) = ([!B::EMPTY; 4], [B::EMPTY; 4]);
+        for length in (0..goal).rev() {
+            for way in 0..4 {
+                found[way] = found[way] | (behind[length][way] & ahead[way]);
+                ahead[way] = (ahead[way] & stones) >> self.steps[way];
+            }
+        }
+        found[0] | found[1] | found[2] | found[3]
+    }
+
+    fn has_line(&self, stones: B) -> bool {
+        !(self.completions(stones) & stones).is_empty()
+    }
+
+    fn grid(&self, position: &Position<B>) -> Grid {
+        Grid::new(self.size, position.mover, |column, row| {
+            let cell = self.cell(column, self.size.height - 1 - row);
+            let own = position.own.has(cell).then_some(position.mover);
+            own.or(position.other.has(cell).then_some(!position.mover))
+        })
+    }
+
+    fn set_up(&self, own: B, other: B, mover: Side) -> Position<B> {
+        let empty = self.board & !(own | other);
+        Position {
+            own,
+            other,
+            own_threats: self.completions(own) & empty,
+            other_threats: self.completions(other) & empty,
+            mover,
+            lost: self.has_line(other),
+        }
+    }
+
+    fn validate(&self, position: &Position<B>) -> Result<(), &'static str> {
+        let Position { own, other, mover, .. } = *position;
+        if !(self.empty(position) << 1 & (own | other)).is_empty() {
+            return Err("a stone floats above an empty cell");
+        }
+        if other.count() != own.count() + u32::from(mover == Side::Second) {
+            return Err("x moves when the stones are equal in number, and o when x has one more");
+        }
+        let mut last_moves = (self.column_tops(position) >> 1 & other).indices();
+        let just_won = last_moves.any(|cell| !self.has_line(other ^ B::cell(cell)));
+        if self.has_line(own) || (position.lost && !just_won) {
+            return Err("play went on after a line was completed");
+        }
+        Ok(())
+    }
+}
+
+impl<B: Bits> Game for Connect<B> {
+    type Position = Position<B>;
+    type Move = Move;
+
+    fn spec(&self) -> String {
+        format!("connect{}:{}", self.goal, self.size)
+    }
+
+    fn start(&self) -> Position<B> {
+        self.set_up(B::EMPTY, B::EMPTY, Side::First)
+    }
+
+    #[inline(always)]
+    fn side_to_move(&self, position: &Position<B>) -> Side {
+        position.mover
+    }
+
+    #[inline(always)]
+    fn outcome(&self, position: &Position<B>) -> Option<Outcome> {
+        if position.lost {
+            return Some(Outcome::Win(!position.mover));
+        }
+        self.empty(position).is_empty().then_some(Outcome::Draw)
+    }
+
+    #[inline(always)]
+    fn moves(&self, position: &Position<B>) -> impl Iterator<Item = Move> {
+        self.playable(position).indices().map(|cell| Move(cell as u8))
+    }
+
+    #[inline(always)]
+    fn move_count(&self, position: &Position<B>) -> usize {
+        self.playable(position).count() as usize
+    }
+
+    #[inline(always)]
+    fn play(&self, position: &Position<B>, Move(cell): Move) -> Position<B> {
+        let stone = B::cell(cell.into());
+        let (stones, empty) = (position.own | stone, self.empty(position) ^ stone);
+        Position {
+            own: position.other,
+            other: stones,
+            own_threats: position.other_threats & empty,
+            other_threats: self.completions(stones) & empty,
+            mover: !position.mover,
+            lost: !(position.own_threats & stone).is_empty(),
+        }
+    }
+
+    #[inline(always)]
+    fn key(&self, position: &Position<B>) -> u64 {
+        (position.own | self.column_tops(position)).hash()
+    }
+
+    fn parse_position(&self, fen: &str) -> Result<Position<B>, PositionError> {
+        let grid = Grid::parse(fen, self.size)?;
+        let cell = |(column, row)| self.cell(column, self.size.height - 1 - row);
+        let stones = |side| B::from_indices(grid.stones(side).map(cell));
+        let position = self.set_up(stones(grid.mover), stones(!grid.mover), grid.mover);
+        self.validate(&position).map_err(PositionError::Impossible)?;
+        Ok(position)
+    }
+
+    fn format_position(&self, position: &Position<B>) -> String {
+        self.grid(position).fen()
+    }
+
+    fn parse_move(&self, position: &Position<B>, text: &str) -> Result<Move, IllegalMove> {
+        let expected = "a column number, counted from 1";
+        let column: u32 = number(text).ok_or(IllegalMove::Notation { expected })?;
+        if !(1..=self.size.width).contains(&column) {
+            return Err(IllegalMove::OffBoard);
+        }
+        let cells = self.cell(column - 1, 0)..self.cell(column, 0);
+        let mut moves = self.moves(position);
+        moves.find(|&Move(cell)| cells.contains(&cell.into())).ok_or(IllegalMove::ColumnFull)
+    }
+
+    fn format_move(&self, _: &Position<B>, Move(cell): Move) -> String {
+        (u32::from(cell) / (self.size.height + 1) + 1).to_string()
+    }
+
+    fn is_run_of_moves(&self, word: &str) -> bool {
+        self.size.width <= 9 && word.bytes().all(|byte| byte.is_ascii_digit())
+    }
+
+    fn is_score(&self, word: &str) -> bool {
+        let highest = (self.size.width * self.size.height).div_ceil(2);
+        word.parse().is_ok_and(|score: i32| score.unsigned_abs() <= highest)
+    }
+
+    fn diagram(&self, position: &Position<B>) -> String {
+        self.grid(position).diagram(|column| (column + 1).to_string())
+    }
+}

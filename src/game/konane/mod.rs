@@ -1,0 +1,206 @@
+//! Konane, as in Bryn Mawr College's CS372 project "Konane (Hawaiian Checkers)".
+//!
+//! The board starts full, with Black at the top left. Black removes a stone from a corner or the
+//! middle, and White one next to the hole. From then on a move jumps over enemy stones in one
+//! straight line and takes them. The player with no move loses.
+//!
+//! A stone never leaves the squares of its colour, so one bitboard holds both sides, and any
+//! neighbour of a stone is an enemy. Squares are numbered in reading order from the top left.
+
+mod jumps;
+mod notation;
+
+use super::grid::places;
+use super::{Game, IllegalMove, Outcome, PositionError, Side, Size, SpecError};
+use crate::base::bits::Bits;
+
+pub(crate) const DEFAULT_SIZE: Size = Size { width: 8, height: 8 };
+const LONGEST_SIDE: u32 = 16;
+
+#[derive(Clone)]
+pub(crate) struct Konane<B> {
+    size: Size,
+    board: B,
+    colours: [B; 2],
+    left_column: B,
+    /// The squares with two more to their right, and those with two more to their left.
+    room_right: B,
+    room_left: B,
+    first_removals: B,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) struct Position<B> {
+    pub(crate) stones: B,
+    pub(crate) mover: Side,
+}
+
+/// A jump, or a removal if both squares are the same.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) struct Move {
+    pub(crate) from: u8,
+    pub(crate) to: u8,
+}
+
+impl Move {
+    #[inline(always)]
+    fn new(from: u32, to: u32) -> Self {
+        Self { from: from as u8, to: to as u8 }
+    }
+}
+
+/// The bits that a board of this size needs, if the rules allow the size.
+pub(crate) fn bits_needed(size: Size) -> Result<u32, SpecError> {
+    let sides = 1..=LONGEST_SIDE;
+    if sides.contains(&size.width) && sides.contains(&size.height) && size.width * size.height > 1 {
+        Ok(size.width * size.height)
+    } else {
+        Err(SpecError::new("each side is 1 to 16, with at least two squares in all"))
+    }
+}
+
+/// The squares whose column and row are `wanted`.
+fn squares<B: Bits>(size: Size, wanted: impl Fn(u32, u32) -> bool) -> B {
+    let chosen = places(size).filter(|&(column, row)| wanted(column, row));
+    B::from_indices(chosen.map(|(column, row)| row * size.width + column))
+}
+
+fn rims<B: Bits>(size: Size) -> [B; 2] {
+    [
+        squares(size, |column, _| column == 0 || column == size.width - 1),
+        squares(size, |_, row| row == 0 || row == size.height - 1),
+    ]
+}
+
+impl<B: Bits> Konane<B> {
+    /// `B` must hold [`bits_needed`] bits.
+    pub(crate) fn new(size: Size) -> Self {
+        let Size { width, height } = size;
+        let squares = |wanted: &dyn Fn(u32, u32) -> bool| squares::<B>(size, wanted);
+        let in_middle = |index, length| index == length / 2 || index == (length - 1) / 2;
+        let black = squares(&|column, row| (column + row) % 2 == 0);
+        let [sides, ends] = rims::<B>(size);
+        let middle = squares(&|column, row| in_middle(column, width) && in_middle(row, height));
+        let board = squares(&|_, _| true);
+        Self {
+            size,
+            board,
+            colours: [black, board ^ black],
+            left_column: squares(&|column, _| column == 0),
+            room_right: squares(&|column, _| column + 2 < width),
+            room_left: squares(&|column, _| column >= 2),
+            first_removals: black & ((sides & ends) | middle),
+        }
+    }
+
+    /// The two outer columns, and the two outer rows.
+    pub(crate) fn rims(&self) -> [B; 2] {
+        rims(self.size)
+    }
+
+    /// The squares on which `side`'s stones stand.
+    #[inline(always)]
+    pub(crate) fn squares_of(&self, side: Side) -> B {
+        self.colours[side]
+    }
+
+    #[inline(always)]
+    fn holes(&self, position: &Position<B>) -> B {
+        self.board ^ position.stones
+    }
+
+    #[inline(always)]
+    fn is_at_removal(&self, position: &Position<B>) -> bool {
+        self.holes(position).without_lowest().is_empty()
+    }
+
+    /// The stones that may be removed in one of the first two plies.
+    #[cold]
+    fn removals(&self, position: Position<B>) -> B {
+        let hole = self.holes(&position);
+        if hole.is_empty() {
+            return self.first_removals;
+        }
+        let beside = ((hole << 1) & !self.left_column) | (hole & !self.left_column) >> 1;
+        (beside | hole << self.size.width | hole >> self.size.width) & self.board
+    }
+
+    /// The squares from one end of a straight move to the other.
+    #[inline(always)]
+    fn path(&self, straight: Move) -> B {
+        let (from, to) = (u32::from(straight.from), u32::from(straight.to));
+        let (first, length) = (from.min(to), from.abs_diff(to));
+        let line = if length >= self.size.width { self.left_column } else { !B::EMPTY };
+        (line & (!B::EMPTY >> (B::CAPACITY - 1 - length))) << first
+    }
+}
+
+impl<B: Bits> Game for Konane<B> {
+    type Position = Position<B>;
+    type Move = Move;
+
+    fn spec(&self) -> String {
+        format!("konane:{}", self.size)
+    }
+
+    fn start(&self) -> Position<B> {
+        Position { stones: self.board, mover: Side::First }
+    }
+
+    #[inline(always)]
+    fn side_to_move(&self, position: &Position<B>) -> Side {
+        position.mover
+    }
+
+    #[inline(always)]
+    fn outcome(&self, position: &Position<B>) -> Option<Outcome> {
+        let stuck = (self.jumpers(position).any() & self.squares_of(position.mover)).is_empty();
+        (stuck && !self.is_at_removal(position)).then_some(Outcome::Win(!position.mover))
+    }
+
+    #[inline(always)]
+    fn moves(&self, position: &Position<B>) -> impl Iterator<Item = Move> {
+        jumps::Moves::new(self, position)
+    }
+
+    #[inline(always)]
+    fn move_count(&self, position: &Position<B>) -> usize {
+        if self.is_at_removal(position) {
+            return self.removals(*position).count() as usize;
+        }
+        self.jump_count(position, position.mover) as usize
+    }
+
+    #[inline(always)]
+    fn play(&self, position: &Position<B>, legal: Move) -> Position<B> {
+        // A removal starts and ends on one square, so its two cells cancel out here.
+        let landing = B::cell(legal.to.into()) & !B::cell(legal.from.into());
+        Position { stones: (position.stones & !self.path(legal)) | landing, mover: !position.mover }
+    }
+
+    #[inline(always)]
+    fn key(&self, position: &Position<B>) -> u64 {
+        position.stones.hash() ^ position.mover.key()
+    }
+
+    fn parse_position(&self, fen: &str) -> Result<Position<B>, PositionError> {
+        self.read_fen(fen)
+    }
+
+    fn format_position(&self, position: &Position<B>) -> String {
+        self.grid(position).fen()
+    }
+
+    fn parse_move(&self, position: &Position<B>, text: &str) -> Result<Move, IllegalMove> {
+        self.read_move(position, text)
+    }
+
+    fn format_move(&self, _: &Position<B>, legal: Move) -> String {
+        let from = self.square_name(legal.from);
+        if legal.from == legal.to { from } else { from + &self.square_name(legal.to) }
+    }
+
+    fn diagram(&self, position: &Position<B>) -> String {
+        self.grid(position).diagram(|column| notation::column_letter(column).into())
+    }
+}

@@ -1,0 +1,118 @@
+//! Position lines: a start and the moves since. Unlike a `fen`, they keep the history.
+
+use std::fmt;
+
+use thiserror::Error;
+
+use super::{Board, IllegalMove, PositionError};
+use crate::base::text::quote;
+
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
+pub(crate) enum Start {
+    #[default]
+    Initial,
+    Fen(String),
+}
+
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
+pub(crate) struct PositionLine {
+    pub(crate) start: Start,
+    /// The moves as they were typed. Only a game can tell where one ends.
+    pub(crate) moves: String,
+}
+
+#[derive(Clone, PartialEq, Eq, Debug, Error)]
+pub(crate) enum LineError {
+    #[error("bad position {}: {cause}", quote(fen))]
+    Position { fen: String, cause: PositionError },
+    #[error("illegal move {} (move {place} of the list): {cause}{}", quote(text), advice(legal))]
+    Move { text: String, place: usize, cause: IllegalMove, legal: Vec<String> },
+}
+
+fn advice(legal: &[String]) -> String {
+    if legal.is_empty() { String::new() } else { format!("; legal moves: {}", legal.join(" ")) }
+}
+
+impl Start {
+    /// A board of the same game as `rules`, set to this start.
+    pub(crate) fn board(&self, rules: &dyn Board) -> Result<Box<dyn Board>, LineError> {
+        match self {
+            Self::Initial => Ok(rules.at_start()),
+            Self::Fen(fen) => {
+                rules.at_fen(fen).map_err(|cause| LineError::Position { fen: fen.clone(), cause })
+            }
+        }
+    }
+}
+
+impl PositionLine {
+    /// A board of the same game as `rules`, at the end of this line.
+    pub(crate) fn board(&self, rules: &dyn Board) -> Result<Box<dyn Board>, LineError> {
+        let mut board = self.start.board(rules)?;
+        board.play_all(&self.moves)?;
+        Ok(board)
+    }
+
+    /// Drops the score that a solver's file has after a run of moves, as in `4453 -2`.
+    pub(crate) fn without_score(self, rules: &dyn Board) -> Self {
+        match self.moves.split_whitespace().collect::<Vec<_>>()[..] {
+            [run, score]
+                if run.len() > 1 && rules.is_run_of_moves(run) && rules.is_score(score) =>
+            {
+                Self { moves: run.to_owned(), start: self.start }
+            }
+            _ => self,
+        }
+    }
+
+    pub(crate) fn push(&mut self, played: &str) {
+        if !self.moves.is_empty() {
+            self.moves.push(' ');
+        }
+        self.moves.push_str(played);
+    }
+}
+
+impl dyn Board {
+    /// The single moves in `list`, where they may be spaced, comma-separated or run together.
+    pub(crate) fn split_moves<'a>(&self, list: &'a str) -> Vec<&'a str> {
+        let mut moves = Vec::new();
+        for word in list.split(|gap: char| gap.is_whitespace() || gap == ',') {
+            if self.is_run_of_moves(word) {
+                moves.extend(word.split_inclusive(|_| true));
+            } else if !word.is_empty() {
+                moves.push(word);
+            }
+        }
+        moves
+    }
+
+    /// Plays a list of moves and returns them as the game spells them.
+    pub(crate) fn play_all(&mut self, list: &str) -> Result<Vec<String>, LineError> {
+        let moves = (1..).zip(self.split_moves(list));
+        let play =
+            |(place, text)| self.play(text).map_err(|cause| self.refusal(text, place, cause));
+        moves.map(play).collect()
+    }
+
+    /// The error for a move that is illegal here and stands at `place` in some list, from 1.
+    pub(crate) fn refusal(&self, text: &str, place: usize, cause: IllegalMove) -> LineError {
+        LineError::Move { text: text.to_owned(), place, cause, legal: self.legal_moves() }
+    }
+}
+
+impl fmt::Display for Start {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Initial => out.write_str("startpos"),
+            Self::Fen(fen) => write!(out, "fen {fen}"),
+        }
+    }
+}
+
+impl fmt::Display for PositionLine {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.start.fmt(out)?;
+        if self.moves.is_empty() { Ok(()) } else { write!(out, " moves {}", self.moves) }
+    }
+}

@@ -1,0 +1,89 @@
+//! The two sides, and how a game can end for them.
+
+use std::cmp::Ordering;
+use std::ops::{Index, IndexMut, Not};
+
+/// One of the two players. `!side` is the other.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Side {
+    /// Moves first: Black, `x`, South, `p1`.
+    First,
+    /// Moves second: White, `o`, North, `p2`.
+    Second,
+}
+
+impl Side {
+    pub(crate) const BOTH: [Self; 2] = [Self::First, Self::Second];
+
+    /// What to add to a position's key so that it tells the sides apart.
+    #[inline(always)]
+    pub(crate) fn key(self) -> u64 {
+        (self as u64).wrapping_neg() & 0xa409_3822_299f_31d1
+    }
+}
+
+impl Not for Side {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        match self {
+            Self::First => Self::Second,
+            Self::Second => Self::First,
+        }
+    }
+}
+
+impl<T> Index<Side> for [T; 2] {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, side: Side) -> &T {
+        &self[side as usize]
+    }
+}
+
+impl<T> IndexMut<Side> for [T; 2] {
+    #[inline(always)]
+    fn index_mut(&mut self, side: Side) -> &mut T {
+        &mut self[side as usize]
+    }
+}
+
+/// The result of a finished game.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Outcome {
+    /// This side won.
+    Win(Side),
+    /// Neither did.
+    Draw,
+}
+
+impl Outcome {
+    pub(crate) const ALL: [Self; 3] = [Self::Win(Side::First), Self::Win(Side::Second), Self::Draw];
+
+    /// The word for it in the protocol and in records.
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Win(Side::First) => "p1win",
+            Self::Win(Side::Second) => "p2win",
+            Self::Draw => "draw",
+        }
+    }
+}
+
+/// The points of the first and of the second player.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Stores(pub [u32; 2]);
+
+impl Stores {
+    /// The higher count wins.
+    #[inline(always)]
+    pub fn outcome(self) -> Outcome {
+        match self.0[Side::First].cmp(&self.0[Side::Second]) {
+            Ordering::Greater => Outcome::Win(Side::First),
+            Ordering::Less => Outcome::Win(Side::Second),
+            Ordering::Equal => Outcome::Draw,
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Specs: a game's name with an optional size, as in `konane:10x8`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use thiserror::Error;
+
+use crate::base::text::number;
+
+/// The two numbers of a spec: columns and rows, or in Kalah pits and seeds.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Size {
+    /// The number before the `x`.
+    pub width: u32,
+    /// The number after it.
+    pub height: u32,
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}x{}", self.width, self.height)
+    }
+}
+
+/// A spec taken apart, not yet checked against any game.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Spec {
+    /// The name in lower case.
+    pub name: String,
+    /// The size, if one was given.
+    pub size: Option<Size>,
+}
+
+/// Why a spec names no game. It holds what would work instead.
+#[derive(Clone, PartialEq, Eq, Debug, Error)]
+#[error("{0}")]
+pub struct SpecError(String);
+
+impl SpecError {
+    /// An error that tells the user `advice`.
+    pub fn new(advice: impl Into<String>) -> Self {
+        Self(advice.into())
+    }
+}
+
+impl FromStr for Spec {
+    type Err = SpecError;
+
+    fn from_str(text: &str) -> Result<Self, SpecError> {
+        let text = text.trim().to_ascii_lowercase();
+        let Some((name, size)) = text.split_once(':') else {
+            return Ok(Self { name: text, size: None });
+        };
+        let size = size
+            .split_once('x')
+            .and_then(|(width, height)| {
+                Some(Size { width: number(width)?, height: number(height)? })
+            })
+            .ok_or_else(|| SpecError::new("a size is WIDTHxHEIGHT, as in konane:10x8"))?;
+        Ok(Self { name: name.to_owned(), size: Some(size) })
+    }
+}

@@ -1,0 +1,189 @@
+//! The sowing games a second time, seed by seed, as a check on the packed arithmetic and on the
+//! end rules that perft never reaches.
+
+use std::collections::HashSet;
+
+use super::board;
+use crate::base::random::{Random, Seed};
+use crate::game::Stores;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Rules {
+    Oware,
+    Awari,
+    Bohnenspiel,
+    McGill,
+    Kalah,
+}
+
+const SKIP: usize = 12;
+
+#[derive(Clone)]
+struct Plain {
+    rules: Rules,
+    pits: [u32; 12],
+    stores: [u32; 2],
+    mover: usize,
+    skips: [u32; 2],
+    skipped: bool,
+    ply: u32,
+}
+
+impl Plain {
+    fn row(&self, side: usize) -> u32 {
+        self.pits[6 * side..][..6].iter().sum()
+    }
+
+    fn bank(&mut self, pit: usize) {
+        self.stores[self.mover] += std::mem::take(&mut self.pits[pit]);
+    }
+
+    fn after(&self, from: usize) -> Self {
+        let mut next = Self { skipped: from == SKIP, ply: self.ply + 1, ..self.clone() };
+        match self.rules {
+            _ if from == SKIP => next.skips[self.mover] -= 1,
+            Rules::Kalah if next.sow_kalah(from) => return next,
+            Rules::Kalah => {}
+            _ => next.sow(from),
+        }
+        Self { mover: 1 - self.mover, ..next }
+    }
+
+    fn sow(&mut self, from: usize) {
+        let abapa = matches!(self.rules, Rules::Oware | Rules::Awari);
+        let (mut seeds, mut at) = (std::mem::take(&mut self.pits[from]), from);
+        while seeds > 0 {
+            at = (at + 1) % 12;
+            if !(abapa && at == from) {
+                (self.pits[at], seeds) = (self.pits[at] + 1, seeds - 1);
+            }
+        }
+        let sown = self.clone();
+        while match self.pits[at] {
+            count if abapa => at / 6 != self.mover && matches!(count, 2 | 3),
+            count => matches!(count, 2 | 4 | 6),
+        } {
+            self.bank(at);
+            at = (at + 11) % 12;
+        }
+        if self.rules == Rules::Oware && self.row(1 - self.mover) == 0 {
+            *self = sown;
+        }
+    }
+
+    /// Returns whether the mover goes again.
+    fn sow_kalah(&mut self, from: usize) -> bool {
+        let (seeds, mut place) = (std::mem::take(&mut self.pits[from]), from % 6);
+        let pit_at = |place: usize| (6 * (from / 6) + place - usize::from(place > 6)) % 12;
+        for _ in 0..seeds {
+            place = (place + 1) % 13;
+            *if place == 6 {
+                &mut self.stores[self.mover]
+            } else {
+                &mut self.pits[pit_at(place)]
+            } += 1;
+        }
+        let last = pit_at(place);
+        if place < 6 && self.pits[last] == 1 && self.pits[11 - last] > 0 {
+            self.bank(last);
+            self.bank(11 - last);
+        }
+        place == 6
+    }
+
+    fn moves(&self) -> Vec<usize> {
+        let mut moves: Vec<_> =
+            (6 * self.mover..).take(6).filter(|&pit| self.pits[pit] > 0).collect();
+        let spares = |pit: &usize| self.after(*pit).row(1 - self.mover) > 0;
+        match self.rules {
+            Rules::Oware => moves.retain(spares),
+            Rules::Awari if moves.iter().any(spares) => moves.retain(spares),
+            Rules::McGill if self.skips[self.mover] > 0 && !self.skipped => moves.push(SKIP),
+            Rules::Kalah if self.row(1 - self.mover) == 0 => moves.clear(),
+            _ => {}
+        }
+        moves
+    }
+
+    fn final_stores(&self, repeated: bool) -> Option<[u32; 2]> {
+        let swept = [0, 1].map(|side| self.stores[side] + self.row(side));
+        match self.rules {
+            Rules::Oware | Rules::Awari if self.stores.iter().any(|&store| store >= 25) => {
+                Some(self.stores)
+            }
+            _ if self.moves().is_empty() => Some(swept),
+            Rules::McGill => (self.ply == 402).then_some(self.stores),
+            _ if !repeated => None,
+            Rules::Oware => Some(swept),
+            Rules::Awari => Some(self.stores.map(|store| store + (self.row(0) + self.row(1)) / 2)),
+            _ => Some(self.stores),
+        }
+    }
+}
+
+fn name(legal: &usize) -> String {
+    ["A", "B", "C", "D", "E", "F", "a", "b", "c", "d", "e", "f", "skip"][*legal].into()
+}
+
+/// Returns how many games ended by repetition or on the last ply.
+fn compare(spec: &str, rules: Rules, seeds: u32) -> usize {
+    let mut random = Random::new(Seed(7));
+    let game_is_cut_short = |_: &u32| {
+        let mut game = board(spec, "startpos");
+        let mut plain = Plain {
+            rules,
+            pits: [seeds; 12],
+            stores: [0; 2],
+            mover: 0,
+            skips: [2; 2],
+            skipped: false,
+            ply: 0,
+        };
+        let mut seen = HashSet::new();
+        loop {
+            let repeated = !seen.insert((plain.pits, plain.mover));
+            let counts: String =
+                plain.pits.iter().chain(&plain.stores).map(|count| format!("{count}-")).collect();
+            assert!(
+                game.fen().starts_with(&format!("{counts}{}", ["S", "N"][plain.mover])),
+                "{spec} {counts}"
+            );
+            if let Some(stores) = plain.final_stores(repeated) {
+                assert_eq!(
+                    (game.stores(), game.outcome()),
+                    (Some(Stores(stores)), Some(Stores(stores).outcome()))
+                );
+                return if rules == Rules::McGill { plain.ply == 402 } else { repeated };
+            }
+            let moves = plain.moves();
+            assert_eq!(
+                game.legal_moves(),
+                moves.iter().map(name).collect::<Vec<_>>(),
+                "{spec} {counts}"
+            );
+            let chosen = random.pick(&moves).unwrap();
+            game.play(&name(chosen)).unwrap();
+            plain = plain.after(*chosen);
+        }
+    };
+    (0..1500).filter(game_is_cut_short).count()
+}
+
+#[test]
+fn oware_and_awari_agree_with_the_plain_rules() {
+    assert!(compare("oware", Rules::Oware, 4) > 0);
+    assert!(compare("awari", Rules::Awari, 4) > 0);
+}
+
+#[test]
+fn bohnenspiel_agrees_with_the_plain_rules() {
+    compare("bohnenspiel", Rules::Bohnenspiel, 6);
+    compare("bohnenspiel-mcgill", Rules::McGill, 6);
+}
+
+#[test]
+fn kalah_agrees_with_the_plain_rules_and_never_repeats() {
+    for seeds in 3..=6 {
+        assert_eq!(compare(&format!("kalah:6x{seeds}"), Rules::Kalah, seeds), 0);
+    }
+}

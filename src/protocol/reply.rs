@@ -1,0 +1,261 @@
+//! What an engine says.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::combinator::{opt, value};
+use nom::multi::many0;
+use nom::sequence::preceded;
+
+use super::syntax::{Parsed, count, end, integer, keyword, remainder, word, words_until};
+use super::{Flavor, Score};
+
+/// The `bestmove` of a position that has no move.
+pub(crate) const NO_MOVE: &str = "0000";
+
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub(crate) enum Reply {
+    Id {
+        field: String,
+        text: String,
+    },
+    Option(OptionSpec),
+    HandshakeOk(Flavor),
+    ReadyOk,
+    Info(Info),
+    /// `info string …`
+    Note(String),
+    BestMove {
+        chosen: String,
+        ponder: Option<String>,
+    },
+    Response(String),
+}
+
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub(crate) struct OptionSpec {
+    pub(crate) name: String,
+    pub(crate) default: String,
+    pub(crate) kind: OptionKind,
+}
+
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub(crate) enum OptionKind {
+    Check,
+    Spin { min: i64, max: i64 },
+    Combo(Vec<String>),
+    Text,
+}
+
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
+pub(crate) struct Info {
+    pub(crate) depth: Option<u64>,
+    pub(crate) seldepth: Option<u64>,
+    /// The line's rank from 1, when several are reported.
+    pub(crate) multipv: Option<u64>,
+    pub(crate) score: Option<Score>,
+    /// The depth was not finished, so the true score may be higher.
+    pub(crate) lower_bound: bool,
+    pub(crate) nodes: Option<u64>,
+    pub(crate) nps: Option<u64>,
+    pub(crate) time: Option<Duration>,
+    pub(crate) pv: Vec<String>,
+}
+
+impl Reply {
+    /// Engines print all sorts of things, so a line that is no reply is not an error.
+    pub(crate) fn parse(line: &str, flavor: Flavor) -> Option<Self> {
+        let best_move =
+            (opt(word), opt(preceded(keyword("ponder"), word))).map(|(chosen, ponder)| {
+                Self::BestMove {
+                    chosen: chosen.unwrap_or_default().into(),
+                    ponder: ponder.map(Into::into),
+                }
+            });
+        let id = (word, remainder).map(|(field, text)| Self::Id { field: field.into(), text });
+        let mut reply = alt((
+            preceded((keyword("info"), keyword("string")), remainder).map(Self::Note),
+            preceded(keyword("info"), |fields| info(fields, flavor)).map(Self::Info),
+            preceded(keyword("bestmove"), best_move),
+            value(Self::ReadyOk, keyword("readyok")),
+            value(Self::HandshakeOk(Flavor::Uci), keyword("uciok")),
+            value(Self::HandshakeOk(Flavor::Ugi), keyword("ugiok")),
+            preceded(keyword("response"), remainder).map(Self::Response),
+            preceded(keyword("option"), option).map(Self::Option),
+            preceded(keyword("id"), id),
+        ));
+        reply.parse(line).ok().map(|(_, reply)| reply)
+    }
+
+    pub(crate) fn line(&self, flavor: Flavor) -> String {
+        match self {
+            Self::Id { field, text } => format!("id {field} {text}"),
+            Self::Option(option) => option.line(),
+            Self::HandshakeOk(flavor) => format!("{}ok", flavor.word()),
+            Self::ReadyOk => "readyok".into(),
+            Self::Info(info) => info.line(flavor),
+            Self::Note(text) => format!("info string {text}"),
+            Self::BestMove { chosen, ponder: Some(reply) } if flavor == Flavor::Uci => {
+                format!("bestmove {chosen} ponder {reply}")
+            }
+            Self::BestMove { chosen, .. } => format!("bestmove {chosen}"),
+            Self::Response(answer) => format!("response {answer}").trim_end().into(),
+        }
+    }
+}
+
+impl OptionSpec {
+    /// How the standards write an empty string.
+    pub(crate) const EMPTY: &str = "<empty>";
+
+    fn line(&self) -> String {
+        let (kind, range) = match &self.kind {
+            OptionKind::Check => ("check", String::new()),
+            OptionKind::Spin { min, max } => ("spin", format!(" min {min} max {max}")),
+            OptionKind::Combo(choices) => {
+                ("combo", choices.iter().map(|choice| format!(" var {choice}")).collect())
+            }
+            OptionKind::Text => ("string", String::new()),
+        };
+        let default = if self.default.is_empty() { Self::EMPTY } else { &self.default };
+        format!("option name {} type {kind} default {default}{range}", self.name)
+    }
+}
+
+impl Info {
+    /// Keeps the latest node count, and the last finished depth with its best score.
+    pub(crate) fn absorb(&mut self, news: Self) {
+        self.nodes = news.nodes.or(self.nodes);
+        if !news.lower_bound && news.multipv.is_none_or(|rank| rank == 1) {
+            self.depth = news.depth.or(self.depth);
+            self.score = news.score.or(self.score);
+        }
+    }
+
+    fn line(&self, flavor: Flavor) -> String {
+        let mut line = String::from("info");
+        let add = |line: &mut String, name, number: Option<u64>| {
+            let _ = number.map(|number| write!(line, " {name} {number}"));
+        };
+        add(&mut line, "depth", self.depth);
+        add(&mut line, "seldepth", self.seldepth);
+        add(&mut line, "multipv", self.multipv);
+        let _ = match (self.score, flavor) {
+            (None, _) => Ok(()),
+            (Some(Score::Cp(cp)), _) => write!(line, " score cp {cp}"),
+            (Some(Score::Mate(plies)), Flavor::Ugi) => write!(line, " score mate {plies}"),
+            (Some(Score::Mate(plies)), Flavor::Uci) => {
+                write!(line, " score mate {}", (plies + plies.signum()) / 2)
+            }
+        };
+        if self.lower_bound {
+            line.push_str(" lowerbound");
+        }
+        add(&mut line, "nodes", self.nodes);
+        add(&mut line, "nps", self.nps);
+        add(&mut line, "time", self.time.map(|time| time.as_millis() as u64));
+        if !self.pv.is_empty() {
+            let _ = write!(line, " pv {}", self.pv.join(" "));
+        }
+        line
+    }
+}
+
+fn option(input: &str) -> Parsed<'_, OptionSpec> {
+    let field = || words_until(alt((keyword("min"), keyword("max"), keyword("var"))));
+    let bound = |name| opt(preceded(keyword(name), integer));
+    let (input, (_, name, kind, default, min, max, choices)) = (
+        keyword("name"),
+        words_until(keyword("type")),
+        opt(preceded(keyword("type"), word)),
+        opt(preceded(keyword("default"), field())),
+        bound("min"),
+        bound("max"),
+        many0(preceded(keyword("var"), field())),
+    )
+        .parse(input)?;
+    let kind = match kind {
+        Some("check") => OptionKind::Check,
+        Some("spin") => {
+            OptionKind::Spin { min: min.unwrap_or(i64::MIN), max: max.unwrap_or(i64::MAX) }
+        }
+        Some("combo") => OptionKind::Combo(choices),
+        _ => OptionKind::Text,
+    };
+    let default = default.filter(|text| text != OptionSpec::EMPTY).unwrap_or_default();
+    Ok((input, OptionSpec { name, default, kind }))
+}
+
+/// Fields that are unknown or malformed are passed over.
+fn info(mut input: &str, flavor: Flavor) -> Parsed<'_, Info> {
+    const FARTHEST: i64 = 1_000_000_000;
+    let signed = || opt(integer.map(|number| number.clamp(-FARTHEST, FARTHEST) as i32));
+    let in_plies = |mate: i32| match flavor {
+        Flavor::Ugi => Score::Mate(mate),
+        Flavor::Uci => Score::Mate(2 * mate - i32::from(mate > 0)),
+    };
+    let mut info = Info::default();
+    while end(input).is_err() {
+        let name;
+        (input, name) = word(input)?;
+        match name {
+            "depth" => (input, info.depth) = opt(count).parse(input)?,
+            "seldepth" => (input, info.seldepth) = opt(count).parse(input)?,
+            "multipv" => (input, info.multipv) = opt(count).parse(input)?,
+            "nodes" => (input, info.nodes) = opt(count).parse(input)?,
+            "nps" => (input, info.nps) = opt(count).parse(input)?,
+            "time" => (input, info.time) = opt(count.map(Duration::from_millis)).parse(input)?,
+            "cp" => (input, info.score) = signed().map(|cp| cp.map(Score::Cp)).parse(input)?,
+            "mate" => (input, info.score) = signed().map(|mate| mate.map(in_plies)).parse(input)?,
+            "lowerbound" => info.lower_bound = true,
+            "pv" => (input, info.pv) = many0(word.map(String::from)).parse(input)?,
+            "string" => break,
+            _ => {}
+        }
+    }
+    Ok((input, info))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn replies_survive_parsing_and_printing() {
+        for line in [
+            "id name Sowstone 1.0",
+            "option name Move Overhead type spin default 10 min 0 max 5000",
+            "option name Agent type combo default best var best var random",
+            "option name Seed type string default <empty>",
+            "option name Ponder type check default false",
+            "info depth 3 seldepth 4 multipv 2 score cp -5 lowerbound nodes 6 nps 7 time 8 pv a b",
+            "info depth 9 score mate 3",
+            "info depth 9 score mate -3",
+            "info string proven win d5",
+            "bestmove A ponder b",
+            "response p1win",
+            "uciok",
+        ] {
+            let reply = Reply::parse(line, Flavor::Uci);
+            assert_eq!(reply.map(|reply| reply.line(Flavor::Uci)).as_deref(), Some(line));
+        }
+    }
+
+    #[test]
+    fn mate_is_in_plies_under_ugi_and_in_moves_under_uci() {
+        for (plies, moves) in [(1, 1), (2, 1), (5, 3), (-1, -1), (-2, -1), (-6, -3)] {
+            let info = Info { score: Some(Score::Mate(plies)), ..Info::default() };
+            assert_eq!(info.line(Flavor::Ugi), format!("info score mate {plies}"));
+            assert_eq!(info.line(Flavor::Uci), format!("info score mate {moves}"));
+        }
+    }
+
+    #[test]
+    fn unknown_fields_are_passed_over() {
+        let reply = Reply::parse("info hashfull 3 depth x nodes 12 string depth 4", Flavor::Ugi);
+        assert_eq!(reply, Some(Reply::Info(Info { nodes: Some(12), ..Info::default() })));
+        assert_eq!(Reply::parse("thinking...", Flavor::Ugi), None);
+    }
+}

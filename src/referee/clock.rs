@@ -1,0 +1,87 @@
+//! Both players' clocks in one game.
+
+use std::time::Duration;
+
+use super::Limit;
+use crate::game::Side;
+use crate::protocol::Limits;
+
+pub(super) struct Clocks {
+    limits: [Limit; 2],
+    left: [Option<Duration>; 2],
+    /// Time taken beyond an empty clock, which the increments have not yet paid back.
+    overdraft: [Duration; 2],
+}
+
+impl Clocks {
+    pub(super) fn new(limits: [Limit; 2]) -> Self {
+        Self {
+            limits,
+            left: limits.map(|limit| limit.tc.map(|control| control.start)),
+            overdraft: Default::default(),
+        }
+    }
+
+    /// What `side` is told for its move.
+    pub(super) fn limits(&self, side: Side) -> Limits {
+        let Limit { tc, movetime, depth, nodes } = self.limits[side];
+        // Engines expect two clocks or none, so an opponent without one is shown with the mover's.
+        let shown = Side::BOTH
+            .map(|other| tc.and(Some(if self.left[other].is_some() { other } else { side })));
+        Limits {
+            depth,
+            nodes,
+            movetime: movetime.map(|millis| Duration::from_millis(millis.into())),
+            time: shown.map(|owner| self.left[owner?]),
+            increment: shown.map(|owner| self.limits[owner?].tc.map(|control| control.increment)),
+            moves_to_go: None,
+        }
+    }
+
+    /// How long `side` may take before it is late, if its move is timed.
+    pub(super) fn allowance(&self, side: Side) -> Option<Duration> {
+        self.limits(side).movetime.into_iter().chain(self.left[side]).min()
+    }
+
+    /// What is left of `margin`. If it were granted anew each move, ignoring the clock would pay.
+    pub(super) fn margin(&self, side: Side, margin: Duration) -> Duration {
+        margin.saturating_sub(self.overdraft[side])
+    }
+
+    pub(super) fn charge(&mut self, side: Side, spent: Duration) {
+        if let (Some(left), Some(control)) = (&mut self.left[side], self.limits[side].tc) {
+            let (credit, debit) = (*left + control.increment, spent + self.overdraft[side]);
+            (*left, self.overdraft[side]) =
+                (credit.saturating_sub(debit), debit.saturating_sub(credit));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_margin_on_a_clock_is_used_up_until_increments_pay_it_back() {
+        let mut clocks =
+            Clocks::new([Limit { tc: "0.05+0.01".parse().ok(), ..Limit::default() }; 2]);
+        let mut margin_after = |spent| {
+            clocks.charge(Side::First, Duration::from_millis(spent));
+            clocks.margin(Side::First, Duration::from_millis(100)).as_millis()
+        };
+        assert_eq!([100, 40, 0].map(&mut margin_after), [60, 30, 40]);
+    }
+
+    #[test]
+    fn a_clock_loses_what_was_spent_and_gains_the_increment() {
+        let clocked = Limit { tc: "1+0.1".parse().ok(), ..Limit::default() };
+        let mut clocks = Clocks::new([clocked, Limit { depth: Some(3), ..Limit::default() }]);
+        clocks.charge(Side::First, Duration::from_millis(300));
+        assert_eq!(clocks.allowance(Side::First), Some(Duration::from_millis(800)));
+        assert_eq!(clocks.limits(Side::First).time, [Some(Duration::from_millis(800)); 2]);
+        assert_eq!(
+            (clocks.allowance(Side::Second), clocks.limits(Side::Second)),
+            (None, Limits::depth(3))
+        );
+    }
+}

@@ -1,0 +1,142 @@
+//! One game. This is the only place where moves are judged and results decided.
+
+use std::time::Duration;
+
+use super::clock::Clocks;
+use super::player::{Choice, Fault, Player, Turn};
+use super::record::{GameRecord, MoveStats, Reason};
+use super::schedule::Fixture;
+use super::{Limit, Plan};
+use crate::base::text::quote;
+use crate::game::{Board, LineError, Outcome, PositionLine, Side};
+use crate::protocol::Score;
+
+/// Fails only if the opening is illegal.
+pub(crate) fn play(
+    plan: &Plan,
+    fixture: Fixture,
+    rules: &dyn Board,
+    opening: &PositionLine,
+    mut players: [&mut dyn Player; 2],
+) -> Result<GameRecord, LineError> {
+    let entrants = fixture.engines.map(|engine| &plan.engines[engine]);
+    let mut game = Game::new(rules, opening, entrants.map(|entrant| entrant.limit), plan.margin())?;
+    let begin = |side: Side| {
+        players[side].begin_game(plan.seed_for(fixture.id, side)).map_err(|fault| (side, fault))
+    };
+    let ending =
+        Side::BOTH.into_iter().try_for_each(begin).and_then(|()| game.play_out(&mut players));
+    let (result, reason, detail, stderr) = match ending {
+        Ok(outcome) => {
+            players.iter_mut().for_each(|player| player.end_game());
+            (outcome, Reason::Rules, None, None)
+        }
+        Err((side, Fault { reason, deed })) => {
+            let stderr = players[side].forfeit();
+            players[!side].end_game();
+            (Outcome::Win(!side), reason, Some(format!("{} {deed}", entrants[side].name)), stderr)
+        }
+    };
+    let [p1, p2] = entrants.map(|entrant| entrant.name.clone());
+    Ok(GameRecord {
+        id: fixture.id,
+        pair: fixture.id.pair(),
+        game: plan.game.clone(),
+        p1,
+        p2,
+        start: opening.start.to_string(),
+        opening_plies: game.moves.len() - game.stats.len(),
+        stores: game.board.stores().map(|stores| stores.0),
+        moves: game.moves,
+        stats: game.stats,
+        result,
+        reason,
+        detail,
+        stderr,
+    })
+}
+
+/// A game under way.
+pub(super) struct Game {
+    board: Box<dyn Board>,
+    line: PositionLine,
+    clocks: Clocks,
+    margin: Duration,
+    moves: Vec<String>,
+    stats: Vec<MoveStats>,
+}
+
+impl Game {
+    pub(super) fn new(
+        rules: &dyn Board,
+        opening: &PositionLine,
+        limits: [Limit; 2],
+        margin: Duration,
+    ) -> Result<Self, LineError> {
+        let mut board = opening.start.board(rules)?;
+        let moves = board.play_all(&opening.moves)?;
+        let line = PositionLine { start: opening.start.clone(), moves: moves.join(" ") };
+        Ok(Self { board, line, clocks: Clocks::new(limits), margin, moves, stats: Vec::new() })
+    }
+
+    fn play_out(&mut self, players: &mut [&mut dyn Player; 2]) -> Result<Outcome, (Side, Fault)> {
+        loop {
+            if let Some(outcome) = self.board.outcome() {
+                return Ok(outcome);
+            }
+            let side = self.board.side_to_move();
+            self.take_turn(players[side]).map_err(|fault| (side, fault))?;
+        }
+    }
+
+    /// Has `player` make one move for the side to move.
+    pub(super) fn take_turn(&mut self, player: &mut dyn Player) -> Result<(), Fault> {
+        let side = self.board.side_to_move();
+        let (allowance, margin) =
+            (self.clocks.allowance(side), self.clocks.margin(side, self.margin));
+        let patience = allowance.map(|allowance| allowance + margin);
+        let turn = Turn {
+            board: &*self.board,
+            line: &self.line,
+            limits: self.clocks.limits(side),
+            patience,
+        };
+        let choice = player.choose(&turn)?;
+        if let Some(late) = allowance.and_then(|allowance| choice.spent.checked_sub(allowance))
+            && late > margin
+        {
+            return Err(Fault::new(
+                Reason::Time,
+                format!("was {} ms late", late.as_micros().div_ceil(1000)),
+            ));
+        }
+        let played = self.board.play(&choice.text).map_err(|cause| {
+            let (text, fen, legal) =
+                (quote(&choice.text), self.board.fen(), self.board.legal_moves().join(" "));
+            Fault::new(
+                Reason::IllegalMove,
+                format!("played {text} in {fen}: {cause}; legal moves: {legal}"),
+            )
+        })?;
+        self.clocks.charge(side, choice.spent);
+        self.line.push(&played);
+        self.moves.push(played);
+        self.stats.push(move_stats(&choice));
+        Ok(())
+    }
+}
+
+fn move_stats(Choice { spent, info, .. }: &Choice) -> MoveStats {
+    let (cp, mate) = match info.score {
+        Some(Score::Cp(cp)) => (Some(cp), None),
+        Some(Score::Mate(plies)) => (None, Some(plies)),
+        None => (None, None),
+    };
+    MoveStats {
+        ms: (spent.as_micros() / 10) as f64 / 100.0,
+        depth: info.depth,
+        nodes: info.nodes,
+        cp,
+        mate,
+    }
+}

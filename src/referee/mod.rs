@@ -1,0 +1,35 @@
+//! Matches between players, in which the rules and never a player decide legality and results.
+//!
+//! A [`Plan`] says who plays what, and its [`Schedule`] numbers the games. The [`Runner`] hands them
+//! to the game loop, which knows players only through a trait. Each finished game goes into a
+//! [`record`] and then into a [`Tally`].
+
+pub(crate) mod check;
+mod clock;
+mod engine_player;
+mod entrant;
+mod game_loop;
+mod limit;
+mod link;
+pub(crate) mod merge;
+pub(crate) mod openings;
+mod plan;
+mod player;
+pub(crate) mod process;
+pub(crate) mod record;
+mod record_reader;
+mod record_writer;
+mod runner;
+mod schedule;
+pub(crate) mod stats;
+pub(crate) mod tally;
+
+pub(crate) use engine_player::EnginePlayer;
+pub(crate) use entrant::Entrant;
+pub(crate) use limit::{Limit, TimeControl, parse_seconds};
+pub(crate) use plan::{Format, Plan};
+pub(crate) use record_reader::{RecordError, RecordReader};
+pub(crate) use record_writer::RecordWriter;
+pub(crate) use runner::{Runner, Scorer};
+pub(crate) use schedule::{GameSet, Schedule, Shard};
+pub(crate) use tally::Tally;

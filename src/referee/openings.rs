@@ -1,0 +1,177 @@
+//! The positions that pairs of games start from.
+
+use std::collections::HashSet;
+use std::error::Error;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::hash;
+use crate::base::random::{Random, Seed};
+use crate::base::text::{content, number, quote, quote_path, read_file};
+use crate::game::{Board, PositionLine, Start};
+use crate::protocol::parse_position_line;
+
+/// An opening that either side wins by force within this many plies tests nobody.
+const SAFE_PLIES: u32 = 4;
+/// The default openings grow from the first length to the last as each runs out.
+const DEFAULT_PLIES: (u32, u32) = (4, 16);
+/// This many draws in a row without a new opening end a length, or the last length.
+const MISSES_TO_LENGTHEN: u32 = 20;
+const MISSES_TO_END: u32 = 2000;
+
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum OpeningSource {
+    /// Every game starts from the initial position.
+    None,
+    /// Random and distinct, and as short as their number allows.
+    Auto,
+    /// Random and distinct, of this many plies.
+    Random(u32),
+    /// The position lines of a file.
+    Lines(Vec<String>),
+}
+
+impl OpeningSource {
+    /// Reads `none`, `random`, `random:PLIES` or the name of a file of position lines.
+    pub(crate) fn parse(text: &str, rules: &dyn Board) -> Result<Self, String> {
+        let lower = text.to_ascii_lowercase();
+        match (lower.as_str(), lower.strip_prefix("random:")) {
+            ("none", _) => Ok(Self::None),
+            ("random", _) => Ok(Self::Auto),
+            (_, Some(plies)) => number(plies).map(Self::Random).ok_or_else(|| {
+                format!("bad openings {}: write random:PLIES, as in random:6", quote(text))
+            }),
+            _ => Self::read(Path::new(text), rules),
+        }
+    }
+
+    fn read(path: &Path, rules: &dyn Board) -> Result<Self, String> {
+        let mut lines = Vec::new();
+        for (number, text) in
+            (1..).zip(read_file(path)?.lines().map(content)).filter(|(_, text)| !text.is_empty())
+        {
+            let line = checked(text, rules)
+                .map_err(|cause| format!("{} line {number}: {cause}", quote_path(path)))?;
+            lines.push(line.to_string());
+        }
+        if lines.is_empty() {
+            return Err(format!(
+                "{} has no openings: it needs one position line for each",
+                quote_path(path)
+            ));
+        }
+        Ok(Self::Lines(lines))
+    }
+}
+
+/// A position line that is legal and not yet over, spelled as the game spells it.
+fn checked(text: &str, rules: &dyn Board) -> Result<PositionLine, Box<dyn Error>> {
+    let line = parse_position_line(text)?.without_score(rules);
+    let mut board = line.start.board(rules)?;
+    let start = if line.start == Start::Initial { Start::Initial } else { Start::Fen(board.fen()) };
+    let moves = board.play_all(&line.moves)?.join(" ");
+    match board.outcome() {
+        None => Ok(PositionLine { start, moves }),
+        Some(_) => Err("the game is already over".into()),
+    }
+}
+
+/// The openings in order. Random ones depend on the rules and the seed alone, and are drawn again
+/// rather than stored, so a long match needs no memory for them.
+pub(crate) struct Openings<'a> {
+    source: &'a OpeningSource,
+    rules: &'a dyn Board,
+    seed: Seed,
+    stream: Box<dyn Iterator<Item = PositionLine> + Send + 'a>,
+    /// How many the stream has given, and the last of them.
+    drawn: u64,
+    latest: PositionLine,
+    total: Option<u64>,
+}
+
+impl<'a> Openings<'a> {
+    pub(crate) fn new(source: &'a OpeningSource, rules: &'a dyn Board, seed: Seed) -> Self {
+        let random = |(plies, longest)| Generator {
+            rules: rules.at_start(),
+            random: Random::new(seed),
+            seen: HashSet::new(),
+            plies,
+            longest,
+        };
+        let stream: Box<dyn Iterator<Item = PositionLine> + Send> = match source {
+            OpeningSource::None => Box::new(std::iter::once(PositionLine::default())),
+            OpeningSource::Auto => Box::new(random(DEFAULT_PLIES)),
+            OpeningSource::Random(plies) => Box::new(random((*plies, *plies))),
+            OpeningSource::Lines(lines) => {
+                Box::new(lines.iter().filter_map(|line| parse_position_line(line).ok()))
+            }
+        };
+        Self { source, rules, seed, stream, drawn: 0, latest: PositionLine::default(), total: None }
+    }
+
+    /// The opening numbered `index` from 0, unless there are not that many.
+    pub(crate) fn get(&mut self, index: u64) -> Option<PositionLine> {
+        if self.total.is_some_and(|total| index >= total) {
+            return None;
+        }
+        if index + 1 < self.drawn {
+            *self = Self { total: self.total, ..Self::new(self.source, self.rules, self.seed) };
+        }
+        while self.drawn <= index {
+            let Some(line) = self.stream.next() else {
+                self.total = Some(self.drawn);
+                return None;
+            };
+            (self.latest, self.drawn) = (line, self.drawn + 1);
+        }
+        Some(self.latest.clone())
+    }
+
+    /// The opening for a round. When they run out they come round again, and if the game is too
+    /// small to have any, it is the initial position.
+    pub(crate) fn for_round(&mut self, round: u64) -> PositionLine {
+        self.get(round).or_else(|| self.get(round.checked_rem(self.total?)?)).unwrap_or_default()
+    }
+
+    /// How many there are, once one too many has been asked for.
+    pub(crate) fn total(&self) -> Option<u64> {
+        self.total
+    }
+}
+
+struct Generator {
+    rules: Box<dyn Board>,
+    random: Random,
+    /// Hashes of the positions drawn, whether they were kept or not.
+    seen: HashSet<u64>,
+    plies: u32,
+    longest: u32,
+}
+
+impl Iterator for Generator {
+    type Item = PositionLine;
+
+    fn next(&mut self) -> Option<PositionLine> {
+        while self.plies <= self.longest {
+            let patience =
+                if self.plies < self.longest { MISSES_TO_LENGTHEN } else { MISSES_TO_END };
+            if let Some(line) = (0..patience).find_map(|_| self.draw()) {
+                return Some(line);
+            }
+            self.plies = self.plies.checked_add(1)?;
+        }
+        None
+    }
+}
+
+impl Generator {
+    fn draw(&mut self) -> Option<PositionLine> {
+        let mut board = self.rules.at_start();
+        let moves = board.play_randomly(self.plies, &mut self.random);
+        let fresh = board.outcome().is_none() && self.seen.insert(hash::text(0, &board.fen()));
+        (fresh && !board.is_won_within(SAFE_PLIES))
+            .then(|| PositionLine { start: Start::Initial, moves: moves.join(" ") })
+    }
+}

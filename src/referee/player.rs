@@ -1,0 +1,51 @@
+//! Whoever makes the moves for one side.
+
+use std::time::Duration;
+
+use super::record::Reason;
+use crate::base::random::Seed;
+use crate::game::{Board, PositionLine};
+use crate::protocol::{Info, Limits};
+
+pub(crate) trait Player {
+    /// Gets ready for a game, on nobody's clock. Its random choices follow from `seed`.
+    fn begin_game(&mut self, seed: Seed) -> Result<(), Fault>;
+
+    fn choose(&mut self, turn: &Turn) -> Result<Choice, Fault>;
+
+    /// The game has ended by the rules, or by the other side's fault.
+    fn end_game(&mut self);
+
+    /// The player has lost by its own fault. Returns what it last wrote to its stderr.
+    fn forfeit(&mut self) -> Option<String>;
+}
+
+pub(crate) struct Turn<'a> {
+    pub(crate) board: &'a dyn Board,
+    /// The whole game so far, since a bare position would hide repetitions.
+    pub(crate) line: &'a PositionLine,
+    pub(crate) limits: Limits,
+    /// After this long the move is a loss on time, if it is timed at all.
+    pub(crate) patience: Option<Duration>,
+}
+
+/// A player's answer, not yet checked.
+pub(crate) struct Choice {
+    pub(crate) text: String,
+    pub(crate) spent: Duration,
+    /// The player's last word on its search.
+    pub(crate) info: Info,
+}
+
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub(crate) struct Fault {
+    pub(crate) reason: Reason,
+    /// What the player did, to be read after its name.
+    pub(crate) deed: String,
+}
+
+impl Fault {
+    pub(super) fn new(reason: Reason, deed: impl Into<String>) -> Self {
+        Self { reason, deed: deed.into() }
+    }
+}

@@ -1,0 +1,203 @@
+//! The lines of a record file. Readers ignore the fields and reasons that they do not know.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Plan, Shard};
+use crate::game::{Board, LineError, Outcome, Side, Start};
+
+/// The version of the format that is written.
+pub(crate) const FORMAT: u32 = 1;
+
+/// The first line.
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename = "match")]
+pub(crate) struct Header {
+    pub(crate) format: u32,
+    /// The version of the referee that began the file.
+    pub(crate) sowstone: String,
+    #[serde(flatten)]
+    pub(crate) plan: Plan,
+    /// The part of the match that the file holds, if not all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) shard: Option<Shard>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) absent: Vec<Absence>,
+}
+
+impl Header {
+    pub(crate) fn new(plan: Plan, shard: Option<Shard>) -> Self {
+        Self {
+            format: FORMAT,
+            sowstone: env!("CARGO_PKG_VERSION").into(),
+            plan,
+            shard,
+            absent: Vec::new(),
+        }
+    }
+}
+
+/// An engine that could not be started, so that its games were left out.
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+pub(crate) struct Absence {
+    pub(crate) name: String,
+    pub(crate) detail: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) stderr: Option<String>,
+}
+
+/// A game's place in the whole schedule, from 1. Games 1 and 2 are the first pair.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Serialize, Deserialize)]
+pub(crate) struct GameId(pub(crate) u64);
+
+impl GameId {
+    pub(crate) fn of_pair(pair: u64) -> [Self; 2] {
+        [Self(2 * pair - 1), Self(2 * pair)]
+    }
+
+    /// The number of its pair, from 1.
+    pub(crate) fn pair(self) -> u64 {
+        self.0.div_ceil(2)
+    }
+
+    /// Whether it is the second game of its pair, with the sides changed.
+    pub(crate) fn is_return_game(self) -> bool {
+        self.0.is_multiple_of(2)
+    }
+}
+
+impl fmt::Display for GameId {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(out)
+    }
+}
+
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename = "game")]
+pub(crate) struct GameRecord {
+    pub(crate) id: GameId,
+    pub(crate) pair: u64,
+    pub(crate) game: String,
+    pub(crate) p1: String,
+    pub(crate) p2: String,
+    /// `startpos` or `fen F`.
+    pub(crate) start: String,
+    /// The opening included.
+    pub(crate) moves: Vec<String>,
+    pub(crate) opening_plies: usize,
+    /// One for each move after the opening.
+    #[serde(default)]
+    pub(crate) stats: Vec<MoveStats>,
+    #[serde(with = "outcome_word")]
+    pub(crate) result: Outcome,
+    pub(crate) reason: Reason,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) detail: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) stores: Option<[u32; 2]>,
+    /// The last that a forfeiting engine wrote there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) stderr: Option<String>,
+}
+
+impl GameRecord {
+    pub(crate) fn player(&self, side: Side) -> &str {
+        [&self.p1, &self.p2][side]
+    }
+
+    /// Plays the game again under `rules`, and shows `watch` each move with the board after it.
+    pub(crate) fn replay<E: From<LineError>>(
+        &self,
+        rules: &dyn Board,
+        mut watch: impl FnMut(Ply, &dyn Board) -> Result<(), E>,
+    ) -> Result<Box<dyn Board>, E> {
+        let mut board = self.starting_board(rules)?;
+        for (index, text) in self.moves.iter().enumerate() {
+            let (number, side) = (index + 1, board.side_to_move());
+            board.play(text).map_err(|cause| board.refusal(text, number, cause))?;
+            let stats =
+                index.checked_sub(self.opening_plies).and_then(|index| self.stats.get(index));
+            watch(Ply { number, side, text, stats }, &*board)?;
+        }
+        Ok(board)
+    }
+
+    pub(crate) fn starting_board(&self, rules: &dyn Board) -> Result<Box<dyn Board>, LineError> {
+        self.start
+            .strip_prefix("fen ")
+            .map_or(Start::Initial, |fen| Start::Fen(fen.into()))
+            .board(rules)
+    }
+
+    /// The side that lost by a fault, if one did.
+    pub(crate) fn forfeited_by(&self) -> Option<Side> {
+        match self.result {
+            Outcome::Win(winner) if self.reason != Reason::Rules => Some(!winner),
+            _ => None,
+        }
+    }
+}
+
+/// One move of a recorded game.
+pub(crate) struct Ply<'a> {
+    /// From 1.
+    pub(crate) number: usize,
+    pub(crate) side: Side,
+    pub(crate) text: &'a str,
+    /// A move of the opening has none.
+    pub(crate) stats: Option<&'a MoveStats>,
+}
+
+/// The time is the referee's measurement; the rest is the engine's own word.
+#[derive(Clone, Copy, PartialEq, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct MoveStats {
+    #[serde(default)]
+    pub(crate) ms: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) depth: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) nodes: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) cp: Option<i32>,
+    /// In plies.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) mate: Option<i32>,
+}
+
+/// Why a game ended.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Reason {
+    Rules,
+    IllegalMove,
+    Time,
+    Crash,
+    Stall,
+    /// One that a later version wrote.
+    #[serde(other)]
+    Other,
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(out)
+    }
+}
+
+mod outcome_word {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use crate::game::Outcome;
+
+    pub(super) fn serialize<S: Serializer>(outcome: &Outcome, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_str(outcome.word())
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Outcome, D::Error> {
+        let word = String::deserialize(input)?;
+        let outcome = Outcome::ALL.into_iter().find(|outcome| outcome.word() == word);
+        outcome.ok_or_else(|| D::Error::custom("a result is p1win, p2win or draw"))
+    }
+}

@@ -1,0 +1,61 @@
+//! Two searches, on purpose: [`textbook`] reads like the page it comes from and is the oracle for
+//! [`tuned`], which plays. They share only the scale of values and the use of the clock.
+
+mod clock;
+mod signals;
+mod tactics;
+#[cfg(test)]
+mod tests;
+pub(crate) mod textbook;
+pub(crate) mod tuned;
+mod value;
+
+use std::time::Duration;
+
+pub(crate) use clock::Watch;
+pub(crate) use signals::Signals;
+pub use tactics::{Foresight, Tactics};
+pub(crate) use value::Value;
+
+use crate::game::{Game, GameState};
+use crate::protocol::{Counters, Limits, Score, Verdict};
+
+/// No search goes deeper than this many plies.
+pub(crate) const MAX_DEPTH: u32 = 250;
+
+/// One request for a move.
+pub(crate) struct Task<'a, G: Game> {
+    pub(crate) state: &'a GameState<G>,
+    /// The legal moves to choose among: at least one.
+    pub(crate) choices: &'a [G::Move],
+    pub(crate) limits: &'a Limits,
+    pub(crate) signals: &'a Signals,
+    /// The time held back for the way to the GUI.
+    pub(crate) overhead: Duration,
+    /// How many of the best moves should get a score of their own.
+    pub(crate) lines: usize,
+}
+
+/// A line of play that a search has scored.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub(crate) struct Variation<M> {
+    pub(crate) depth: u32,
+    /// The farthest ply that the principal search reached.
+    pub(crate) seldepth: u32,
+    pub(crate) score: Score,
+    /// What is proven of the line's first move.
+    pub(crate) verdict: Option<Verdict>,
+    /// False if the search ended before it had tried every move at this depth.
+    pub(crate) complete: bool,
+    pub(crate) moves: Vec<M>,
+}
+
+/// Told the best lines, best first, and the nodes so far. No lines means only the nodes are new.
+pub(crate) type Listener<'a, M> = &'a mut dyn FnMut(&[Variation<M>], u64);
+
+/// What a search came to.
+pub(crate) struct Decision<M> {
+    /// The move to play, then the line expected after it.
+    pub(crate) line: Vec<M>,
+    pub(crate) counters: Counters,
+}

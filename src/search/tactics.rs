@@ -1,0 +1,65 @@
+//! What a game may tell the tuned search to make it faster. None of it changes a proven result.
+
+use crate::game::{Game, Side};
+
+/// What is certain of an unfinished position without searching it.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Foresight {
+    /// Nothing.
+    Open,
+    /// With best play the side to move wins in exactly this many plies.
+    WinIn(u32),
+    /// With best play it loses in exactly this many plies.
+    LossIn(u32),
+    /// This side wins, whatever is played from here.
+    Winner(Side),
+}
+
+/// Hints for the tuned search. Every one has a default.
+pub trait Tactics: Game {
+    /// One more than the highest [`move_code`](Self::move_code); at most 65,536.
+    const MOVE_CODES: usize = 1 << 10;
+
+    /// The least depth, 3 or 4, at which sorting the moves pays for its cost.
+    const SORT_DEPTH: u32 = 3;
+
+    /// The least depth, from that one, at which a look in the transposition table pays for its wait.
+    const TABLE_DEPTH: u32 = 3;
+
+    /// A number that tells a move from the others in its position. The search remembers good moves
+    /// by it, so moves that are alike in different positions should share a code.
+    fn move_code(&self, position: &Self::Position, legal: Self::Move) -> u16 {
+        self.moves(position).take_while(|&listed| listed != legal).count() as u16
+    }
+
+    /// The candidate that has this code, if there is one. The code may come from any position.
+    #[inline(always)]
+    fn decode(&self, position: &Self::Position, code: u16) -> Option<Self::Move> {
+        self.candidates(position).find(|&legal| self.move_code(position, legal) == code)
+    }
+
+    /// The moves worth trying. A best move must be among them.
+    #[inline(always)]
+    fn candidates(&self, position: &Self::Position) -> impl Iterator<Item = Self::Move> {
+        self.moves(position)
+    }
+
+    /// How good a move looks, given the `estimate` for the mover after it. Higher is tried first.
+    /// What the search has learnt about the move adds or takes up to 1,000.
+    #[inline(always)]
+    fn promise(&self, _position: &Self::Position, _legal: Self::Move, estimate: i32) -> i32 {
+        6 * estimate
+    }
+
+    /// What a glance at an unfinished position proves.
+    #[inline(always)]
+    fn foresee(&self, _position: &Self::Position) -> Foresight {
+        Foresight::Open
+    }
+
+    /// A guess at how many more moves the side to move will have to think about.
+    fn moves_left(&self, _position: &Self::Position) -> u32 {
+        25
+    }
+}

@@ -1,0 +1,324 @@
+//! The searches against each other and against exhaustive search, on random positions.
+
+use std::time::Duration;
+
+use super::textbook::{self, Pruning};
+use super::tuned::Searcher;
+use super::{Decision, Listener, Signals, Task, Variation};
+use crate::agent::Knowledge;
+use crate::base::bits::U256;
+use crate::base::random::{Random, Seed};
+use crate::eval::{Evaluation, Neutral};
+use crate::game::connect::Connect;
+use crate::game::konane::Konane;
+use crate::game::sowing::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
+use crate::game::tests::seeds_in;
+use crate::game::{Board, Game, GameState, Outcome, Side, Size};
+use crate::protocol::{Counters, Limits, Score, Verdict};
+
+const fn size(width: u32, height: u32) -> Size {
+    Size { width, height }
+}
+
+/// Calls `$check(game, depth)` on every game, with a depth that plain minimax can afford.
+macro_rules! for_every_game {
+    ($check:ident) => {
+        $check(Konane::<u64>::new(size(6, 6)), 6);
+        $check(Konane::<u128>::new(size(9, 8)), 4);
+        $check(Konane::<U256>::new(size(16, 9)), 3);
+        $check(Connect::<u64>::new(size(4, 4), 4), 8);
+        $check(Connect::<u64>::new(size(7, 6), 4), 5);
+        $check(Connect::<u128>::new(size(9, 7), 5), 4);
+        $check(Connect::<U256>::new(size(12, 12), 3), 3);
+        $check(Sowing(Oware), 7);
+        $check(Sowing(Awari), 7);
+        $check(Sowing(Bohnenspiel), 7);
+        $check(McGill, 6);
+        $check(Sowing(Kalah::new(None).unwrap()), 7);
+    };
+}
+
+/// Unfinished states from random games, with their history, most of them within `plies` of the end.
+fn random_states<G: Game>(game: &G, count: usize, plies: usize) -> Vec<GameState<G>> {
+    let mut random = Random::new(Seed(11));
+    let one = |number: usize| {
+        let (mut state, mut states) = (GameState::at_start(game.clone()), Vec::new());
+        while let Some(&legal) = random.pick(&state.moves()) {
+            states.push(state.clone());
+            state.make(legal);
+        }
+        let reach = if number.is_multiple_of(4) { states.len() } else { plies.min(states.len()) };
+        states.swap_remove(states.len() - 1 - random.below(reach))
+    };
+    (0..count).map(one).collect()
+}
+
+/// The last lines that a search to `depth` reported, and its counters.
+fn run<G: Game>(
+    state: &GameState<G>,
+    depth: u32,
+    lines: usize,
+    search: impl FnOnce(&Task<G>, Listener<G::Move>) -> Decision<G::Move>,
+) -> (Vec<Variation<G::Move>>, Counters) {
+    let (choices, limits, signals) =
+        (&state.moves(), &Limits::depth(depth.into()), &Signals::default());
+    let task = Task { state, choices, limits, signals, overhead: Duration::ZERO, lines };
+    let mut last = Vec::new();
+    let decision = search(&task, &mut |found, _| last = found.to_vec());
+    assert_eq!(decision.line, last[0].moves);
+    for line in &last {
+        let mut end = state.clone();
+        for &step in &line.moves {
+            assert!(end.moves().contains(&step), "an illegal line in {}", state.fen());
+            end.make(step);
+        }
+    }
+    (last, decision.counters)
+}
+
+fn by_textbook<G: Knowledge>(
+    state: &GameState<G>,
+    depth: u32,
+    pruning: Pruning,
+) -> (Variation<G::Move>, Counters) {
+    let evaluation = state.game().evaluation();
+    let (mut lines, counters) = run(state, depth, 1, |task, listener| {
+        textbook::search(task, &evaluation, pruning, listener)
+    });
+    (lines.remove(0), counters)
+}
+
+fn by_best<G: Knowledge>(
+    searcher: &mut Searcher,
+    state: &GameState<G>,
+    depth: u32,
+    lines: usize,
+) -> Vec<Variation<G::Move>> {
+    run(state, depth, lines, |task, listener| {
+        searcher.search(task, &state.game().evaluation(), listener)
+    })
+    .0
+}
+
+/// The result of a game that is over, or in which a store holds more than half of the seeds.
+fn certain_outcome<G: Game>(state: &GameState<G>, seeds: u32) -> Option<Outcome> {
+    let has_majority =
+        |&side: &Side| state.stores().is_some_and(|stores| stores.0[side] > seeds / 2);
+    state.outcome().or_else(|| Side::BOTH.into_iter().find(has_majority).map(Outcome::Win))
+}
+
+/// Whether `side` can make sure of a win, or a draw, within `plies`, by the rules alone.
+fn forces<G: Game>(
+    state: &mut GameState<G>,
+    side: Side,
+    plies: u32,
+    draw_will_do: bool,
+    seeds: u32,
+) -> bool {
+    if let Some(outcome) = certain_outcome(state, seeds) {
+        return outcome == Outcome::Win(side) || (draw_will_do && outcome == Outcome::Draw);
+    }
+    let (mover, mut moves) = (state.side_to_move(), state.moves().into_iter());
+    let holds =
+        |legal| state.after(legal, |next| forces(next, side, plies - 1, draw_will_do, seeds));
+    plies > 0 && if mover == side { moves.any(holds) } else { moves.all(holds) }
+}
+
+/// What exhaustive search to `plies` proves for `side`.
+fn exhaustive<G: Game>(state: &mut GameState<G>, side: Side, plies: u32) -> Option<Verdict> {
+    let seeds = state.stores().map_or(0, |_| seeds_in(&state.fen()));
+    let mut forces = |side, draw_will_do| forces(state, side, plies, draw_will_do, seeds);
+    if forces(side, false) {
+        Some(Verdict::Win)
+    } else if forces(!side, false) {
+        Some(Verdict::Loss)
+    } else {
+        (forces(side, true) && forces(!side, true)).then_some(Verdict::Draw)
+    }
+}
+
+/// Holds a claim for `side` against exhaustive search, `played` plies after it was made. Returns
+/// what is decided within the depth of the claim.
+fn check_claim<G: Game>(
+    state: &mut GameState<G>,
+    side: Side,
+    claim: &Variation<G::Move>,
+    depth: u32,
+    played: u32,
+) -> Option<Verdict> {
+    let (fen, plies) = (state.fen(), depth - played);
+    let decided = exhaustive(state, side, plies);
+    // The table and a game's foresight can prove more than the depth alone would.
+    let deeper = || {
+        claim
+            .verdict
+            .and_then(|_| (plies..plies + 8).find_map(|plies| exhaustive(state, side, plies)))
+    };
+    assert_eq!(claim.verdict, decided.or_else(deeper), "{fen}");
+    if let Score::Mate(distance) = claim.score {
+        let (winner, distance) =
+            (if distance > 0 { side } else { !side }, distance.unsigned_abs() - played);
+        assert!(state.forces_win(winner, distance), "{fen}");
+        assert!(distance == 0 || !state.forces_win(winner, plies.min(distance - 1)), "{fen}");
+    } else {
+        assert!(Side::BOTH.into_iter().all(|side| !state.forces_win(side, plies)), "{fen}");
+    }
+    decided
+}
+
+fn check_first_move<G: Game>(state: &mut GameState<G>, claim: &Variation<G::Move>, depth: u32) {
+    let side = state.side_to_move();
+    state.after(claim.moves[0], |next| check_claim(next, side, claim, depth, 1));
+}
+
+fn check_proofs<G: Knowledge>(
+    searcher: &mut Searcher,
+    state: &mut GameState<G>,
+    depth: u32,
+) -> Option<Verdict> {
+    searcher.forget();
+    let best = by_best(searcher, state, depth, 1).remove(0);
+    if best.verdict.is_some() {
+        check_first_move(state, &best, depth);
+    }
+    check_claim(state, state.side_to_move(), &best, depth, 0)
+}
+
+#[test]
+fn alphabeta_gives_the_move_and_value_of_minimax() {
+    fn check<G: Knowledge>(game: G, deepest: u32) {
+        let mut saved = 0;
+        for (number, state) in (0..).zip(random_states(&game, 60, 30)) {
+            let depth = 1 + number % deepest;
+            let (full, all) = by_textbook(&state, depth, Pruning::None);
+            let (pruned, some) = by_textbook(&state, depth, Pruning::AlphaBeta);
+            assert_eq!(
+                (full.moves[0], full.score),
+                (pruned.moves[0], pruned.score),
+                "{}",
+                state.fen()
+            );
+            assert_eq!(all.cutoffs, 0);
+            saved += all.nodes.checked_sub(some.nodes).unwrap();
+        }
+        assert!(saved > 0, "{}", game.spec());
+    }
+    for_every_game!(check);
+}
+
+#[test]
+fn best_proves_all_that_is_decided_and_nothing_false() {
+    fn check<G: Knowledge>(game: G, depth: u32) {
+        let mut searcher = Searcher::new::<G>(1, 1).unwrap();
+        let states = random_states(&game, 150, depth as usize + 3);
+        let decided = states
+            .into_iter()
+            .filter_map(|mut state| check_proofs(&mut searcher, &mut state, depth));
+        assert!(decided.count() >= 20, "{}", game.spec());
+    }
+    for_every_game!(check);
+}
+
+#[test]
+fn every_line_of_multipv_is_proven_as_exhaustive_search_has_it() {
+    fn check<G: Knowledge>(game: G, depth: u32) {
+        let mut searcher = Searcher::new::<G>(1, 1).unwrap();
+        for mut state in random_states(&game, 30, depth as usize + 3) {
+            searcher.forget();
+            let lines = by_best(&mut searcher, &state, depth, 500);
+            assert_eq!(lines.len(), state.moves().len());
+            lines.iter().for_each(|line| check_first_move(&mut state, line, depth));
+        }
+    }
+    for_every_game!(check);
+}
+
+/// With few seeds the same position comes up by many paths, and repetitions decide the game.
+#[test]
+fn proofs_hold_where_the_path_matters() {
+    fn check<G: Knowledge>(game: G, half: usize) {
+        let (mut searcher, mut random) = (Searcher::new::<G>(1, 1).unwrap(), Random::new(Seed(5)));
+        let mut verdicts = Vec::new();
+        for _ in 0..250 {
+            let (mut counts, seeds) = ([0; 14], 3 + random.below(3));
+            (0..seeds).for_each(|_| counts[random.below(12)] += 1);
+            counts[12] = half - 1 - random.below(seeds - 1);
+            counts[13] = 2 * half - seeds - counts[12];
+            let fen: String = counts.iter().map(|count| format!("{count}-")).collect();
+            let mut state =
+                GameState::new(game.clone(), game.parse_position(&(fen + "S")).unwrap());
+            (&mut state as &mut dyn Board).play_randomly(random.below(24) as u32, &mut random);
+            if state.outcome().is_none() {
+                verdicts.extend(check_proofs(&mut searcher, &mut state, 22));
+            }
+        }
+        assert!(
+            [Verdict::Win, Verdict::Loss, Verdict::Draw]
+                .iter()
+                .all(|verdict| verdicts.contains(verdict))
+        );
+    }
+    check(Sowing(Oware), 24);
+    check(Sowing(Awari), 24);
+    check(Sowing(Bohnenspiel), 36);
+}
+
+#[test]
+fn several_threads_prove_the_known_small_boards() {
+    for (width, verdict) in [(4, Verdict::Loss), (5, Verdict::Win)] {
+        let state = GameState::at_start(Konane::<u64>::new(size(width, width)));
+        let mut searcher = Searcher::new::<Konane<u64>>(4, 3).unwrap();
+        assert_eq!(by_best(&mut searcher, &state, 40, 1)[0].verdict, Some(verdict));
+    }
+    let mut searcher = Searcher::new::<Connect<u64>>(4, 3).unwrap();
+    let state = GameState::at_start(Connect::<u64>::new(size(4, 4), 3));
+    assert_eq!(by_best(&mut searcher, &state, 40, 1)[0].score, Score::Mate(9));
+    searcher.forget();
+    let state = GameState::at_start(Connect::<u64>::new(size(5, 4), 4));
+    assert_eq!(by_best(&mut searcher, &state, 40, 1)[0].verdict, Some(Verdict::Draw));
+}
+
+/// Konane's transpositions all have the same depth, bar multiple jumps, which cannot occur this early.
+#[test]
+fn best_finds_the_minimax_value() {
+    let state = GameState::at_start(Konane::<u64>::new(size(8, 8)));
+    let mut searcher = Searcher::new::<Konane<u64>>(1, 1).unwrap();
+    for depth in 1..=7 {
+        let (Score::Cp(tuned), Score::Cp(plain)) = (
+            by_best(&mut searcher, &state, depth, 1)[0].score,
+            by_textbook(&state, depth, Pruning::None).0.score,
+        ) else {
+            panic!("nothing is decided this early");
+        };
+        assert!(
+            tuned == plain || (plain, tuned.abs()) == (0, 1),
+            "depth {depth}: {tuned} and {plain}"
+        );
+    }
+}
+
+/// When all leaves are equal, alpha-beta visits Knuth and Moore's minimal tree, whose counts for
+/// 7 moves a node can be worked out on paper.
+#[test]
+fn the_counters_are_those_of_the_minimal_tree() {
+    fn count(pruning: Pruning, evaluation: &impl Evaluation<Connect<u64>>) -> Counters {
+        let state = GameState::at_start(Connect::<u64>::new(size(7, 6), 4));
+        run(&state, 3, 1, |task, listener| textbook::search(task, evaluation, pruning, listener)).1
+    }
+    let full = Counters {
+        nodes: 7 + 49 + 343,
+        evaluations: 343,
+        cutoffs: 0,
+        expanded: 57,
+        legal_moves: 57 * 7,
+    };
+    assert_eq!(count(Pruning::None, &Neutral), full);
+    let minimal = Counters {
+        nodes: 7 + 13 + 55,
+        evaluations: 55,
+        cutoffs: 6 + 6,
+        expanded: 21,
+        legal_moves: 21 * 7,
+    };
+    assert_eq!(count(Pruning::AlphaBeta, &Neutral), minimal);
+}

@@ -1,0 +1,105 @@
+//! The search that `best` plays with: iterative deepening over a principal variation search, on
+//! threads that share only a transposition table.
+//!
+//! It prunes nothing that could change the result, so it proves whatever is decided in its depth.
+
+mod node;
+mod ordering;
+mod root;
+mod table;
+mod worker;
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::{io, thread};
+
+use self::ordering::Experience;
+use self::table::Table;
+use self::worker::Worker;
+use super::{Decision, Listener, Tactics, Task, Watch};
+use crate::base::cpu::{self, Job, Tier};
+use crate::eval::Evaluation;
+use crate::protocol::Counters;
+
+/// The memory that lasts from one search to the next in a game.
+pub(crate) struct Searcher {
+    table: Table,
+    /// One for each thread.
+    experience: Vec<Experience>,
+}
+
+impl Searcher {
+    pub(crate) fn new<G: Tactics>(megabytes: usize, threads: usize) -> io::Result<Self> {
+        let experience = (0..threads.max(1)).map(|_| Experience::new(G::MOVE_CODES)).collect();
+        Ok(Self { table: Table::new(megabytes)?, experience })
+    }
+
+    /// Has the system hand over the table's memory now, while no clock runs.
+    pub(crate) fn warm_up(&mut self) {
+        self.table.touch();
+    }
+
+    /// After this, searches go exactly as they would in a new process.
+    pub(crate) fn forget(&mut self) {
+        self.table.forget();
+        self.experience.iter_mut().for_each(Experience::forget);
+    }
+
+    pub(crate) fn search<G: Tactics>(
+        &mut self,
+        task: &Task<G>,
+        evaluation: &impl Evaluation<G>,
+        listener: Listener<G::Move>,
+    ) -> Decision<G::Move> {
+        self.table.begin_search();
+        let team = Team {
+            task,
+            evaluation,
+            table: &self.table,
+            watch: Watch::new(task),
+            nodes: AtomicU64::new(0),
+            finished: AtomicBool::new(false),
+        };
+        let experience = &mut self.experience;
+        cpu::dispatch(Launch { team: &team, experience, listener })
+    }
+}
+
+/// What the threads of one search share.
+struct Team<'a, G: Tactics, E> {
+    task: &'a Task<'a, G>,
+    evaluation: &'a E,
+    table: &'a Table,
+    watch: Watch<'a>,
+    nodes: AtomicU64,
+    /// Tells the helpers that the leading thread is done.
+    finished: AtomicBool,
+}
+
+struct Launch<'a, 'b, G: Tactics, E> {
+    team: &'a Team<'a, G, E>,
+    experience: &'a mut [Experience],
+    listener: Listener<'b, G::Move>,
+}
+
+impl<G: Tactics, E: Evaluation<G>> Job for Launch<'_, '_, G, E> {
+    type Output = Decision<G::Move>;
+
+    fn run<T: Tier>(self, tier: T) -> Self::Output {
+        let Self { team, experience, listener } = self;
+        let (own, others) = experience.split_at_mut(1);
+        thread::scope(|scope| {
+            let spawn = |(number, experience)| {
+                let help = move || Worker::new(team, experience, tier).help(number);
+                let helper = thread::Builder::new().spawn_scoped(scope, help);
+                helper.inspect_err(|error| log::warn!("searching with fewer threads: {error}")).ok()
+            };
+            let helpers: Vec<_> = (1..).zip(others).map_while(spawn).collect();
+            let mut decision = Worker::new(team, &mut own[0], tier).lead(listener);
+            team.finished.store(true, Ordering::Relaxed);
+            for helper in helpers {
+                decision.counters += helper.join().unwrap_or_else(|_| Counters::default());
+            }
+            decision
+        })
+    }
+}

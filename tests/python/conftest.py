@@ -1,0 +1,21 @@
+"""Fixtures for the tests that need a second implementation or a real client."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(scope="session")
+def binaries():
+    """The folder with fresh builds of the binaries."""
+    subprocess.run(["cargo", "build", "--quiet", "--bins"], cwd=ROOT, check=True)
+    return ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "debug"
+
+
+@pytest.fixture(scope="session")
+def sowstone(binaries):
+    return str(binaries / "sowstone")

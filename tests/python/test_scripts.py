@@ -1,0 +1,72 @@
+"""The scripts, in their quick forms."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+SCRIPTS = Path(__file__).parents[2] / "scripts"
+
+
+@pytest.fixture
+def script(binaries):
+    def run(name, *arguments):
+        environment = os.environ | {"PATH": f"{binaries}{os.pathsep}{os.environ['PATH']}"}
+        command = [SCRIPTS / name, *arguments]
+        return subprocess.check_output(command, env=environment, text=True).splitlines()
+
+    return run
+
+
+def test_counters(script):
+    rows = script("counters.sh", "connect4", "3")
+    assert len(rows) == 7
+    assert rows[3] == "minimax,3,343,0,7.00"
+
+
+def test_rank_moves(script):
+    rows = script("rank-moves.sh", "connect4", "4", "startpos moves 172737")
+    assert len(rows) == 7
+    assert rows[0] == "4\tmate 1"
+
+
+def test_self_play(script):
+    assert script("self-play.sh", "konane:4x4", "20")[-1] == "the second player has won"
+
+
+def test_compare_speed(script):
+    peer = "sh -c 'echo $(wc -l) nodes $0 nps'"
+    lines = script("compare_speed.py", "oware", "--peer", peer, "--movetime", "20", "--plies", "2")
+    assert lines[1] == "peer 20 nps"
+
+
+MATCH = ["--game", "kalah", "--games", "8", "--depth", "2", "--seed", "1"]
+ENGINES = ["--engine", "name=a {} {#} $(b) 'c'", "--engine", "agent=random"]
+
+
+def test_shards_with_gnu_parallel(script, binaries, tmp_path):
+    whole = subprocess.check_output(
+        [binaries / "sowstone-referee", "match", *MATCH, *ENGINES], text=True
+    )
+    assert (
+        script("shards-parallel.sh", "3", tmp_path / "my shards", *MATCH, *ENGINES)
+        == whole.splitlines()
+    )
+
+
+def test_a_slurm_task_plays_its_shard(script, tmp_path, monkeypatch):
+    monkeypatch.setenv("SLURM_ARRAY_TASK_ID", "2")
+    assert script("shards-slurm.sh", "4", tmp_path, *MATCH, *ENGINES)[0] == "kalah:6x4, 2 games"
+    assert '"shard":"2/4"' in (tmp_path / "shard-2.jsonl").read_text()
+
+
+def test_referee_cost(script):
+    peer = [
+        "--peer",
+        "sh -c 'i=0; while [ $i -lt 99999 ]; do i=$((i+1)); done'",
+        "--peer-moves",
+        "echo 9",
+    ]
+    lines = script("referee_cost.py", "--games", "50", "--rounds", "1", *peer)
+    assert [line.split()[0] for line in lines] == ["sowstone-referee", "peer", "ratio"]
