@@ -11,13 +11,15 @@ mod cli;
 mod engine;
 mod eval;
 pub mod game;
+mod lab;
 mod protocol;
 mod referee;
 mod report;
 mod search;
+mod solve;
 
 pub use agent::Knowledge;
 pub use catalog::{Catalog, Entry, Opener};
-pub use cli::{engine_main, referee_main};
+pub use cli::{engine_main, lab_main, referee_main};
 pub use eval::{Evaluation, Term};
 pub use search::{Foresight, Tactics};

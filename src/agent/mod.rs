@@ -1,5 +1,6 @@
 //! Everything that picks a move, behind one trait, and what is known about each game.
 
+mod best;
 mod knowledge;
 mod settings;
 
@@ -13,8 +14,8 @@ use crate::eval::Evaluation;
 use crate::game::Game;
 use crate::protocol::Counters;
 use crate::search::textbook::{self, Pruning};
-use crate::search::tuned::Searcher;
 use crate::search::{Decision, Listener, Tactics, Task};
+use crate::solve::NewSolver;
 
 pub(crate) trait Agent<G: Game>: Send {
     fn choose(&mut self, task: &Task<G>, listener: Listener<G::Move>) -> Decision<G::Move>;
@@ -24,39 +25,26 @@ pub(crate) trait Agent<G: Game>: Send {
 
     /// Forgets the last game. Every random choice in the next one follows from `seed`.
     fn new_game(&mut self, _seed: Seed) {}
+
+    /// What has gone wrong with its files since the last call.
+    fn complaints(&mut self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// Fails only if the memory that `settings` asks for is not to be had.
-pub(crate) fn create<G: Knowledge>(game: &G, settings: &Settings) -> io::Result<Box<dyn Agent<G>>> {
+pub(crate) fn create<G: Knowledge>(
+    game: &G,
+    new_solver: NewSolver<G>,
+    settings: &Settings,
+) -> io::Result<Box<dyn Agent<G>>> {
     let evaluation = game.evaluation();
     Ok(match settings.agent {
-        AgentKind::Best => {
-            let searcher = Searcher::new::<G>(settings.hash_megabytes, settings.threads)?;
-            Box::new(Best { searcher, evaluation })
-        }
+        AgentKind::Best => best::create(game, new_solver, settings)?,
         AgentKind::AlphaBeta => Box::new(Textbook { evaluation, pruning: Pruning::AlphaBeta }),
         AgentKind::Minimax => Box::new(Textbook { evaluation, pruning: Pruning::None }),
         AgentKind::Random => Box::new(Uniform(Random::new(settings.seed()))),
     })
-}
-
-struct Best<E> {
-    searcher: Searcher,
-    evaluation: E,
-}
-
-impl<G: Tactics, E: Evaluation<G>> Agent<G> for Best<E> {
-    fn choose(&mut self, task: &Task<G>, listener: Listener<G::Move>) -> Decision<G::Move> {
-        self.searcher.search(task, &self.evaluation, listener)
-    }
-
-    fn warm_up(&mut self) {
-        self.searcher.warm_up();
-    }
-
-    fn new_game(&mut self, _: Seed) {
-        self.searcher.forget();
-    }
 }
 
 struct Textbook<E> {

@@ -1,5 +1,6 @@
 //! The choices that make an agent.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::base::random::Seed;
@@ -25,7 +26,7 @@ impl AgentKind {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, PartialEq, Eq, Debug)]
 pub(crate) struct Settings {
     pub(crate) agent: AgentKind,
     pub(crate) hash_megabytes: usize,
@@ -34,12 +35,15 @@ pub(crate) struct Settings {
     pub(crate) lines: usize,
     pub(crate) overhead: Duration,
     pub(crate) seed: Option<Seed>,
+    /// The folder of endgame tables, if it is not the user's cache.
+    pub(crate) tables: Option<PathBuf>,
 }
 
 impl Settings {
     /// Whether an agent made with `self` can serve under `other` as well.
     pub(crate) fn makes_same_agent(&self, other: &Self) -> bool {
-        *self == Self { lines: self.lines, overhead: self.overhead, seed: self.seed, ..*other }
+        *self
+            == Self { lines: self.lines, overhead: self.overhead, seed: self.seed, ..other.clone() }
     }
 
     /// The seed that was asked for, or else a fresh one.
@@ -57,6 +61,7 @@ impl Default for Settings {
             lines: 1,
             overhead: Duration::from_millis(10),
             seed: None,
+            tables: None,
         }
     }
 }

@@ -8,7 +8,7 @@ use super::hash;
 /// A set of cells, one bit each. Indices and shifts must be below `CAPACITY`.
 pub(crate) trait Bits:
     Copy
-    + Eq
+    + Ord
     + Debug
     + Send
     + Sync
@@ -29,6 +29,20 @@ pub(crate) trait Bits:
     fn lowest(self) -> u32;
     fn without_lowest(self) -> Self;
     fn hash(self) -> u64;
+    /// The 64 cells from `64 * index`.
+    fn word(self, index: usize) -> u64;
+    /// The sum of both sets as numbers, which wraps round.
+    fn plus(self, other: Self) -> Self;
+
+    #[inline(always)]
+    fn minus(self, other: Self) -> Self {
+        !(!self).plus(other)
+    }
+
+    #[inline(always)]
+    fn only_lowest(self) -> Self {
+        self ^ self.without_lowest()
+    }
 
     #[inline(always)]
     fn cell(index: u32) -> Self {
@@ -98,6 +112,16 @@ macro_rules! native_bits {
             fn hash(self) -> u64 {
                 $hash(self)
             }
+
+            #[inline(always)]
+            fn word(self, index: usize) -> u64 {
+                self.unbounded_shr(64 * index as u32) as u64
+            }
+
+            #[inline(always)]
+            fn plus(self, other: Self) -> Self {
+                self.wrapping_add(other)
+            }
         }
     };
 }
@@ -105,20 +129,14 @@ macro_rules! native_bits {
 native_bits!(u64, hash::mix);
 native_bits!(u128, |set: u128| hash::mix(set as u64 ^ hash::mix(!(set >> 64) as u64)));
 
-/// Four words, the lowest first.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+/// Four words, the lowest first. Their order is not that of numbers.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub(crate) struct U256([u64; 4]);
 
 impl U256 {
     #[inline(always)]
     fn from_fn(word: impl Fn(usize) -> u64) -> Self {
         Self([word(0), word(1), word(2), word(3)])
-    }
-
-    /// The word at `index`, with zeros beyond either end.
-    #[inline(always)]
-    fn word(&self, index: usize) -> u64 {
-        self.0.get(index).copied().unwrap_or(0)
     }
 }
 
@@ -151,6 +169,22 @@ impl Bits for U256 {
     fn hash(self) -> u64 {
         let [a, b, c, d] = self.0;
         hash::combine(hash::combine(a, b), hash::combine(c, d))
+    }
+
+    /// There are zeros beyond either end.
+    #[inline(always)]
+    fn word(self, index: usize) -> u64 {
+        self.0.get(index).copied().unwrap_or(0)
+    }
+
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        let (mut sum, mut carry) = (self, 0);
+        for (word, added) in sum.0.iter_mut().zip(other.0) {
+            let wide = u128::from(*word) + u128::from(added) + carry;
+            (*word, carry) = (wide as u64, wide >> 64);
+        }
+        sum
     }
 
     #[inline(always)]

@@ -26,3 +26,10 @@ pub(crate) fn text(so_far: u64, text: &str) -> u64 {
     let word = |chunk: &[u8]| chunk.iter().fold(1, |word, &byte| word << 8 | u64::from(byte));
     text.as_bytes().chunks(7).fold(so_far, |hash, chunk| combine(hash, word(chunk)))
 }
+
+/// A checksum that any change within one word is sure to alter.
+pub(crate) fn checksum(bytes: &[u8]) -> u64 {
+    let (words, rest) = bytes.as_chunks();
+    let words = words.iter().map(|&word| u64::from_le_bytes(word));
+    words.chain(rest.iter().map(|&byte| byte.into())).fold(1, |sum, word| mix(sum ^ word))
+}

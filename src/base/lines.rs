@@ -1,6 +1,9 @@
 //! Splits a stream of any bytes into lines, in bounded memory.
 
 use std::collections::VecDeque;
+use std::io::{self, ErrorKind, Read};
+
+use super::text;
 
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub(crate) struct Line {
@@ -65,6 +68,33 @@ impl Iterator for Lines {
     fn next(&mut self) -> Option<Line> {
         self.ready.pop_front()
     }
+}
+
+/// The lines of a file or a pipe, as they arrive. UTF-16 is read whole, if it has a byte order mark.
+pub(crate) fn read_lines(
+    mut input: impl Read,
+    longest: usize,
+) -> impl Iterator<Item = io::Result<Line>> {
+    let (mut lines, mut at_start, mut ended) = (Lines::new(longest), true, false);
+    let mut next = move || loop {
+        let ready = lines.next();
+        if ready.is_some() || ended {
+            return Ok(ready);
+        }
+        let mut chunk = vec![0; 8192];
+        match input.read(&mut chunk) {
+            Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+            read => chunk.truncate(read?),
+        }
+        ended = chunk.is_empty();
+        if std::mem::take(&mut at_start) && matches!(chunk[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
+        {
+            input.read_to_end(&mut chunk)?;
+            chunk = text::decode(&chunk).map_err(io::Error::other)?.into_bytes();
+        }
+        if ended { lines.finish() } else { lines.feed(&chunk) }
+    };
+    std::iter::from_fn(move || next().transpose())
 }
 
 #[cfg(test)]

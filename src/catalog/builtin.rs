@@ -1,12 +1,16 @@
 //! The games that Sowstone ships with.
 
+use std::sync::Arc;
+
 use super::{Catalog, Entry};
+use crate::agent::Knowledge;
 use crate::base::bits::U256;
 use crate::base::text::number;
 use crate::game::connect::{self, Connect};
 use crate::game::konane::{self, Konane};
 use crate::game::sowing::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
 use crate::game::{Spec, SpecError};
+use crate::solve::{self, sowing::Tabled};
 
 impl Default for Catalog {
     fn default() -> Self {
@@ -19,18 +23,18 @@ impl Default for Catalog {
 
 /// Builds a board game on the narrowest bitboard that has `$bits` bits.
 macro_rules! narrowest {
-    ($bits:expr, $game:ident::new $arguments:tt) => {
+    ($bits:expr, $game:ident::new $arguments:tt, $solver:path) => {
         match $bits {
-            ..=64 => Entry::new($game::<u64>::new $arguments),
-            65..=128 => Entry::new($game::<u128>::new $arguments),
-            _ => Entry::new($game::<U256>::new $arguments),
+            ..=64 => Entry::solved_by($game::<u64>::new $arguments, $solver),
+            65..=128 => Entry::solved_by($game::<u128>::new $arguments, $solver),
+            _ => Entry::solved_by($game::<U256>::new $arguments, $solver),
         }
     };
 }
 
 fn open_konane(spec: &Spec) -> Result<Entry, SpecError> {
     let size = spec.size.unwrap_or(konane::DEFAULT_SIZE);
-    Ok(narrowest!(konane::bits_needed(size)?, Konane::new(size)))
+    Ok(narrowest!(konane::bits_needed(size)?, Konane::new(size), solve::konane::solver))
 }
 
 fn open_connect(spec: &Spec) -> Option<Result<Entry, SpecError>> {
@@ -39,16 +43,22 @@ fn open_connect(spec: &Spec) -> Option<Result<Entry, SpecError>> {
         digits => number(digits)?,
     };
     let size = spec.size.unwrap_or(connect::DEFAULT_SIZE);
-    Some(connect::bits_needed(size, goal).map(|bits| narrowest!(bits, Connect::new(size, goal))))
+    let open = |bits| narrowest!(bits, Connect::new(size, goal), solve::connect::solver);
+    Some(connect::bits_needed(size, goal).map(open))
+}
+
+fn with_tables(game: impl Knowledge + Tabled) -> Entry {
+    let table_rules = Some(Arc::new(game.rules()) as _);
+    Entry { table_rules, ..Entry::solved_by(game, solve::sowing::solver) }
 }
 
 fn open_sowing(spec: &Spec) -> Option<Result<Entry, SpecError>> {
     let entry = match spec.name.as_str() {
-        "kalah" => return Some(Kalah::new(spec.size).map(|kalah| Entry::new(Sowing(kalah)))),
-        "oware" => Entry::new(Sowing(Oware)),
-        "awari" => Entry::new(Sowing(Awari)),
-        "bohnenspiel" => Entry::new(Sowing(Bohnenspiel)),
-        "bohnenspiel-mcgill" => Entry::new(McGill),
+        "kalah" => return Some(Kalah::new(spec.size).map(|kalah| with_tables(Sowing(kalah)))),
+        "oware" => with_tables(Sowing(Oware)),
+        "awari" => with_tables(Sowing(Awari)),
+        "bohnenspiel" => with_tables(Sowing(Bohnenspiel)),
+        "bohnenspiel-mcgill" => with_tables(McGill),
         _ => return None,
     };
     Some(match spec.size {

@@ -1,11 +1,10 @@
 //! An agent with its game's type erased: it takes a [`Board`] and answers in text.
 
-use std::io;
 use std::time::{Duration, Instant};
 
 use thiserror::Error;
 
-use crate::agent::{self, Agent, Knowledge, Settings};
+use crate::agent::{Agent, Knowledge, Settings};
 use crate::base::random::Seed;
 use crate::game::{Board, GameState, LineError};
 use crate::protocol::{Counters, Info, Limits, Verdict};
@@ -43,10 +42,8 @@ pub(crate) trait Thinker: Send {
     /// Does any slow preparation, while no clock runs.
     fn warm_up(&mut self);
     fn new_game(&mut self, seed: Seed);
-}
-
-pub(super) fn create<G: Knowledge>(game: &G, settings: &Settings) -> io::Result<Box<dyn Thinker>> {
-    Ok(Box::new(agent::create(game, settings)?))
+    /// What has gone wrong with its files since the last call.
+    fn complaints(&mut self) -> Vec<String>;
 }
 
 impl<G: Knowledge> Thinker for Box<dyn Agent<G>> {
@@ -86,6 +83,10 @@ impl<G: Knowledge> Thinker for Box<dyn Agent<G>> {
 
     fn new_game(&mut self, seed: Seed) {
         self.as_mut().new_game(seed);
+    }
+
+    fn complaints(&mut self) -> Vec<String> {
+        self.as_mut().complaints()
     }
 }
 

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
 
-use super::{Failure, bench};
+use super::{Failure, bench, solve, tables};
 use crate::catalog::Catalog;
 use crate::engine::{self, Output, Session};
 
@@ -13,6 +13,7 @@ const EXAMPLES: &str = "\
 Examples:
   printf 'position startpos moves 4453\\ngo depth 16\\n' | sowstone --game connect4
   echo 'go depth 5' | sowstone --game konane:10x10 --option Agent=alphabeta
+  echo 4453 | sowstone solve --game connect4 --all-moves
   echo help | sowstone";
 
 /// An engine for Konane, Connect N, Oware, Awari, Bohnenspiel and Kalah.
@@ -29,6 +30,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Solve(solve::SolveArgs),
+    Tables(tables::TablesArgs),
     Bench(bench::BenchArgs),
 }
 
@@ -52,6 +55,8 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
 pub fn engine_main(catalog: Catalog) -> ExitCode {
     let cli = Cli::parse();
     super::run(|| match cli.command {
+        Some(Command::Solve(arguments)) => solve::run(&catalog, &arguments),
+        Some(Command::Tables(arguments)) => tables::run(&catalog, &arguments),
         Some(Command::Bench(arguments)) => bench::run(&catalog, &arguments),
         None => speak(catalog, &cli.engine),
     })

@@ -2,12 +2,17 @@
 
 mod bench;
 mod engine;
+mod lab;
+mod progress;
 mod referee;
+mod solve;
+mod tables;
 
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 pub use engine::engine_main;
+pub use lab::lab_main;
 pub use referee::referee_main;
 
 /// Why a command did not succeed.

@@ -1,5 +1,6 @@
 //! The engine's options: how each is listed, checked and stored.
 
+use std::path::Path;
 use std::time::Duration;
 
 use crate::agent::{AgentKind, Settings};
@@ -12,7 +13,7 @@ const VARIANTS: [&str; 2] = ["UCI_Variant", "UGI_Variant"];
 const BUILTIN_EVAL: &str = "builtin";
 
 /// All options but the game.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub(super) struct Options {
     pub(super) settings: Settings,
     /// Tells a GUI that `go ponder` works. The search has no use for it.
@@ -90,6 +91,8 @@ impl Options {
             spec(spin.name, &(spin.get)(settings), kind)
         }));
         list.push(spec("Ponder", &self.ponder, OptionKind::Check));
+        let tables = settings.tables.as_deref().map(Path::to_string_lossy).unwrap_or_default();
+        list.push(spec("TablePath", &tables, OptionKind::Text));
         let seed = settings.seed.map(|seed| seed.to_string()).unwrap_or_default();
         list.push(spec("Seed", &seed, OptionKind::Text));
         list
@@ -106,6 +109,7 @@ impl Options {
             (spin.set)(&mut self.settings, number.ok_or_else(range)?);
             return Ok(self);
         }
+        let is_empty = value.is_empty() || value == OptionSpec::EMPTY;
         match name.to_ascii_lowercase().as_str() {
             "agent" => {
                 let agent = AgentKind::ALL.into_iter().find(|agent| agent.name() == choice);
@@ -115,7 +119,10 @@ impl Options {
             "eval" if choice == BUILTIN_EVAL => {}
             "eval" => return Err(refuse(BUILTIN_EVAL)),
             "ponder" => self.ponder = choice.parse().map_err(|_| refuse("true or false"))?,
-            "seed" if value.is_empty() || value == OptionSpec::EMPTY => self.settings.seed = None,
+            "tablepath" if is_empty => self.settings.tables = None,
+            "tablepath" if Path::new(value).is_dir() => self.settings.tables = Some(value.into()),
+            "tablepath" => return Err(refuse("a folder that exists, or nothing for the cache")),
+            "seed" if is_empty => self.settings.seed = None,
             "seed" => self.settings.seed = Some(Seed::from_text(value)),
             _ => {
                 let names: Vec<_> =

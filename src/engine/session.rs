@@ -94,6 +94,7 @@ impl Session {
             Command::IsReady => {
                 if !searching {
                     self.with_thinker(|thinker| thinker.warm_up());
+                    self.pass_on_complaints();
                 }
                 self.output.reply(&Reply::ReadyOk);
             }
@@ -127,6 +128,7 @@ impl Session {
             Conclusion::Search(Ok(Answer { line, counters })) => {
                 self.last_search = counters;
                 self.whole_game += counters;
+                self.pass_on_complaints();
                 self.output.note(format!("stats {counters}"));
                 self.announce(line);
             }
@@ -143,7 +145,7 @@ impl Session {
             return Ok(());
         }
         let options =
-            self.options.with(name, value).map_err(|error| Subject::Other.refuse(error))?;
+            self.options.clone().with(name, value).map_err(|error| Subject::Other.refuse(error))?;
         if !self.options.settings.makes_same_agent(&options.settings) {
             self.thinker = new_thinker(&self.game, &options, Subject::Other)?;
         } else if name.eq_ignore_ascii_case("seed") {
@@ -196,9 +198,14 @@ impl Session {
         act(self.thinker.lock().unwrap_or_else(PoisonError::into_inner).as_mut());
     }
 
+    fn pass_on_complaints(&self) {
+        let warn = |complaint| self.output.note(format!("warning: {complaint}"));
+        self.with_thinker(|thinker| thinker.complaints().into_iter().for_each(warn));
+    }
+
     fn go(&mut self, go: Go, wake: &SyncSender<Event>) -> Option<Job> {
         let job = self.board().and_then(|board| {
-            let (thinker, settings) = (self.thinker.clone(), self.options.settings);
+            let (thinker, settings) = (self.thinker.clone(), self.options.settings.clone());
             if self.debug {
                 self.output.note(format!(
                     "debug: {} searches {}",

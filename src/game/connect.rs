@@ -18,6 +18,8 @@ pub(crate) struct Connect<B> {
     goal: u32,
     board: B,
     bottom_row: B,
+    /// The unused cell above each column.
+    roof: B,
     /// From a cell to its neighbour in each direction that a line can take.
     steps: [u32; 4],
 }
@@ -55,9 +57,11 @@ impl<B: Bits> Connect<B> {
     /// `B` must hold [`bits_needed`] bits.
     pub(crate) fn new(size: Size, goal: u32) -> Self {
         let steps = [1, size.height, size.height + 1, size.height + 2];
-        let mut game = Self { size, goal, steps, board: B::EMPTY, bottom_row: B::EMPTY };
+        let mut game =
+            Self { size, goal, steps, board: B::EMPTY, bottom_row: B::EMPTY, roof: B::EMPTY };
         game.board = game.cells(|_, _| true);
         game.bottom_row = game.cells(|_, level| level == 0);
+        game.roof = game.bottom_row << size.height;
         game
     }
 
@@ -88,13 +92,82 @@ impl<B: Bits> Connect<B> {
     /// The lowest free cell of each column, or the unused cell above a full one.
     #[inline(always)]
     fn column_tops(&self, position: &Position<B>) -> B {
-        let stones = position.own | position.other;
-        (stones << 1 | self.bottom_row) & !stones
+        (position.own | position.other).plus(self.bottom_row)
     }
 
     #[inline(always)]
     pub(crate) fn playable(&self, position: &Position<B>) -> B {
         self.column_tops(position) & self.board
+    }
+
+    #[inline(always)]
+    pub(crate) fn winning_drops(&self, position: &Position<B>) -> B {
+        self.playable(position) & position.own_threats
+    }
+
+    /// The drops after which the other side cannot win at once.
+    #[inline(always)]
+    pub(crate) fn safe_drops(&self, position: &Position<B>) -> B {
+        let playable = self.playable(position);
+        let blocks = playable & position.other_threats;
+        let allowed = if blocks.is_empty() { playable } else { blocks };
+        let safe = allowed & !(position.other_threats >> 1);
+        if blocks.without_lowest().is_empty() { safe } else { B::EMPTY }
+    }
+
+    /// A set that no other position has.
+    #[inline(always)]
+    pub(crate) fn identity(&self, position: &Position<B>) -> B {
+        position.own | self.column_tops(position)
+    }
+
+    /// From 0 at the left.
+    pub(crate) fn column_of(&self, Move(cell): Move) -> u32 {
+        u32::from(cell) / (self.size.height + 1)
+    }
+
+    /// The whole of each column that has one of `cells`.
+    #[inline(always)]
+    pub(crate) fn columns_of(&self, cells: B) -> B {
+        let marked = cells.plus(self.board) & self.roof;
+        marked.minus(marked >> self.steps()[1])
+    }
+
+    /// The cells that have one of `cells` somewhere below them.
+    #[inline(always)]
+    pub(crate) fn above(&self, cells: B) -> B {
+        let stops = cells | self.roof;
+        self.board & !(stops.minus(self.bottom_row) ^ stops)
+    }
+
+    /// Swaps left and right, the unused cells included.
+    #[inline(always)]
+    pub(crate) fn mirrored(&self, cells: B) -> B {
+        let stride = self.size.height + 1;
+        let first_column = B::cell(stride).minus(B::ONE);
+        let (mut rest, mut mirrored) = (cells, B::EMPTY);
+        for _ in 0..self.size.width {
+            (rest, mirrored) = (rest >> stride, mirrored << stride | (rest & first_column));
+        }
+        mirrored
+    }
+
+    /// Every set of N cells in a row.
+    pub(crate) fn lines(&self) -> Vec<B> {
+        let line_from = |start: u32, step: u32| {
+            let cells = (0..self.goal).map(|along| start + along * step);
+            let fits = cells.clone().all(|cell| cell < B::CAPACITY && self.board.has(cell));
+            fits.then(|| B::from_indices(cells))
+        };
+        let lines_from =
+            |start| self.steps.into_iter().filter_map(move |step| line_from(start, step));
+        self.board.indices().flat_map(lines_from).collect()
+    }
+
+    /// Telling the compiler that they are short makes a shift of a wide bitboard much cheaper.
+    #[inline(always)]
+    fn steps(&self) -> [u32; 4] {
+        if B::CAPACITY > 64 { self.steps.map(|step| step % 32) } else { self.steps }
     }
 
     /// The cells, on the board or not, where one more stone would give `stones` a line.
@@ -120,10 +193,11 @@ impl<B: Bits> Connect<B> {
     /// vector instructions.
     #[inline(always)]
     fn completions_of<const MOST: usize>(&self, stones: B, goal: usize) -> B {
+        let steps = self.steps();
         // `behind[n]` holds the cells with n stones in a row right behind them.
         let mut behind = [[!B::EMPTY; 4]; MOST];
         for length in 1..goal {
-            for (way, &step) in self.steps.iter().enumerate() {
+            for (way, step) in steps.into_iter().enumerate() {
                 behind[length][way] = (behind[length - 1][way] & stones) << step;
             }
         }
@@ -131,14 +205,23 @@ impl<B: Bits> Connect<B> {
         for length in (0..goal).rev() {
             for way in 0..4 {
                 found[way] = found[way] | (behind[length][way] & ahead[way]);
-                ahead[way] = (ahead[way] & stones) >> self.steps[way];
+                ahead[way] = (ahead[way] & stones) >> steps[way];
             }
         }
         found[0] | found[1] | found[2] | found[3]
     }
 
-    fn has_line(&self, stones: B) -> bool {
-        !(self.completions(stones) & stones).is_empty()
+    #[inline(always)]
+    pub(crate) fn has_line(&self, stones: B) -> bool {
+        if self.goal != 4 {
+            return !(self.other_completions(stones) & stones).is_empty();
+        }
+        let mut found = B::EMPTY;
+        for step in self.steps() {
+            let pairs = stones & stones >> step;
+            found = found | (pairs & pairs >> (2 * step));
+        }
+        !found.is_empty()
     }
 
     fn grid(&self, position: &Position<B>) -> Grid {
@@ -229,7 +312,7 @@ impl<B: Bits> Game for Connect<B> {
 
     #[inline(always)]
     fn key(&self, position: &Position<B>) -> u64 {
-        (position.own | self.column_tops(position)).hash()
+        self.identity(position).hash()
     }
 
     fn parse_position(&self, fen: &str) -> Result<Position<B>, PositionError> {
@@ -251,13 +334,12 @@ impl<B: Bits> Game for Connect<B> {
         if !(1..=self.size.width).contains(&column) {
             return Err(IllegalMove::OffBoard);
         }
-        let cells = self.cell(column - 1, 0)..self.cell(column, 0);
         let mut moves = self.moves(position);
-        moves.find(|&Move(cell)| cells.contains(&cell.into())).ok_or(IllegalMove::ColumnFull)
+        moves.find(|&legal| self.column_of(legal) + 1 == column).ok_or(IllegalMove::ColumnFull)
     }
 
-    fn format_move(&self, _: &Position<B>, Move(cell): Move) -> String {
-        (u32::from(cell) / (self.size.height + 1) + 1).to_string()
+    fn format_move(&self, _: &Position<B>, legal: Move) -> String {
+        (self.column_of(legal) + 1).to_string()
     }
 
     fn is_run_of_moves(&self, word: &str) -> bool {

@@ -69,12 +69,22 @@ impl<G: Game> History<G> {
 
     #[cold]
     fn contains(&self, game: &G, position: G::Position) -> bool {
-        let earlier = self.visits.iter().rev().map(|visit| &visit.position);
-        earlier.take_while(|&old| game.is_reversible(old, &position)).any(|old| *old == position)
+        self.since_irreversible(game, &position).any(|old| *old == position)
     }
 
-    /// A hash of the earlier positions that could still come up again after `position`. Two games
-    /// with the same position and fingerprint have the same future.
+    /// The earlier positions that could still come up again after `position`, the latest first.
+    #[inline(always)]
+    pub(crate) fn since_irreversible<'a>(
+        &'a self,
+        game: &'a G,
+        position: &'a G::Position,
+    ) -> impl Iterator<Item = &'a G::Position> {
+        let earlier = self.visits.iter().rev().map(|visit| &visit.position);
+        earlier.take_while(move |&old| game.is_reversible(old, position))
+    }
+
+    /// A hash of those positions. Two games with the same position and fingerprint have the same
+    /// future.
     #[inline(always)]
     pub(crate) fn fingerprint(&self, game: &G, position: &G::Position) -> u64 {
         self.reversible_part(game, position).0

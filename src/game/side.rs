@@ -77,6 +77,12 @@ impl Outcome {
 pub struct Stores(pub [u32; 2]);
 
 impl Stores {
+    /// How many more points `side` has than the other.
+    #[inline(always)]
+    pub(crate) fn lead(self, side: Side) -> i32 {
+        self.0[side] as i32 - self.0[!side] as i32
+    }
+
     /// The higher count wins.
     #[inline(always)]
     pub fn outcome(self) -> Outcome {

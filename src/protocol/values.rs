@@ -35,6 +35,12 @@ pub(crate) enum Verdict {
     Draw,
 }
 
+impl Verdict {
+    pub(crate) fn of_sign(score: i32) -> Self {
+        [Self::Loss, Self::Draw, Self::Win][(score.signum() + 1) as usize]
+    }
+}
+
 impl fmt::Display for Verdict {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(match self {

@@ -1,6 +1,6 @@
 //! Turns the limits of a `go` into the moments at which a search ends.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::{MAX_DEPTH, Signals, Tactics, Task};
 
@@ -12,6 +12,39 @@ const MOVETIME_FOR_FULL_OVERHEAD: Duration = Duration::from_millis(250);
 const LONGEST: Duration = Duration::from_secs(1 << 32);
 /// About 40 µs of search, against 30 ns to read the time.
 const NODES_BETWEEN_LOOKS: u64 = 1024;
+
+/// A solver's time in an endless search.
+const ENDLESS_SOLVING: Duration = Duration::from_secs(2);
+/// A solver's speed. It only decides whether solving is worth a try.
+const SOLVER_NODES_A_SECOND: f64 = 4e6;
+
+/// The part of a search's limits that a solver may use up before it.
+pub(crate) struct Share<'a> {
+    signals: &'a Signals,
+    began: Instant,
+    time: Option<Duration>,
+    nodes: Option<u64>,
+}
+
+impl Share<'_> {
+    /// `None` with only a depth to keep to, which gives a solver nothing.
+    pub(crate) fn expected_nodes(&self) -> Option<u64> {
+        let is_endless = self.signals.elapsed().is_none();
+        let time = self.time.map(|time| if is_endless { ENDLESS_SOLVING } else { time });
+        let timed = time.map(|time| (time.as_secs_f64() * SOLVER_NODES_A_SECOND) as u64);
+        timed.into_iter().chain(self.nodes).min()
+    }
+
+    pub(crate) fn is_spent(&self, nodes: u64) -> bool {
+        let is_past = |limit| match self.signals.elapsed() {
+            Some(elapsed) => elapsed >= limit,
+            None => self.began.elapsed() >= ENDLESS_SOLVING,
+        };
+        self.signals.is_stopped()
+            || self.nodes.is_some_and(|limit| nodes >= limit)
+            || self.time.is_some_and(is_past)
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Watch<'a> {
@@ -26,8 +59,7 @@ pub(crate) struct Watch<'a> {
 impl<'a> Watch<'a> {
     pub(crate) fn new<G: Tactics>(task: &Task<'a, G>) -> Self {
         let (limits, side) = (task.limits, task.state.side_to_move());
-        let unlimited = limits.depth.or(limits.nodes).is_none() && limits.time[side].is_none();
-        let movetime = limits.movetime.or(unlimited.then_some(DEFAULT_MOVETIME));
+        let movetime = movetime(task);
         let fixed = movetime.map(|time| time - overhead_share(time, task.overhead));
         let clocked = limits.time[side].map(|time| {
             let expected = task.state.game().moves_left(task.state.position());
@@ -58,6 +90,22 @@ impl<'a> Watch<'a> {
         self.deadline.is_none() && self.nodes.is_none()
     }
 
+    /// Whether no clock has a say in it, so that it has to go the same way every time.
+    pub(crate) fn is_repeatable(&self) -> bool {
+        self.deadline.is_none()
+    }
+
+    /// A failed proof costs the search a ply or two, and one that succeeds settles the game.
+    pub(crate) fn solver_share(&self) -> Share<'a> {
+        let time = self.deadline.into_iter().chain(self.last_start).min();
+        Share {
+            signals: self.signals,
+            began: Instant::now(),
+            time: time.map(|time| time.mul_f64(0.7)),
+            nodes: self.nodes.map(|nodes| nodes / 2),
+        }
+    }
+
     /// How many more nodes may be searched before [`must_stop`](Self::must_stop) is asked again.
     pub(crate) fn nodes_until_next_look(&self, nodes: u64) -> u64 {
         self.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(nodes)).min(NODES_BETWEEN_LOOKS)
@@ -76,6 +124,13 @@ impl<'a> Watch<'a> {
     fn is_past(&self, moment: Option<Duration>) -> bool {
         moment.is_some_and(|moment| self.signals.elapsed().is_some_and(|now| now >= moment))
     }
+}
+
+/// The time for this move that was asked for, or that is meant when nothing was.
+pub(crate) fn movetime<G: Tactics>(task: &Task<G>) -> Option<Duration> {
+    let (limits, side) = (task.limits, task.state.side_to_move());
+    let unlimited = limits.depth.or(limits.nodes).is_none() && limits.time[side].is_none();
+    limits.movetime.or(unlimited.then_some(DEFAULT_MOVETIME))
 }
 
 fn overhead_share(movetime: Duration, overhead: Duration) -> Duration {

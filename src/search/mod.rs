@@ -12,7 +12,7 @@ mod value;
 
 use std::time::Duration;
 
-pub(crate) use clock::Watch;
+pub(crate) use clock::{Watch, movetime};
 pub(crate) use signals::Signals;
 pub use tactics::{Foresight, Tactics};
 pub(crate) use value::Value;

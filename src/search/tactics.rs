@@ -58,6 +58,12 @@ pub trait Tactics: Game {
         Foresight::Open
     }
 
+    /// The pieces that are still in play, in a game that has endgame tables by their number.
+    #[inline(always)]
+    fn pieces(&self, _position: &Self::Position) -> u32 {
+        u32::MAX
+    }
+
     /// A guess at how many more moves the side to move will have to think about.
     fn moves_left(&self, _position: &Self::Position) -> u32 {
         25

@@ -95,7 +95,7 @@ fn by_best<G: Knowledge>(
     lines: usize,
 ) -> Vec<Variation<G::Move>> {
     run(state, depth, lines, |task, listener| {
-        searcher.search(task, &state.game().evaluation(), listener)
+        searcher.search(task, &state.game().evaluation(), None, listener)
     })
     .0
 }
@@ -209,7 +209,7 @@ fn alphabeta_gives_the_move_and_value_of_minimax() {
 #[test]
 fn best_proves_all_that_is_decided_and_nothing_false() {
     fn check<G: Knowledge>(game: G, depth: u32) {
-        let mut searcher = Searcher::new::<G>(1, 1).unwrap();
+        let mut searcher = Searcher::new::<G>(1 << 20, 1).unwrap();
         let states = random_states(&game, 150, depth as usize + 3);
         let decided = states
             .into_iter()
@@ -222,7 +222,7 @@ fn best_proves_all_that_is_decided_and_nothing_false() {
 #[test]
 fn every_line_of_multipv_is_proven_as_exhaustive_search_has_it() {
     fn check<G: Knowledge>(game: G, depth: u32) {
-        let mut searcher = Searcher::new::<G>(1, 1).unwrap();
+        let mut searcher = Searcher::new::<G>(1 << 20, 1).unwrap();
         for mut state in random_states(&game, 30, depth as usize + 3) {
             searcher.forget();
             let lines = by_best(&mut searcher, &state, depth, 500);
@@ -237,7 +237,8 @@ fn every_line_of_multipv_is_proven_as_exhaustive_search_has_it() {
 #[test]
 fn proofs_hold_where_the_path_matters() {
     fn check<G: Knowledge>(game: G, half: usize) {
-        let (mut searcher, mut random) = (Searcher::new::<G>(1, 1).unwrap(), Random::new(Seed(5)));
+        let (mut searcher, mut random) =
+            (Searcher::new::<G>(1 << 20, 1).unwrap(), Random::new(Seed(5)));
         let mut verdicts = Vec::new();
         for _ in 0..250 {
             let (mut counts, seeds) = ([0; 14], 3 + random.below(3));
@@ -267,10 +268,10 @@ fn proofs_hold_where_the_path_matters() {
 fn several_threads_prove_the_known_small_boards() {
     for (width, verdict) in [(4, Verdict::Loss), (5, Verdict::Win)] {
         let state = GameState::at_start(Konane::<u64>::new(size(width, width)));
-        let mut searcher = Searcher::new::<Konane<u64>>(4, 3).unwrap();
+        let mut searcher = Searcher::new::<Konane<u64>>(4 << 20, 3).unwrap();
         assert_eq!(by_best(&mut searcher, &state, 40, 1)[0].verdict, Some(verdict));
     }
-    let mut searcher = Searcher::new::<Connect<u64>>(4, 3).unwrap();
+    let mut searcher = Searcher::new::<Connect<u64>>(4 << 20, 3).unwrap();
     let state = GameState::at_start(Connect::<u64>::new(size(4, 4), 3));
     assert_eq!(by_best(&mut searcher, &state, 40, 1)[0].score, Score::Mate(9));
     searcher.forget();
@@ -282,7 +283,7 @@ fn several_threads_prove_the_known_small_boards() {
 #[test]
 fn best_finds_the_minimax_value() {
     let state = GameState::at_start(Konane::<u64>::new(size(8, 8)));
-    let mut searcher = Searcher::new::<Konane<u64>>(1, 1).unwrap();
+    let mut searcher = Searcher::new::<Konane<u64>>(1 << 20, 1).unwrap();
     for depth in 1..=7 {
         let (Score::Cp(tuned), Score::Cp(plain)) = (
             by_best(&mut searcher, &state, depth, 1)[0].score,

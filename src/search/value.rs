@@ -65,8 +65,7 @@ impl Value {
 
     /// A proven win or loss. A value alone cannot show that a draw is proven.
     pub(crate) fn verdict(self) -> Option<Verdict> {
-        let verdict = if self.0 > 0 { Verdict::Win } else { Verdict::Loss };
-        (self.0.abs() > HIGHEST_ESTIMATE).then_some(verdict)
+        (self.0.abs() > HIGHEST_ESTIMATE).then(|| Verdict::of_sign(self.0))
     }
 
     pub(crate) fn score(self) -> Score {

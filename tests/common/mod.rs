@@ -3,6 +3,13 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
+/// A command that keeps out of the user's cache, where the system lets it.
+pub fn command(program: &str) -> Command {
+    let mut command = Command::new(program);
+    command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
+    command
+}
+
 /// How a command ended.
 pub struct Run {
     pub code: Option<i32>,

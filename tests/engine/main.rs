@@ -7,6 +7,8 @@ mod field_reports;
 mod mangled;
 mod pipes;
 mod refusals;
+mod solving;
+mod tables;
 mod transcript;
 
 use std::io::{BufRead, BufReader, Write};
@@ -24,7 +26,7 @@ const SEARCHERS: [&str; 3] = ["best", "alphabeta", "minimax"];
 const PATIENCE: Duration = Duration::from_secs(60);
 
 fn sowstone() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_sowstone"))
+    common::command(env!("CARGO_BIN_EXE_sowstone"))
 }
 
 /// Pipes `script` into the engine.
@@ -57,12 +59,11 @@ struct Live {
 
 impl Live {
     fn new(game: &str) -> Self {
-        let mut child = sowstone()
-            .args(["--game", game])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
+        Self::of(sowstone().args(["--game", game]))
+    }
+
+    fn of(command: &mut Command) -> Self {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (input, stdout) =
             (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
         let (sender, output) = mpsc::channel();

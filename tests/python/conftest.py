@@ -13,7 +13,10 @@ ROOT = Path(__file__).parents[2]
 def binaries():
     """The folder with fresh builds of the binaries."""
     subprocess.run(["cargo", "build", "--quiet", "--bins"], cwd=ROOT, check=True)
-    return ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "debug"
+    target = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
+    # Engines make endgame tables, which do not belong in the user's cache.
+    os.environ["XDG_CACHE_HOME"] = str(target / "tmp")
+    return target / "debug"
 
 
 @pytest.fixture(scope="session")

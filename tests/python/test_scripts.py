@@ -1,6 +1,7 @@
 """The scripts, in their quick forms."""
 
 import os
+import shlex
 import subprocess
 from pathlib import Path
 
@@ -39,6 +40,27 @@ def test_compare_speed(script):
     peer = "sh -c 'echo $(wc -l) nodes $0 nps'"
     lines = script("compare_speed.py", "oware", "--peer", peer, "--movetime", "20", "--plies", "2")
     assert lines[1] == "peer 20 nps"
+
+
+def test_compare_solvers(script, tmp_path):
+    positions = tmp_path / "few.txt"
+    positions.write_text("4455 18\n44556 -18\n")
+    lines = script("compare_solvers.py", positions, "--peer", "slow", "sed 's/$/ 7 3000/'")
+    assert lines[2].split()[:4] == ["few", "slow", "3.0000", "7"]
+    with pytest.raises(subprocess.CalledProcessError):
+        script("compare_solvers.py", positions, "--peer", "wrong", "sed 's/18/17 7 3000/'")
+
+
+def test_judge_games(script, binaries, sowstone, tmp_path):
+    record, game = tmp_path / "games.jsonl", "connect4:5x4"
+    flags = ["--game", game, "--games", "10", "--seed", "1", "--nodes", "999999", "--out", record]
+    engines = ["--engine", "name=best", "--engine", "name=random", "agent=random"]
+    subprocess.run([binaries / "sowstone-referee", "match", *flags, *engines], check=True)
+    judge = ["--judge", f"{shlex.quote(sowstone)} solve --game {game}"]
+    assert script("judge_games.py", record, "--player", "best", *judge)[0].endswith(" 0 slips")
+    with pytest.raises(subprocess.CalledProcessError) as failure:
+        script("judge_games.py", record, "--player", "random", *judge)
+    assert failure.value.output.startswith("slip: ")
 
 
 MATCH = ["--game", "kalah", "--games", "8", "--depth", "2", "--seed", "1"]

@@ -55,7 +55,7 @@ impl Arena {
 
     /// `arguments` are split at spaces, and `~` stands for a space within one.
     fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_sowstone-referee"));
+        let mut command = common::command(env!("CARGO_BIN_EXE_sowstone-referee"));
         command
             .args(arguments.split_whitespace().map(|word| word.replace('~', " ")))
             .current_dir(self.0.path());

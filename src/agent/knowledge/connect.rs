@@ -16,21 +16,6 @@ impl<B: Bits> Knowledge for Connect<B> {
 
 impl<B: Bits> Connect<B> {
     #[inline(always)]
-    fn winning_drops(&self, position: &Position<B>) -> B {
-        self.playable(position) & position.own_threats
-    }
-
-    /// The drops after which the other side cannot win at once.
-    #[inline(always)]
-    fn safe_drops(&self, position: &Position<B>) -> B {
-        let playable = self.playable(position);
-        let blocks = playable & position.other_threats;
-        let allowed = if blocks.is_empty() { playable } else { blocks };
-        let safe = allowed & !(position.other_threats >> 1);
-        if blocks.without_lowest().is_empty() { safe } else { B::EMPTY }
-    }
-
-    #[inline(always)]
     fn sensible_drops(&self, position: &Position<B>) -> B {
         let (winning, safe) = (self.winning_drops(position), self.safe_drops(position));
         let otherwise = if safe.is_empty() { self.playable(position) } else { safe };

@@ -51,7 +51,7 @@ fn foresee<G: SowingGame>(game: &G, position: &G::Position) -> Foresight {
 }
 
 fn moves_left(pits: &Pits) -> u32 {
-    (pits.own.seeds() + pits.other.seeds()) / 3 + 15
+    pits.seeds() / 3 + 15
 }
 
 impl<V: Variant> Tactics for Sowing<V> {
@@ -71,6 +71,11 @@ impl<V: Variant> Tactics for Sowing<V> {
     #[inline(always)]
     fn foresee(&self, pits: &Pits) -> Foresight {
         foresee(self, pits)
+    }
+
+    #[inline(always)]
+    fn pieces(&self, pits: &Pits) -> u32 {
+        pits.seeds()
     }
 
     fn moves_left(&self, pits: &Pits) -> u32 {
@@ -101,6 +106,11 @@ impl Tactics for McGill {
     #[inline(always)]
     fn foresee(&self, position: &Self::Position) -> Foresight {
         foresee(self, position)
+    }
+
+    #[inline(always)]
+    fn pieces(&self, position: &Self::Position) -> u32 {
+        Self::pits(position).seeds()
     }
 
     fn moves_left(&self, position: &Self::Position) -> u32 {

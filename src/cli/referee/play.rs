@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::ops::ControlFlow;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use crate::cli::progress;
+use indicatif::ProgressBar;
 
 use super::flags::MatchArgs;
 use super::{report, warn};
@@ -139,15 +140,12 @@ fn excuse(
     Ok(absent)
 }
 
-/// It is drawn only on a terminal.
 fn progress_bar(games: Option<u64>, played: u64) -> ProgressBar {
-    let (bar, template) = match games {
-        Some(games) => (ProgressBar::new(games), "{wide_bar} {pos}/{len} games, {eta} left{msg}"),
-        None => (ProgressBar::no_length(), "{spinner} {pos} games, {elapsed}{msg}"),
+    let template = match games {
+        Some(_) => "{wide_bar} {pos}/{len} games, {eta} left{msg}",
+        None => "{spinner} {pos} games, {elapsed}{msg}",
     };
-    let style =
-        ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-    let bar = bar.with_style(style).with_position(played);
+    let bar = progress::bar(games, template).with_position(played);
     bar.reset_eta();
     bar.tick();
     bar

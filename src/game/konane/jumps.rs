@@ -31,7 +31,7 @@ impl<B: Bits> Jumpers<B> {
 impl<B: Bits> Konane<B> {
     /// For each direction, the squares with a stone beside them and a hole behind that.
     #[inline(always)]
-    fn take_offs(&self, position: &Position<B>) -> Jumpers<B> {
+    pub(crate) fn take_offs(&self, position: &Position<B>) -> Jumpers<B> {
         let (stones, holes, width) = (position.stones, self.holes(position), self.size.width);
         Jumpers([
             (stones & holes << width) << width,
@@ -51,6 +51,14 @@ impl<B: Bits> Konane<B> {
     pub(crate) fn advance(&self, sets: Jumpers<B>, squares: u32) -> Jumpers<B> {
         let ([up, right, down, left], rows) = (sets.0, squares * self.size.width);
         Jumpers([up >> rows, right << squares, down << rows, left >> squares])
+    }
+
+    /// The jumps of the side to move, whether or not it is at a removal.
+    #[inline(always)]
+    pub(crate) fn jumps(&self, position: &Position<B>) -> Moves<B> {
+        let (found, rows) = (self.take_offs(position), 2 * self.size.width as i32);
+        let origins = found.any() & position.stones & self.squares_of(position.mover);
+        Moves::from(origins, found.0, [-rows, 2, rows, -2])
     }
 
     /// How many jumps `side` has, each stopping point counted.
@@ -80,7 +88,7 @@ impl<B: Bits> Konane<B> {
 }
 
 /// Moves by origin in reading order, then up, right, down and left, the shorter jump first.
-pub(super) struct Moves<B> {
+pub(crate) struct Moves<B> {
     take_offs: [B; 4],
     hops: [i32; 4],
     origins: B,
@@ -94,17 +102,16 @@ pub(super) struct Moves<B> {
 impl<B: Bits> Moves<B> {
     #[inline(always)]
     pub(super) fn new(game: &Konane<B>, position: &Position<B>) -> Self {
-        let rows = 2 * game.size.width as i32;
-        let (take_offs, hops, origins);
-        if game.is_at_removal(position) {
-            // A removal is listed as a hop of no length.
-            origins = game.removals(*position);
-            (take_offs, hops) = ([origins, B::EMPTY, B::EMPTY, B::EMPTY], [0; 4]);
-        } else {
-            let found = game.take_offs(position);
-            origins = found.any() & position.stones & game.squares_of(position.mover);
-            (take_offs, hops) = (found.0, [-rows, 2, rows, -2]);
+        if !game.is_at_removal(position) {
+            return game.jumps(position);
         }
+        // A removal is listed as a hop of no length.
+        let origins = game.removals(*position);
+        Self::from(origins, [origins, B::EMPTY, B::EMPTY, B::EMPTY], [0; 4])
+    }
+
+    #[inline(always)]
+    fn from(origins: B, take_offs: [B; 4], hops: [i32; 4]) -> Self {
         Self { take_offs, hops, origins, from: 0, directions: 0, at: 0 }
     }
 }

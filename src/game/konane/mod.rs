@@ -93,6 +93,10 @@ impl<B: Bits> Konane<B> {
         }
     }
 
+    pub(crate) fn size(&self) -> Size {
+        self.size
+    }
+
     /// The two outer columns, and the two outer rows.
     pub(crate) fn rims(&self) -> [B; 2] {
         rims(self.size)
@@ -110,7 +114,7 @@ impl<B: Bits> Konane<B> {
     }
 
     #[inline(always)]
-    fn is_at_removal(&self, position: &Position<B>) -> bool {
+    pub(crate) fn is_at_removal(&self, position: &Position<B>) -> bool {
         self.holes(position).without_lowest().is_empty()
     }
 
@@ -118,11 +122,14 @@ impl<B: Bits> Konane<B> {
     #[cold]
     fn removals(&self, position: Position<B>) -> B {
         let hole = self.holes(&position);
-        if hole.is_empty() {
-            return self.first_removals;
-        }
-        let beside = ((hole << 1) & !self.left_column) | (hole & !self.left_column) >> 1;
-        (beside | hole << self.size.width | hole >> self.size.width) & self.board
+        if hole.is_empty() { self.first_removals } else { self.beside(hole) }
+    }
+
+    /// The squares next to any of `squares`.
+    #[inline(always)]
+    pub(crate) fn beside(&self, squares: B) -> B {
+        let in_row = ((squares << 1) & !self.left_column) | (squares & !self.left_column) >> 1;
+        (in_row | squares << self.size.width | squares >> self.size.width) & self.board
     }
 
     /// The squares from one end of a straight move to the other.

@@ -33,8 +33,11 @@ fn capture(near: Row, far: Row, reached: PitSet) -> (Row, Row, u32) {
 }
 
 impl Variant for Bohnenspiel {
-    fn name(&self) -> String {
-        "bohnenspiel".into()
+    const FAMILY: &str = "bohnenspiel";
+
+    #[inline(always)]
+    fn spreads() -> &'static Spreads {
+        &SPREADS
     }
 
     #[inline(always)]

@@ -31,6 +31,12 @@ impl Kalah {
 impl Variant for Kalah {
     // Each move puts a seed in a store or brings seeds nearer to one.
     const CAN_REPEAT: bool = false;
+    const FAMILY: &str = "kalah";
+
+    #[inline(always)]
+    fn spreads() -> &'static Spreads {
+        &SPREADS
+    }
 
     fn name(&self) -> String {
         format!("kalah:6x{}", self.seeds_per_pit)

@@ -50,7 +50,9 @@ impl Position {
         if mover == Side::First { [first, second] } else { [second, first] }
     }
 
-    fn skips(&self) -> [u8; 2] {
+    /// The skips left to South and to North.
+    #[inline(always)]
+    pub(crate) fn skips(&self) -> [u8; 2] {
         Self::reorder(self.pits.mover, [self.own_skips, self.other_skips])
     }
 }

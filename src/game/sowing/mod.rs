@@ -17,6 +17,7 @@ pub(crate) use mcgill::{McGill, McGillMove};
 pub(crate) use oware::{Awari, Oware};
 pub(crate) use row::{Pit, PitSet, Row};
 
+use self::spread::Spreads;
 use super::{Game, IllegalMove, Outcome, PositionError, Side, Stores};
 use crate::base::hash;
 
@@ -29,6 +30,23 @@ pub(crate) struct Pits {
 }
 
 impl Pits {
+    /// The seeds that are in no store.
+    #[inline(always)]
+    pub(crate) fn seeds(&self) -> u32 {
+        self.own.seeds() + self.other.seeds()
+    }
+
+    /// The mover's store less the other side's.
+    #[inline(always)]
+    pub(crate) fn lead(&self) -> i32 {
+        self.own.store() as i32 - self.other.store() as i32
+    }
+
+    #[inline(always)]
+    pub(crate) fn without_stores(&self) -> Self {
+        Self { own: self.own.without_store(), other: self.other.without_store(), mover: self.mover }
+    }
+
     /// The same seeds with the other side to move.
     #[inline(always)]
     fn passed(self) -> Self {
@@ -61,8 +79,16 @@ impl Pits {
 pub(crate) trait Variant: Clone + Send + Sync + 'static {
     /// Whether a position can come up twice, which then ends the game.
     const CAN_REPEAT: bool = true;
+    /// Whether a repetition leaves the lead as it stands.
+    const SHARES_EVENLY: bool = true;
+    /// The name without a size.
+    const FAMILY: &str;
 
-    fn name(&self) -> String;
+    fn name(&self) -> String {
+        Self::FAMILY.into()
+    }
+
+    fn spreads() -> &'static Spreads;
     fn seeds_per_pit(&self) -> u32;
     fn sow(&self, pits: &Pits, pit: Pit) -> Pits;
 
@@ -89,6 +115,28 @@ pub(crate) trait SowingGame: Game {
 /// The game that a variant defines.
 #[derive(Clone)]
 pub(crate) struct Sowing<V>(pub(crate) V);
+
+impl<V: Variant> Sowing<V> {
+    /// Shows each unfinished position and move that lead to `pits` and bank nothing. The stores must
+    /// be empty.
+    #[inline(always)]
+    pub(crate) fn each_quiet_origin(&self, pits: &Pits, mut show: impl FnMut(&Pits, Pit)) {
+        let (sown, total) = (pits.passed(), pits.seeds());
+        // A pit that was just played holds only what whole laps have dropped there.
+        for pit in !sown.own.at_least(u64::from(total / 12) + 1) {
+            for seeds in 1..=total {
+                let Some(before) = V::spreads().gather(&sown, pit, seeds) else { break };
+                if before.own.at(pit) == seeds
+                    && self.0.sow(&before, pit) == *pits
+                    && self.0.legal_pits(&before).has(pit)
+                    && self.0.final_stores(&before).is_none()
+                {
+                    show(&before, pit);
+                }
+            }
+        }
+    }
+}
 
 impl<V: Variant> SowingGame for Sowing<V> {
     #[inline(always)]

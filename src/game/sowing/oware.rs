@@ -35,8 +35,12 @@ fn final_stores(pits: &Pits, stuck: bool) -> Option<Stores> {
 pub(crate) struct Oware;
 
 impl Variant for Oware {
-    fn name(&self) -> String {
-        "oware".into()
+    const FAMILY: &str = "oware";
+    const SHARES_EVENLY: bool = false;
+
+    #[inline(always)]
+    fn spreads() -> &'static Spreads {
+        &SPREADS
     }
 
     #[inline(always)]
@@ -71,8 +75,11 @@ impl Variant for Oware {
 pub(crate) struct Awari;
 
 impl Variant for Awari {
-    fn name(&self) -> String {
-        "awari".into()
+    const FAMILY: &str = "awari";
+
+    #[inline(always)]
+    fn spreads() -> &'static Spreads {
+        &SPREADS
     }
 
     #[inline(always)]
@@ -108,7 +115,7 @@ impl Variant for Awari {
 
     /// An odd seed goes to nobody.
     fn repetition_stores(&self, pits: &Pits) -> Stores {
-        let share = (pits.own.seeds() + pits.other.seeds()) / 2;
+        let share = pits.seeds() / 2;
         Stores(pits.stores().0.map(|store| store + share))
     }
 }

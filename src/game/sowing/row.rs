@@ -128,12 +128,13 @@ impl Not for PitSet {
 pub(crate) struct Row(u64);
 
 impl Row {
-    pub(super) fn new([a, b, c, d, e, f]: [u8; 6], store: u8) -> Self {
+    #[inline(always)]
+    pub(crate) fn new([a, b, c, d, e, f]: [u8; 6], store: u8) -> Self {
         Self(u64::from_le_bytes([a, b, c, d, e, f, store, 0]))
     }
 
     #[inline(always)]
-    pub(super) fn packed(self) -> u64 {
+    pub(crate) fn packed(self) -> u64 {
         self.0
     }
 
@@ -151,6 +152,24 @@ impl Row {
     #[inline(always)]
     pub(crate) fn seeds(self) -> u32 {
         (self.0.wrapping_mul(EACH_PIT) >> 40) as u32 & 0xff
+    }
+
+    /// For each pit, `start` plus its seeds and those of the pits before it.
+    #[inline(always)]
+    pub(crate) fn running_totals(self, start: u32) -> [u8; 8] {
+        (self.0 + u64::from(start)).wrapping_mul(EACH_PIT).to_le_bytes()
+    }
+
+    #[inline(always)]
+    pub(super) fn without_store(self) -> Self {
+        Self(self.0 & ALL_PITS)
+    }
+
+    /// Undoes [`changed`](Self::changed), unless that takes more from a place than it holds.
+    #[inline(always)]
+    pub(super) fn before_change(self, change: u64) -> Option<Self> {
+        let before = self.0.wrapping_sub(change);
+        (before & (TOP_BITS | TOP_BITS << 8) == 0).then_some(Self(before))
     }
 
     #[inline(always)]

@@ -49,7 +49,7 @@ struct Spread {
 }
 
 /// Indexed by seeds, then pit. Both lengths are powers of two, which spares the bounds checks.
-pub(super) struct Spreads([[Spread; 8]; 128]);
+pub(crate) struct Spreads([[Spread; 8]; 128]);
 
 impl Spreads {
     pub(super) const fn new(circuit: Circuit) -> Self {
@@ -70,6 +70,15 @@ impl Spreads {
         let spread = &self.0[pits.own.at(pit) as usize % 128][pit.index() as usize % 8];
         let (own, other) = (pits.own.changed(spread.own), pits.other.changed(spread.other));
         (Pits { own, other, mover: pits.mover }, spread.last)
+    }
+
+    /// Takes back what so many `seeds` from `pit` would have dropped, if it is all there.
+    #[inline(always)]
+    pub(super) fn gather(&self, sown: &Pits, pit: Pit, seeds: u32) -> Option<Pits> {
+        let spread = &self.0[seeds as usize % 128][pit.index() as usize % 8];
+        let (own, other) =
+            (sown.own.before_change(spread.own), sown.other.before_change(spread.other));
+        Some(Pits { own: own?, other: other?, mover: sown.mover })
     }
 }
 

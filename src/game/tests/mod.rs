@@ -1,6 +1,6 @@
 //! Tests of the rules. They reach each game through the catalog, as users do.
 
-mod plain_sowing;
+pub(crate) mod plain_sowing;
 mod properties;
 mod set_positions;
 

@@ -30,6 +30,10 @@ struct Plain {
 }
 
 impl Plain {
+    fn new(rules: Rules, pits: [u32; 12]) -> Self {
+        Self { rules, pits, stores: [0; 2], mover: 0, skips: [2; 2], skipped: false, ply: 0 }
+    }
+
     fn row(&self, side: usize) -> u32 {
         self.pits[6 * side..][..6].iter().sum()
     }
@@ -121,6 +125,29 @@ impl Plain {
     }
 }
 
+/// For each move of South's: the seeds it banks, 1 if South moves again or else -1, and the board
+/// as the next mover sees it. If the game is over, the net seeds that South gets.
+pub(crate) type Steps = Result<Vec<(i32, i32, [u32; 12])>, i32>;
+
+pub(crate) fn steps(game: &str, pits: [u32; 12]) -> Steps {
+    let rules = match game {
+        "oware" => Rules::Oware,
+        "awari" => Rules::Awari,
+        "bohnenspiel" => Rules::Bohnenspiel,
+        _ => Rules::Kalah,
+    };
+    let plain = Plain::new(rules, pits);
+    if let Some([south, north]) = plain.final_stores(false) {
+        return Err(south as i32 - north as i32);
+    }
+    let step = |from| {
+        let mut next = plain.after(from);
+        next.pits.rotate_left(6 * next.mover);
+        (next.stores[0] as i32, 1 - 2 * next.mover as i32, next.pits)
+    };
+    Ok(plain.moves().into_iter().map(step).collect())
+}
+
 fn name(legal: &usize) -> String {
     ["A", "B", "C", "D", "E", "F", "a", "b", "c", "d", "e", "f", "skip"][*legal].into()
 }
@@ -130,15 +157,7 @@ fn compare(spec: &str, rules: Rules, seeds: u32) -> usize {
     let mut random = Random::new(Seed(7));
     let game_is_cut_short = |_: &u32| {
         let mut game = board(spec, "startpos");
-        let mut plain = Plain {
-            rules,
-            pits: [seeds; 12],
-            stores: [0; 2],
-            mover: 0,
-            skips: [2; 2],
-            skipped: false,
-            ply: 0,
-        };
+        let mut plain = Plain::new(rules, [seeds; 12]);
         let mut seen = HashSet::new();
         loop {
             let repeated = !seen.insert((plain.pits, plain.mover));

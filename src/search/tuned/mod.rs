@@ -2,6 +2,7 @@
 //! threads that share only a transposition table.
 //!
 //! It prunes nothing that could change the result, so it proves whatever is decided in its depth.
+//! Only an endgame table ends a line early.
 
 mod node;
 mod ordering;
@@ -17,8 +18,10 @@ use self::table::Table;
 use self::worker::Worker;
 use super::{Decision, Listener, Tactics, Task, Watch};
 use crate::base::cpu::{self, Job, Tier};
+use crate::base::threads;
 use crate::eval::Evaluation;
 use crate::protocol::Counters;
+use crate::solve::Endgames;
 
 /// The memory that lasts from one search to the next in a game.
 pub(crate) struct Searcher {
@@ -28,9 +31,9 @@ pub(crate) struct Searcher {
 }
 
 impl Searcher {
-    pub(crate) fn new<G: Tactics>(megabytes: usize, threads: usize) -> io::Result<Self> {
+    pub(crate) fn new<G: Tactics>(bytes: usize, threads: usize) -> io::Result<Self> {
         let experience = (0..threads.max(1)).map(|_| Experience::new(G::MOVE_CODES)).collect();
-        Ok(Self { table: Table::new(megabytes)?, experience })
+        Ok(Self { table: Table::new(bytes)?, experience })
     }
 
     /// Has the system hand over the table's memory now, while no clock runs.
@@ -48,12 +51,14 @@ impl Searcher {
         &mut self,
         task: &Task<G>,
         evaluation: &impl Evaluation<G>,
+        endgames: Option<&dyn Endgames<G>>,
         listener: Listener<G::Move>,
     ) -> Decision<G::Move> {
         self.table.begin_search();
         let team = Team {
             task,
             evaluation,
+            endgames,
             table: &self.table,
             watch: Watch::new(task),
             nodes: AtomicU64::new(0),
@@ -68,6 +73,7 @@ impl Searcher {
 struct Team<'a, G: Tactics, E> {
     task: &'a Task<'a, G>,
     evaluation: &'a E,
+    endgames: Option<&'a dyn Endgames<G>>,
     table: &'a Table,
     watch: Watch<'a>,
     nodes: AtomicU64,
@@ -88,12 +94,9 @@ impl<G: Tactics, E: Evaluation<G>> Job for Launch<'_, '_, G, E> {
         let Self { team, experience, listener } = self;
         let (own, others) = experience.split_at_mut(1);
         thread::scope(|scope| {
-            let spawn = |(number, experience)| {
-                let help = move || Worker::new(team, experience, tier).help(number);
-                let helper = thread::Builder::new().spawn_scoped(scope, help);
-                helper.inspect_err(|error| log::warn!("searching with fewer threads: {error}")).ok()
-            };
-            let helpers: Vec<_> = (1..).zip(others).map_while(spawn).collect();
+            let help =
+                |(number, experience)| move || Worker::new(team, experience, tier).help(number);
+            let helpers = threads::spawn_each(scope, (1..).zip(others).map(help));
             let mut decision = Worker::new(team, &mut own[0], tier).lead(listener);
             team.finished.store(true, Ordering::Relaxed);
             for helper in helpers {

@@ -9,6 +9,7 @@ use super::worker::{Horizon, Worker};
 use crate::base::cpu::Tier;
 use crate::eval::Evaluation;
 use crate::search::{Foresight, Tactics, Value};
+use crate::solve::Endgame;
 
 impl<G: Tactics, E: Evaluation<G>, T: Tier> Worker<'_, G, E, T> {
     /// Scores a move at a principal node. Any move but the first is expected to fail, so a scout
@@ -106,6 +107,9 @@ impl<G: Tactics, E: Evaluation<G>, T: Tier> Worker<'_, G, E, T> {
         self.seldepth = self.seldepth.max(ply);
         if depth == 0 || self.history.outcome(&self.game, position).is_some() {
             return self.leaf(position, ply);
+        }
+        if let Some(value) = self.endgame_value(position, self.stop_below, ply) {
+            return value;
         }
         if self.must_stop() {
             return Value::DRAW;
@@ -257,7 +261,17 @@ impl<G: Tactics, E: Evaluation<G>, T: Tier> Worker<'_, G, E, T> {
         if let Some(outcome) = self.history.outcome(&self.game, position) {
             return Value::of_outcome(outcome, mover, ply);
         }
+        if let Some(value) = self.endgame_value(position, self.tables_below, ply) {
+            return value;
+        }
         let estimate = Value::estimate(self.evaluation.estimate(&self.game, position));
+        self.horizon_value(position, estimate, ply)
+    }
+
+    /// The value of an unfinished position that is not searched.
+    #[inline(always)]
+    fn horizon_value(&self, position: &G::Position, estimate: Value, ply: u32) -> Value {
+        let mover = self.game.side_to_move(position);
         match (self.game.foresee(position), self.horizon) {
             (Foresight::WinIn(plies), _) => Value::win_at(ply + plies),
             (Foresight::LossIn(plies), _) => -Value::win_at(ply + plies),
@@ -269,6 +283,22 @@ impl<G: Tactics, E: Evaluation<G>, T: Tier> Worker<'_, G, E, T> {
         }
     }
 
+    /// What the endgame tables say of an unfinished position with fewer pieces than `below`.
+    #[inline(always)]
+    fn endgame_value(&self, position: &G::Position, below: u32, ply: u32) -> Option<Value> {
+        if self.game.pieces(position) < below { self.probe_endgames(position, ply) } else { None }
+    }
+
+    #[inline(never)]
+    fn probe_endgames(&self, position: &G::Position, ply: u32) -> Option<Value> {
+        let Endgame { score, exact, .. } = self.team.endgames?.probe(position)?;
+        let estimate = Value::estimate(100 * score);
+        if !exact || self.history.since_irreversible(&self.game, position).next().is_some() {
+            return Some(self.horizon_value(position, estimate, ply));
+        }
+        Some(if score == 0 { Value::DRAW } else { estimate.made_certain(score > 0) })
+    }
+
     /// A value that answers a scout without a search.
     #[inline(always)]
     fn known_value(&mut self, position: &G::Position, ply: u32, beta: Value) -> Option<Value> {
@@ -276,6 +306,10 @@ impl<G: Tactics, E: Evaluation<G>, T: Tier> Worker<'_, G, E, T> {
         if let Some(outcome) = self.history.outcome(&self.game, position) {
             self.counters.evaluations += 1;
             return Some(Value::of_outcome(outcome, mover, ply));
+        }
+        if let Some(value) = self.endgame_value(position, self.stop_below, ply) {
+            self.counters.evaluations += 1;
+            return Some(value);
         }
         let (mut least, mut most) = (-Value::win_at(ply + 1), Value::win_at(ply + 1));
         match self.game.foresee(position) {

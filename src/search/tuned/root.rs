@@ -70,7 +70,9 @@ impl<G: Tactics, E: Evaluation<G>, T: Tier> Worker<'_, G, E, T> {
     fn root_moves(&self) -> Vec<RootMove<G::Move>> {
         let (mut choices, root) =
             (self.team.task.choices.to_vec(), self.team.task.state.position());
-        choices.sort_by_key(|&legal| -self.promise(root, legal));
+        // Of moves that are worth the same the first is played, and only this one makes progress.
+        let progress = self.team.endgames.and_then(|tables| tables.probe(root)?.progress);
+        choices.sort_by_key(|&legal| (Some(legal) != progress, -self.promise(root, legal)));
         let unsearched =
             |first| RootMove { first, rest: Vec::new(), value: -Value::INFINITE, drawn: false };
         choices.into_iter().map(unsearched).collect()

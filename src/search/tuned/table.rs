@@ -107,8 +107,8 @@ pub(super) struct Table {
 }
 
 impl Table {
-    pub(super) fn new(megabytes: usize) -> io::Result<Self> {
-        let words = Words::zeroed(megabytes.max(1).saturating_mul(1 << 17))?;
+    pub(super) fn new(bytes: usize) -> io::Result<Self> {
+        let words = Words::zeroed((bytes / 8 / WORDS_PER_BUCKET).max(1) * WORDS_PER_BUCKET)?;
         Ok(Self { words, generation: 0, oldest: 1 })
     }
 
@@ -186,7 +186,7 @@ mod tests {
     const KEY: u64 = 0x1234_5678_9abc_def0;
 
     fn table_with_a_win() -> Table {
-        let mut table = Table::new(1).unwrap();
+        let mut table = Table::new(1 << 20).unwrap();
         table.begin_search();
         let entry = Entry { value: Value::win_at(9), bound: Bound::Lower, depth: 250 };
         table.store(Address::new(KEY, 7), entry, Some(u16::MAX), 4);

@@ -30,6 +30,10 @@ pub(super) struct Worker<'a, G: Tactics, E, T> {
     /// The best line from the current principal node of each ply.
     pub(super) lines: Vec<Vec<G::Move>>,
     pub(super) horizon: Horizon,
+    /// A position with fewer pieces than the first may be in the endgame tables, and with fewer than
+    /// the second it is not searched if it is. From inside the tables the search has to see play.
+    pub(super) tables_below: u32,
+    pub(super) stop_below: u32,
     pub(super) seldepth: u32,
     pub(super) counters: Counters,
     /// Once this is set, the values that nodes return mean nothing.
@@ -43,7 +47,11 @@ impl<'a, G: Tactics, E: Evaluation<G>, T: Tier> Worker<'a, G, E, T> {
         let state = team.task.state;
         let mut history = state.history().clone();
         history.push(state.game(), state.position());
+        let tables_below = team.endgames.map_or(0, |tables| tables.reach());
+        let is_outside = state.game().pieces(state.position()) >= tables_below;
         Self {
+            tables_below,
+            stop_below: if is_outside { tables_below } else { 0 },
             team,
             tier,
             game: state.game().clone(),

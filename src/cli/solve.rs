@@ -1,0 +1,198 @@
+//! `sowstone solve`: the exact value of each position line.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::{Args, value_parser};
+use serde_json::json;
+
+use super::{Failure, progress, tell};
+use crate::base::lines::{Line, read_lines};
+use crate::base::text::{Printable, content, quote_path};
+use crate::catalog::{Catalog, Oracle, Question, Solution};
+use crate::game::Board;
+use crate::protocol::{LONGEST_LINE, parse_position_line};
+use crate::solve::{Bounds, Effort, Resources};
+
+const EXAMPLES: &str = "\
+Examples:
+  echo 4453 | sowstone solve --game connect4 --all-moves
+  echo startpos | sowstone solve --game konane:6x6 --stats
+
+A line is `startpos [moves ...]`, `fen F [moves ...]` or just moves. Its value is for the side to
+move: in Connect N, 0 for a draw and otherwise higher the sooner the win; in a sowing game, the net
+seeds still to be won; in Konane, win or loss.";
+
+/// A search that is over sooner shows no progress.
+const QUIET_TIME: Duration = Duration::from_millis(500);
+
+/// Print the exact value of each position in a file
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct SolveArgs {
+    /// One position a line; the default, or -, is the standard input
+    file: Option<PathBuf>,
+    /// The game, such as connect4, connect5:9x6, konane:6x6 or awari
+    #[arg(long, value_name = "SPEC", default_value = "konane")]
+    game: String,
+    /// Find only who wins: win, loss or draw
+    #[arg(long)]
+    weak: bool,
+    /// Append MOVE:VALUE for each legal move
+    #[arg(long)]
+    all_moves: bool,
+    /// Do not look positions up among the solved openings
+    #[arg(long)]
+    no_book: bool,
+    /// Carry nothing from one line to the next
+    #[arg(long)]
+    cold: bool,
+    /// How many threads search each position
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
+    threads: u16,
+    /// The size of the table of proven bounds
+    #[arg(long, value_name = "MB", default_value_t = 64, value_parser = value_parser!(u32).range(1..=1 << 20))]
+    hash: u32,
+    /// Give up on a line after so many seconds, and print unknown
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    time_limit: Option<Duration>,
+    /// Read endgame tables from this folder instead of the cache. Nothing is written there
+    #[arg(long, value_name = "DIR")]
+    dir: Option<PathBuf>,
+    /// Append the nodes and the microseconds of the search
+    #[arg(long)]
+    stats: bool,
+    /// Print a JSON object for each line
+    #[arg(long)]
+    json: bool,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or("write a number of seconds, as in 2.5")
+}
+
+pub(super) fn run(catalog: &Catalog, arguments: &SolveArgs) -> Result<(), Failure> {
+    let game = catalog.open(&arguments.game).map_err(Failure::usage)?;
+    if let Some(folder) = arguments.dir.as_ref().filter(|folder| !folder.is_dir()) {
+        return Err(Failure::Usage(format!("--dir: there is no folder {}", quote_path(folder))));
+    }
+    let file = arguments.file.as_ref().filter(|path| path.as_os_str() != "-");
+    let unreadable = |error: io::Error| {
+        let name = file.map_or("the input".into(), |path| quote_path(path));
+        Failure::Failed(format!("cannot read {name}: {error}"))
+    };
+    let input: Box<dyn Read> = match file {
+        Some(path) => Box::new(File::open(path).map_err(unreadable)?),
+        None => Box::new(io::stdin()),
+    };
+    let resources = Resources {
+        bytes: (arguments.hash as usize).saturating_mul(1 << 20),
+        threads: arguments.threads.into(),
+        book: !arguments.no_book,
+        tables: arguments.dir.clone(),
+    };
+    let mut oracle = game.oracle(&resources).map_err(|error| {
+        Failure::Failed(format!("no --hash of {} MB: {error}; ask for less", arguments.hash))
+    })?;
+    if arguments.stats {
+        oracle.warm_up();
+    }
+    let (rules, mut all_good) = (game.board(), true);
+    for (number, line) in (1u64..).zip(read_lines(input, LONGEST_LINE)) {
+        match read_position(&line.map_err(unreadable)?, &*rules) {
+            Ok(Some(Problem { text, board })) => solve(&mut *oracle, &text, &*board, arguments)?,
+            Ok(None) => {}
+            Err(cause) => {
+                tell(format_args!("error: line {number}: {cause}"));
+                all_good = false;
+            }
+        }
+    }
+    if all_good { Ok(()) } else { Err(Failure::Reported) }
+}
+
+struct Problem {
+    /// The line as it is printed back.
+    text: String,
+    board: Box<dyn Board>,
+}
+
+/// A blank line holds none.
+fn read_position(line: &Line, rules: &dyn Board) -> Result<Option<Problem>, String> {
+    let text = content(&line.text);
+    if line.cut {
+        return Err("it is longer than 1 MiB".into());
+    }
+    if text.is_empty() {
+        return Ok(None);
+    }
+    let typed = parse_position_line(text).map_err(|error| error.to_string())?;
+    let position = typed.clone().without_score(rules);
+    let board = position.board(rules).map_err(|error| error.to_string())?;
+    let mut words: Vec<_> = text.split_whitespace().collect();
+    words.truncate(words.len() - usize::from(position != typed));
+    Ok(Some(Problem { text: words.join(" "), board }))
+}
+
+fn solve(
+    oracle: &mut dyn Oracle,
+    text: &str,
+    board: &dyn Board,
+    arguments: &SolveArgs,
+) -> Result<(), Failure> {
+    if arguments.cold {
+        oracle.forget();
+    }
+    let (solution, nodes, time) = search(oracle, board, arguments)?;
+    oracle.complaints().iter().for_each(|complaint| tell(format_args!("warning: {complaint}")));
+    let (Solution { value, moves }, micros) = (solution, (time.as_secs_f64() * 1e6).round() as u64);
+    let line = if arguments.json {
+        let mut object = json!({ "position": text, "value": value });
+        if arguments.all_moves {
+            let listed = moves.iter().map(|(name, value)| json!({ "move": name, "value": value }));
+            object["moves"] = listed.collect();
+        }
+        if arguments.stats {
+            (object["nodes"], object["microseconds"]) = (nodes.into(), micros.into());
+        }
+        object.to_string()
+    } else {
+        let moves: String = moves.iter().map(|(name, value)| format!(" {name}:{value}")).collect();
+        let stats = if arguments.stats { format!(" {nodes} {micros}") } else { String::new() };
+        format!("{} {value}{moves}{stats}", Printable(text))
+    };
+    Ok(writeln!(io::stdout(), "{line}")?)
+}
+
+/// The solution, and the nodes and the time that it took.
+fn search(
+    oracle: &mut dyn Oracle,
+    board: &dyn Board,
+    arguments: &SolveArgs,
+) -> Result<(Solution, u64, Duration), Failure> {
+    let spinner = progress::bar(None, "{spinner} {elapsed}, {human_pos} nodes{msg}");
+    let started = Instant::now();
+    let must_stop = |nodes| {
+        let elapsed = started.elapsed();
+        if elapsed > QUIET_TIME && !spinner.is_hidden() {
+            spinner.set_position(nodes);
+        }
+        arguments.time_limit.is_some_and(|limit| elapsed >= limit)
+    };
+    let listener = |known: Bounds| {
+        if started.elapsed() > QUIET_TIME {
+            let news = format!("the score is from {} to {}", known.lower, known.upper);
+            log::info!("{news}");
+            spinner.set_message(format!("; {news}"));
+        }
+    };
+    let effort = Effort::new(&must_stop).heard_by(&listener);
+    let question = Question { weak: arguments.weak, all_moves: arguments.all_moves };
+    let solution = oracle.solve(board, question, &effort);
+    let time = started.elapsed();
+    spinner.finish_and_clear();
+    Ok((solution.ok_or(Failure::failed("the solver is of another game"))?, effort.nodes(), time))
+}

@@ -1,0 +1,153 @@
+//! `sowstone tables`: builds, checks and lists the endgame tables of a sowing game.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use clap::{Args, ValueEnum, value_parser};
+use indicatif::ProgressBar;
+
+use super::{Failure, progress, tell};
+use crate::base::text::quote_path;
+use crate::catalog::Catalog;
+use crate::solve::sowing::{MOST_SEEDS, Table, Tables, cache_folder, positions_with};
+
+const EXAMPLES: &str = "\
+Examples:
+  sowstone tables build --game awari --seeds 20
+  sowstone tables verify --game awari
+  sowstone tables info --game oware --dir my-tables";
+
+const DEFAULT_SEEDS: u32 = 16;
+
+/// Build, check or list the endgame tables of a sowing game
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct TablesArgs {
+    action: Action,
+    /// oware, awari, bohnenspiel or kalah
+    #[arg(long, value_name = "SPEC")]
+    game: String,
+    /// The most seeds on the board [default: 16 to build, and otherwise all there are]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=i64::from(MOST_SEEDS)))]
+    seeds: Option<u32>,
+    /// The folder of the tables [default: the user's cache]
+    #[arg(long, value_name = "DIR")]
+    dir: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Action {
+    /// Make the tables that are missing or damaged, on all cores
+    Build,
+    /// Check each checksum, and each value against those of the position's successors
+    Verify,
+    /// List the tables that are there
+    Info,
+}
+
+pub(super) fn run(catalog: &Catalog, arguments: &TablesArgs) -> Result<(), Failure> {
+    let game = catalog.open(&arguments.game).map_err(Failure::usage)?;
+    let spec = game.board().spec();
+    let tables = Tables::new(game.table_rules().ok_or_else(|| {
+        Failure::Usage(format!(
+            "{spec} has no endgame tables: oware, awari, bohnenspiel and kalah do"
+        ))
+    })?);
+    let folder = arguments.dir.clone().or_else(cache_folder);
+    let folder =
+        folder.ok_or(Failure::usage("there is no cache folder here: name one with --dir"))?;
+    match arguments.action {
+        Action::Build => build(&tables, &folder, arguments.seeds.unwrap_or(DEFAULT_SEEDS)),
+        Action::Verify => verify(&tables, &folder, arguments.seeds),
+        Action::Info => list(&tables, &folder, arguments.seeds.unwrap_or(MOST_SEEDS)),
+    }
+}
+
+fn positions_up_to(seeds: u32) -> u64 {
+    (0..=seeds).map(|seeds| positions_with(seeds) as u64).sum()
+}
+
+fn progress_bar(steps: u64) -> ProgressBar {
+    progress::bar(Some(steps), "{wide_bar} {percent}%, {eta} left, {msg} seeds")
+}
+
+fn build(tables: &Tables, folder: &Path, most: u32) -> Result<(), Failure> {
+    let unwritable =
+        |error| Failure::Failed(format!("cannot write to {}: {error}", quote_path(folder)));
+    std::fs::create_dir_all(folder).map_err(unwritable)?;
+    let (bar, started, mut made) = (progress_bar(2 * positions_up_to(most)), Instant::now(), 0);
+    loop {
+        if let Err(refusal) = tables.load(folder, most) {
+            bar.suspend(|| tell(format_args!("warning: {refusal}; it is made again")));
+        }
+        let seeds = tables.count();
+        if seeds > most {
+            break;
+        }
+        bar.set_position(seeds.checked_sub(1).map_or(0, |done| 2 * positions_up_to(done)));
+        bar.set_message(seeds.to_string());
+        let advance = |steps| {
+            bar.inc(steps);
+            true
+        };
+        let no_memory = |error| Failure::Failed(format!("no memory for {seeds} seeds: {error}"));
+        tables.grow(Some(folder), &advance).map_err(no_memory)?.map_err(unwritable)?;
+        made += 1;
+    }
+    bar.finish_and_clear();
+    let (summary, time) = (summary(tables, folder, most), started.elapsed().as_secs_f64());
+    Ok(writeln!(io::stdout(), "{summary}; {made} made now, in {time:.1} s")?)
+}
+
+fn summary(tables: &Tables, folder: &Path, most: u32) -> String {
+    let (game, positions) = (tables.label(most).game, positions_up_to(most));
+    format!("{game} to {most} seeds: {positions} positions in {}", quote_path(folder))
+}
+
+fn verify(tables: &Tables, folder: &Path, wanted: Option<u32>) -> Result<(), Failure> {
+    let is_there = |&seeds: &u32| tables.label(seeds).path(folder).exists();
+    let most = wanted.or((0..=MOST_SEEDS).rev().find(is_there)).unwrap_or(0);
+    tables.load(folder, most).map_err(Failure::failed)?;
+    if tables.count() <= most {
+        let missing = quote_path(&tables.label(tables.count()).path(folder));
+        return Err(Failure::Failed(format!(
+            "there is no table {missing}: `tables build` makes it"
+        )));
+    }
+    let bar = progress_bar(positions_up_to(most));
+    for seeds in 0..=most {
+        bar.set_message(seeds.to_string());
+        if let Some(fen) = tables.first_fault(seeds, &|steps| bar.inc(steps)) {
+            let cause = format!("the value of {fen} does not follow from its moves");
+            return Err(Failure::failed(tables.label(seeds).refuse(folder, cause)));
+        }
+    }
+    bar.finish_and_clear();
+    Ok(writeln!(io::stdout(), "{}; all are sound", summary(tables, folder, most))?)
+}
+
+fn list(tables: &Tables, folder: &Path, most: u32) -> Result<(), Failure> {
+    let (mut out, mut sound, mut usable) = (io::stdout(), true, 0);
+    writeln!(out, "seeds   positions  file")?;
+    for seeds in 0..=most {
+        let label = tables.label(seeds);
+        match Table::open(label, folder) {
+            Ok(Some(_)) => {
+                let path = quote_path(&label.path(folder));
+                writeln!(out, "{seeds:>5}{:>12}  {path}", positions_with(seeds))?;
+                usable += u32::from(usable == seeds);
+            }
+            Ok(None) => {}
+            Err(refusal) => {
+                tell(format_args!("error: {refusal}"));
+                sound = false;
+            }
+        }
+    }
+    match usable.checked_sub(1) {
+        Some(most) => writeln!(out, "{}", summary(tables, folder, most))?,
+        None => writeln!(out, "no tables of {} in {}", tables.label(0).game, quote_path(folder))?,
+    }
+    if sound { Ok(()) } else { Err(Failure::Reported) }
+}

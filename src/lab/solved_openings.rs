@@ -1,0 +1,168 @@
+//! Grows a book of solved Connect N openings.
+//!
+//! It holds every position of the first few plies. After those it holds what a player meets who
+//! has followed the book from the empty board, with either colour and against any replies. Scores
+//! are exact and a move is the most central of the best, so the book depends only on its shape.
+
+use std::collections::HashSet;
+use std::io;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::base::{files, threads};
+use crate::game::connect::{Connect, Move, Position};
+use crate::game::{Game, GameState, Side};
+use crate::solve::connect::book::{Book, BookEntry, canonical};
+use crate::solve::{Bounds, Effort, Options, Resources, Solver, connect};
+
+const SAVE_EVERY: Duration = Duration::from_secs(20);
+/// Neighbours in a list share most of their trees, so one thread takes several.
+const NEIGHBOURS: usize = 16;
+/// A game that is won in so few plies is solved in no time, and so is all that follows.
+const SHORT_WIN: u32 = 17;
+
+type Rules = Connect<u64>;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Shape {
+    /// Up to this ply it holds every position.
+    pub(crate) all_plies: u32,
+    /// Up to this one it holds those on its own lines.
+    pub(crate) own_plies: u32,
+}
+
+/// Told the ply, and how many of its unsolved positions are done, of how many.
+pub(crate) type Progress<'a> = &'a (dyn Fn(u32, usize, usize) + Sync);
+
+pub(crate) struct Grower<'a> {
+    game: Rules,
+    path: &'a Path,
+    solvers: Vec<Box<dyn Solver<Rules>>>,
+    /// All that is solved so far, as a book.
+    file: Vec<u8>,
+}
+
+impl<'a> Grower<'a> {
+    /// Goes on from the book at `path`, if there is one. Each thread gets `bytes` of table.
+    pub(crate) fn open(
+        game: Rules,
+        path: &'a Path,
+        threads: usize,
+        bytes: usize,
+    ) -> io::Result<Self> {
+        let file = match std::fs::read(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Book::write(&game, Vec::new()),
+            read => read?,
+        };
+        let resources = Resources { bytes, threads: 1, book: false, tables: None };
+        let solvers =
+            (0..threads).map(|_| connect::solver(&game, &resources)).collect::<io::Result<_>>()?;
+        let grower = Self { game, path, solvers, file };
+        grower.book()?;
+        grower.save()?;
+        Ok(grower)
+    }
+
+    fn book(&self) -> io::Result<Book<'_>> {
+        let stranger = || io::Error::other(format!("it is no book of {}", self.game.spec()));
+        Book::read(&self.game, &self.file).ok_or_else(stranger)
+    }
+
+    fn save(&self) -> io::Result<()> {
+        files::replace(self.path, &[&self.file])
+    }
+
+    /// Adds what `shape` needs, and returns how many positions the book then has.
+    pub(crate) fn grow(mut self, shape: Shape, progress: Progress) -> io::Result<usize> {
+        let game = self.game.clone();
+        let (mut all, mut own) = (vec![game.start()], Side::BOTH.map(|_| vec![game.start()]));
+        for ply in 0..=shape.all_plies.max(shape.own_plies) {
+            let mover = Side::BOTH[ply as usize % 2];
+            if ply > shape.all_plies {
+                all.clear();
+            }
+            let wanted = distinct(&game, all.iter().chain(&own[mover]).copied());
+            self.solve_missing(&wanted, &|done, count| progress(ply, done, count))?;
+            let (book, solver) = (self.book()?, &self.solvers[0]);
+            let is_short_win = |position: &_, score| {
+                score > 0 && solver.plies_to_end(position, score) <= Some(SHORT_WIN)
+            };
+            let followed = own[mover].iter().filter_map(|position| {
+                let (best, score) = book.look_up(&game, position)?;
+                (!is_short_win(position, score)).then(|| game.play(position, best))
+            });
+            own[mover] = distinct(&game, followed);
+            own[!mover] = successors(&game, &own[!mover]);
+            all = successors(&game, &all);
+        }
+        Ok(self.book()?.entries().count())
+    }
+
+    fn solve_missing(
+        &mut self,
+        wanted: &[Position<u64>],
+        progress: &(dyn Fn(usize, usize) + Sync),
+    ) -> io::Result<()> {
+        let (game, path, book) = (self.game.clone(), self.path, self.book()?);
+        let missing: Vec<_> =
+            wanted.iter().filter(|it| book.look_up(&game, it).is_none()).collect();
+        let entries: Vec<_> = book.entries().collect();
+        let (known, solved) = (entries.len(), Mutex::new((entries, Instant::now())));
+        let batches = Mutex::new(missing.chunks((missing.len() / 64).clamp(1, NEIGHBOURS)));
+        let next_batch = || batches.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let work = |solver: &mut dyn Solver<Rules>| {
+            for &position in std::iter::from_fn(next_batch).flatten() {
+                let entry = solve(&game, solver, position);
+                let (entries, saved) = &mut *solved.lock().unwrap_or_else(PoisonError::into_inner);
+                entries.extend(entry);
+                progress(entries.len() - known, missing.len());
+                if saved.elapsed() > SAVE_EVERY {
+                    files::replace(path, &[&Book::write(&game, entries.clone())])?;
+                    *saved = Instant::now();
+                }
+            }
+            io::Result::Ok(())
+        };
+        thread::scope(|scope| {
+            let (own, others) = self.solvers.split_at_mut(1);
+            let jobs = others.iter_mut().map(|solver| || work(&mut **solver));
+            let helpers = threads::spawn_each(scope, jobs);
+            work(&mut *own[0])?;
+            helpers.into_iter().try_for_each(|helper| {
+                helper.join().map_err(|_| io::Error::other("a thread failed"))?
+            })
+        })?;
+        self.file =
+            Book::write(&game, solved.into_inner().unwrap_or_else(PoisonError::into_inner).0);
+        self.save()
+    }
+}
+
+fn solve(
+    game: &Rules,
+    solver: &mut dyn Solver<Rules>,
+    position: &Position<u64>,
+) -> Option<BookEntry> {
+    let (state, effort) = (GameState::new(game.clone(), *position), Effort::unlimited());
+    let score = solver.solve(&state, Bounds::ANY, &effort).exact()?;
+    let mut moves = state.moves();
+    moves.sort_by_key(|&legal: &Move| (2 * game.column_of(legal) + 1).abs_diff(game.size().width));
+    let mut options = Options::new(&state, &moves);
+    let reaches =
+        |&at: &usize| options.solve(at, solver, Bounds::around(score), &effort).lower >= score;
+    Some(BookEntry::new(game, position, moves[(0..moves.len()).find(reaches)?], score))
+}
+
+fn successors(game: &Rules, positions: &[Position<u64>]) -> Vec<Position<u64>> {
+    let after = |position| game.moves(position).map(move |legal| game.play(position, legal));
+    distinct(game, positions.iter().flat_map(after))
+}
+
+/// One of each pair of mirror images, without the positions that need no book.
+fn distinct(game: &Rules, positions: impl Iterator<Item = Position<u64>>) -> Vec<Position<u64>> {
+    let mut seen = HashSet::new();
+    let is_open = |it: &_| game.outcome(it).is_none() && game.winning_drops(it) == 0;
+    positions.filter(is_open).filter(|it| seen.insert(canonical(game, it).0)).collect()
+}

@@ -1,0 +1,192 @@
+//! The solver for games in which history matters, and for games of which only the rules are known.
+//!
+//! It asks, for each side in turn and at ever greater depths, whether that side can force a score.
+//! Whatever is still open at the horizon counts against it.
+
+use std::io;
+
+use super::{Bounds, Effort, Resources, Solver};
+use crate::base::hash;
+use crate::game::{Game, GameState, Outcome, Side};
+
+/// Keeps the recursion well inside a thread's stack.
+const DEEPEST: u32 = 1000;
+const NODES_BETWEEN_LOOKS: u64 = 256;
+
+/// What a glance proves of a score. It must be exact when the game is over.
+pub(super) type Judge<'a, G> = &'a dyn Fn(&GameState<G>) -> Bounds;
+
+#[derive(Clone, Copy)]
+struct Note<G: Game> {
+    position: G::Position,
+    /// Proven for the position with no history.
+    proven: Bounds,
+    /// A hash of the last question that could not be answered with yes, and its depth.
+    failure: (u64, u32),
+    best: Option<G::Move>,
+}
+
+pub(super) struct Deepening<G: Game> {
+    notes: Vec<Option<Note<G>>>,
+    capacity: usize,
+}
+
+impl<G: Game> Deepening<G> {
+    pub(super) fn new(resources: &Resources) -> Self {
+        let capacity = (resources.bytes / size_of::<Option<Note<G>>>()).max(1);
+        Self { notes: Vec::new(), capacity }
+    }
+
+    pub(super) fn forget(&mut self) {
+        self.notes.clear();
+    }
+
+    pub(super) fn narrow(
+        &mut self,
+        state: &GameState<G>,
+        judge: Judge<G>,
+        window: Bounds,
+        effort: &Effort,
+    ) -> Bounds {
+        let mut known = judge(state);
+        if known.settles(window) || effort.is_spent() {
+            return known;
+        }
+        let (mover, mut state) = (state.side_to_move(), state.clone());
+        let mut search = Search {
+            notes: &mut self.notes,
+            capacity: self.capacity,
+            judge,
+            effort,
+            side: mover,
+            nodes: 0,
+        };
+        let mut depth = 1;
+        'deepening: while depth <= DEEPEST {
+            search.make_room();
+            for side in [mover, !mover] {
+                search.side = side;
+                while !known.settles(window) {
+                    let goal = known.seen_through(window).turned_unless(side == mover).lower + 1;
+                    match search.forces(&mut state, goal, depth) {
+                        Some(true) => {}
+                        Some(false) => break,
+                        None => break 'deepening,
+                    }
+                    known = known.and(Bounds::of_answer(goal, goal).turned_unless(side == mover));
+                    effort.announce(known);
+                }
+            }
+            if known.settles(window) {
+                break;
+            }
+            depth += 1 + depth / 8;
+        }
+        effort.add(search.nodes % NODES_BETWEEN_LOOKS);
+        known
+    }
+}
+
+struct Search<'a, G: Game> {
+    notes: &'a mut Vec<Option<Note<G>>>,
+    capacity: usize,
+    judge: Judge<'a, G>,
+    effort: &'a Effort<'a>,
+    /// Goals are this side's.
+    side: Side,
+    nodes: u64,
+}
+
+impl<G: Game> Search<'_, G> {
+    /// Whether the side can force the goal within `depth` plies, unless the effort is spent.
+    fn forces(&mut self, state: &mut GameState<G>, goal: i32, depth: u32) -> Option<bool> {
+        let (game, position) = (state.game().clone(), *state.position());
+        let own_turn = state.side_to_move() == self.side;
+        if let Some(answer) = (self.judge)(state).turned_unless(own_turn).answer(goal) {
+            return Some(answer >= goal);
+        }
+        if depth == 0 {
+            return Some(false);
+        }
+        let slot = (game.key(&position) % self.notes.len() as u64) as usize;
+        let blank = Note { position, proven: Bounds::ANY, failure: (0, 0), best: None };
+        let mut note =
+            self.notes[slot].clone().filter(|note| note.position == position).unwrap_or(blank);
+        let has_history = state.history().since_irreversible(&game, &position).next().is_some();
+        let asked = (2 * goal + self.side as i32) as u64;
+        let question = hash::combine(state.history().fingerprint(&game, &position), asked);
+        if let Some(answer) =
+            note.proven.turned_unless(own_turn).answer(goal).filter(|_| !has_history)
+        {
+            return Some(answer >= goal);
+        }
+        if note.failure.0 == question && note.failure.1 >= depth {
+            return Some(false);
+        }
+        self.count_node()?;
+        let remembered = note.best;
+        let others = game.moves(&position).filter(|&legal| Some(legal) != remembered);
+        let mut forced = !own_turn;
+        for legal in remembered.into_iter().chain(others) {
+            if state.after(legal, |next| self.forces(next, goal, depth - 1))? == own_turn {
+                (forced, note.best) = (own_turn, Some(legal));
+                break;
+            }
+        }
+        if !forced {
+            note.failure = (question, depth);
+        } else if !has_history {
+            note.proven = note.proven.and(Bounds::of_answer(goal, goal).turned_unless(own_turn));
+        }
+        self.notes[slot] = Some(note);
+        Some(forced)
+    }
+
+    /// The notes grow with the search, so that a short one does not pay for a large table. Old ones
+    /// that end up in the wrong slot are only lost.
+    fn make_room(&mut self) {
+        let wanted = (8 * self.nodes as usize).next_power_of_two().max(1 << 10).min(self.capacity);
+        let more = wanted.saturating_sub(self.notes.len());
+        if self.notes.is_empty() || self.notes.try_reserve_exact(more).is_ok() {
+            self.notes.resize(self.notes.len() + more, None);
+        }
+    }
+
+    fn count_node(&mut self) -> Option<()> {
+        self.nodes += 1;
+        if !self.nodes.is_multiple_of(NODES_BETWEEN_LOOKS) {
+            return Some(());
+        }
+        self.effort.add(NODES_BETWEEN_LOOKS);
+        (!self.effort.is_spent()).then_some(())
+    }
+}
+
+/// The score of a finished game in which only the winner counts.
+pub(super) fn sign_of(outcome: Outcome, mover: Side) -> Bounds {
+    match outcome {
+        Outcome::Win(winner) => Bounds::exactly(1).turned_unless(winner == mover),
+        Outcome::Draw => Bounds::exactly(0),
+    }
+}
+
+/// The solver that any game has.
+pub(crate) fn by_rules_alone<G: Game>(
+    _: &G,
+    resources: &Resources,
+) -> io::Result<Box<dyn Solver<G>>> {
+    Ok(Box::new(Deepening::new(resources)))
+}
+
+impl<G: Game> Solver<G> for Deepening<G> {
+    fn solve(&mut self, state: &GameState<G>, window: Bounds, effort: &Effort) -> Bounds {
+        let judge = |state: &GameState<G>| {
+            state.outcome().map_or(Bounds::SIGN, |outcome| sign_of(outcome, state.side_to_move()))
+        };
+        self.narrow(state, &judge, window, effort)
+    }
+
+    fn forget(&mut self) {
+        self.forget();
+    }
+}

@@ -1,0 +1,48 @@
+//! The solver for Konane.
+
+mod outlook;
+mod puzzle;
+mod symmetry;
+
+use std::io;
+
+use self::puzzle::KonanePuzzle;
+use super::deepening::sign_of;
+use super::proof::Prover;
+use super::{Bounds, Effort, Resources, Solver};
+use crate::base::bits::Bits;
+use crate::game::GameState;
+use crate::game::konane::{Konane, Position};
+
+pub(crate) fn solver<B: Bits>(
+    game: &Konane<B>,
+    resources: &Resources,
+) -> io::Result<Box<dyn Solver<Konane<B>>>> {
+    Ok(Box::new(Prover::new(KonanePuzzle::new(game.clone()), resources)?))
+}
+
+impl<B: Bits> Solver<Konane<B>> for Prover<KonanePuzzle<B>> {
+    fn solve(&mut self, state: &GameState<Konane<B>>, _: Bounds, effort: &Effort) -> Bounds {
+        if let Some(outcome) = state.outcome() {
+            return sign_of(outcome, state.side_to_move());
+        }
+        // There are no draws, so one test decides.
+        self.test(state.position(), 1, effort).map_or(Bounds::SIGN, |found| found.and(Bounds::SIGN))
+    }
+
+    fn is_in_reach(&self, position: &Position<B>, nodes: u64) -> bool {
+        self.puzzle.doublings(position) <= nodes.max(1).ilog2() as i32
+    }
+
+    fn needs_memory_in_play(&self) -> bool {
+        true
+    }
+
+    fn warm_up(&mut self) {
+        self.warm_up();
+    }
+
+    fn forget(&mut self) {
+        self.forget();
+    }
+}

@@ -1,0 +1,108 @@
+//! Exact answers: a solver for each family of games, endgame tables and solved openings.
+//!
+//! A *score* is for the side to move, and its sign says who wins. In Connect N it is Pons's score,
+//! in Konane 1 or -1, and in a sowing game the final lead in seeds.
+
+mod bounds;
+pub(crate) mod connect;
+mod deepening;
+mod effort;
+pub(crate) mod konane;
+mod moves;
+mod proof;
+pub(crate) mod sowing;
+#[cfg(test)]
+mod tests;
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub(crate) use bounds::Bounds;
+pub(crate) use deepening::by_rules_alone;
+pub(crate) use effort::Effort;
+pub(crate) use moves::Options;
+
+use crate::game::{Game, GameState};
+
+/// What a solver may use.
+#[derive(Clone, Debug)]
+pub(crate) struct Resources {
+    pub(crate) bytes: usize,
+    pub(crate) threads: usize,
+    /// Whether to look positions up among the solved openings.
+    pub(crate) book: bool,
+    /// The folder of endgame tables, if it is not the user's cache.
+    pub(crate) tables: Option<PathBuf>,
+}
+
+pub(crate) type NewSolver<G> = fn(&G, &Resources) -> io::Result<Box<dyn Solver<G>>>;
+
+pub(crate) trait Solver<G: Game>: Send {
+    /// Narrows the score until it settles `window`, or the effort is spent. The game may be over.
+    fn solve(&mut self, state: &GameState<G>, window: Bounds, effort: &Effort) -> Bounds;
+
+    /// Whether a score says more than who wins.
+    fn is_graded(&self) -> bool {
+        false
+    }
+
+    /// The part of the score that the mover has won already.
+    fn banked(&self, _position: &G::Position) -> i32 {
+        0
+    }
+
+    /// A move that is stored as the one to play, and what is proven of the score after it.
+    fn look_up(&self, _state: &GameState<G>) -> Option<(G::Move, Bounds)> {
+        None
+    }
+
+    /// Whether so many nodes have a fair chance to find the winner.
+    fn is_in_reach(&self, _position: &G::Position, _nodes: u64) -> bool {
+        false
+    }
+
+    /// Whether any position is ever in reach.
+    fn needs_memory_in_play(&self) -> bool {
+        false
+    }
+
+    /// How many more plies the game lasts, if a score that is no draw tells.
+    fn plies_to_end(&self, _position: &G::Position, _score: i32) -> Option<u32> {
+        None
+    }
+
+    /// Prepares for a move in a game, and gives the tables to search with. A `repeatable` search
+    /// gets only those that the user named.
+    fn endgames(&mut self, _repeatable: bool) -> Option<Arc<dyn Endgames<G>>> {
+        None
+    }
+
+    /// Has the system hand over its memory now, while no clock runs.
+    fn warm_up(&mut self) {}
+
+    /// After this, it solves exactly as a new solver would.
+    fn forget(&mut self);
+
+    /// What has gone wrong with its files since the last call.
+    fn complaints(&mut self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// The scores of all positions with few pieces, for a search that meets them.
+pub(crate) trait Endgames<G: Game>: Send + Sync {
+    /// Positions with fewer pieces than this may be known.
+    fn reach(&self) -> u32;
+
+    fn probe(&self, position: &G::Position) -> Option<Endgame<G::Move>>;
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) struct Endgame<M> {
+    pub(crate) score: i32,
+    /// Whether it is the true score when no earlier position can come up again. If not, it is a guide.
+    pub(crate) exact: bool,
+    /// The move that brings a gain nearer, if the mover stands to gain.
+    pub(crate) progress: Option<M>,
+}

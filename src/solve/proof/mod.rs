@@ -1,0 +1,229 @@
+//! The search that proves scores in games whose positions cannot come up twice.
+//!
+//! It only ever asks whether a score reaches a goal, depth first and to the end of the game. A
+//! [`Puzzle`] tells it what a glance proves and which moves look best.
+
+mod table;
+mod worker;
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::{io, thread};
+
+use self::table::{LEAST_BYTES, Table};
+pub(super) use self::worker::Fan;
+use self::worker::{Desk, Worker};
+use super::{Bounds, Effort, Resources};
+use crate::base::bits::Bits;
+use crate::base::cpu::{self, Job, Tier};
+use crate::base::threads;
+use crate::game::Side;
+
+/// A game, as the prover needs it. Scores are for the side to move.
+pub(super) trait Puzzle: Sync + Sized {
+    type Node: Copy + Send + Sync;
+    type Key: Bits;
+
+    /// How far a move's record of success can shift its rank.
+    const MERIT: i32;
+
+    /// The two parts together must tell apart all nodes that can differ in score.
+    fn key(&self, node: &Self::Node) -> (Self::Key, Side);
+
+    fn mover(&self, node: &Self::Node) -> Side;
+
+    /// The part of the score that is won already, and is not in the key.
+    #[inline(always)]
+    fn banked(&self, _node: &Self::Node) -> i32 {
+        0
+    }
+
+    /// Whether the search below is so small that a wait for main memory would cost more than a
+    /// large table saves. All nodes below a small one must be small.
+    fn is_small(&self, node: &Self::Node, goal: i32) -> bool;
+
+    /// Shows `fan` each move of an unfinished node, until it [`is_settled`](Fan::is_settled).
+    fn expand(&self, tier: impl Tier, node: &Self::Node, fan: &mut Fan<Self>);
+}
+
+/// Helpers start only after this many nodes, since a thread takes about as long to start.
+const NODES_ALONE: u64 = 2048;
+/// Tests for a quick win or loss get this many nodes, and a share of all others.
+const GLANCE_NODES: u64 = 3000;
+const GLANCE_SHARE: u64 = 50;
+/// Scores nearer to a draw than this are no cheaper to test than a draw.
+const QUICK_SCORE: i32 = 4;
+/// So many nodes for each thread make a result worth a write to every core's cache.
+const SENDING_NODES: u64 = 12;
+const BUSY_SLOTS: usize = 1 << 10;
+
+pub(super) struct Prover<P: Puzzle> {
+    pub(super) puzzle: P,
+    /// For the nodes that are not small.
+    large: Table<P::Key>,
+    /// One of each for a thread. Such a table fits the core's own cache.
+    small: Vec<Table<P::Key>>,
+    desks: Vec<Desk<P>>,
+    busy: Vec<AtomicU64>,
+    /// Clearing the large table takes longer than many a search, so it is done only when needed.
+    used_large: bool,
+    used: bool,
+}
+
+impl<P: Puzzle> Prover<P> {
+    pub(super) fn new(puzzle: P, resources: &Resources) -> io::Result<Self> {
+        let threads = resources.threads.max(1);
+        Ok(Self {
+            puzzle,
+            large: Table::new(resources.bytes.saturating_sub(threads * LEAST_BYTES))?,
+            small: (0..threads).map(|_| Table::new(LEAST_BYTES)).collect::<io::Result<_>>()?,
+            desks: (0..threads).map(|_| Desk::new()).collect(),
+            busy: (0..BUSY_SLOTS).map(|_| AtomicU64::new(0)).collect(),
+            used_large: false,
+            used: false,
+        })
+    }
+
+    pub(super) fn warm_up(&mut self) {
+        self.large.words().touch();
+        self.small.iter_mut().for_each(|table| table.words().touch());
+    }
+
+    pub(super) fn forget(&mut self) {
+        if std::mem::take(&mut self.used_large) {
+            self.large.words().clear();
+        }
+        if std::mem::take(&mut self.used) {
+            self.small.iter_mut().for_each(|table| table.words().clear());
+            self.desks.iter_mut().for_each(Desk::forget);
+        }
+    }
+
+    /// Narrows what is `known` of an unfinished node until that settles `window`.
+    ///
+    /// It finds the winner first and then steps away from a draw, since each test leaves in the
+    /// table most of what the next one needs.
+    pub(super) fn narrow(
+        &mut self,
+        root: &P::Node,
+        mut known: Bounds,
+        window: Bounds,
+        effort: &Effort,
+    ) -> Bounds {
+        let (start, mut glanced) = (effort.nodes(), 0);
+        let may_glance = window.upper - window.lower > 1;
+        while !known.settles(window) {
+            let before = effort.nodes();
+            let allowance =
+                (GLANCE_NODES + (before - start) / GLANCE_SHARE).saturating_sub(glanced);
+            if let Some(goal) = quickest_test(known).filter(|_| may_glance && allowance > 0) {
+                let found = effort.capped(allowance, |part| self.test(root, goal, part));
+                glanced +=
+                    (effort.nodes() - before).max(if found.is_some() { 1 } else { allowance });
+                known = known.and(found.unwrap_or(Bounds::ANY));
+                continue;
+            }
+            // The first player is the likelier to win.
+            let first_wins = i32::from(self.puzzle.mover(root) == Side::First);
+            let open = known.seen_through(window);
+            match self.test(root, first_wins.clamp(open.lower + 1, open.upper), effort) {
+                Some(found) => known = known.and(found),
+                None => break,
+            }
+            effort.announce(known);
+        }
+        known
+    }
+
+    /// Whether the score reaches `goal`, unless the effort is spent first.
+    pub(super) fn test(&mut self, root: &P::Node, goal: i32, effort: &Effort) -> Option<Bounds> {
+        if self.desks.len() == 1 {
+            return self.test_alone(root, goal, effort);
+        }
+        let alone = effort.capped(NODES_ALONE, |part| self.test_alone(root, goal, part));
+        alone.or_else(|| self.test_on(self.desks.len(), root, goal, effort))
+    }
+
+    fn test_alone(&mut self, root: &P::Node, goal: i32, effort: &Effort) -> Option<Bounds> {
+        self.test_on(1, root, goal, effort)
+    }
+
+    fn test_on(
+        &mut self,
+        threads: usize,
+        root: &P::Node,
+        goal: i32,
+        effort: &Effort,
+    ) -> Option<Bounds> {
+        if effort.is_spent() {
+            return None;
+        }
+        self.used = true;
+        self.used_large |= !self.puzzle.is_small(root, goal);
+        let team = Team {
+            puzzle: &self.puzzle,
+            large: &self.large,
+            small: &self.small[..threads],
+            worth_sending: if threads > 1 { SENDING_NODES * threads as u64 } else { u64::MAX },
+            busy: (threads > 1).then_some(&self.busy),
+            effort,
+            finished: AtomicBool::new(false),
+        };
+        let answer =
+            cpu::dispatch(Test { team: &team, desks: &mut self.desks[..threads], root, goal });
+        answer.map(|answer| Bounds::of_answer(answer, goal))
+    }
+}
+
+/// The test at the far end of what is known. A game that short is cheap to find or to rule out.
+fn quickest_test(known: Bounds) -> Option<i32> {
+    let goal = if known.upper >= -known.lower { known.upper - 1 } else { known.lower + 2 };
+    let is_far = known.upper.max(-known.lower) >= QUICK_SCORE;
+    (is_far && known.upper - known.lower > 2).then_some(goal)
+}
+
+/// What the threads of one test share. Nothing that changes often is in its cache lines.
+#[repr(align(128))]
+struct Team<'a, P: Puzzle> {
+    puzzle: &'a P,
+    large: &'a Table<P::Key>,
+    small: &'a [Table<P::Key>],
+    /// The nodes from which the result of a small search goes into every thread's table.
+    worth_sending: u64,
+    /// The fingerprints of nodes that some thread is searching, if there are several threads.
+    busy: Option<&'a [AtomicU64]>,
+    effort: &'a Effort<'a>,
+    finished: AtomicBool,
+}
+
+struct Test<'a, P: Puzzle> {
+    team: &'a Team<'a, P>,
+    desks: &'a mut [Desk<P>],
+    root: &'a P::Node,
+    goal: i32,
+}
+
+impl<P: Puzzle> Job for Test<'_, P> {
+    type Output = Option<i32>;
+
+    fn run<T: Tier>(self, tier: T) -> Option<i32> {
+        let Self { team, desks, root, goal } = self;
+        let work = |number, desk: &mut Desk<P>| {
+            let answer = Worker::new(team, number, desk, tier).answer(root, goal);
+            team.finished.store(true, Relaxed);
+            answer
+        };
+        let (own, others) = desks.split_first_mut()?;
+        if others.is_empty() {
+            return work(0, own);
+        }
+        thread::scope(|scope| {
+            let helpers = threads::spawn_each(
+                scope,
+                (1..).zip(others).map(|(number, desk)| move || work(number, desk)),
+            );
+            let answer = work(0, own);
+            helpers.into_iter().fold(answer, |answer, helper| answer.or(helper.join().ok()?))
+        })
+    }
+}

@@ -1,0 +1,228 @@
+//! The table of proven bounds. It stores whole keys, so no position is ever taken for another.
+//!
+//! A key of 64 bits is scrambled one to one. Its high bits choose the bucket, so only the low ones
+//! are stored, and an entry is a single word. A wider key is stored as it is, in a bucket with a
+//! sequence lock.
+
+use std::io;
+use std::marker::PhantomData;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU64, fence};
+
+use crate::base::bits::Bits;
+use crate::base::cpu;
+use crate::base::memory::Words;
+use crate::game::Side;
+use crate::solve::bounds::{BEYOND, Bounds};
+
+const DATA_BITS: u32 = 14;
+const DATA: u64 = (1 << DATA_BITS) - 1;
+const SIDE_BIT: u32 = DATA_BITS - 1;
+const NARROW_WAYS: usize = 4;
+const WIDE_WAYS: usize = 3;
+/// With fewer buckets than this allows, the bits that a narrow entry drops would not be implied.
+pub(super) const LEAST_BYTES: usize = (8 * NARROW_WAYS) << DATA_BITS;
+
+/// From the low bits up: score 8, is a lower bound 1, work 4. Zero is an empty entry.
+#[derive(Clone, Copy)]
+pub(super) struct Data(u64);
+
+impl Data {
+    /// The `answer` to whether a score reaches `goal`, found in so many `nodes`.
+    #[inline(always)]
+    pub(super) fn new(answer: i32, goal: i32, nodes: u64) -> Self {
+        let work = u64::from((nodes | 1).ilog2() * 2 / 3).min(15);
+        Self((answer + BEYOND + 1) as u64 | u64::from(answer >= goal) << 8 | work << 9)
+    }
+
+    #[inline(always)]
+    pub(super) fn bounds(self) -> Bounds {
+        use std::hint::select_unpredictable as select;
+        let (score, is_lower) = ((self.0 & 0xff) as i32 - BEYOND - 1, self.0 >> 8 & 1 == 1);
+        Bounds {
+            lower: select(is_lower, score, -BEYOND),
+            upper: select(is_lower | (self.0 == 0), BEYOND, score),
+        }
+    }
+
+    /// Of the entries in a bucket, the one for which this is lowest is replaced.
+    #[inline(always)]
+    fn worth(self) -> u64 {
+        1 + (self.0 & ((1 << SIDE_BIT) - 1))
+    }
+}
+
+/// Where a position's entry would be, and what it would be known by.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Place<K> {
+    bucket: usize,
+    /// The side to move, in its bit of the data. In a narrow entry the key's bits are above it.
+    tag: u64,
+    key: K,
+}
+
+impl<K> Place<K> {
+    /// A number that other places seldom have.
+    pub(super) fn fingerprint(&self) -> u64 {
+        self.tag.wrapping_add(self.bucket as u64) | 1 << 63
+    }
+}
+
+pub(super) struct Table<K> {
+    words: Words,
+    buckets: u64,
+    key: PhantomData<K>,
+}
+
+impl<K: Bits> Table<K> {
+    const NARROW: bool = K::CAPACITY == 64;
+    const KEY_WORDS: usize = K::CAPACITY as usize / 64;
+    /// A wide bucket is its sequence number, the data of all its entries, and their keys.
+    const BUCKET_WORDS: usize = if Self::NARROW { NARROW_WAYS } else { 4 * Self::KEY_WORDS };
+
+    pub(super) fn new(bytes: usize) -> io::Result<Self> {
+        let buckets = bytes.max(LEAST_BYTES) / (8 * Self::BUCKET_WORDS);
+        let words = Words::zeroed(buckets * Self::BUCKET_WORDS)?;
+        Ok(Self { words, buckets: buckets as u64, key: PhantomData })
+    }
+
+    pub(super) fn words(&mut self) -> &mut Words {
+        &mut self.words
+    }
+
+    #[inline(always)]
+    pub(super) fn place(&self, key: K, mover: Side) -> Place<K> {
+        let (hash, tag) = if Self::NARROW {
+            let hash = key.word(0).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            (hash, hash << DATA_BITS)
+        } else {
+            (key.hash(), 0)
+        };
+        let bucket = ((u128::from(hash) * u128::from(self.buckets)) >> 64) as usize;
+        Place { bucket: bucket * Self::BUCKET_WORDS, tag: tag | (mover as u64) << SIDE_BIT, key }
+    }
+
+    #[inline(always)]
+    fn bucket(&self, place: &Place<K>) -> &[AtomicU64] {
+        &self.words[place.bucket..][..Self::BUCKET_WORDS]
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, place: &Place<K>) {
+        self.bucket(place).iter().step_by(8).for_each(cpu::prefetch);
+    }
+
+    /// The entry in `way`, less the place's tag. It is below the side bit if it is the place's own.
+    #[inline(always)]
+    fn entry(bucket: &[AtomicU64], way: usize, place: &Place<K>) -> u64 {
+        if Self::NARROW {
+            return bucket[way].load(Relaxed) ^ place.tag;
+        }
+        let mut differences = 0;
+        for word in 0..Self::KEY_WORDS {
+            differences |=
+                bucket[2 + way * Self::KEY_WORDS + word].load(Relaxed) ^ place.key.word(word);
+        }
+        let data = bucket[1].load(Relaxed) >> (16 * way) & DATA;
+        (data ^ place.tag) | u64::from(differences != 0) << DATA_BITS
+    }
+
+    const WAYS: usize = if Self::NARROW { NARROW_WAYS } else { WIDE_WAYS };
+
+    #[inline(always)]
+    pub(super) fn probe(&self, place: &Place<K>) -> Bounds {
+        let bucket = self.bucket(place);
+        let sequence = if Self::NARROW { 0 } else { bucket[0].load(Acquire) };
+        let mut found = 0;
+        for way in 0..Self::WAYS {
+            let entry = Self::entry(bucket, way, place);
+            // Two threads may have stored one position twice, so entries must not be mixed.
+            found = std::hint::select_unpredictable(entry >> SIDE_BIT == 0, entry, found);
+        }
+        if !Self::NARROW {
+            fence(Acquire);
+            if sequence % 2 == 1 || bucket[0].load(Relaxed) != sequence {
+                return Bounds::ANY;
+            }
+        }
+        Data(found).bounds()
+    }
+
+    #[inline(always)]
+    pub(super) fn store(&self, place: &Place<K>, data: Data) {
+        let bucket = self.bucket(place);
+        let mut cheapest = u64::MAX;
+        for way in 0..Self::WAYS {
+            let entry = Self::entry(bucket, way, place);
+            let worth =
+                std::hint::select_unpredictable(entry >> SIDE_BIT == 0, 0, Data(entry).worth());
+            cheapest = cheapest.min(worth << 2 | way as u64);
+        }
+        let (way, entry) = (cheapest as usize % 4, place.tag | data.0);
+        if Self::NARROW {
+            return bucket[way].store(entry, Relaxed);
+        }
+        let sequence = bucket[0].load(Relaxed) & !1;
+        // If another thread is writing here, this entry is not worth the wait.
+        if bucket[0].compare_exchange(sequence, sequence + 1, Acquire, Relaxed).is_ok() {
+            fence(Release);
+            for word in 0..Self::KEY_WORDS {
+                bucket[2 + way * Self::KEY_WORDS + word].store(place.key.word(word), Relaxed);
+            }
+            let others = bucket[1].load(Relaxed) & !(DATA << (16 * way));
+            bucket[1].store(others | entry << (16 * way), Relaxed);
+            bucket[0].store(sequence + 2, Release);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::bits::U256;
+    use crate::base::hash::mix;
+
+    /// Two threads crowd one bucket with keys that differ in one bit or only in the side to move.
+    fn crowd<K: Bits>(keys: &[K]) {
+        let table = Table::<K>::new(0).unwrap();
+        let bucket = table.place(keys[0], Side::First).bucket;
+        let places: Vec<_> = (keys.iter().flat_map(|&key| Side::BOTH.map(|side| (key, side))))
+            .map(|(key, side)| Place { bucket, ..table.place(key, side) })
+            .collect();
+        let work = |seed: u64| {
+            for step in 0..100_000 {
+                let [written, read] =
+                    [0, 1].map(|part| mix(seed + 2 * step + part) as usize % places.len());
+                table.store(&places[written], Data::new(written as i32, 0, step));
+                let found = table.probe(&places[read]);
+                assert!([Bounds::ANY, Bounds::of_answer(read as i32, 0)].contains(&found));
+            }
+        };
+        std::thread::scope(|scope| {
+            scope.spawn(|| work(0));
+            work(1 << 40);
+        });
+        table.store(&places[1], Data::new(-3, 0, 1));
+        assert_eq!(table.probe(&places[1]), Bounds::of_answer(-3, 0));
+    }
+
+    #[test]
+    fn a_crowded_bucket_never_mixes_up_positions() {
+        crowd(&[0, 1, 2, 3, 4u64]);
+        crowd(&[0, 1, 1 << 64, 1 << 64 | 1, 1u128 << 127]);
+        crowd(&[0, 64, 128, 192, 255].map(U256::cell));
+    }
+
+    #[test]
+    fn narrow_keys_with_one_tag_are_in_different_buckets() {
+        for bytes in [0, LEAST_BYTES + 32, 3 * LEAST_BYTES] {
+            let table = Table::<u64>::new(bytes).unwrap();
+            let mut buckets: Vec<_> = (0..1 << DATA_BITS)
+                .map(|high: u64| table.place(high << (64 - DATA_BITS) | 12345, Side::First).bucket)
+                .collect();
+            buckets.sort_unstable();
+            buckets.dedup();
+            assert_eq!(buckets.len(), 1 << DATA_BITS);
+        }
+    }
+}

@@ -1,0 +1,349 @@
+//! One thread of the prover.
+//!
+//! Threads share a search as in Weill's "The ABDADA Distributed Minimax Search Algorithm": all try
+//! a node's first move, and then each leaves for last the moves that another is busy with.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::table::{Data, Place, Table};
+use super::{BUSY_SLOTS, Puzzle, Team};
+use crate::base::cpu::Tier;
+use crate::base::hash;
+use crate::game::Side;
+use crate::solve::bounds::{BEYOND, Bounds};
+
+const NODES_BETWEEN_LOOKS: u64 = 128;
+const MOVE_CODES: usize = 1 << 10;
+/// Merits stay within 1 << this, and each success or failure moves one by about `MERIT_STEP`.
+const MERIT_BITS: u32 = 10;
+const MERIT_STEP: i32 = 24;
+
+/// What a thread keeps from one search to the next. No two share a cache line.
+#[repr(align(128))]
+pub(super) struct Desk<P: Puzzle> {
+    /// How often each move reached the goal after another had failed.
+    merits: Box<[i32; 4 * MOVE_CODES]>,
+    /// The children of all nodes on the path, and the order in which they are tried.
+    children: Vec<Child<P>>,
+    order: Vec<Turn>,
+}
+
+impl<P: Puzzle> Desk<P> {
+    pub(super) fn new() -> Self {
+        // Short lists would share cache lines with what other threads read.
+        let (children, order) = (Vec::with_capacity(1024), Vec::with_capacity(1024));
+        Self { merits: Box::new([0; 4 * MOVE_CODES]), children, order }
+    }
+
+    pub(super) fn forget(&mut self) {
+        self.merits.fill(0);
+    }
+}
+
+/// The tables as one thread sees them.
+pub(super) struct Tables<'a, P: Puzzle> {
+    puzzle: &'a P,
+    large_and_small: [&'a Table<P::Key>; 2],
+}
+
+impl<P: Puzzle> Tables<'_, P> {
+    #[inline(always)]
+    fn table(&self, small: bool) -> &Table<P::Key> {
+        self.large_and_small[usize::from(small)]
+    }
+
+    /// `goal` is that of the parent's mover.
+    #[inline(always)]
+    fn child(&self, node: P::Node, same_mover: bool, goal: i32) -> Child<P> {
+        let (puzzle, goal) = (self.puzzle, if same_mover { goal } else { 1 - goal });
+        let small = puzzle.is_small(&node, goal);
+        let (key, side) = puzzle.key(&node);
+        let place = self.table(small).place(key, side);
+        self.table(small).prefetch(&place);
+        Child { node, place, goal, rank: 0, merit: 0, same_mover, small }
+    }
+
+    /// What the tables know of a child, for its own mover.
+    #[inline(always)]
+    fn probe(&self, child: &Child<P>) -> Bounds {
+        self.table(child.small).probe(&child.place).plus(self.puzzle.banked(&child.node))
+    }
+}
+
+struct Child<P: Puzzle> {
+    node: P::Node,
+    place: Place<P::Key>,
+    /// The goal of its own mover.
+    goal: i32,
+    rank: i32,
+    /// Where the merit of the move to it is kept.
+    merit: u16,
+    same_mover: bool,
+    small: bool,
+}
+
+impl<P: Puzzle> Copy for Child<P> {}
+
+impl<P: Puzzle> Clone for Child<P> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+/// A child's rank above its index, so that one comparison sorts both.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Turn(i64);
+
+impl Turn {
+    #[inline(always)]
+    fn new(rank: i32, index: usize) -> Self {
+        Self(i64::from(rank) << 32 | index as i64)
+    }
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        self.0 as u32 as usize
+    }
+}
+
+/// Collects the moves of one node. Bounds given to it are for that node's mover.
+pub(in crate::solve) struct Fan<'a, P: Puzzle> {
+    team: &'a Team<'a, P>,
+    tables: &'a Tables<'a, P>,
+    desk: &'a mut Desk<P>,
+    mover: Side,
+    /// Each side has one set of merits for small nodes and one for large.
+    merits: usize,
+    goal: i32,
+    /// The highest answer for any move so far.
+    best: i32,
+}
+
+impl<P: Puzzle> Fan<'_, P> {
+    /// Whether a move is known to reach the goal, so that the others do not matter.
+    #[inline(always)]
+    pub(in crate::solve) fn is_settled(&self) -> bool {
+        self.best >= self.goal
+    }
+
+    /// Whether `bounds` are all that needs to be known of a move. If so, it is done with.
+    #[inline(always)]
+    pub(in crate::solve) fn accepts(&mut self, bounds: Bounds) -> bool {
+        bounds.answer(self.goal).inspect(|&answer| self.best = self.best.max(answer)).is_some()
+    }
+
+    /// For a puzzle that takes long over one node.
+    pub(in crate::solve) fn is_out_of_time(&self) -> bool {
+        self.team.effort.is_spent()
+    }
+
+    /// Notes a move that gets the highest score there is.
+    #[inline(always)]
+    pub(in crate::solve) fn reach(&mut self, score: i32) {
+        self.best = score;
+    }
+
+    /// Adds a move that has to be searched. Higher ranks are tried first, and moves that are alike
+    /// in different nodes should share a code.
+    #[inline(always)]
+    pub(in crate::solve) fn add(&mut self, node: P::Node, code: u32, rank: i32) {
+        let same_mover = self.team.puzzle.mover(&node) == self.mover;
+        let child = self.tables.child(node, same_mover, self.goal);
+        let merit = self.merits % 4 * MOVE_CODES + code as usize % MOVE_CODES;
+        let rank = rank + ((self.desk.merits[merit] * P::MERIT) >> MERIT_BITS);
+        self.desk.children.push(Child { rank, merit: merit as u16, ..child });
+    }
+}
+
+pub(super) struct Worker<'a, P: Puzzle, T> {
+    team: &'a Team<'a, P>,
+    tables: Tables<'a, P>,
+    desk: &'a mut Desk<P>,
+    tier: T,
+    nodes: u64,
+    shared_nodes: u64,
+    /// The large nodes on the path, if another thread might answer one of them first.
+    path: Vec<Child<P>>,
+    /// The length of the path at such a node, and the answer.
+    overtaken: Option<(usize, i32)>,
+}
+
+impl<'a, P: Puzzle, T: Tier> Worker<'a, P, T> {
+    pub(super) fn new(
+        team: &'a Team<'a, P>,
+        number: usize,
+        desk: &'a mut Desk<P>,
+        tier: T,
+    ) -> Self {
+        let tables =
+            Tables { puzzle: team.puzzle, large_and_small: [team.large, &team.small[number]] };
+        Self {
+            team,
+            tables,
+            desk,
+            tier,
+            nodes: 0,
+            shared_nodes: 0,
+            path: Vec::new(),
+            overtaken: None,
+        }
+    }
+
+    /// A bound that tells whether the root's score reaches `goal`, unless it is interrupted.
+    pub(super) fn answer(mut self, root: &P::Node, goal: i32) -> Option<i32> {
+        let answer = self.search(&self.tables.child(*root, true, goal));
+        self.team.effort.add(self.nodes - self.shared_nodes);
+        answer
+    }
+
+    #[inline(always)]
+    fn search(&mut self, child: &Child<P>) -> Option<i32> {
+        // Its parent looked it up too, but searching its siblings may have settled it since.
+        if let Some(answer) = self.tables.probe(child).answer(child.goal) {
+            return Some(answer);
+        }
+        self.descend(child)
+    }
+
+    #[inline(always)]
+    fn descend(&mut self, child: &Child<P>) -> Option<i32> {
+        self.tier.run(
+            #[inline(always)]
+            || self.visit(child),
+        )
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, parent: &Child<P>) -> Option<i32> {
+        let before = self.nodes;
+        self.nodes += 1;
+        if self.nodes.is_multiple_of(NODES_BETWEEN_LOOKS) && self.is_interrupted() {
+            return None;
+        }
+        let shared = !parent.small && self.team.busy.is_some();
+        if shared {
+            self.path.push(*parent);
+        }
+        let (children, turns) = (self.desk.children.len(), self.desk.order.len());
+        let answer = self.try_moves(parent, shared);
+        self.desk.children.truncate(children);
+        self.desk.order.truncate(turns);
+        if shared {
+            let mine = self.overtaken.take_if(|&mut (length, _)| length == self.path.len());
+            self.path.pop();
+            if let Some((_, answer)) = mine {
+                return Some(answer);
+            }
+        }
+        let banked = self.team.puzzle.banked(&parent.node);
+        let data = Data::new(answer? - banked, parent.goal - banked, self.nodes - before);
+        // Reading another core's cache is slow, so a result that took some work is sent to each.
+        if parent.small && self.nodes - before >= self.team.worth_sending {
+            self.team.small.iter().for_each(|table| table.store(&parent.place, data));
+        } else {
+            self.tables.table(parent.small).store(&parent.place, data);
+        }
+        answer
+    }
+
+    #[inline(always)]
+    fn try_moves(&mut self, parent: &Child<P>, shared: bool) -> Option<i32> {
+        let (team, goal) = (self.team, parent.goal);
+        let mover = team.puzzle.mover(&parent.node);
+        let (first_child, first_turn) = (self.desk.children.len(), self.desk.order.len());
+        let merits = 2 * mover as usize + usize::from(parent.small);
+        let mut fan =
+            Fan { team, tables: &self.tables, desk: self.desk, mover, merits, goal, best: -BEYOND };
+        team.puzzle.expand(self.tier, &parent.node, &mut fan);
+        // All children are looked up before any is searched: one of them may be known to do.
+        for index in first_child..fan.desk.children.len() {
+            if fan.is_settled() {
+                break;
+            }
+            let child = &fan.desk.children[index];
+            let turn = Turn::new(child.rank, index);
+            if !fan.accepts(fan.tables.probe(child).turned_unless(child.same_mover)) {
+                fan.desk.order.push(turn);
+            }
+        }
+        let (mut best, listed) = (fan.best, fan.desk.order.len());
+        let mut at = first_turn;
+        while best < goal && at < self.desk.order.len() {
+            let turn = self.take_turn(at, listed);
+            let child = self.desk.children[turn.index()];
+            let answer = if at == first_turn {
+                Some(self.descend(&child)?)
+            } else if shared {
+                self.search_or_put_off(&child, turn, at < listed)?
+            } else {
+                Some(self.search(&child)?)
+            };
+            best = best.max(answer.map_or(best, |it| if child.same_mover { it } else { -it }));
+            at += 1;
+        }
+        if best >= goal && at > first_turn + 1 {
+            self.learn(first_turn, at);
+        }
+        Some(best)
+    }
+
+    /// Brings the best of the turns up to `listed` to `at`. Those beyond were put off, and keep
+    /// their order.
+    #[inline(always)]
+    fn take_turn(&mut self, at: usize, listed: usize) -> Turn {
+        let order = &mut self.desk.order;
+        let mut best = order[at];
+        for later in order[..listed].iter_mut().skip(at + 1) {
+            (best, *later) = (best.max(*later), best.min(*later));
+        }
+        order[at] = best;
+        best
+    }
+
+    /// The inner `None` means that the child has been put off.
+    #[inline(never)]
+    fn search_or_put_off(
+        &mut self,
+        child: &Child<P>,
+        turn: Turn,
+        may_wait: bool,
+    ) -> Option<Option<i32>> {
+        let Some(busy) = self.team.busy.filter(|_| !child.small) else {
+            return self.search(child).map(Some);
+        };
+        let fingerprint = child.place.fingerprint();
+        let slot = &busy[hash::mix(fingerprint) as usize % BUSY_SLOTS];
+        if may_wait && slot.load(Relaxed) == fingerprint {
+            self.desk.order.push(turn);
+            return Some(None);
+        }
+        slot.store(fingerprint, Relaxed);
+        let answer = self.search(child);
+        slot.store(0, Relaxed);
+        answer.map(Some)
+    }
+
+    /// Credits the last of the turns from `first` to `end`, and blames the others.
+    #[inline(always)]
+    fn learn(&mut self, first: usize, end: usize) {
+        let Desk { merits, children, order, .. } = self.desk;
+        for (at, turn) in (first + 1..).zip(&order[first..end]) {
+            let merit = &mut merits[usize::from(children[turn.index()].merit)];
+            let step = if at == end { MERIT_STEP } else { -MERIT_STEP };
+            *merit += step - ((*merit * MERIT_STEP) >> MERIT_BITS);
+        }
+    }
+
+    #[cold]
+    fn is_interrupted(&mut self) -> bool {
+        self.team.effort.add(self.nodes - self.shared_nodes);
+        self.shared_nodes = self.nodes;
+        if self.team.finished.load(Relaxed) || self.team.effort.is_spent() {
+            return true;
+        }
+        self.overtaken = (1..)
+            .zip(&self.path)
+            .find_map(|(length, node)| Some((length, self.tables.probe(node).answer(node.goal)?)));
+        self.overtaken.is_some()
+    }
+}

@@ -1,0 +1,93 @@
+//! The tables of one game, from no seeds upward. One thread may add to them while others read.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use etcetera::BaseStrategy;
+
+use super::table::{BadTable, Label, Table, Worth};
+use crate::game::sowing::Pits;
+
+/// The indices of a table with one seed more would barely fit 32 bits.
+pub(crate) const MOST_SEEDS: u32 = 30;
+
+/// Hears of so many more steps of a build, two for a position, and returns whether to go on.
+pub(crate) type Progress<'a> = &'a (dyn Fn(u64) -> bool + Sync);
+
+/// A game's rules, as far as its tables need them.
+pub(crate) trait TableRules: Send + Sync {
+    /// The game's name in its files.
+    fn name(&self) -> &'static str;
+
+    /// Needs all smaller tables, and works on the current pool of threads.
+    fn build(&self, seeds: u32, smaller: &Tables, progress: Progress) -> io::Result<Table>;
+
+    /// The first position with so many seeds whose worth does not follow from its successors'.
+    fn first_fault(
+        &self,
+        seeds: u32,
+        tables: &Tables,
+        checked: &(dyn Fn(u64) + Sync),
+    ) -> Option<String>;
+}
+
+/// Where tables are kept unless the user says otherwise.
+pub(crate) fn cache_folder() -> Option<PathBuf> {
+    Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("sowstone"))
+}
+
+pub(crate) struct Tables {
+    rules: Arc<dyn TableRules>,
+    by_seeds: [OnceLock<Table>; MOST_SEEDS as usize + 1],
+}
+
+impl Tables {
+    pub(crate) fn new(rules: Arc<dyn TableRules>) -> Self {
+        Self { rules, by_seeds: Default::default() }
+    }
+
+    /// How many there are, and so the seeds of the next one.
+    pub(crate) fn count(&self) -> u32 {
+        self.by_seeds.iter().take_while(|table| table.get().is_some()).count() as u32
+    }
+
+    pub(crate) fn label(&self, seeds: u32) -> Label<'static> {
+        Label { game: self.rules.name(), seeds }
+    }
+
+    #[inline(always)]
+    pub(super) fn worth(&self, pits: &Pits) -> Option<Worth> {
+        Some(self.by_seeds.get(pits.seeds() as usize)?.get()?.worth(pits))
+    }
+
+    fn add(&self, seeds: u32, table: Table) {
+        self.by_seeds[seeds as usize].get_or_init(|| table);
+    }
+
+    /// Adds the folder's tables, up to `most` seeds or the first that is missing or damaged.
+    pub(crate) fn load(&self, folder: &Path, most: u32) -> Result<(), BadTable> {
+        for seeds in self.count()..=most.min(MOST_SEEDS) {
+            let Some(table) = Table::open(self.label(seeds), folder)? else { break };
+            self.add(seeds, table);
+        }
+        Ok(())
+    }
+
+    /// Builds the next table and adds it. The inner error tells that it could not be saved.
+    pub(crate) fn grow(
+        &self,
+        folder: Option<&Path>,
+        progress: Progress,
+    ) -> io::Result<io::Result<()>> {
+        let seeds = self.count();
+        let table = self.rules.build(seeds, self, progress)?;
+        let saved = folder.map_or(Ok(()), |folder| table.save(self.label(seeds), folder));
+        self.add(seeds, table);
+        Ok(saved)
+    }
+
+    pub(crate) fn first_fault(&self, seeds: u32, checked: &(dyn Fn(u64) + Sync)) -> Option<String> {
+        self.rules.first_fault(seeds, self, checked)
+    }
+}
