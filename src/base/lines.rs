@@ -76,6 +76,7 @@ pub(crate) fn read_lines(
     longest: usize,
 ) -> impl Iterator<Item = io::Result<Line>> {
     let (mut lines, mut at_start, mut ended) = (Lines::new(longest), true, false);
+    let mut after_return = false;
     let mut next = move || loop {
         let ready = lines.next();
         if ready.is_some() || ended {
@@ -92,6 +93,11 @@ pub(crate) fn read_lines(
             input.read_to_end(&mut chunk)?;
             chunk = text::decode(&chunk).map_err(io::Error::other)?.into_bytes();
         }
+        // A carriage return ends a line too, as on old Macs, and then a line feed ends no other.
+        chunk.retain(|&byte| {
+            !(std::mem::replace(&mut after_return, byte == b'\r') && byte == b'\n')
+        });
+        chunk.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
         if ended { lines.finish() } else { lines.feed(&chunk) }
     };
     std::iter::from_fn(move || next().transpose())
@@ -100,6 +106,12 @@ pub(crate) fn read_lines(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_file_may_have_any_line_ending() {
+        let lines = read_lines(b"a\rb\r".chain(&b"\n\r\nc\n"[..]), 9);
+        assert_eq!(Vec::from_iter(lines.map(|line| line.unwrap().text)), ["a", "b", "", "c"]);
+    }
 
     #[test]
     fn lines_do_not_depend_on_how_the_bytes_arrive() {

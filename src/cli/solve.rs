@@ -13,7 +13,7 @@ use crate::base::lines::{Line, read_lines};
 use crate::base::text::{Printable, content, quote_path};
 use crate::catalog::{Catalog, Oracle, Question, Solution};
 use crate::game::Board;
-use crate::protocol::{LONGEST_LINE, parse_position_line};
+use crate::protocol::{LONGEST_LINE, PositionFile};
 use crate::solve::{Bounds, Effort, Resources};
 
 const EXAMPLES: &str = "\
@@ -101,8 +101,9 @@ pub(super) fn run(catalog: &Catalog, arguments: &SolveArgs) -> Result<(), Failur
         oracle.warm_up();
     }
     let (rules, mut all_good) = (game.board(), true);
+    let mut positions = PositionFile::new(&*rules);
     for (number, line) in (1u64..).zip(read_lines(input, LONGEST_LINE)) {
-        match read_position(&line.map_err(unreadable)?, &*rules) {
+        match read_position(&line.map_err(unreadable)?, &mut positions, &*rules) {
             Ok(Some(Problem { text, board })) => solve(&mut *oracle, &text, &*board, arguments)?,
             Ok(None) => {}
             Err(cause) => {
@@ -121,7 +122,11 @@ struct Problem {
 }
 
 /// A blank line holds none.
-fn read_position(line: &Line, rules: &dyn Board) -> Result<Option<Problem>, String> {
+fn read_position(
+    line: &Line,
+    positions: &mut PositionFile,
+    rules: &dyn Board,
+) -> Result<Option<Problem>, String> {
     let text = content(&line.text);
     if line.cut {
         return Err("it is longer than 1 MiB".into());
@@ -129,11 +134,10 @@ fn read_position(line: &Line, rules: &dyn Board) -> Result<Option<Problem>, Stri
     if text.is_empty() {
         return Ok(None);
     }
-    let typed = parse_position_line(text).map_err(|error| error.to_string())?;
-    let position = typed.clone().without_score(rules);
+    let position = positions.read(text).map_err(|error| error.to_string())?;
     let board = position.board(rules).map_err(|error| error.to_string())?;
     let mut words: Vec<_> = text.split_whitespace().collect();
-    words.truncate(words.len() - usize::from(position != typed));
+    words.truncate(words.len() - usize::from(positions.had_score()));
     Ok(Some(Problem { text: words.join(" "), board }))
 }
 

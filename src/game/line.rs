@@ -53,11 +53,14 @@ impl PositionLine {
         Ok(board)
     }
 
-    /// Drops the score that a solver's file has after a run of moves, as in `4453 -2`.
-    pub(crate) fn without_score(self, rules: &dyn Board) -> Self {
+    /// Drops the score that a solver's file has after a run of moves, as in `4453 -2`. A line
+    /// such as `7 2` is two moves, unless a score is `expected`.
+    pub(crate) fn without_score(self, rules: &dyn Board, expected: bool) -> Self {
         match self.moves.split_whitespace().collect::<Vec<_>>()[..] {
             [run, score]
-                if run.len() > 1 && rules.is_run_of_moves(run) && rules.is_score(score) =>
+                if (expected || run.len() > 1)
+                    && rules.is_run_of_moves(run)
+                    && rules.is_score(score) =>
             {
                 Self { moves: run.to_owned(), start: self.start }
             }

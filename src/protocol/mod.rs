@@ -3,6 +3,7 @@
 mod command;
 mod dialect;
 mod limits;
+mod position_file;
 mod reply;
 mod syntax;
 mod values;
@@ -10,6 +11,7 @@ mod values;
 pub(crate) use command::{Command, Go, Mode, Query, parse_position_line};
 pub(crate) use dialect::Dialect;
 pub(crate) use limits::Limits;
+pub(crate) use position_file::PositionFile;
 pub(crate) use reply::{Info, NO_MOVE, OptionKind, OptionSpec, Reply};
 pub(crate) use syntax::SyntaxError;
 pub(crate) use values::{Counters, Flavor, Score, Verdict};

@@ -10,7 +10,7 @@ use crate::base::hash;
 use crate::base::random::{Random, Seed};
 use crate::base::text::{content, number, quote, quote_path, read_file};
 use crate::game::{Board, PositionLine, Start};
-use crate::protocol::parse_position_line;
+use crate::protocol::{PositionFile, parse_position_line};
 
 /// An opening that either side wins by force within this many plies tests nobody.
 const SAFE_PLIES: u32 = 4;
@@ -48,11 +48,11 @@ impl OpeningSource {
     }
 
     fn read(path: &Path, rules: &dyn Board) -> Result<Self, String> {
-        let mut lines = Vec::new();
+        let (mut lines, mut positions) = (Vec::new(), PositionFile::new(rules));
         for (number, text) in
             (1..).zip(read_file(path)?.lines().map(content)).filter(|(_, text)| !text.is_empty())
         {
-            let line = checked(text, rules)
+            let line = checked(text, &mut positions, rules)
                 .map_err(|cause| format!("{} line {number}: {cause}", quote_path(path)))?;
             lines.push(line.to_string());
         }
@@ -67,8 +67,12 @@ impl OpeningSource {
 }
 
 /// A position line that is legal and not yet over, spelled as the game spells it.
-fn checked(text: &str, rules: &dyn Board) -> Result<PositionLine, Box<dyn Error>> {
-    let line = parse_position_line(text)?.without_score(rules);
+fn checked(
+    text: &str,
+    positions: &mut PositionFile,
+    rules: &dyn Board,
+) -> Result<PositionLine, Box<dyn Error>> {
+    let line = positions.read(text)?;
     let mut board = line.start.board(rules)?;
     let start = if line.start == Start::Initial { Start::Initial } else { Start::Fen(board.fen()) };
     let moves = board.play_all(&line.moves)?.join(" ");

@@ -24,6 +24,13 @@ fn a_score_is_for_the_side_to_move_and_higher_for_a_sooner_win() {
 }
 
 #[test]
+fn one_move_is_followed_by_a_score_only_among_other_scores() {
+    let scored = "445566 18\n44556 -18\n4455 18\n7 2\n4 -1\n";
+    assert_eq!(solve("--game connect4", scored).stdout, scored);
+    assert_eq!(solve("--game connect4", "4455 18\n4 4\n").stdout, "4455 18\n4 4 1\n");
+}
+
+#[test]
 fn five_in_a_row_on_7x9_is_solved() {
     let run = solve("--game connect5:7x9 --threads 2", "334455\n");
     // The open four comes on ply 7, and the win on ply 9 of 63.

@@ -24,7 +24,7 @@ pub(crate) fn solver<B: Bits>(
     resources: &Resources,
 ) -> io::Result<Box<dyn Solver<Connect<B>>>> {
     Ok(Box::new(ConnectSolver {
-        prover: Prover::new(ConnectPuzzle::new(game.clone()), resources)?,
+        prover: Prover::new(ConnectPuzzle::new(game.clone(), resources.threads), resources)?,
         book: Book::built_in(game).filter(|_| resources.book),
     }))
 }

@@ -11,6 +11,8 @@ use crate::solve::proof::{Fan, Puzzle};
 
 /// A search of fewer plies than this is small.
 const SMALL_PLIES: i32 = 23;
+/// Threads do not share out a small search, so with several of them fewer searches count as small.
+const SHARED_SMALL_PLIES: i32 = 20;
 
 /// A position in which the mover cannot win at once.
 #[derive(Clone, Copy)]
@@ -44,6 +46,7 @@ pub(super) struct ConnectPuzzle<B> {
     good_lines: [B; 2],
     /// Whether the search can meet a position and its mirror image.
     folds_mirrors: bool,
+    small_plies: i32,
 }
 
 #[derive(Clone, Copy)]
@@ -53,7 +56,7 @@ struct Cell<B> {
 }
 
 impl<B: Bits> ConnectPuzzle<B> {
-    pub(super) fn new(game: Connect<B>) -> Self {
+    pub(super) fn new(game: Connect<B>, threads: usize) -> Self {
         let follow_up = FollowUp::new(&game);
         let size = game.size();
         let mut good_rows = [!follow_up.upper_rows, follow_up.upper_rows];
@@ -75,6 +78,7 @@ impl<B: Bits> ConnectPuzzle<B> {
             cells: (0..B::CAPACITY).map(cell).collect(),
             good_lines: good_rows.map(|rows| lines_where(&|line| (line & !rows).is_empty())),
             folds_mirrors: false,
+            small_plies: if threads > 1 { SHARED_SMALL_PLIES } else { SMALL_PLIES },
             game,
             follow_up,
             good_rows,
@@ -177,7 +181,7 @@ impl<B: Bits> Puzzle for ConnectPuzzle<B> {
     /// A goal farther from a draw has to be reached two plies sooner.
     #[inline(always)]
     fn is_small(&self, node: &Node<B>, goal: i32) -> bool {
-        node.empty - (2 * goal - 1).abs() < SMALL_PLIES
+        node.empty - (2 * goal - 1).abs() < self.small_plies
     }
 
     #[inline(always)]

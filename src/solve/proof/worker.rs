@@ -13,6 +13,8 @@ use crate::game::Side;
 use crate::solve::bounds::{BEYOND, Bounds};
 
 const NODES_BETWEEN_LOOKS: u64 = 128;
+/// Whatever is searched below a node that another thread has answered is wasted, so this is low.
+const NODES_BETWEEN_GLANCES: u64 = 16;
 const MOVE_CODES: usize = 1 << 10;
 /// Merits stay within 1 << this, and each success or failure moves one by about `MERIT_STEP`.
 const MERIT_BITS: u32 = 10;
@@ -217,7 +219,7 @@ impl<'a, P: Puzzle, T: Tier> Worker<'a, P, T> {
     fn visit(&mut self, parent: &Child<P>) -> Option<i32> {
         let before = self.nodes;
         self.nodes += 1;
-        if self.nodes.is_multiple_of(NODES_BETWEEN_LOOKS) && self.is_interrupted() {
+        if self.nodes.is_multiple_of(NODES_BETWEEN_GLANCES) && self.is_interrupted() {
             return None;
         }
         let shared = !parent.small && self.team.busy.is_some();
@@ -334,12 +336,14 @@ impl<'a, P: Puzzle, T: Tier> Worker<'a, P, T> {
         }
     }
 
-    #[cold]
+    #[inline(never)]
     fn is_interrupted(&mut self) -> bool {
-        self.team.effort.add(self.nodes - self.shared_nodes);
-        self.shared_nodes = self.nodes;
-        if self.team.finished.load(Relaxed) || self.team.effort.is_spent() {
-            return true;
+        if self.nodes.is_multiple_of(NODES_BETWEEN_LOOKS) {
+            self.team.effort.add(self.nodes - self.shared_nodes);
+            self.shared_nodes = self.nodes;
+            if self.team.finished.load(Relaxed) || self.team.effort.is_spent() {
+                return true;
+            }
         }
         self.overtaken = (1..)
             .zip(&self.path)
