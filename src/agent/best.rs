@@ -2,9 +2,9 @@
 
 use std::io;
 
-use super::{Agent, Knowledge, Settings};
+use super::{Agent, Settings};
 use crate::base::random::Seed;
-use crate::eval::Evaluation;
+use crate::eval::Judge;
 use crate::game::{Game, Outcome};
 use crate::protocol::{Limits, Score, Verdict};
 use crate::search::tuned::Searcher;
@@ -22,21 +22,22 @@ pub(super) struct Best<G: Game, E> {
     evaluation: E,
 }
 
-pub(super) fn create<G: Knowledge>(
+pub(super) fn create<G: Tactics>(
     game: &G,
+    evaluation: impl Judge<G>,
     new_solver: NewSolver<G>,
     settings: &Settings,
 ) -> io::Result<Box<dyn Agent<G>>> {
-    let (bytes, threads) = (settings.hash_megabytes.saturating_mul(1 << 20), settings.threads);
+    let (bytes, threads) = (settings.hash_bytes(), settings.threads);
     let tables = settings.tables.clone();
     let resources = Resources { bytes: bytes / SOLVER_SHARE, threads, book: true, tables };
     let solver = new_solver(game, &resources)?;
     let taken = if solver.needs_memory_in_play() { resources.bytes } else { 0 };
     let searcher = Searcher::new::<G>(bytes - taken, threads)?;
-    Ok(Box::new(Best { searcher, solver, evaluation: game.evaluation() }))
+    Ok(Box::new(Best { searcher, solver, evaluation }))
 }
 
-impl<G: Tactics, E: Evaluation<G>> Agent<G> for Best<G, E> {
+impl<G: Tactics, E: Judge<G>> Agent<G> for Best<G, E> {
     fn choose(&mut self, task: &Task<G>, listener: Listener<G::Move>) -> Decision<G::Move> {
         let watch = Watch::new(task);
         let endgames = self.solver.endgames(watch.is_repeatable());

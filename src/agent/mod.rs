@@ -2,18 +2,25 @@
 
 mod best;
 mod knowledge;
+mod levels;
+mod options;
+pub(crate) mod rules;
 mod settings;
+mod textbook;
 
 use std::io;
 
 pub use knowledge::Knowledge;
-pub(crate) use settings::{AgentKind, Settings};
+pub(crate) use levels::Ladder;
+pub(crate) use settings::{AgentKind, Level, Settings};
 
-use crate::base::random::{Random, Seed};
-use crate::eval::Evaluation;
+use self::rules::{RuleBook, RulePlayer};
+use self::textbook::Textbook;
+use crate::base::random::Seed;
+use crate::eval::Judge;
 use crate::game::Game;
-use crate::protocol::Counters;
-use crate::search::textbook::{self, Pruning};
+use crate::search::mcts::Tree;
+use crate::search::textbook::Style;
 use crate::search::{Decision, Listener, Tactics, Task};
 use crate::solve::NewSolver;
 
@@ -32,41 +39,60 @@ pub(crate) trait Agent<G: Game>: Send {
     }
 }
 
-/// Fails only if the memory that `settings` asks for is not to be had.
+/// What a built-in game may have beyond its [`Knowledge`].
+pub(crate) struct Lore<G: Game> {
+    pub(crate) new_solver: NewSolver<G>,
+    /// The agents that follow rules of this game's own.
+    pub(crate) rule_books: Vec<RuleBook<G>>,
+    pub(crate) ladder: Ladder,
+}
+
+impl<G: Game> Lore<G> {
+    fn rule_book(&self, agent: AgentKind) -> Option<RuleBook<G>> {
+        self.rule_books.iter().find(|book| book.agent == agent).cloned()
+    }
+
+    /// The agents that play the game.
+    pub(crate) fn agents(&self) -> Vec<AgentKind> {
+        let plays =
+            |&agent: &AgentKind| agent.plays_every_game() || self.rule_book(agent).is_some();
+        AgentKind::ALL.into_iter().filter(plays).collect()
+    }
+}
+
+/// Fails only if the memory that `settings` asks for is not to be had. An agent that does not play
+/// the game is `best`.
 pub(crate) fn create<G: Knowledge>(
     game: &G,
-    new_solver: NewSolver<G>,
+    lore: &Lore<G>,
+    judge: impl Judge<G>,
     settings: &Settings,
 ) -> io::Result<Box<dyn Agent<G>>> {
-    let evaluation = game.evaluation();
+    if let Some(book) = lore.rule_book(settings.agent) {
+        return Ok(Box::new(RulePlayer::new(book, settings)));
+    }
+    let style = |prunes| Style { prunes, orders: settings.move_ordering, ..Style::default() };
     Ok(match settings.agent {
-        AgentKind::Best => best::create(game, new_solver, settings)?,
-        AgentKind::AlphaBeta => Box::new(Textbook { evaluation, pruning: Pruning::AlphaBeta }),
-        AgentKind::Minimax => Box::new(Textbook { evaluation, pruning: Pruning::None }),
-        AgentKind::Random => Box::new(Uniform(Random::new(settings.seed()))),
+        AgentKind::AlphaBeta => Box::new(Textbook::new(judge, style(true), settings)),
+        AgentKind::Minimax => Box::new(Textbook::new(judge, style(false), settings)),
+        AgentKind::Greedy => {
+            Box::new(Textbook::new(judge, Style::default(), settings).with_depth(1))
+        }
+        AgentKind::Mcts => Box::new(Tree::new(settings.hash_bytes(), settings.seed())),
+        AgentKind::Random => Box::new(RulePlayer::new(rules::random(), settings)),
+        _ => match lore.ladder.handicap(settings.level) {
+            Some(handicap) => Box::new(Textbook::handicapped(judge, handicap, settings.seed())),
+            None => best::create(game, judge, lore.new_solver, settings)?,
+        },
     })
 }
 
-struct Textbook<E> {
-    evaluation: E,
-    pruning: Pruning,
-}
-
-impl<G: Tactics, E: Evaluation<G>> Agent<G> for Textbook<E> {
+impl<G: Tactics> Agent<G> for Tree<G> {
     fn choose(&mut self, task: &Task<G>, listener: Listener<G::Move>) -> Decision<G::Move> {
-        textbook::search(task, &self.evaluation, self.pruning, listener)
-    }
-}
-
-struct Uniform(Random);
-
-impl<G: Game> Agent<G> for Uniform {
-    fn choose(&mut self, task: &Task<G>, _: Listener<G::Move>) -> Decision<G::Move> {
-        let line = self.0.pick(task.choices).into_iter().copied().collect();
-        Decision { line, counters: Counters::default() }
+        self.search(task, listener)
     }
 
     fn new_game(&mut self, seed: Seed) {
-        self.0 = Random::new(seed);
+        self.forget(seed);
     }
 }

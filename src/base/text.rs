@@ -69,6 +69,12 @@ pub(crate) fn number<T: std::str::FromStr>(digits: &str) -> Option<T> {
     digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| digits.parse().ok()).flatten()
 }
 
+/// `number` rounded to so many decimal places. It prints without trailing zeros, and never as -0.
+pub(crate) fn decimals(number: f64, places: u8) -> f64 {
+    let unit = 10u64.pow(places.into()) as f64;
+    (number * unit).round() / unit + 0.0
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::{Catalog, Entry};
-use crate::agent::Knowledge;
+use crate::agent::{Knowledge, Ladder, Lore, rules};
 use crate::base::bits::U256;
 use crate::base::text::number;
+use crate::eval::features::FromPapers;
 use crate::game::connect::{self, Connect};
 use crate::game::konane::{self, Konane};
 use crate::game::sowing::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
@@ -23,18 +24,26 @@ impl Default for Catalog {
 
 /// Builds a board game on the narrowest bitboard that has `$bits` bits.
 macro_rules! narrowest {
-    ($bits:expr, $game:ident::new $arguments:tt, $solver:path) => {
+    ($bits:expr, $game:ident::new $arguments:tt, $lore:expr) => {
         match $bits {
-            ..=64 => Entry::solved_by($game::<u64>::new $arguments, $solver),
-            65..=128 => Entry::solved_by($game::<u128>::new $arguments, $solver),
-            _ => Entry::solved_by($game::<U256>::new $arguments, $solver),
+            ..=64 => Entry::with_lore::<_, FromPapers>($game::<u64>::new $arguments, $lore),
+            65..=128 => Entry::with_lore::<_, FromPapers>($game::<u128>::new $arguments, $lore),
+            _ => Entry::with_lore::<_, FromPapers>($game::<U256>::new $arguments, $lore),
         }
     };
 }
 
 fn open_konane(spec: &Spec) -> Result<Entry, SpecError> {
     let size = spec.size.unwrap_or(konane::DEFAULT_SIZE);
-    Ok(narrowest!(konane::bits_needed(size)?, Konane::new(size), solve::konane::solver))
+    Ok(narrowest!(
+        konane::bits_needed(size)?,
+        Konane::new(size),
+        Lore {
+            new_solver: solve::konane::solver,
+            rule_books: rules::konane(),
+            ladder: Ladder::USUAL
+        }
+    ))
 }
 
 fn open_connect(spec: &Spec) -> Option<Result<Entry, SpecError>> {
@@ -43,13 +52,28 @@ fn open_connect(spec: &Spec) -> Option<Result<Entry, SpecError>> {
         digits => number(digits)?,
     };
     let size = spec.size.unwrap_or(connect::DEFAULT_SIZE);
-    let open = |bits| narrowest!(bits, Connect::new(size, goal), solve::connect::solver);
+    let open = |bits| {
+        narrowest!(
+            bits,
+            Connect::new(size, goal),
+            Lore {
+                new_solver: solve::connect::solver,
+                rule_books: rules::connect(),
+                ladder: Ladder::CONNECT
+            }
+        )
+    };
     Some(connect::bits_needed(size, goal).map(open))
 }
 
 fn with_tables(game: impl Knowledge + Tabled) -> Entry {
     let table_rules = Some(Arc::new(game.rules()) as _);
-    Entry { table_rules, ..Entry::solved_by(game, solve::sowing::solver) }
+    let lore = Lore {
+        new_solver: solve::sowing::solver,
+        rule_books: rules::sowing(),
+        ladder: Ladder::SOWING,
+    };
+    Entry { table_rules, ..Entry::with_lore::<_, FromPapers>(game, lore) }
 }
 
 fn open_sowing(spec: &Spec) -> Option<Result<Entry, SpecError>> {

@@ -6,18 +6,21 @@ mod oracle;
 mod thinker;
 
 use std::io;
+use std::marker::PhantomData;
 use std::sync::Arc;
 
 pub(crate) use oracle::{Oracle, Question, Solution};
 pub(crate) use thinker::{Answer, Request, Thinker};
 use thiserror::Error;
 
-use crate::agent::{self, Knowledge, Settings};
+use crate::agent::{self, AgentKind, Knowledge, Ladder, Lore, Settings};
 use crate::base::text::quote;
-use crate::eval::{Evaluation, Term};
+use crate::eval::features::{Features, NoFeatures};
+use crate::eval::weights::Weights;
+use crate::eval::{EvalChoice, Evaluation, Evaluator, Item, Word};
 use crate::game::{Board, GameState, Spec, SpecError};
 use crate::solve::sowing::TableRules;
-use crate::solve::{self, NewSolver, Resources};
+use crate::solve::{self, Resources};
 
 /// Makes a game from a spec, or returns `None` if the spec's name is not its own.
 pub type Opener = fn(&Spec) -> Option<Result<Entry, SpecError>>;
@@ -66,11 +69,21 @@ pub struct Entry {
 impl Entry {
     /// Gives `game` the protocol, the referee, every general agent and a plain solver.
     pub fn new(game: impl Knowledge) -> Self {
-        Self::solved_by(game, solve::by_rules_alone)
+        Self::with_lore::<_, NoFeatures>(
+            game,
+            Lore {
+                new_solver: solve::by_rules_alone,
+                rule_books: Vec::new(),
+                ladder: Ladder::USUAL,
+            },
+        )
     }
 
-    fn solved_by<G: Knowledge>(game: G, new_solver: NewSolver<G>) -> Self {
-        Self { game: Arc::new(Listed { game, new_solver }), table_rules: None }
+    fn with_lore<G: Knowledge, F: Features<G>>(game: G, lore: Lore<G>) -> Self {
+        Self {
+            game: Arc::new(Listed { game, lore, features: PhantomData::<F> }),
+            table_rules: None,
+        }
     }
 
     pub(crate) fn oracle(&self, resources: &Resources) -> io::Result<Box<dyn Oracle>> {
@@ -86,44 +99,106 @@ impl Entry {
         self.game.board()
     }
 
+    /// `settings` must [fit](Self::fit).
     pub(crate) fn thinker(&self, settings: &Settings) -> io::Result<Box<dyn Thinker>> {
         self.game.thinker(settings)
     }
 
-    /// The built-in evaluation of a board of this game, term by term.
-    pub(crate) fn terms(&self, board: &dyn Board) -> Vec<Term> {
-        self.game.terms(board)
+    /// `settings` with the defaults in place of what is not for this game, and the reasons.
+    pub(crate) fn fit(&self, settings: &Settings) -> (Settings, Vec<String>) {
+        let (mut fitted, mut misfits) = (settings.clone(), Vec::new());
+        let (spec, agents) = (self.board().spec(), self.game.agents());
+        if !agents.contains(&settings.agent) {
+            let names = Vec::from_iter(agents.into_iter().map(AgentKind::name)).join(", ");
+            misfits.push(format!(
+                "the agent '{}' is for another game: {spec} takes {names}",
+                settings.agent.name()
+            ));
+            fitted.agent = AgentKind::Best;
+        }
+        if let Err(misfit) = settings.eval.check(&spec, &self.words()) {
+            misfits.push(misfit);
+            fitted.eval = EvalChoice::default();
+        }
+        (fitted, misfits)
+    }
+
+    /// The evaluation that `name` stands for, if it fits this game.
+    pub(crate) fn evaluation(&self, name: &str) -> Result<EvalChoice, String> {
+        let spec = self.board().spec();
+        let choice = EvalChoice::open(name, &spec)?;
+        choice.check(&spec, &self.words()).map(|()| choice)
+    }
+
+    /// The terms that weights for this game can name.
+    pub(crate) fn words(&self) -> Vec<Word> {
+        self.game.words()
+    }
+
+    pub(crate) fn weights(&self, eval: &EvalChoice) -> Weights {
+        self.game.weights(eval)
+    }
+
+    /// The evaluation of a board of this game term by term, unless its result scores it.
+    pub(crate) fn itemise(&self, board: &dyn Board, eval: &EvalChoice) -> Option<Vec<Item>> {
+        self.game.itemise(board, eval)
     }
 }
 
 trait Erased: Send + Sync {
     fn board(&self) -> Box<dyn Board>;
+    fn agents(&self) -> Vec<AgentKind>;
     fn thinker(&self, settings: &Settings) -> io::Result<Box<dyn Thinker>>;
     fn oracle(&self, resources: &Resources) -> io::Result<Box<dyn Oracle>>;
-    fn terms(&self, board: &dyn Board) -> Vec<Term>;
+    fn words(&self) -> Vec<Word>;
+    fn weights(&self, eval: &EvalChoice) -> Weights;
+    fn itemise(&self, board: &dyn Board, eval: &EvalChoice) -> Option<Vec<Item>>;
 }
 
-struct Listed<G: Knowledge> {
+struct Listed<G: Knowledge, F> {
     game: G,
-    new_solver: NewSolver<G>,
+    lore: Lore<G>,
+    features: PhantomData<F>,
 }
 
-impl<G: Knowledge> Erased for Listed<G> {
+impl<G: Knowledge, F: Features<G>> Listed<G, F> {
+    fn evaluator(&self, eval: &EvalChoice) -> Evaluator<G, impl Evaluation<G>, F> {
+        Evaluator::new(self.game.evaluation()).weighted(&self.game, eval.weights.as_deref())
+    }
+}
+
+impl<G: Knowledge, F: Features<G>> Erased for Listed<G, F> {
     fn board(&self) -> Box<dyn Board> {
         Box::new(GameState::at_start(self.game.clone()))
     }
 
+    fn agents(&self) -> Vec<AgentKind> {
+        self.lore.agents()
+    }
+
     fn thinker(&self, settings: &Settings) -> io::Result<Box<dyn Thinker>> {
-        Ok(Box::new(agent::create(&self.game, self.new_solver, settings)?))
+        Ok(Box::new(agent::create(
+            &self.game,
+            &self.lore,
+            self.evaluator(&settings.eval),
+            settings,
+        )?))
     }
 
     fn oracle(&self, resources: &Resources) -> io::Result<Box<dyn Oracle>> {
-        Ok(Box::new((self.new_solver)(&self.game, resources)?))
+        Ok(Box::new((self.lore.new_solver)(&self.game, resources)?))
     }
 
-    fn terms(&self, board: &dyn Board) -> Vec<Term> {
-        let evaluation = self.game.evaluation();
-        let states = board.state::<G>().into_iter();
-        states.flat_map(|state| evaluation.terms(&self.game, state.position())).collect()
+    fn words(&self) -> Vec<Word> {
+        self.evaluator(&EvalChoice::default()).words(&self.game)
+    }
+
+    fn weights(&self, eval: &EvalChoice) -> Weights {
+        self.evaluator(eval).weights(&self.game)
+    }
+
+    fn itemise(&self, board: &dyn Board, eval: &EvalChoice) -> Option<Vec<Item>> {
+        let state = board.state::<G>()?;
+        self.evaluator(eval).itemise(&self.game, state.position(), state.outcome())
     }
 }

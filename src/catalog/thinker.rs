@@ -8,7 +8,7 @@ use crate::agent::{Agent, Knowledge, Settings};
 use crate::base::random::Seed;
 use crate::game::{Board, GameState, LineError};
 use crate::protocol::{Counters, Info, Limits, Verdict};
-use crate::search::{Signals, Task, Variation};
+use crate::search::{Signals, Task, Trace, Variation};
 
 pub(crate) struct Request<'a> {
     pub(crate) board: &'a dyn Board,
@@ -17,6 +17,7 @@ pub(crate) struct Request<'a> {
     pub(crate) search_moves: &'a str,
     pub(crate) signals: &'a Signals,
     pub(crate) settings: &'a Settings,
+    pub(crate) trace: Option<Trace<'a>>,
 }
 
 #[derive(Default)]
@@ -54,8 +55,9 @@ impl<G: Knowledge> Thinker for Box<dyn Agent<G>> {
         if choices.is_empty() {
             return Ok(Answer::default());
         }
-        let Request { limits, signals, settings: &Settings { overhead, lines, .. }, .. } = *request;
-        let task = Task { state, choices: &choices, limits, signals, overhead, lines };
+        let Request { limits, signals, trace, settings: &Settings { overhead, lines, .. }, .. } =
+            *request;
+        let task = Task { state, choices: &choices, limits, signals, overhead, lines, trace };
         let decision = self.choose(&task, &mut |found: &[Variation<G::Move>], nodes| {
             let effort = effort(nodes, started.elapsed());
             if found.is_empty() {

@@ -84,6 +84,7 @@ fn search_positions(game: &Entry) -> Result<Work, Failure> {
             search_moves: "",
             signals: &signals,
             settings: &settings,
+            trace: None,
         };
         let mut depth = 0;
         let mut audience = |info: Info, _| {

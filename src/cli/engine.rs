@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
 
-use super::{Failure, bench, solve, tables};
+use super::{Failure, bench, solve, tables, weights};
 use crate::catalog::Catalog;
 use crate::engine::{self, Output, Session};
 
@@ -32,6 +32,7 @@ struct Cli {
 enum Command {
     Solve(solve::SolveArgs),
     Tables(tables::TablesArgs),
+    Weights(weights::WeightsArgs),
     Bench(bench::BenchArgs),
 }
 
@@ -57,21 +58,20 @@ pub fn engine_main(catalog: Catalog) -> ExitCode {
     super::run(|| match cli.command {
         Some(Command::Solve(arguments)) => solve::run(&catalog, &arguments),
         Some(Command::Tables(arguments)) => tables::run(&catalog, &arguments),
+        Some(Command::Weights(arguments)) => weights::run(&catalog, &arguments),
         Some(Command::Bench(arguments)) => bench::run(&catalog, &arguments),
         None => speak(catalog, &cli.engine),
     })
 }
 
 pub(super) fn speak(catalog: Catalog, arguments: &EngineArgs) -> Result<(), Failure> {
-    let session = Session::new(catalog, &arguments.game, Output::new(io::stdout())).and_then(
-        |mut session| {
-            arguments
-                .options
-                .iter()
-                .try_for_each(|(name, value)| session.set_option(name, value))?;
-            Ok(session)
-        },
-    );
-    let session = session.map_err(|refusal| Failure::Usage(refusal.message))?;
+    let mut session = Session::new(catalog, &arguments.game, Output::new(io::stdout()))
+        .map_err(|refusal| Failure::Usage(refusal.message))?;
+    for (name, value) in &arguments.options {
+        session.set_option(name, value).map_err(|refusal| Failure::Usage(refusal.message))?;
+    }
+    if let Some(misfit) = session.take_misfits().into_iter().next() {
+        return Err(Failure::Usage(misfit));
+    }
     if engine::converse(session, io::stdin())? { Ok(()) } else { Err(Failure::Reported) }
 }

@@ -7,6 +7,7 @@ mod progress;
 mod referee;
 mod solve;
 mod tables;
+mod weights;
 
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use crate::eval::Term;
+use crate::base::text::decimals;
+use crate::eval::{Item, whole_cp};
 use crate::game::{Board, Outcome, Side, Stores};
 
 pub(super) const HELP: &str = "\
@@ -15,6 +16,7 @@ moves ...                             play on from the position
 go [depth N] [nodes N] [movetime MS]  search until a limit is hit; with none, for one second
    [wtime|btime|winc|binc MS]         clocks; p1time, p2time, p1inc and p2inc mean the same
    [movestogo N] [searchmoves ...]    moves to the next time control; moves to choose among
+go depth N trace                      show each node of minimax or alphabeta
 go infinite, go ponder ...            search until stop or ponderhit
 go perft N                            count the move sequences of N plies
 stop, ponderhit, quit                 end the search; start its clock; leave
@@ -28,15 +30,14 @@ pub(super) fn board(board: &dyn Board) -> String {
     format!("{}\nfen {}\n{}", board.diagram(), board.fen(), status(board))
 }
 
-pub(super) fn evaluation(board: &dyn Board, terms: &[Term]) -> String {
-    if board.outcome().is_some() {
-        return status(board);
-    }
+pub(super) fn evaluation(board: &dyn Board, items: Option<Vec<Item>>) -> String {
+    let Some(items) = items else { return status(board) };
     let mut table = format!("{:<24}{:>7}{:>8}{:>8}\n", "term", "amount", "weight", "cp");
-    for Term { name, amount, weight } in terms {
-        let _ = writeln!(table, "{name:<24}{amount:>7}{weight:>8}{:>8}", amount * weight);
+    for Item { name, amount, weight, cp } in &items {
+        let [amount, weight, cp] = [amount, weight, cp].map(|&number| decimals(number, 3));
+        let _ = writeln!(table, "{name:<24}{amount:>7} {weight:>7} {cp:>7}");
     }
-    let total: i32 = terms.iter().map(|term| term.amount * term.weight).sum();
+    let total = whole_cp(items.iter().map(|item| item.cp).sum());
     table + &format!("{:<39}{total:>8}", "total for the side to move")
 }
 

@@ -13,8 +13,8 @@ use super::input::Event;
 use crate::agent::Settings;
 use crate::catalog::{Answer, Request, Thinker};
 use crate::game::Board;
-use crate::protocol::{Go, Info, Mode, Reply, Verdict};
-use crate::search::Signals;
+use crate::protocol::{Go, Info, Mode, Reply, Verdict, Visit};
+use crate::search::{Signals, Trace};
 
 /// A count has no partial result, so a `quit` piped right behind it should not lose a short one.
 const PERFT_GRACE: Duration = Duration::from_secs(1);
@@ -59,8 +59,21 @@ impl Job {
     ) -> io::Result<Self> {
         Self::spawn(go.mode, wake, move |signals| {
             let Go { limits, search_moves, .. } = &go;
-            let request =
-                Request { board: &*board, limits, search_moves, signals, settings: &settings };
+            let trace = |visit: Visit| {
+                output.note(visit.to_string());
+                if output.is_closed() {
+                    signals.stop();
+                }
+            };
+            let trace = go.trace.then_some(&trace as Trace);
+            let request = Request {
+                board: &*board,
+                limits,
+                search_moves,
+                signals,
+                settings: &settings,
+                trace,
+            };
             let mut proofs = HashMap::new();
             let mut audience = |info: Info, verdict: Option<Verdict>| {
                 let proof = verdict

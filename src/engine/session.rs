@@ -5,8 +5,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::input::{Event, Refusal, Subject};
 use super::job::{Conclusion, Job, SharedThinker};
-use super::options::{self, Options};
-use super::{Output, display};
+use super::{Output, display, options};
+use crate::agent::Settings;
+use crate::base::text::Printable;
 use crate::catalog::{Answer, Catalog, Entry, Thinker};
 use crate::game::{Board, Outcome, PositionLine, Side};
 use crate::protocol::{Command, Counters, Flavor, Go, NO_MOVE, Query, Reply};
@@ -22,7 +23,11 @@ pub(crate) struct Session {
     board: Box<dyn Board>,
     /// A refused game or position. While it stands, `board` is not what the user meant.
     doubt: Option<Refusal>,
-    options: Options,
+    /// The options as they were set, and as they are used in this game.
+    wishes: Settings,
+    settings: Settings,
+    /// Why the two differ, until that has been said. Another `setoption` may yet put it right.
+    misfits: Vec<String>,
     thinker: SharedThinker,
     last_search: Counters,
     whole_game: Counters,
@@ -33,9 +38,11 @@ pub(crate) struct Session {
 impl Session {
     pub(crate) fn new(catalog: Catalog, game_name: &str, output: Output) -> Result<Self, Refusal> {
         let game = catalog.open(game_name).map_err(|error| Subject::Game.refuse(error))?;
-        let options = Options::default();
+        let settings = Settings::default();
         Ok(Self {
-            thinker: new_thinker(&game, &options, Subject::Game)?,
+            thinker: new_thinker(&game, &settings, Subject::Game)?,
+            wishes: settings.clone(),
+            misfits: Vec::new(),
             game_name: game_name.trim().to_ascii_lowercase(),
             line: PositionLine::default(),
             board: game.board(),
@@ -47,7 +54,7 @@ impl Session {
             catalog,
             output,
             game,
-            options,
+            settings,
         })
     }
 
@@ -55,8 +62,21 @@ impl Session {
         &self.output
     }
 
-    pub(super) fn has_refused(&self) -> bool {
+    /// Ends the input, and tells whether any of it was refused.
+    pub(super) fn has_refused(&mut self) -> bool {
+        self.refuse_misfits();
         self.has_refused
+    }
+
+    /// The options that are not for the game, each only once.
+    pub(crate) fn take_misfits(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.misfits)
+    }
+
+    fn refuse_misfits(&mut self) {
+        for misfit in self.take_misfits() {
+            self.refuse(Subject::Other.refuse(misfit));
+        }
     }
 
     /// Carries out a command, and returns the job if it started one.
@@ -66,6 +86,9 @@ impl Session {
         searching: bool,
         wake: &SyncSender<Event>,
     ) -> Option<Job> {
+        if !matches!(command, Command::SetOption { .. }) {
+            self.refuse_misfits();
+        }
         let outcome = match command {
             Command::Go(go) => return self.go(go, wake),
             Command::Perft(depth) => {
@@ -77,7 +100,10 @@ impl Session {
             Command::Info => self.board().map(|board| self.describe(board)),
             Command::Diagram => self.board().map(|board| self.output.text(&display::board(board))),
             Command::Eval => self.board().map(|board| {
-                self.output.text(&display::evaluation(board, &self.game.terms(board)))
+                self.output.text(&display::evaluation(
+                    board,
+                    self.game.itemise(board, &self.settings.eval),
+                ))
             }),
             infallible => {
                 self.attend_to(&infallible, searching);
@@ -129,7 +155,7 @@ impl Session {
                 self.last_search = counters;
                 self.whole_game += counters;
                 self.pass_on_complaints();
-                self.output.note(format!("stats {counters}"));
+                self.output.note(format!("stats {}", counters.stats()));
                 self.announce(line);
             }
         }
@@ -138,20 +164,23 @@ impl Session {
     pub(crate) fn set_option(&mut self, name: &str, value: &str) -> Result<(), Refusal> {
         if options::sets_game(name) {
             let game = self.catalog.open(value).map_err(|error| Subject::Game.refuse(error))?;
-            self.thinker = new_thinker(&game, &self.options, Subject::Game)?;
+            let (settings, misfits) = game.fit(&self.wishes);
+            self.thinker = new_thinker(&game, &settings, Subject::Game)?;
+            (self.settings, self.misfits) = (settings, misfits);
             (self.game, self.game_name, self.doubt) =
                 (game, value.trim().to_ascii_lowercase(), None);
             self.new_game();
             return Ok(());
         }
-        let options =
-            self.options.clone().with(name, value).map_err(|error| Subject::Other.refuse(error))?;
-        if !self.options.settings.makes_same_agent(&options.settings) {
-            self.thinker = new_thinker(&self.game, &options, Subject::Other)?;
+        let wishes = self.wishes.clone().with(name, value, &self.board.spec());
+        let wishes = wishes.map_err(|error| Subject::Other.refuse(error))?;
+        let (settings, misfits) = self.game.fit(&wishes);
+        if !self.settings.makes_same_agent(&settings) {
+            self.thinker = new_thinker(&self.game, &settings, Subject::Other)?;
         } else if name.eq_ignore_ascii_case("seed") {
-            self.with_thinker(|thinker| thinker.new_game(options.settings.seed()));
+            self.with_thinker(|thinker| thinker.new_game(settings.seed()));
         }
-        self.options = options;
+        (self.wishes, self.settings, self.misfits) = (wishes, settings, misfits);
         Ok(())
     }
 
@@ -160,7 +189,9 @@ impl Session {
         let id = |field: &str, text: &str| Reply::Id { field: field.into(), text: text.into() };
         self.output.reply(&id("name", concat!("Sowstone ", env!("CARGO_PKG_VERSION"))));
         self.output.reply(&id("author", "the Sowstone authors"));
-        for option in self.options.list(&self.game_name, self.catalog.names()) {
+        for option in
+            options::of_game(&self.game_name, self.catalog.names()).chain(self.settings.options())
+        {
             self.output.reply(&Reply::Option(option));
         }
         self.output.reply(&Reply::HandshakeOk(flavor));
@@ -169,7 +200,7 @@ impl Session {
     fn new_game(&mut self) {
         (self.line, self.board) = (PositionLine::default(), self.game.board());
         (self.last_search, self.whole_game) = Default::default();
-        self.with_thinker(|thinker| thinker.new_game(self.options.settings.seed()));
+        self.with_thinker(|thinker| thinker.new_game(self.settings.seed()));
     }
 
     fn set_position(&mut self, line: PositionLine) -> Result<(), Refusal> {
@@ -205,7 +236,11 @@ impl Session {
 
     fn go(&mut self, go: Go, wake: &SyncSender<Event>) -> Option<Job> {
         let job = self.board().and_then(|board| {
-            let (thinker, settings) = (self.thinker.clone(), self.options.settings.clone());
+            let (thinker, settings) = (self.thinker.clone(), self.settings.clone());
+            if go.trace && !settings.agent.is_textbook() {
+                return Err(Subject::Other
+                    .refuse("trace is for the agents minimax and alphabeta: set Agent"));
+            }
             if self.debug {
                 self.output.note(format!(
                     "debug: {} searches {}",
@@ -255,11 +290,12 @@ impl Session {
     }
 
     fn describe(&self, board: &dyn Board) {
-        let work = |counters: Counters| format!("nodes {} {counters}", counters.nodes);
+        let work = |counters: Counters| format!("nodes {} {}", counters.nodes, counters.stats());
         let moves = board.split_moves(&self.line.moves).join(" ");
         for line in [
             format!("game {}", board.spec()),
-            format!("agent {}", self.options.settings.agent.name()),
+            format!("agent {}", self.settings.agent.name()),
+            format!("eval {}", Printable(&self.settings.eval.name)),
             format!("position {}", PositionLine { start: self.line.start.clone(), moves }),
             format!("fen {}", board.fen()),
             format!("last search {}", work(self.last_search)),
@@ -272,13 +308,13 @@ impl Session {
 
 fn new_thinker(
     game: &Entry,
-    options: &Options,
+    settings: &Settings,
     subject: Subject,
 ) -> Result<SharedThinker, Refusal> {
-    let megabytes = options.settings.hash_megabytes;
+    let megabytes = settings.hash_megabytes;
     let refuse =
         |error| subject.refuse(format!("no Hash of {megabytes} MB: {error}; ask for less"));
-    Ok(Arc::new(Mutex::new(game.thinker(&options.settings).map_err(refuse)?)))
+    Ok(Arc::new(Mutex::new(game.thinker(settings).map_err(refuse)?)))
 }
 
 fn no_thread(error: std::io::Error) -> Refusal {

@@ -1,6 +1,6 @@
 //! Connect N is won by threats, and on a filling board by threats on the right rows.
 
-use super::{Evaluation, Term, lead, weigh};
+use super::{Evaluation, TEMPO, Term, lead, weigh};
 use crate::base::bits::Bits;
 use crate::game::connect::{Connect, Position};
 use crate::game::{Side, Size};
@@ -70,5 +70,22 @@ impl<B: Bits> Evaluation<Connect<B>> for ConnectTerms<B> {
             ("tempo", 1),
         ];
         weigh(amounts, &WEIGHTS)
+    }
+
+    fn meaning(&self, term: &str) -> &'static str {
+        match term {
+            "centrality" => "the lead in stones, each worth 0 to 7 by the lines through its cell",
+            "threats" => {
+                "the lead in winning cells that are neither playable nor right above one of the other side's"
+            }
+            "threats-on-own-rows" => "the lead in those on odd rows for x, and on even rows for o",
+            _ => TEMPO,
+        }
+    }
+
+    /// The share of the cells that are full.
+    #[inline(always)]
+    fn progress(&self, game: &Connect<B>, position: &Position<B>) -> f64 {
+        f64::from((position.own | position.other).count()) / f64::from(game.size().cells())
     }
 }

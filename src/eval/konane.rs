@@ -1,6 +1,6 @@
 //! Konane is lost by running out of moves, so its terms count stones that can move and stones that will last.
 
-use super::{Evaluation, Term, lead, weigh};
+use super::{Evaluation, TEMPO, Term, lead, weigh};
 use crate::base::bits::Bits;
 use crate::game::konane::{Konane, Position};
 
@@ -35,5 +35,22 @@ impl<B: Bits> Evaluation<Konane<B>> for KonaneTerms<B> {
             ("tempo", 1),
         ];
         weigh(amounts, &WEIGHTS)
+    }
+
+    fn meaning(&self, term: &str) -> &'static str {
+        match term {
+            "movable-stones" => "the lead in stones that can jump",
+            "attacked-stones" => "the lead in stones that can be jumped",
+            "edge-stones" => "the lead in stones on an edge",
+            "corner-stones" => "the lead in stones in a corner",
+            "stones" => "the lead in stones",
+            _ => TEMPO,
+        }
+    }
+
+    /// The share of the squares that are empty.
+    #[inline(always)]
+    fn progress(&self, game: &Konane<B>, position: &Position<B>) -> f64 {
+        1.0 - f64::from(position.stones.count()) / f64::from(game.size().cells())
     }
 }

@@ -1,8 +1,24 @@
 //! Estimates of a position's worth, as sums of named and weighted terms.
+//!
+//! Each game has an [`Evaluation`] of its own. The papers' evaluations and the users' files are
+//! [`weights`] over its terms and over the [`features`], and an [`Evaluator`] searches with either.
 
+mod choice;
 pub(crate) mod connect;
+mod evaluator;
+pub(crate) mod features;
+mod formula;
 pub(crate) mod konane;
+mod published;
 pub(crate) mod sowing;
+#[cfg(test)]
+mod tests;
+pub(crate) mod weights;
+mod weights_file;
+
+pub(crate) use choice::EvalChoice;
+pub(crate) use evaluator::{Evaluator, Item, Judge, Leaf};
+pub(crate) use formula::{Word, whole_cp};
 
 use crate::game::Game;
 
@@ -19,7 +35,7 @@ pub struct Term {
 
 /// Scores unfinished positions for the side to move.
 pub trait Evaluation<G: Game>: Clone + Send + Sync + 'static {
-    /// The terms that add up to the estimate.
+    /// The terms that add up to the estimate: always the same ones in the same order, and 32 at most.
     fn terms(&self, game: &G, position: &G::Position) -> impl IntoIterator<Item = Term>;
 
     /// The estimate in cp.
@@ -30,6 +46,16 @@ pub trait Evaluation<G: Game>: Clone + Send + Sync + 'static {
             sum += term.amount * term.weight;
         }
         sum
+    }
+
+    /// A line that explains a term in a weights file.
+    fn meaning(&self, _term: &str) -> &'static str {
+        ""
+    }
+
+    /// How far the game has come, from 0 to 1. Weights and chances may change with it.
+    fn progress(&self, _game: &G, _position: &G::Position) -> f64 {
+        0.0
     }
 }
 
@@ -42,6 +68,8 @@ impl<G: Game> Evaluation<G> for Neutral {
         []
     }
 }
+
+const TEMPO: &str = "1 for the side to move";
 
 /// Pairs each named amount with the weight in the same place.
 #[inline(always)]

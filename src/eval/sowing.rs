@@ -1,6 +1,6 @@
 //! The sowing games: seeds won, and what makes more likely. A seed is worth 100 cp.
 
-use super::{Evaluation, Term, lead, weigh};
+use super::{Evaluation, TEMPO, Term, lead, weigh};
 use crate::game::sowing::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing, SowingGame};
 
 #[derive(Clone)]
@@ -45,5 +45,25 @@ impl<G: Weighted> Evaluation<G> for SowingTerms {
             ("tempo", 1),
         ];
         weigh(amounts, &G::WEIGHTS)
+    }
+
+    fn meaning(&self, term: &str) -> &'static str {
+        match term {
+            "store" => "the lead in seeds in the store",
+            "seeds-in-row" => "the lead in seeds in the row",
+            "empty-pits" => "the lead in empty pits",
+            "pits-of-1-or-2" => "the lead in pits of 1 or 2 seeds",
+            "pits-of-12-or-more" => "the lead in pits of 12 seeds or more",
+            "pits-that-reach-across" => {
+                "the lead in pits with enough seeds to reach the row across"
+            }
+            _ => TEMPO,
+        }
+    }
+
+    /// The share of the seeds that are in the stores.
+    #[inline(always)]
+    fn progress(&self, game: &G, position: &G::Position) -> f64 {
+        1.0 - f64::from(G::pits(position).seeds()) / f64::from(game.total_seeds())
     }
 }

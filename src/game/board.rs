@@ -78,7 +78,7 @@ impl<G: Game> Board for GameState<G> {
     }
 
     fn stores(&self) -> Option<Stores> {
-        self.game().stores(self.position(), self.history().repeats(self.game(), self.position()))
+        self.stores()
     }
 
     fn fen(&self) -> String {

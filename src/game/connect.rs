@@ -166,7 +166,7 @@ impl<B: Bits> Connect<B> {
 
     /// Telling the compiler that they are short makes a shift of a wide bitboard much cheaper.
     #[inline(always)]
-    fn steps(&self) -> [u32; 4] {
+    pub(crate) fn steps(&self) -> [u32; 4] {
         if B::CAPACITY > 64 { self.steps.map(|step| step % 32) } else { self.steps }
     }
 

@@ -16,6 +16,13 @@ pub struct Size {
     pub height: u32,
 }
 
+impl Size {
+    #[inline(always)]
+    pub(crate) fn cells(self) -> u32 {
+        self.width * self.height
+    }
+}
+
 impl fmt::Display for Size {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}x{}", self.width, self.height)

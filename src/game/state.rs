@@ -1,6 +1,6 @@
 //! A game in play: its rules, its position and the history that led there.
 
-use super::{Game, History, IllegalMove, Outcome, Side};
+use super::{Game, History, IllegalMove, Outcome, Side, Stores};
 
 #[derive(Clone)]
 pub(crate) struct GameState<G: Game> {
@@ -19,10 +19,12 @@ impl<G: Game> GameState<G> {
         Self::new(game, position)
     }
 
+    #[inline(always)]
     pub(crate) fn game(&self) -> &G {
         &self.game
     }
 
+    #[inline(always)]
     pub(crate) fn position(&self) -> &G::Position {
         &self.position
     }
@@ -39,6 +41,11 @@ impl<G: Game> GameState<G> {
     #[inline(always)]
     pub(crate) fn outcome(&self) -> Option<Outcome> {
         self.history.outcome(&self.game, &self.position)
+    }
+
+    /// The points so far, or the final count once the game is over.
+    pub(crate) fn stores(&self) -> Option<Stores> {
+        self.game.stores(&self.position, self.history.repeats(&self.game, &self.position))
     }
 
     /// The legal moves: none once the game is over.

@@ -45,6 +45,7 @@ pub(crate) struct Go {
     pub(crate) limits: Limits,
     /// The moves to choose among, as typed. Empty means all.
     pub(crate) search_moves: String,
+    pub(crate) trace: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
@@ -81,10 +82,11 @@ enum GoWord {
     Increment(Side),
     MovesToGo,
     SearchMoves,
+    Trace,
     Mode(Mode),
 }
 
-const GO_WORDS: [(&str, GoWord); 15] = [
+const GO_WORDS: [(&str, GoWord); 16] = [
     ("depth", GoWord::Depth),
     ("nodes", GoWord::Nodes),
     ("movetime", GoWord::MoveTime),
@@ -98,6 +100,7 @@ const GO_WORDS: [(&str, GoWord); 15] = [
     ("p2inc", GoWord::Increment(Side::Second)),
     ("movestogo", GoWord::MovesToGo),
     ("searchmoves", GoWord::SearchMoves),
+    ("trace", GoWord::Trace),
     ("infinite", GoWord::Mode(Mode::Infinite)),
     ("ponder", GoWord::Mode(Mode::Ponder)),
 ];
@@ -158,6 +161,9 @@ impl Go {
             if let Some(number) = number {
                 let _ = write!(line, " {side}{name} {number}");
             }
+        }
+        if self.trace {
+            line.push_str(" trace");
         }
         if !self.search_moves.is_empty() {
             let _ = write!(line, " searchmoves {}", self.search_moves);
@@ -237,7 +243,7 @@ fn position_line(input: &str) -> Parsed<'_, PositionLine> {
 
 fn go(mut input: &str) -> Parsed<'_, Go> {
     const EXPECTED: &str = "depth, nodes, movetime, wtime, btime, winc, binc, p1time, p2time, \
-                            p1inc, p2inc, movestogo, searchmoves, infinite, ponder or perft";
+                            p1inc, p2inc, movestogo, searchmoves, trace, infinite, ponder or perft";
     let mut go = Go::default();
     let limits = &mut go.limits;
     while end(input).is_err() {
@@ -250,6 +256,7 @@ fn go(mut input: &str) -> Parsed<'_, Go> {
             GoWord::MoveTime => (input, limits.movetime) = span(input)?,
             GoWord::Time(side) => (input, limits.time[side]) = span(input)?,
             GoWord::Increment(side) => (input, limits.increment[side]) = span(input)?,
+            GoWord::Trace => go.trace = true,
             GoWord::Mode(mode) => go.mode = mode,
             GoWord::SearchMoves => {
                 let moves = verify(words_until(one_of(&GO_WORDS)), |list: &str| !list.is_empty());
@@ -280,6 +287,7 @@ mod tests {
             (Flavor::Uci, "go ponder wtime 1 btime 2 winc 3 binc 4 movestogo 5 depth 6"),
             (Flavor::Ugi, "go p1time 1 p2time 2 p1inc 3 p2inc 4 nodes 7 searchmoves d5 e4"),
             (Flavor::Ugi, "go infinite"),
+            (Flavor::Ugi, "go depth 2 trace"),
             (Flavor::Ugi, "go perft 3"),
             (Flavor::Ugi, "position fen 7/7/7/7/7/7 x moves 4 4"),
             (Flavor::Ugi, "position startpos"),

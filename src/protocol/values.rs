@@ -72,8 +72,11 @@ impl Counters {
         self.legal_moves += legal_moves as u64;
     }
 
-    pub(crate) fn branching(&self) -> f64 {
-        self.legal_moves as f64 / self.expanded.max(1) as f64
+    pub(crate) fn stats(&self) -> Stats {
+        let mean = self.legal_moves as f64 / self.expanded.max(1) as f64;
+        // Rounded as it is printed, so that a record is the same with and without a pipe between.
+        let branching = format!("{mean:.2}").parse().unwrap_or(mean);
+        Stats { evals: self.evaluations, cutoffs: self.cutoffs, branching }
     }
 }
 
@@ -87,10 +90,63 @@ impl AddAssign for Counters {
     }
 }
 
-/// The textbook's three counters.
-impl fmt::Display for Counters {
+/// The textbook's three counters, as an engine reports them.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub(crate) struct Stats {
+    pub(crate) evals: u64,
+    pub(crate) cutoffs: u64,
+    /// To two decimals.
+    pub(crate) branching: f64,
+}
+
+impl Stats {
+    /// Reads the text of an `info string stats` line.
+    pub(crate) fn parse(note: &str) -> Option<Self> {
+        let ["stats", "evals", evals, "cutoffs", cutoffs, "branching", branching] =
+            note.split_whitespace().collect::<Vec<_>>()[..]
+        else {
+            return None;
+        };
+        let branching = branching.parse().ok().filter(|mean: &f64| mean.is_finite())?;
+        Some(Self { evals: evals.parse().ok()?, cutoffs: cutoffs.parse().ok()?, branching })
+    }
+}
+
+impl fmt::Display for Stats {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Self { evaluations, cutoffs, .. } = self;
-        write!(out, "evals {evaluations} cutoffs {cutoffs} branching {:.2}", self.branching())
+        let Self { evals, cutoffs, branching } = self;
+        write!(out, "evals {evals} cutoffs {cutoffs} branching {branching:.2}")
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum NodeKind {
+    Max,
+    Min,
+    Leaf,
+}
+
+/// One node of a textbook search. All numbers are for MAX.
+pub(crate) struct Visit {
+    pub(crate) path: Vec<String>,
+    pub(crate) kind: NodeKind,
+    /// The bounds that the node was given, if they are finite.
+    pub(crate) alpha: Option<i32>,
+    pub(crate) beta: Option<i32>,
+    pub(crate) value: i32,
+    pub(crate) is_cut: bool,
+}
+
+impl fmt::Display for Visit {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let (path, kind) = (self.path.join(","), ["max", "min", "leaf"][self.kind as usize]);
+        let bound =
+            |bound: Option<i32>, open: &str| bound.map_or(open.into(), |bound| bound.to_string());
+        let (alpha, beta) = (bound(self.alpha, "-inf"), bound(self.beta, "inf"));
+        let (value, cut) = (self.value, self.is_cut);
+        write!(
+            out,
+            "node path {path} kind {kind} alpha {alpha} beta {beta} value {value} cut {cut}"
+        )
     }
 }

@@ -112,7 +112,7 @@ impl Entrant {
         Ok(())
     }
 
-    pub(super) fn option(&self, name: &str) -> Option<&str> {
+    pub(crate) fn option(&self, name: &str) -> Option<&str> {
         let mut options = self.options.iter();
         options.find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
     }
@@ -123,7 +123,7 @@ impl Entrant {
     }
 
     /// The name for an engine that was given none.
-    pub(super) fn natural_name(&self) -> String {
+    pub(crate) fn natural_name(&self) -> String {
         let script = self.args.iter().find(|arg| Path::new(arg).extension().is_some());
         match self.cmd.as_ref().and_then(|cmd| Path::new(script.unwrap_or(cmd)).file_stem()) {
             Some(stem) => stem.to_string_lossy().into_owned(),

@@ -126,17 +126,20 @@ impl Game {
     }
 }
 
-fn move_stats(Choice { spent, info, .. }: &Choice) -> MoveStats {
+fn move_stats(Choice { spent, info, stats, .. }: &Choice) -> MoveStats {
     let (cp, mate) = match info.score {
         Some(Score::Cp(cp)) => (Some(cp), None),
         Some(Score::Mate(plies)) => (None, Some(plies)),
         None => (None, None),
     };
     MoveStats {
-        ms: (spent.as_micros() / 10) as f64 / 100.0,
+        ms: ((spent.as_nanos() + 500) / 1000) as f64 / 1000.0,
         depth: info.depth,
         nodes: info.nodes,
         cp,
         mate,
+        evals: stats.map(|stats| stats.evals),
+        cutoffs: stats.map(|stats| stats.cutoffs),
+        branching: stats.map(|stats| stats.branching),
     }
 }

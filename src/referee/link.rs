@@ -10,7 +10,7 @@ use super::process::{Heard, Process};
 use super::record::Reason;
 use crate::base::random::Seed;
 use crate::base::text::{Printable, quote};
-use crate::protocol::{Command, Dialect, Flavor, Go, Info, OptionKind, OptionSpec, Reply};
+use crate::protocol::{Command, Dialect, Flavor, Go, Info, OptionKind, OptionSpec, Reply, Stats};
 
 /// A game that is lost on time waits this much longer, to say how late the move was.
 const AFTER_THE_FLAG: Duration = Duration::from_millis(500);
@@ -145,6 +145,7 @@ impl<'a> Link<'a> {
         let asked = Instant::now();
         let due = asked + patience.unwrap_or(self.timeout);
         let (mut until, mut info, mut last_words) = (due, Info::default(), None);
+        let mut stats = None;
         loop {
             let line = match (self.process.listen(until), patience) {
                 (Heard::Line(line), _) => line,
@@ -167,7 +168,10 @@ impl<'a> Link<'a> {
                     info.absorb(news);
                     None
                 }
-                Some(_) => {
+                Some(reply) => {
+                    if let Some(Reply::Note(note)) = reply {
+                        stats = Stats::parse(&note).or(stats);
+                    }
                     last_words = Some(line.text);
                     None
                 }
@@ -177,6 +181,7 @@ impl<'a> Link<'a> {
                     text,
                     spent: self.process.heard_at().saturating_duration_since(asked),
                     info,
+                    stats,
                 });
             }
         }

@@ -44,6 +44,23 @@ pub(crate) enum Format {
     Gauntlet,
 }
 
+/// The plan when no flag is given. It has a fresh seed.
+impl Default for Plan {
+    fn default() -> Self {
+        Self {
+            game: "konane".into(),
+            engines: Vec::new(),
+            pairing: Format::default(),
+            games: None,
+            seed: Seed::fresh(),
+            openings: OpeningSource::Auto,
+            margin_ms: 100,
+            timeout_ms: 30_000,
+            sprt: None,
+        }
+    }
+}
+
 impl Plan {
     /// Gives each engine without a name one of its own.
     pub(crate) fn name_engines(&mut self) {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::record::Reason;
 use crate::base::random::Seed;
 use crate::game::{Board, PositionLine};
-use crate::protocol::{Info, Limits};
+use crate::protocol::{Info, Limits, Stats};
 
 pub(crate) trait Player {
     /// Gets ready for a game, on nobody's clock. Its random choices follow from `seed`.
@@ -14,10 +14,12 @@ pub(crate) trait Player {
     fn choose(&mut self, turn: &Turn) -> Result<Choice, Fault>;
 
     /// The game has ended by the rules, or by the other side's fault.
-    fn end_game(&mut self);
+    fn end_game(&mut self) {}
 
     /// The player has lost by its own fault. Returns what it last wrote to its stderr.
-    fn forfeit(&mut self) -> Option<String>;
+    fn forfeit(&mut self) -> Option<String> {
+        None
+    }
 }
 
 pub(crate) struct Turn<'a> {
@@ -35,6 +37,7 @@ pub(crate) struct Choice {
     pub(crate) spent: Duration,
     /// The player's last word on its search.
     pub(crate) info: Info,
+    pub(crate) stats: Option<Stats>,
 }
 
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -45,7 +48,7 @@ pub(crate) struct Fault {
 }
 
 impl Fault {
-    pub(super) fn new(reason: Reason, deed: impl Into<String>) -> Self {
+    pub(crate) fn new(reason: Reason, deed: impl Into<String>) -> Self {
         Self { reason, deed: deed.into() }
     }
 }

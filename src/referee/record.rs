@@ -163,6 +163,12 @@ pub(crate) struct MoveStats {
     /// In plies.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) mate: Option<i32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) evals: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) cutoffs: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) branching: Option<f64>,
 }
 
 /// Why a game ended.

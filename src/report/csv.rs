@@ -100,7 +100,7 @@ fn number(value: Option<impl ToString>) -> String {
 }
 
 /// One line that no spreadsheet takes for a formula, even one that splits cells at semicolons.
-fn text(cell: &str) -> String {
+pub(super) fn text(cell: &str) -> String {
     let defuse = |part: &str| {
         let is_formula = part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
         format!("{}{part}", if is_formula { "'" } else { "" })

@@ -28,8 +28,7 @@ impl fmt::Display for Escaped<'_> {
 }
 
 pub(crate) fn page(summary: &Summary) -> String {
-    let (title, ranked) = (summary.title(), summary.ranked());
-    let (title, style) = (Escaped(&title), include_str!("page.css"));
+    let ranked = summary.ranked();
     let warnings = paragraphs(" class=\"warning\"", &summary.warnings);
     let (standings, remarks) = (summary.standings().html(), paragraphs("", &summary.remarks()));
     let ratings: Vec<_> =
@@ -43,6 +42,18 @@ pub(crate) fn page(summary: &Summary) -> String {
         ),
     };
     let (search, forfeits) = (summary.search_statistics().html(), forfeits(summary, &ranked));
+    let body = format!(
+        r#"{warnings}<h2>Standings</h2>
+{standings}{remarks}{comparison}<h2>Search</h2>
+{search}<p class="faint">The referee measures the times. Depths and nodes are each engine's own word.</p>
+<h2>Forfeits</h2>
+{forfeits}"#
+    );
+    document(&summary.title(), &body)
+}
+
+pub(super) fn document(title: &str, body: &str) -> String {
+    let (title, style) = (Escaped(title), include_str!("page.css"));
     format!(
         r#"{PAGE_START}<html lang="en">
 <meta charset="utf-8">
@@ -52,11 +63,7 @@ pub(crate) fn page(summary: &Summary) -> String {
 <style>
 {style}</style>
 <h1>{title}</h1>
-{warnings}<h2>Standings</h2>
-{standings}{remarks}{comparison}<h2>Search</h2>
-{search}<p class="faint">The referee measures the times. Depths and nodes are each engine's own word.</p>
-<h2>Forfeits</h2>
-{forfeits}</html>
+{body}</html>
 "#
     )
 }

@@ -1,19 +1,37 @@
-//! Results for people and programs: text, JSON, CSV and HTML.
+//! Results for people and programs: text, JSON, CSV, SVG and HTML.
 //!
 //! Names, moves and stderr come from engines and their authors. Each output escapes them at the one
 //! place where it writes text, so that they can never become markup, a formula or a new row.
 
+mod chart;
 mod csv;
+mod experiment;
 mod html;
 mod plot;
 mod replay;
+mod scale;
+mod study;
 mod summary;
 mod table;
 mod text;
 mod wording;
 
 pub(crate) use self::csv::{CsvWriter, Rows};
+pub(crate) use experiment::{Experiment, Measure, Reading, SCORE, with_interval};
 pub(crate) use html::{PAGE_START, page};
 pub(crate) use replay::replay;
+pub(crate) use scale::Spacing;
+pub(crate) use study::{Study, study_page};
 pub(crate) use summary::Summary;
 pub(crate) use text::{absence, text};
+
+/// Each item once, in the order in which they first come.
+fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for item in items {
+        if !kept.contains(&item) {
+            kept.push(item);
+        }
+    }
+    kept
+}

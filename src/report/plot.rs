@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::html::Escaped;
+use super::scale::tick_step;
 use crate::referee::stats::Rating;
 
 const WIDTH: f64 = 760.0;
@@ -76,13 +77,6 @@ pub(super) fn ratings(players: &[(&str, Rating)]) -> String {
         bottom + 38.0
     );
     svg
-}
-
-/// The least of 1, 2 or 5 times a power of ten that divides `span` into eight parts or fewer.
-fn tick_step(span: f64) -> f64 {
-    let power = 10f64.powf((span / 8.0).log10().floor());
-    power
-        * [1.0, 2.0, 5.0].into_iter().find(|factor| span / (factor * power) <= 8.0).unwrap_or(10.0)
 }
 
 fn shortened(name: &str) -> String {

@@ -1,7 +1,9 @@
 //! Two searches, on purpose: [`textbook`] reads like the page it comes from and is the oracle for
-//! [`tuned`], which plays. They share only the scale of values and the use of the clock.
+//! [`tuned`], which plays. They share only the scale of values and the use of the clock. [`mcts`]
+//! needs no evaluation at all.
 
 mod clock;
+pub(crate) mod mcts;
 mod signals;
 mod tactics;
 #[cfg(test)]
@@ -18,7 +20,7 @@ pub use tactics::{Foresight, Tactics};
 pub(crate) use value::Value;
 
 use crate::game::{Game, GameState};
-use crate::protocol::{Counters, Limits, Score, Verdict};
+use crate::protocol::{Counters, Limits, Score, Verdict, Visit};
 
 /// No search goes deeper than this many plies.
 pub(crate) const MAX_DEPTH: u32 = 250;
@@ -34,7 +36,11 @@ pub(crate) struct Task<'a, G: Game> {
     pub(crate) overhead: Duration,
     /// How many of the best moves should get a score of their own.
     pub(crate) lines: usize,
+    pub(crate) trace: Option<Trace<'a>>,
 }
+
+/// Told of each node of a textbook search, once it has its value.
+pub(crate) type Trace<'a> = &'a (dyn Fn(Visit) + Sync);
 
 /// A line of play that a search has scored.
 #[derive(Clone, PartialEq, Eq, Debug)]

@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
-use super::textbook::{self, Pruning};
+use super::mcts::Tree;
+use super::textbook::{self, Style};
 use super::tuned::Searcher;
 use super::{Decision, Listener, Signals, Task, Variation};
 use crate::agent::Knowledge;
 use crate::base::bits::U256;
 use crate::base::random::{Random, Seed};
-use crate::eval::{Evaluation, Neutral};
+use crate::eval::features::NoFeatures;
+use crate::eval::{Evaluation, Evaluator, Judge, Neutral};
 use crate::game::connect::Connect;
 use crate::game::konane::Konane;
 use crate::game::sowing::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
@@ -62,7 +64,8 @@ fn run<G: Game>(
 ) -> (Vec<Variation<G::Move>>, Counters) {
     let (choices, limits, signals) =
         (&state.moves(), &Limits::depth(depth.into()), &Signals::default());
-    let task = Task { state, choices, limits, signals, overhead: Duration::ZERO, lines };
+    let task =
+        Task { state, choices, limits, signals, overhead: Duration::ZERO, lines, trace: None };
     let mut last = Vec::new();
     let decision = search(&task, &mut |found, _| last = found.to_vec());
     assert_eq!(decision.line, last[0].moves);
@@ -76,15 +79,21 @@ fn run<G: Game>(
     (last, decision.counters)
 }
 
+const MINIMAX: Style = Style { prunes: false, orders: false, keeps_root_order: false, blur: None };
+const ALPHA_BETA: Style = Style { prunes: true, ..MINIMAX };
+
+fn judge<G: Game>(evaluation: impl Evaluation<G>) -> impl Judge<G> {
+    Evaluator::<G, _, NoFeatures>::new(evaluation)
+}
+
 fn by_textbook<G: Knowledge>(
     state: &GameState<G>,
     depth: u32,
-    pruning: Pruning,
+    style: Style,
 ) -> (Variation<G::Move>, Counters) {
-    let evaluation = state.game().evaluation();
-    let (mut lines, counters) = run(state, depth, 1, |task, listener| {
-        textbook::search(task, &evaluation, pruning, listener)
-    });
+    let evaluation = judge(state.game().evaluation());
+    let (mut lines, counters) =
+        run(state, depth, 1, |task, listener| textbook::search(task, &evaluation, style, listener));
     (lines.remove(0), counters)
 }
 
@@ -95,7 +104,7 @@ fn by_best<G: Knowledge>(
     lines: usize,
 ) -> Vec<Variation<G::Move>> {
     run(state, depth, lines, |task, listener| {
-        searcher.search(task, &state.game().evaluation(), None, listener)
+        searcher.search(task, &judge(state.game().evaluation()), None, listener)
     })
     .0
 }
@@ -190,8 +199,8 @@ fn alphabeta_gives_the_move_and_value_of_minimax() {
         let mut saved = 0;
         for (number, state) in (0..).zip(random_states(&game, 60, 30)) {
             let depth = 1 + number % deepest;
-            let (full, all) = by_textbook(&state, depth, Pruning::None);
-            let (pruned, some) = by_textbook(&state, depth, Pruning::AlphaBeta);
+            let (full, all) = by_textbook(&state, depth, MINIMAX);
+            let (pruned, some) = by_textbook(&state, depth, ALPHA_BETA);
             assert_eq!(
                 (full.moves[0], full.score),
                 (pruned.moves[0], pruned.score),
@@ -199,6 +208,8 @@ fn alphabeta_gives_the_move_and_value_of_minimax() {
                 state.fen()
             );
             assert_eq!(all.cutoffs, 0);
+            let (ordered, _) = by_textbook(&state, depth, Style { orders: true, ..ALPHA_BETA });
+            assert_eq!(ordered.score, full.score, "{}", state.fen());
             saved += all.nodes.checked_sub(some.nodes).unwrap();
         }
         assert!(saved > 0, "{}", game.spec());
@@ -229,6 +240,34 @@ fn every_line_of_multipv_is_proven_as_exhaustive_search_has_it() {
             assert_eq!(lines.len(), state.moves().len());
             lines.iter().for_each(|line| check_first_move(&mut state, line, depth));
         }
+    }
+    for_every_game!(check);
+}
+
+#[test]
+fn mcts_proves_nothing_false_even_with_the_tree_of_the_last_move() {
+    fn check<G: Knowledge>(game: G, depth: u32) {
+        let (mut tree, mut proofs) = (Tree::new(1 << 22, Seed(1)), 0);
+        for mut state in random_states(&game, 16, depth as usize) {
+            for _ in 0..3 {
+                let claim =
+                    run(&state, 1, 1, |task, listener| tree.search(task, listener)).0.remove(0);
+                let mover = state.side_to_move();
+                let decided = exhaustive(&mut state, mover, depth);
+                state.make(claim.moves[0]);
+                if let (Some(claimed), Some(decided)) = (claim.verdict, decided) {
+                    assert_eq!(claimed, decided, "{}", state.fen());
+                    assert!(
+                        exhaustive(&mut state, mover, depth).is_none_or(|after| after == decided)
+                    );
+                    proofs += 1;
+                }
+                if state.outcome().is_some() {
+                    break;
+                }
+            }
+        }
+        assert!(proofs > 0, "{}", game.spec());
     }
     for_every_game!(check);
 }
@@ -287,7 +326,7 @@ fn best_finds_the_minimax_value() {
     for depth in 1..=7 {
         let (Score::Cp(tuned), Score::Cp(plain)) = (
             by_best(&mut searcher, &state, depth, 1)[0].score,
-            by_textbook(&state, depth, Pruning::None).0.score,
+            by_textbook(&state, depth, MINIMAX).0.score,
         ) else {
             panic!("nothing is decided this early");
         };
@@ -302,9 +341,9 @@ fn best_finds_the_minimax_value() {
 /// 7 moves a node can be worked out on paper.
 #[test]
 fn the_counters_are_those_of_the_minimal_tree() {
-    fn count(pruning: Pruning, evaluation: &impl Evaluation<Connect<u64>>) -> Counters {
+    fn count(style: Style, evaluation: &impl Judge<Connect<u64>>) -> Counters {
         let state = GameState::at_start(Connect::<u64>::new(size(7, 6), 4));
-        run(&state, 3, 1, |task, listener| textbook::search(task, evaluation, pruning, listener)).1
+        run(&state, 3, 1, |task, listener| textbook::search(task, evaluation, style, listener)).1
     }
     let full = Counters {
         nodes: 7 + 49 + 343,
@@ -313,7 +352,7 @@ fn the_counters_are_those_of_the_minimal_tree() {
         expanded: 57,
         legal_moves: 57 * 7,
     };
-    assert_eq!(count(Pruning::None, &Neutral), full);
+    assert_eq!(count(MINIMAX, &judge(Neutral)), full);
     let minimal = Counters {
         nodes: 7 + 13 + 55,
         evaluations: 55,
@@ -321,5 +360,5 @@ fn the_counters_are_those_of_the_minimal_tree() {
         expanded: 21,
         legal_moves: 21 * 7,
     };
-    assert_eq!(count(Pruning::AlphaBeta, &Neutral), minimal);
+    assert_eq!(count(ALPHA_BETA, &judge(Neutral)), minimal);
 }

@@ -1,31 +1,61 @@
 //! Minimax and alpha-beta as in Russell and Norvig, "Artificial Intelligence: A Modern Approach".
 //!
-//! Students compare their own counters with these, so nothing here may be made cleverer: moves are
-//! tried in the game's order, and the first best move wins. MAX is the side to move at the root.
+//! Students compare their own counters with these, so nothing here may be made cleverer. Unless a
+//! [`Style`] says otherwise, moves are tried in the game's order. The first best move wins, and
+//! MAX is the side to move at the root.
+
+use std::hint::select_unpredictable;
 
 use super::{Decision, Listener, Tactics, Task, Value, Variation, Watch};
 use crate::base::cpu::{self, Job, Tier};
-use crate::eval::Evaluation;
-use crate::game::{Game, GameState, Side};
-use crate::protocol::{Counters, Verdict};
+use crate::base::hash;
+use crate::base::random::Seed;
+use crate::eval::{Judge, Leaf};
+use crate::game::{Game, GameState, Outcome, Side};
+use crate::protocol::{Counters, NodeKind, Verdict, Visit};
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) enum Pruning {
-    None,
-    AlphaBeta,
+/// The default is plain minimax.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Style {
+    pub(crate) prunes: bool,
+    /// Whether a node two plies or more from the horizon tries the moves that look best first.
+    pub(crate) orders: bool,
+    /// Whether the root's moves stay as they are given even so.
+    pub(crate) keeps_root_order: bool,
+    pub(crate) blur: Option<Blur>,
+}
+
+/// An error in every estimate, which is the same whenever its position comes up.
+#[derive(Clone, Copy)]
+pub(crate) struct Blur {
+    pub(crate) seed: Seed,
+    /// The largest error, in cp. Small ones are likelier.
+    pub(crate) reach: i32,
+    /// Whether the estimate has the wrong sign too.
+    pub(crate) reverses: bool,
+}
+
+impl Blur {
+    #[inline(always)]
+    fn distort(self, cp: i32, key: u64) -> i32 {
+        let bits = hash::combine(key, self.seed.0);
+        let spread = i64::from(bits as u16) - i64::from((bits >> 16) as u16);
+        let error = (spread * i64::from(self.reach) / 65536) as i32;
+        if self.reverses { error - cp } else { error + cp }
+    }
 }
 
 /// One pass for a fixed depth; under any other limit, one pass for each depth in turn.
 pub(crate) fn search<G: Tactics>(
     task: &Task<G>,
-    evaluation: &impl Evaluation<G>,
-    pruning: Pruning,
+    judge: &impl Judge<G>,
+    style: Style,
     listener: Listener<G::Move>,
 ) -> Decision<G::Move> {
     let watch = Watch::new(task);
     let mut counters = Counters::default();
     let pass = |depth, counters: &mut Counters| {
-        cpu::dispatch(Pass { task, evaluation, pruning, watch, depth, counters })
+        cpu::dispatch(Pass { task, judge, style, watch, depth, counters })
     };
     let mut line = Vec::new();
     let first_depth = if watch.is_fixed_depth() { watch.depth() } else { 1 };
@@ -36,7 +66,8 @@ pub(crate) fn search<G: Tactics>(
         listener(finished.as_slice(), counters.nodes);
         let Some(found) = finished else { break };
         line = found.moves;
-        if found.verdict.is_some() || !watch.may_deepen(counters.nodes) {
+        let has_seen_all = found.seldepth < found.depth;
+        if found.verdict.is_some() || has_seen_all || !watch.may_deepen(counters.nodes) {
             break;
         }
     }
@@ -45,14 +76,14 @@ pub(crate) fn search<G: Tactics>(
 
 struct Pass<'a, G: Game, E> {
     task: &'a Task<'a, G>,
-    evaluation: &'a E,
-    pruning: Pruning,
+    judge: &'a E,
+    style: Style,
     watch: Watch<'a>,
     depth: u32,
     counters: &'a mut Counters,
 }
 
-impl<G: Game, E: Evaluation<G>> Job for Pass<'_, G, E> {
+impl<G: Game, E: Judge<G>> Job for Pass<'_, G, E> {
     type Output = Option<Variation<G::Move>>;
 
     fn run<T: Tier>(self, tier: T) -> Self::Output {
@@ -60,21 +91,23 @@ impl<G: Game, E: Evaluation<G>> Job for Pass<'_, G, E> {
         let mut tree = Tree {
             max: state.side_to_move(),
             game: state.game().clone(),
+            judge: self.judge.clone(),
             lines: vec![Vec::new(); depth as usize + 1],
+            path: vec![*choices.first()?; depth as usize],
             next_look: if depth == 1 { u64::MAX } else { 0 },
             deepest: 0,
-            guessed: false,
+            sees_all: true,
             pass: self,
             tier,
         };
-        tree.pass.counters.expand(state.moves().len());
-        let (alpha, beta) = (-Value::INFINITE, Value::INFINITE);
-        let value = tree.max_value(&mut state, choices.iter().copied(), 0, alpha, beta)?;
+        let (_, value) = tree.inner_value(&mut state, 0, -Value::INFINITE, Value::INFINITE)?;
         Some(Variation {
             depth,
             seldepth: tree.deepest,
             score: value.score(),
-            verdict: value.verdict().or((!tree.guessed).then_some(Verdict::Draw)),
+            verdict: value
+                .verdict()
+                .or((tree.sees_all && !tree.judge.scores_endings()).then_some(Verdict::Draw)),
             complete: true,
             moves: tree.lines.swap_remove(0),
         })
@@ -84,47 +117,91 @@ impl<G: Game, E: Evaluation<G>> Job for Pass<'_, G, E> {
 /// The three functions of the textbook. Each returns `None` once the search has to end.
 struct Tree<'a, G: Game, E, T> {
     pass: Pass<'a, G, E>,
+    /// Copies, which spare the hot loops an indirection.
     game: G,
+    judge: E,
     tier: T,
     max: Side,
     /// The best line found from the current node of each ply.
     lines: Vec<Vec<G::Move>>,
+    /// The moves from the root to the current node.
+    path: Vec<G::Move>,
     next_look: u64,
     deepest: u32,
-    /// Whether any leaf was an unfinished game.
-    guessed: bool,
+    /// Whether every leaf was a finished game.
+    sees_all: bool,
 }
 
-impl<G: Game, E: Evaluation<G>, T: Tier> Tree<'_, G, E, T> {
-    /// The worth to MAX of the state that a move has just led to.
+impl<G: Game, E: Judge<G>, T: Tier> Tree<'_, G, E, T> {
+    /// The worth to MAX of a move that ends on `ply`.
     #[inline(always)]
     fn value(
         &mut self,
         state: &mut GameState<G>,
+        legal: G::Move,
         ply: u32,
         alpha: Value,
         beta: Value,
     ) -> Option<Value> {
         self.pass.counters.nodes += 1;
+        self.path[ply as usize - 1] = legal;
         self.lines[ply as usize].clear();
-        if let Some(value) = self.leaf_value(state, ply) {
-            self.pass.counters.evaluations += 1;
-            self.deepest = self.deepest.max(ply);
-            return Some(value);
+        let before = state.make(legal);
+        let outcome = state.outcome();
+        let (kind, value) = if ply == self.pass.depth || outcome.is_some() {
+            self.sees_all &= outcome.is_some();
+            (NodeKind::Leaf, self.static_value(state, outcome, ply))
+        } else {
+            self.inner_value(state, ply, alpha, beta)?
+        };
+        state.take_back(before);
+        if self.pass.task.trace.is_some() {
+            self.report(kind, ply, [alpha, beta], value);
         }
+        Some(value)
+    }
+
+    #[inline(always)]
+    fn inner_value(
+        &mut self,
+        state: &mut GameState<G>,
+        ply: u32,
+        alpha: Value,
+        beta: Value,
+    ) -> Option<(NodeKind, Value)> {
         self.tier.run(
             #[inline(always)]
-            || {
-                self.keep_watch()?;
-                let (game, position) = (self.game.clone(), *state.position());
-                self.pass.counters.expand(game.move_count(&position));
-                if state.side_to_move() == self.max {
-                    self.max_value(state, game.moves(&position), ply, alpha, beta)
-                } else {
-                    self.min_value(state, game.moves(&position), ply, alpha, beta)
-                }
-            },
+            move || self.expand(state, ply, alpha, beta),
         )
+    }
+
+    #[inline(always)]
+    fn expand(
+        &mut self,
+        state: &mut GameState<G>,
+        ply: u32,
+        alpha: Value,
+        beta: Value,
+    ) -> Option<(NodeKind, Value)> {
+        self.keep_watch()?;
+        self.deepest = self.deepest.max(ply + 1);
+        let (game, position) = (self.game.clone(), *state.position());
+        self.pass.counters.expand(game.move_count(&position));
+        let mut listed = game.moves(&position);
+        let is_ordered = self.pass.style.orders && ply + 1 < self.pass.depth;
+        let mut ordered = (is_ordered || ply == 0).then(|| self.in_order(state, ply).into_iter());
+        let moves = std::iter::from_fn(
+            #[inline(always)]
+            || match &mut ordered {
+                Some(ordered) => ordered.next(),
+                None => listed.next(),
+            },
+        );
+        Some(if state.side_to_move() == self.max {
+            (NodeKind::Max, self.max_value(state, moves, ply, alpha, beta)?)
+        } else {
+            (NodeKind::Min, self.min_value(state, moves, ply, alpha, beta)?)
+        })
     }
 
     #[inline(always)]
@@ -138,14 +215,10 @@ impl<G: Game, E: Evaluation<G>, T: Tier> Tree<'_, G, E, T> {
     ) -> Option<Value> {
         let mut best = -Value::INFINITE;
         for legal in moves {
-            let before = state.make(legal);
-            let value = self.value(state, ply + 1, alpha, beta)?;
-            state.take_back(before);
-            if value > best {
-                best = value;
-                self.note_line(ply, legal);
-            }
-            if self.pass.pruning == Pruning::AlphaBeta && best >= beta {
+            let value = self.value(state, legal, ply + 1, alpha, beta)?;
+            self.note_line(ply, legal, value > best);
+            best = best.max(value);
+            if self.pass.style.prunes && best >= beta {
                 self.pass.counters.cutoffs += 1;
                 break;
             }
@@ -165,14 +238,10 @@ impl<G: Game, E: Evaluation<G>, T: Tier> Tree<'_, G, E, T> {
     ) -> Option<Value> {
         let mut best = Value::INFINITE;
         for legal in moves {
-            let before = state.make(legal);
-            let value = self.value(state, ply + 1, alpha, beta)?;
-            state.take_back(before);
-            if value < best {
-                best = value;
-                self.note_line(ply, legal);
-            }
-            if self.pass.pruning == Pruning::AlphaBeta && best <= alpha {
+            let value = self.value(state, legal, ply + 1, alpha, beta)?;
+            self.note_line(ply, legal, value < best);
+            best = best.min(value);
+            if self.pass.style.prunes && best <= alpha {
                 self.pass.counters.cutoffs += 1;
                 break;
             }
@@ -181,29 +250,68 @@ impl<G: Game, E: Evaluation<G>, T: Tier> Tree<'_, G, E, T> {
         Some(best)
     }
 
-    /// The utility of a finished game, or the evaluation at the depth limit.
+    /// The utility of a finished game, or the evaluation of any other.
     #[inline(always)]
-    fn leaf_value(&mut self, state: &GameState<G>, ply: u32) -> Option<Value> {
-        if let Some(outcome) = state.outcome() {
-            return Some(Value::of_outcome(outcome, self.max, ply));
+    fn static_value(&mut self, state: &GameState<G>, outcome: Option<Outcome>, ply: u32) -> Value {
+        self.pass.counters.evaluations += 1;
+        if let Some(outcome) = outcome.filter(|_| !self.judge.scores_endings()) {
+            return Value::of_outcome(outcome, self.max, ply);
         }
-        if ply < self.pass.depth {
-            return None;
-        }
-        self.guessed = true;
-        let for_mover =
-            Value::estimate(self.pass.evaluation.estimate(state.game(), state.position()));
-        Some(if state.side_to_move() == self.max { for_mover } else { -for_mover })
+        let (game, position) = (state.game(), state.position());
+        let cp = self.judge.judge(game, position, Leaf { root: self.max, ply, outcome });
+        Value::estimate(match self.pass.style.blur {
+            Some(blur) => blur.distort(cp, game.key(position)),
+            None => cp,
+        })
     }
 
+    /// The root's choices or a node's moves. If the style says so, those with the best static value
+    /// for the mover come first, and equal ones keep their order.
+    #[inline(never)]
+    fn in_order(&mut self, state: &mut GameState<G>, ply: u32) -> Vec<G::Move> {
+        let (style, is_max) = (self.pass.style, state.side_to_move() == self.max);
+        let moves = if ply == 0 { self.pass.task.choices.to_vec() } else { state.moves() };
+        if ply == 0 && (!style.orders || style.keeps_root_order || self.pass.depth == 1) {
+            return moves;
+        }
+        let mut ranks = Vec::with_capacity(moves.len());
+        for (at, &legal) in moves.iter().enumerate() {
+            let value = state.after(legal, |next| self.static_value(next, next.outcome(), ply + 1));
+            ranks.push((if is_max { -value } else { value }, at));
+        }
+        ranks.sort_unstable();
+        ranks.into_iter().map(|(_, at)| moves[at]).collect()
+    }
+
+    #[cold]
+    fn report(&self, kind: NodeKind, ply: u32, bounds: [Value; 2], value: Value) {
+        let (task, prunes) = (self.pass.task, self.pass.style.prunes);
+        let [alpha, beta] = bounds.map(|bound| bound.finite().filter(|_| prunes));
+        let is_cut = match kind {
+            NodeKind::Max => value >= bounds[1],
+            NodeKind::Min => value <= bounds[0],
+            NodeKind::Leaf => false,
+        };
+        let (path, value) =
+            (task.state.format_line(&self.path[..ply as usize]), value.finite().unwrap_or(0));
+        task.trace.inspect(|trace| {
+            trace(Visit { path, kind, alpha, beta, value, is_cut: prunes && is_cut })
+        });
+    }
+
+    /// Makes the move and the line after it the line of `ply`, if it `is_best` so far.
     #[inline(always)]
-    fn note_line(&mut self, ply: u32, best: G::Move) {
-        if let [line, rest, ..] = &mut self.lines[ply as usize..] {
-            line.clear();
-            line.push(best);
-            if !rest.is_empty() {
+    fn note_line(&mut self, ply: u32, legal: G::Move, is_best: bool) {
+        let [line, rest, ..] = &mut self.lines[ply as usize..] else { return };
+        match &mut line[..] {
+            // Most moves lead to leaves, and then there is no need for a branch that is hard to foresee.
+            [first] if rest.is_empty() => *first = select_unpredictable(is_best, legal, *first),
+            _ if is_best => {
+                line.clear();
+                line.push(legal);
                 line.extend_from_slice(rest);
             }
+            _ => {}
         }
     }
 

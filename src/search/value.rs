@@ -58,6 +58,11 @@ impl Value {
         Self(self.0 - 1)
     }
 
+    /// The number itself, unless it is a bound that nothing reaches.
+    pub(crate) fn finite(self) -> Option<i32> {
+        (self.0.abs() < Self::INFINITE.0).then_some(self.0)
+    }
+
     /// The plies from the root to the end of the game, if they are known.
     pub(crate) fn distance(self) -> Option<u32> {
         (self.0.abs() >= FARTHEST_WIN).then(|| WON.abs_diff(self.0.abs()))

@@ -1,8 +1,10 @@
 //! The `sowstone` binary, through its protocol and its flags.
 
+mod agents;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
+mod evaluations;
 mod field_reports;
 mod mangled;
 mod pipes;

@@ -36,6 +36,12 @@ def test_self_play(script):
     assert script("self-play.sh", "konane:4x4", "20")[-1] == "the second player has won"
 
 
+def test_levels(script):
+    rows = [row.split() for row in script("levels.sh", "connect3:4x4", "2")]
+    assert [level for level, _ in rows] == [str(level) for level in range(1, 11)]
+    assert all(0 <= float(score.rstrip("%")) <= 100 for _, score in rows)
+
+
 def test_compare_speed(script):
     peer = "sh -c 'echo $(wc -l) nodes $0 nps'"
     lines = script("compare_speed.py", "oware", "--peer", peer, "--movetime", "20", "--plies", "2")

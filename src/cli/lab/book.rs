@@ -5,15 +5,15 @@ use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 
+use super::Cores;
 use crate::base::text::quote_path;
-use crate::base::threads;
 use crate::catalog::Catalog;
 use crate::cli::{Failure, progress};
 use crate::game::connect::{Connect, bits_needed};
 use crate::lab::solved_openings::{Grower, Shape};
 use crate::solve::connect::book::Book;
 
-pub(super) const EXAMPLE: &str = "\
+const EXAMPLE: &str = "\
 Example:
   sowstone-lab book --game connect4 --out connect4.book";
 
@@ -33,9 +33,8 @@ pub(super) struct BookArgs {
     /// Hold the positions up to this ply that a player who follows the book can meet
     #[arg(long, value_name = "N", default_value_t = 14, value_parser = value_parser!(u32).range(..=52))]
     plies: u32,
-    /// How many positions are solved at once [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    cores: Cores,
     /// The size of each thread's table of proven bounds
     #[arg(long, value_name = "MB", default_value_t = 512, value_parser = value_parser!(u32).range(1..=1 << 20))]
     hash: u32,
@@ -52,7 +51,7 @@ pub(super) fn run(catalog: &Catalog, arguments: &BookArgs) -> Result<(), Failure
             "no book for {spec}: books are for Connect N with width x (height + 1) up to {most}"
         ))
     })?;
-    let threads = arguments.threads.map_or_else(threads::cores, usize::from);
+    let threads = arguments.cores.count();
     let bar = progress::bar(Some(0), "ply {msg} {wide_bar} {pos}/{len} positions, {elapsed}");
     let show = |ply: u32, done: usize, count: usize| {
         bar.set_message(ply.to_string());

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use clap::Args;
 
-use super::flags::{ENGINE_KEYS, TimingArgs, default_plan};
+use super::flags::{ENGINE_KEYS, TimingArgs};
 use crate::base::random::Seed;
 use crate::base::text::Printable;
 use crate::catalog::Catalog;
@@ -38,7 +38,7 @@ pub(super) fn run(catalog: &Catalog, arguments: &CheckArgs) -> Result<(), Failur
         game: rules.spec(),
         engines,
         seed: Seed(1),
-        ..default_plan()
+        ..Plan::default()
     });
     plan.name_engines();
     let entrant = &plan.engines[0];

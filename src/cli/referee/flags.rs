@@ -13,8 +13,6 @@ use crate::referee::stats::Sprt;
 use crate::referee::{Entrant, Format, Limit, Plan, Shard, TimeControl, parse_seconds};
 
 const DEFAULT_GAMES: u64 = 100;
-const DEFAULT_MARGIN_MS: u32 = 100;
-const DEFAULT_TIMEOUT_MS: u64 = 30_000;
 
 pub(super) const ENGINE_KEYS: &str = "\
 Engine keys:
@@ -158,21 +156,6 @@ impl TimingArgs {
     }
 }
 
-/// The plan when no flag is given.
-pub(super) fn default_plan() -> Plan {
-    Plan {
-        game: "konane".into(),
-        engines: Vec::new(),
-        pairing: Format::default(),
-        games: None,
-        seed: Seed::fresh(),
-        openings: OpeningSource::Auto,
-        margin_ms: DEFAULT_MARGIN_MS,
-        timeout_ms: DEFAULT_TIMEOUT_MS,
-        sprt: None,
-    }
-}
-
 impl MatchArgs {
     /// What the flags leave open is taken from the match that is `resumed`, or else by default.
     pub(super) fn plan(
@@ -189,7 +172,7 @@ impl MatchArgs {
                 "one shard cannot decide a test: give --sprt to report instead",
             ));
         }
-        let base = self.timing.applied_to(resumed.cloned().unwrap_or_else(default_plan));
+        let base = self.timing.applied_to(resumed.cloned().unwrap_or_default());
         let rules = super::rules(catalog, self.game.as_ref().unwrap_or(&base.game))?;
         let (limit, sprt) = (self.timing.limit(), self.sprt.test().or(base.sprt));
         let engines = match entrants {

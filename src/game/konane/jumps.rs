@@ -21,6 +21,13 @@ impl<B: Bits> Jumpers<B> {
         Self([up & squares, right & squares, down & squares, left & squares])
     }
 
+    /// Those that are in `others` too, direction by direction.
+    #[inline(always)]
+    fn within(self, others: Self) -> Self {
+        let ([up, right, down, left], others) = (self.0, others.0);
+        Self([up & others[0], right & others[1], down & others[2], left & others[3]])
+    }
+
     #[inline(always)]
     pub(crate) fn count(self) -> u32 {
         let [up, right, down, left] = self.0;
@@ -65,12 +72,12 @@ impl<B: Bits> Konane<B> {
     #[inline(always)]
     pub(crate) fn jump_count(&self, position: &Position<B>, side: Side) -> u32 {
         let take_offs = self.take_offs(position);
-        let mut jumping = take_offs.on(position.stones & self.squares_of(side));
-        let mut count = 0;
+        let single = take_offs.on(position.stones & self.squares_of(side));
+        // Double jumps are too common for a branch on them to be foreseen, and longer ones are rare.
+        let (mut count, mut jumping) = (single.count(), self.advance(single, 2).within(take_offs));
         loop {
             count += jumping.count();
-            let landed = self.advance(jumping, 2);
-            jumping = Jumpers(std::array::from_fn(|way| landed.0[way] & take_offs.0[way]));
+            jumping = self.advance(jumping, 2).within(take_offs);
             if jumping.any().is_empty() {
                 return count;
             }

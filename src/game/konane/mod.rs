@@ -10,6 +10,8 @@
 mod jumps;
 mod notation;
 
+use std::hint::select_unpredictable;
+
 use super::grid::places;
 use super::{Game, IllegalMove, Outcome, PositionError, Side, Size, SpecError};
 use crate::base::bits::Bits;
@@ -137,7 +139,7 @@ impl<B: Bits> Konane<B> {
     fn path(&self, straight: Move) -> B {
         let (from, to) = (u32::from(straight.from), u32::from(straight.to));
         let (first, length) = (from.min(to), from.abs_diff(to));
-        let line = if length >= self.size.width { self.left_column } else { !B::EMPTY };
+        let line = select_unpredictable(length >= self.size.width, self.left_column, !B::EMPTY);
         (line & (!B::EMPTY >> (B::CAPACITY - 1 - length))) << first
     }
 }

@@ -3,7 +3,7 @@
 //! Each side may skip twice a game, but not straight after the other side's skip. Repetition does
 //! not end the game; 402 plies do.
 
-use super::{Bohnenspiel, Pit, Pits, Sowing, SowingGame};
+use super::{Bohnenspiel, Pit, Pits, Sowing, SowingGame, Spreads};
 use crate::base::hash;
 use crate::base::text::number;
 use crate::game::{Game, IllegalMove, Outcome, PositionError, Side, Stores};
@@ -66,6 +66,11 @@ impl SowingGame for McGill {
     #[inline(always)]
     fn total_seeds(&self) -> u32 {
         PLAIN.total_seeds()
+    }
+
+    #[inline(always)]
+    fn spreads() -> &'static Spreads {
+        Sowing::<Bohnenspiel>::spreads()
     }
 }
 

@@ -53,6 +53,12 @@ impl Pits {
         Self { own: self.other, other: self.own, mover: !self.mover }
     }
 
+    /// The same seeds with `side` to move.
+    #[inline(always)]
+    pub(crate) fn seen_by(self, side: Side) -> Self {
+        if side == self.mover { self } else { self.passed() }
+    }
+
     /// South's row, then North's.
     #[inline(always)]
     fn rows(&self) -> [Row; 2] {
@@ -110,6 +116,7 @@ pub(crate) trait Variant: Clone + Send + Sync + 'static {
 pub(crate) trait SowingGame: Game {
     fn pits(position: &Self::Position) -> &Pits;
     fn total_seeds(&self) -> u32;
+    fn spreads() -> &'static Spreads;
 }
 
 /// The game that a variant defines.
@@ -147,6 +154,11 @@ impl<V: Variant> SowingGame for Sowing<V> {
     #[inline(always)]
     fn total_seeds(&self) -> u32 {
         12 * self.0.seeds_per_pit()
+    }
+
+    #[inline(always)]
+    fn spreads() -> &'static Spreads {
+        V::spreads()
     }
 }
 

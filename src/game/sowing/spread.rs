@@ -72,6 +72,18 @@ impl Spreads {
         (Pits { own, other, mover: pits.mover }, spread.last)
     }
 
+    /// How many of the mover's pits would drop their last seed into the other row and make `seeds`.
+    #[inline(always)]
+    pub(crate) fn pits_that_make(&self, pits: &Pits, seeds: u32) -> u32 {
+        let mut count = 0;
+        for pit in Pit::ALL {
+            let (sown, last) = self.sow(pits, pit);
+            let made = sown.other.packed().to_le_bytes()[usize::from(last.place) % OTHER_ROW];
+            count += u32::from((usize::from(last.place) >= OTHER_ROW) & (u32::from(made) == seeds));
+        }
+        count
+    }
+
     /// Takes back what so many `seeds` from `pit` would have dropped, if it is all there.
     #[inline(always)]
     pub(super) fn gather(&self, sown: &Pits, pit: Pit, seeds: u32) -> Option<Pits> {

@@ -1,11 +1,13 @@
 //! What results say about strength. Whatever cannot be estimated is `None`, never infinite.
 
+mod estimate;
 mod joint;
 mod pentanomial;
 mod sprt;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use estimate::Estimate;
 pub(crate) use joint::{Duels, circles, ratings};
 pub(crate) use pentanomial::{Pentanomial, Rating};
 pub(crate) use sprt::{Hypothesis, Sprt, SprtState};

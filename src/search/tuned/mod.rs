@@ -19,7 +19,7 @@ use self::worker::Worker;
 use super::{Decision, Listener, Tactics, Task, Watch};
 use crate::base::cpu::{self, Job, Tier};
 use crate::base::threads;
-use crate::eval::Evaluation;
+use crate::eval::Judge;
 use crate::protocol::Counters;
 use crate::solve::Endgames;
 
@@ -50,7 +50,7 @@ impl Searcher {
     pub(crate) fn search<G: Tactics>(
         &mut self,
         task: &Task<G>,
-        evaluation: &impl Evaluation<G>,
+        evaluation: &impl Judge<G>,
         endgames: Option<&dyn Endgames<G>>,
         listener: Listener<G::Move>,
     ) -> Decision<G::Move> {
@@ -87,7 +87,7 @@ struct Launch<'a, 'b, G: Tactics, E> {
     listener: Listener<'b, G::Move>,
 }
 
-impl<G: Tactics, E: Evaluation<G>> Job for Launch<'_, '_, G, E> {
+impl<G: Tactics, E: Judge<G>> Job for Launch<'_, '_, G, E> {
     type Output = Decision<G::Move>;
 
     fn run<T: Tier>(self, tier: T) -> Self::Output {

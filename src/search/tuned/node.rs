@@ -7,11 +7,11 @@ use super::ordering::Cursor;
 use super::table::{Address, Bound, Entry, Found};
 use super::worker::{Horizon, Worker};
 use crate::base::cpu::Tier;
-use crate::eval::Evaluation;
+use crate::eval::Judge;
 use crate::search::{Foresight, Tactics, Value};
 use crate::solve::Endgame;
 
-impl<G: Tactics, E: Evaluation<G>, T: Tier> Worker<'_, G, E, T> {
+impl<G: Tactics, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
     /// Scores a move at a principal node. Any move but the first is expected to fail, so a scout
     /// tries it before it gets the whole window.
     #[expect(clippy::too_many_arguments, reason = "a node's own arguments, and the move")]
@@ -264,7 +264,7 @@ impl<G: Tactics, E: Evaluation<G>, T: Tier> Worker<'_, G, E, T> {
         if let Some(value) = self.endgame_value(position, self.tables_below, ply) {
             return value;
         }
-        let estimate = Value::estimate(self.evaluation.estimate(&self.game, position));
+        let estimate = Value::estimate(self.evaluation.estimate(&self.game, position, self.root));
         self.horizon_value(position, estimate, ply)
     }
 
@@ -325,7 +325,7 @@ impl<G: Tactics, E: Evaluation<G>, T: Tier> Worker<'_, G, E, T> {
         (most < beta || self.must_stop()).then_some(most)
     }
 
-    /// A value holds only for the same history and horizon; a good move holds for any.
+    /// A value holds only for the same history, horizon and point of view; a good move holds for any.
     #[inline(always)]
     fn address(&self, position: &G::Position) -> Address {
         let horizon = match self.horizon {
@@ -334,7 +334,7 @@ impl<G: Tactics, E: Evaluation<G>, T: Tier> Worker<'_, G, E, T> {
         };
         Address::new(
             self.game.key(position),
-            self.history.fingerprint(&self.game, position) ^ horizon,
+            self.history.fingerprint(&self.game, position) ^ horizon ^ self.viewpoint,
         )
     }
 
@@ -362,7 +362,7 @@ impl<G: Tactics, E: Evaluation<G>, T: Tier> Worker<'_, G, E, T> {
     #[inline(always)]
     pub(super) fn promise(&self, position: &G::Position, legal: G::Move) -> i32 {
         let child = self.game.play(position, legal);
-        let estimate = self.evaluation.estimate(&self.game, &child);
+        let estimate = self.evaluation.estimate(&self.game, &child, self.root);
         let again = self.game.side_to_move(&child) == self.game.side_to_move(position);
         self.game.promise(position, legal, if again { estimate } else { -estimate })
     }

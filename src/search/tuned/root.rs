@@ -2,7 +2,7 @@
 
 use super::worker::{Horizon, Worker};
 use crate::base::cpu::Tier;
-use crate::eval::Evaluation;
+use crate::eval::Judge;
 use crate::protocol::{Counters, Verdict};
 use crate::search::{Decision, Listener, MAX_DEPTH, Tactics, Value, Variation};
 
@@ -25,7 +25,7 @@ impl<M: Copy> RootMove<M> {
     }
 }
 
-impl<G: Tactics, E: Evaluation<G>, T: Tier> Worker<'_, G, E, T> {
+impl<G: Tactics, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
     /// Deepens until a limit is hit or the best lines are settled.
     pub(super) fn lead(mut self, listener: Listener<G::Move>) -> Decision<G::Move> {
         let mut moves = self.root_moves();

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::Team;
 use super::ordering::{Experience, MoveStack};
 use crate::base::cpu::Tier;
-use crate::eval::Evaluation;
+use crate::eval::Judge;
 use crate::game::{History, Side};
 use crate::protocol::Counters;
 use crate::search::{MAX_DEPTH, Tactics};
@@ -24,6 +24,9 @@ pub(super) struct Worker<'a, G: Tactics, E, T> {
     /// Copies, which spare the hot loops an indirection.
     pub(super) game: G,
     pub(super) evaluation: E,
+    pub(super) root: Side,
+    /// Tells apart the searches for the two sides, if the evaluation does.
+    pub(super) viewpoint: u64,
     pub(super) history: History<G>,
     pub(super) experience: &'a mut Experience,
     pub(super) moves: MoveStack<G::Move>,
@@ -42,7 +45,7 @@ pub(super) struct Worker<'a, G: Tactics, E, T> {
     shared_nodes: u64,
 }
 
-impl<'a, G: Tactics, E: Evaluation<G>, T: Tier> Worker<'a, G, E, T> {
+impl<'a, G: Tactics, E: Judge<G>, T: Tier> Worker<'a, G, E, T> {
     pub(super) fn new(team: &'a Team<'a, G, E>, experience: &'a mut Experience, tier: T) -> Self {
         let state = team.task.state;
         let mut history = state.history().clone();
@@ -56,6 +59,12 @@ impl<'a, G: Tactics, E: Evaluation<G>, T: Tier> Worker<'a, G, E, T> {
             tier,
             game: state.game().clone(),
             evaluation: team.evaluation.clone(),
+            root: state.side_to_move(),
+            viewpoint: if team.evaluation.depends_on_root() {
+                state.side_to_move().key()
+            } else {
+                0
+            },
             history,
             experience,
             moves: MoveStack::new(),

@@ -188,6 +188,7 @@ fn collect<V: Variant>(game: Sowing<V>) {
             if pits.mover == Side::First {
                 let (limits, signals) = (&Limits::depth(1), &Signals::default());
                 let request = Request {
+                    trace: None,
                     board: &state,
                     limits,
                     search_moves: "",

@@ -1,0 +1,125 @@
+//! The settings as the protocol's options: how each is listed, checked and stored.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::{AgentKind, Level, Settings};
+use crate::base::random::Seed;
+use crate::base::text::{Printable, quote};
+use crate::eval::EvalChoice;
+use crate::protocol::{OptionKind, OptionSpec};
+
+/// A name, the least and the greatest value, and how to get and set it.
+type Spin = (&'static str, u64, u64, fn(&Settings) -> u64, fn(&mut Settings, u64));
+type Check = (&'static str, fn(&mut Settings) -> &mut bool);
+
+const SPINS: [Spin; 6] = [
+    (
+        "Level",
+        1,
+        Level::FULL.0 as u64,
+        |it| it.level.0.into(),
+        |it, level| it.level = Level(level as u8),
+    ),
+    (
+        "Hash",
+        1,
+        1 << 20,
+        |it| it.hash_megabytes as u64,
+        |it, size| it.hash_megabytes = size as usize,
+    ),
+    ("Threads", 1, 256, |it| it.threads as u64, |it, threads| it.threads = threads as usize),
+    ("MultiPV", 1, 500, |it| it.lines as u64, |it, lines| it.lines = lines as usize),
+    (
+        "Move Overhead",
+        0,
+        5000,
+        |it| it.overhead.as_millis() as u64,
+        |it, millis| it.overhead = Duration::from_millis(millis),
+    ),
+    (
+        "RandomMoves",
+        0,
+        100,
+        |it| it.random_percent.into(),
+        |it, percent| it.random_percent = percent as u8,
+    ),
+];
+
+const CHECKS: [Check; 3] = [
+    ("RandomTies", |it| &mut it.random_ties),
+    ("MoveOrdering", |it| &mut it.move_ordering),
+    ("Ponder", |it| &mut it.ponder),
+];
+
+impl Settings {
+    /// Every option, with its present value as the default.
+    pub(crate) fn options(&self) -> Vec<OptionSpec> {
+        let spec = |name: &str, default: &dyn ToString, kind| OptionSpec {
+            name: name.into(),
+            default: Printable(&default.to_string()).to_string(),
+            kind,
+        };
+        let agents = OptionKind::Combo(AgentKind::ALL.map(|agent| agent.name().into()).into());
+        let mut list = vec![
+            spec("Agent", &self.agent.name(), agents),
+            spec("Eval", &self.eval.name, OptionKind::Text),
+        ];
+        list.extend(SPINS.map(|(name, min, max, get, _)| {
+            spec(name, &get(self), OptionKind::Spin { min: min as i64, max: max as i64 })
+        }));
+        list.extend(
+            CHECKS.map(|(name, flag)| spec(name, flag(&mut self.clone()), OptionKind::Check)),
+        );
+        let tables = self.tables.as_deref().map(Path::to_string_lossy).unwrap_or_default();
+        list.push(spec("TablePath", &tables, OptionKind::Text));
+        let seed = self.seed.map(|seed| seed.to_string()).unwrap_or_default();
+        list.push(spec("Seed", &seed, OptionKind::Text));
+        list
+    }
+
+    /// These settings with one option changed, or the reason why not, which advises for `game`.
+    pub(crate) fn with(mut self, name: &str, value: &str, game: &str) -> Result<Self, String> {
+        let refuse =
+            |allowed: &str| format!("bad value {} for {name}: it takes {allowed}", quote(value));
+        let choice = value.to_ascii_lowercase();
+        if let Some(&(_, min, max, _, set)) =
+            SPINS.iter().find(|spin| spin.0.eq_ignore_ascii_case(name))
+        {
+            let number = value.parse().ok().filter(|number| (min..=max).contains(number));
+            set(
+                &mut self,
+                number.ok_or_else(|| refuse(&format!("a whole number from {min} to {max}")))?,
+            );
+            return Ok(self);
+        }
+        if let Some((_, flag)) = CHECKS.iter().find(|check| check.0.eq_ignore_ascii_case(name)) {
+            *flag(&mut self) = choice.parse().map_err(|_| refuse("true or false"))?;
+            return Ok(self);
+        }
+        let is_empty = value.is_empty() || value == OptionSpec::EMPTY;
+        match name.to_ascii_lowercase().as_str() {
+            "agent" => {
+                let agent = AgentKind::ALL.into_iter().find(|agent| agent.name() == choice);
+                self.agent =
+                    agent.ok_or_else(|| refuse(&AgentKind::ALL.map(AgentKind::name).join(", ")))?;
+            }
+            "eval" if is_empty => self.eval = EvalChoice::default(),
+            "eval" => self.eval = EvalChoice::open(value, game)?,
+            "tablepath" if is_empty => self.tables = None,
+            "tablepath" if Path::new(value).is_dir() => self.tables = Some(value.into()),
+            "tablepath" => return Err(refuse("a folder that exists, or nothing for the cache")),
+            "seed" if is_empty => self.seed = None,
+            "seed" => self.seed = Some(Seed::from_text(value)),
+            _ => {
+                let names = Vec::from_iter(self.options().into_iter().map(|option| option.name));
+                return Err(format!(
+                    "unknown option {}: the options are Game, {}",
+                    quote(name),
+                    names.join(", ")
+                ));
+            }
+        }
+        Ok(self)
+    }
+}

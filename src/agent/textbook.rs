@@ -1,0 +1,76 @@
+//! The agents that search by the textbook: `minimax`, `alphabeta`, `greedy` and the lower levels.
+
+use super::levels::Handicap;
+use super::{Agent, Settings};
+use crate::base::random::{Random, Seed};
+use crate::eval::Judge;
+use crate::protocol::{Counters, Limits};
+use crate::search::textbook::{self, Blur, Style};
+use crate::search::{self, Decision, Listener, Tactics, Task};
+
+pub(super) struct Textbook<J> {
+    judge: J,
+    style: Style,
+    /// Its own limits, besides those of each search.
+    depth: Option<u64>,
+    nodes: Option<u64>,
+    random_ties: bool,
+    random_percent: u8,
+    random: Random,
+}
+
+impl<J> Textbook<J> {
+    pub(super) fn new(judge: J, style: Style, settings: &Settings) -> Self {
+        let (&Settings { random_ties, random_percent, .. }, random) =
+            (settings, Random::new(settings.seed()));
+        let style = Style { keeps_root_order: random_ties, ..style };
+        Self { judge, style, depth: None, nodes: None, random_ties, random_percent, random }
+    }
+
+    pub(super) fn with_depth(self, plies: u64) -> Self {
+        Self { depth: Some(plies), ..self }
+    }
+
+    pub(super) fn handicapped(judge: J, handicap: Handicap, seed: Seed) -> Self {
+        let blur = Some(Blur { seed, reach: handicap.blur, reverses: handicap.is_misguided });
+        let style = Style { prunes: true, orders: true, blur, ..Style::default() };
+        let settings = Settings { seed: Some(seed), ..Settings::default() };
+        Self { nodes: Some(handicap.nodes), ..Self::new(judge, style, &settings) }
+    }
+
+    /// Yang's random move. Its chance falls with the square of what is left of the game.
+    fn stumbles(&mut self, progress: f64) -> bool {
+        let chance = f64::from(self.random_percent) / 100.0 * (1.0 - progress) * (1.0 - progress);
+        self.random_percent > 0 && self.random.share() < chance
+    }
+}
+
+impl<G: Tactics, J: Judge<G>> Agent<G> for Textbook<J> {
+    fn choose(&mut self, task: &Task<G>, listener: Listener<G::Move>) -> Decision<G::Move> {
+        let mut choices = task.choices.to_vec();
+        let stumbles = task.trace.is_none()
+            && self.stumbles(self.judge.progress(task.state.game(), task.state.position()));
+        // The first best move of a random order is any of the truly best, each as likely.
+        if self.random_ties || stumbles {
+            self.random.shuffle(&mut choices);
+        }
+        if stumbles {
+            choices.truncate(1);
+            return Decision { line: choices, counters: Counters::default() };
+        }
+        let least = |given: Option<u64>, own| given.into_iter().chain(own).min();
+        let limits = Limits {
+            depth: least(task.limits.depth, self.depth),
+            nodes: least(task.limits.nodes, self.nodes),
+            movetime: search::movetime(task),
+            ..*task.limits
+        };
+        let task = Task { choices: &choices, limits: &limits, ..*task };
+        textbook::search(&task, &self.judge, self.style, listener)
+    }
+
+    fn new_game(&mut self, seed: Seed) {
+        self.random = Random::new(seed);
+        self.style.blur = self.style.blur.map(|blur| Blur { seed, ..blur });
+    }
+}

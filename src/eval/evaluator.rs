@@ -1,0 +1,219 @@
+//! The evaluation that an agent searches with: a game's own, or any weights over its terms.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use super::Evaluation;
+use super::features::{Features, Survey, whole};
+use super::formula::{Adder, FIRST_FEATURE, Formula, Glossary, Layer, UNIT, Word, rounded};
+use super::weights::{Endings, View, Weight, WeightedTerm, Weights};
+use crate::game::{Game, Outcome, Side};
+
+/// What a search knows of a position that it scores.
+#[derive(Clone, Copy)]
+pub(crate) struct Leaf {
+    pub(crate) root: Side,
+    pub(crate) ply: u32,
+    pub(crate) outcome: Option<Outcome>,
+}
+
+/// An evaluation as the searches need it.
+pub(crate) trait Judge<G: Game>: Clone + Send + Sync + 'static {
+    /// The worth in cp to the side at the root.
+    fn judge(&self, game: &G, position: &G::Position, leaf: Leaf) -> i32;
+
+    /// The worth in cp of an unfinished position to its mover, in a search for `root`.
+    fn estimate(&self, game: &G, position: &G::Position, root: Side) -> i32;
+
+    /// Whether it is to [`judge`](Self::judge) finished games too.
+    fn scores_endings(&self) -> bool;
+
+    /// Whether a position can be worth something else in a search for the other side.
+    fn depends_on_root(&self) -> bool;
+
+    /// How far the game has come, from 0 to 1.
+    fn progress(&self, game: &G, position: &G::Position) -> f64;
+}
+
+/// One term of one position.
+pub(crate) struct Item {
+    pub(crate) name: String,
+    pub(crate) amount: f64,
+    pub(crate) weight: f64,
+    pub(crate) cp: f64,
+}
+
+#[derive(Clone)]
+pub(crate) struct Evaluator<G, E, F> {
+    builtin: E,
+    formula: Option<Arc<Formula>>,
+    features: PhantomData<(G, F)>,
+}
+
+impl<G: Game, E: Evaluation<G>, F: Features<G>> Evaluator<G, E, F> {
+    pub(crate) fn new(builtin: E) -> Self {
+        Self { builtin, formula: None, features: PhantomData }
+    }
+
+    /// With none it stays the game's own.
+    pub(crate) fn weighted(self, game: &G, weights: Option<&Weights>) -> Self {
+        Self {
+            formula: weights.map(|weights| Arc::new(Formula::new(weights, &self.words(game)))),
+            ..self
+        }
+    }
+
+    pub(crate) fn words(&self, game: &G) -> Vec<Word> {
+        let (start, mut glossary) = (game.start(), Glossary { words: Vec::new(), slot: 0 });
+        for term in self.builtin.terms(game, &start).into_iter().take(FIRST_FEATURE) {
+            glossary.single(term.name, self.builtin.meaning(term.name), |_| whole(0));
+        }
+        glossary.slot = FIRST_FEATURE;
+        F::offer(game, &start, Leaf { root: Side::First, ply: 0, outcome: None }, &mut glossary);
+        glossary.words
+    }
+
+    pub(crate) fn weights(&self, game: &G) -> Weights {
+        if let Some(formula) = &self.formula {
+            return formula.weights.clone();
+        }
+        let start = game.start();
+        let terms = self.builtin.terms(game, &start).into_iter().map(|term| WeightedTerm {
+            name: term.name.into(),
+            weight: Weight::Fixed(term.weight.into()),
+            range: None,
+        });
+        Weights { view: View::Mover, endings: Endings::Result, scale: 1.0, terms: terms.collect() }
+    }
+
+    /// The terms for the side to move. There are none if the result scores the position.
+    pub(crate) fn itemise(
+        &self,
+        game: &G,
+        position: &G::Position,
+        outcome: Option<Outcome>,
+    ) -> Option<Vec<Item>> {
+        if outcome.is_some() && !self.scores_endings() {
+            return None;
+        }
+        let (root, words, weights) =
+            (game.side_to_move(position), self.words(game), self.weights(game));
+        let (leaf, progress) =
+            (Leaf { root, ply: 0, outcome }, self.builtin.progress(game, position));
+        let item = |WeightedTerm { name, weight, .. }| {
+            let mut alone = Layer::EMPTY;
+            words.iter().filter(|word| word.name == name).for_each(|word| alone.add(word, 1.0));
+            let (amount, weight) = (
+                self.add_up_apart(&alone, game, position, root, leaf) as f64 / UNIT,
+                weight.at(progress),
+            );
+            Item { name, amount, weight, cp: amount * weight * weights.scale }
+        };
+        Some(weights.terms.iter().cloned().map(item).collect())
+    }
+
+    /// The sum of a layer for `side`.
+    #[inline(always)]
+    fn add_up(
+        &self,
+        layer: &Layer,
+        game: &G,
+        position: &G::Position,
+        side: Side,
+        leaf: Leaf,
+    ) -> i64 {
+        let mut adder = Adder { layer, side, slot: FIRST_FEATURE, sum: 0 };
+        F::offer(game, position, leaf, &mut adder);
+        if layer.has_builtin_terms && leaf.outcome.is_none() {
+            let sign = if game.side_to_move(position) == side { 1 } else { -1 };
+            for (slot, term) in (0..FIRST_FEATURE).zip(self.builtin.terms(game, position)) {
+                adder.sum = adder
+                    .sum
+                    .wrapping_add(layer.factors[slot].wrapping_mul(sign * i64::from(term.amount)));
+            }
+        }
+        adder.sum
+    }
+
+    #[inline(never)]
+    fn add_up_apart(
+        &self,
+        layer: &Layer,
+        game: &G,
+        position: &G::Position,
+        side: Side,
+        leaf: Leaf,
+    ) -> i64 {
+        self.add_up(layer, game, position, side, leaf)
+    }
+
+    /// The worth in cp to the root. It is `INLINE` where most time goes into it.
+    #[inline(always)]
+    fn apply<const INLINE: bool>(
+        &self,
+        formula: &Formula,
+        game: &G,
+        position: &G::Position,
+        leaf: Leaf,
+    ) -> i32 {
+        let (side, sign) = formula.weights.view.for_root(leaf.root, game.side_to_move(position));
+        let mut sum = if INLINE {
+            self.add_up(&formula.start, game, position, side, leaf)
+        } else {
+            self.add_up_apart(&formula.start, game, position, side, leaf)
+        };
+        for (curve, layer) in &formula.changes {
+            let share = curve.share(self.builtin.progress(game, position));
+            sum = sum.wrapping_add(
+                (share * self.add_up_apart(layer, game, position, side, leaf) as f64) as i64,
+            );
+        }
+        sign * rounded(sum)
+    }
+
+    /// Out of line, so that the tuned search stays small for the game's own evaluation.
+    #[inline(never)]
+    fn apply_for_mover(
+        &self,
+        formula: &Formula,
+        game: &G,
+        position: G::Position,
+        root: Side,
+    ) -> i32 {
+        let cp =
+            self.apply::<false>(formula, game, &position, Leaf { root, ply: 0, outcome: None });
+        if game.side_to_move(&position) == root { cp } else { -cp }
+    }
+}
+
+impl<G: Game, E: Evaluation<G>, F: Features<G>> Judge<G> for Evaluator<G, E, F> {
+    #[inline(always)]
+    fn judge(&self, game: &G, position: &G::Position, leaf: Leaf) -> i32 {
+        let sign = if game.side_to_move(position) == leaf.root { 1 } else { -1 };
+        match &self.formula {
+            None => sign * self.builtin.estimate(game, position),
+            Some(formula) => self.apply::<true>(formula, game, position, leaf),
+        }
+    }
+
+    #[inline(always)]
+    fn estimate(&self, game: &G, position: &G::Position, root: Side) -> i32 {
+        match &self.formula {
+            None => self.builtin.estimate(game, position),
+            Some(formula) => self.apply_for_mover(formula, game, *position, root),
+        }
+    }
+
+    #[inline(always)]
+    fn scores_endings(&self) -> bool {
+        self.formula.as_ref().is_some_and(|formula| formula.weights.endings == Endings::Terms)
+    }
+
+    fn depends_on_root(&self) -> bool {
+        self.formula.as_ref().is_some_and(|formula| formula.weights.view != View::Mover)
+    }
+
+    fn progress(&self, game: &G, position: &G::Position) -> f64 {
+        self.builtin.progress(game, position)
+    }
+}

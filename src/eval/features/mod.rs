@@ -1,0 +1,42 @@
+//! What the published evaluations measure in a position. A weights file may name any of it.
+
+mod connect;
+mod konane;
+mod sowing;
+
+use super::Leaf;
+use crate::game::{Game, Side};
+
+pub(crate) trait Features<G: Game>: Clone + Send + Sync + 'static {
+    /// Offers every feature to `survey`, always in the same order. The game may be over.
+    fn offer(game: &G, position: &G::Position, leaf: Leaf, survey: &mut impl Survey);
+}
+
+/// Takes the features that it wants. The others are never worked out.
+pub(crate) trait Survey {
+    /// A number that each side has. It gives three terms: the own, the other side's, and the lead.
+    fn count(&mut self, name: &'static str, meaning: &'static str, of: impl Fn(Side) -> u32);
+
+    /// One term, for the side that the position is scored for.
+    fn single(&mut self, name: &'static str, meaning: &'static str, of: impl Fn(Side) -> Ratio);
+}
+
+/// An amount and its divisor. A divisor of 0 counts as 1.
+pub(crate) struct Ratio(pub(super) i32, pub(super) u32);
+
+#[inline(always)]
+pub(super) fn whole(amount: i32) -> Ratio {
+    Ratio(amount, 1)
+}
+
+/// The features of the built-in games.
+#[derive(Clone)]
+pub(crate) struct FromPapers;
+
+/// A game from another crate has only the terms of its own evaluation.
+#[derive(Clone)]
+pub(crate) struct NoFeatures;
+
+impl<G: Game> Features<G> for NoFeatures {
+    fn offer(_: &G, _: &G::Position, _: Leaf, _: &mut impl Survey) {}
+}

@@ -1,0 +1,147 @@
+//! A match between two contenders on all cores. Each game depends only on its place in the match,
+//! so the result does not depend on the number of threads.
+
+use rayon::prelude::*;
+
+use super::Setback;
+use super::contender::Contender;
+use crate::base::random::Seed;
+use crate::base::text::Printable;
+use crate::catalog::Entry;
+use crate::game::Side;
+use crate::referee::openings::{OpeningSource, Openings};
+use crate::referee::process::Launcher;
+use crate::referee::record::GameRecord;
+use crate::referee::stats::{Estimate, Pentanomial};
+use crate::referee::{Plan, Schedule, Shard, Tally, game_loop};
+
+pub(super) struct Match<'a> {
+    pub(super) game: &'a Entry,
+    pub(super) contenders: [&'a Contender; 2],
+    /// An odd number is rounded up.
+    pub(super) games: u64,
+    pub(super) openings: OpeningSource,
+    pub(super) seed: Seed,
+}
+
+pub(super) struct Played {
+    pub(super) plan: Plan,
+    pub(super) games: Vec<GameRecord>,
+    pub(super) tally: Tally,
+}
+
+impl Match<'_> {
+    /// A forfeit is a setback, since it would spoil the figures. Only programs need a `launcher`.
+    pub(super) fn play(self, launcher: Option<&Launcher>) -> Result<Played, Setback> {
+        let rules = self.game.board();
+        let mut engines = self.contenders.map(|contender| contender.entrant.clone());
+        if engines[0].name.to_lowercase() == engines[1].name.to_lowercase() {
+            engines[1].name.push_str("-2");
+        }
+        let games = Some(self.games.max(1).next_multiple_of(2));
+        let plan = Plan {
+            game: rules.spec(),
+            engines: engines.into(),
+            games,
+            seed: self.seed,
+            openings: self.openings,
+            ..Plan::default()
+        };
+        plan.validate()?;
+        let mut openings = Openings::new(&plan.openings, &*rules, plan.seed);
+        let pairs = Vec::from_iter(
+            Schedule::new(&plan)
+                .pairs_of(Shard::WHOLE, &[])
+                .map(|pair| (pair, openings.for_round(pair[0].round))),
+        );
+        drop(openings);
+        let seat =
+            |at: usize| self.contenders[at].player(self.game, (&plan, &plan.engines[at]), launcher);
+        let games = pairs.par_iter().map_init(
+            || Ok::<_, Setback>([seat(0)?, seat(1)?]),
+            |players, (pair, opening)| {
+                let [one, other] = players.as_mut().map_err(|setback| setback.clone())?;
+                let there =
+                    game_loop::play(&plan, pair[0], &*rules, opening, [&mut **one, &mut **other]);
+                let there = fair(there.map_err(|error| error.to_string())?)?;
+                let back =
+                    game_loop::play(&plan, pair[1], &*rules, opening, [&mut **other, &mut **one]);
+                Ok([there, fair(back.map_err(|error| error.to_string())?)?])
+            },
+        );
+        let games = games.collect::<Result<Vec<_>, Setback>>()?.into_flattened();
+        let mut tally = Tally::new(plan.engines.iter().map(|engine| engine.name.clone()));
+        games.iter().for_each(|game| tally.add(game));
+        Ok(Played { plan, games, tally })
+    }
+}
+
+fn fair(game: GameRecord) -> Result<GameRecord, Setback> {
+    let Some(detail) = &game.detail else { return Ok(game) };
+    let stderr = game
+        .stderr
+        .iter()
+        .flat_map(|text| text.lines())
+        .map(|line| format!("\n  {}", Printable(line)));
+    Err(format!(
+        "{}; sowstone-referee check tells more{}",
+        Printable(detail),
+        stderr.collect::<String>()
+    ))
+}
+
+/// All is from the side of the first contender.
+impl Played {
+    pub(super) fn pairs(&self) -> Pentanomial {
+        self.tally.duel(0, 1).pairs
+    }
+
+    pub(super) fn score(&self) -> Estimate {
+        score(self.pairs())
+    }
+
+    /// Each game, with the side that it had there.
+    pub(super) fn sides(&self) -> impl Iterator<Item = (&GameRecord, Side)> {
+        self.games
+            .iter()
+            .map(|game| (game, if game.id.is_return_game() { Side::Second } else { Side::First }))
+    }
+}
+
+/// With no games nothing is known.
+pub(super) fn score(pairs: Pentanomial) -> Estimate {
+    pairs.score().unwrap_or(Estimate { value: 50.0, low: 0.0, high: 100.0 })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::catalog::Catalog;
+
+    fn score(spec: &str, words: [&str; 2]) -> f64 {
+        let game = Catalog::default().open(spec).unwrap();
+        let [one, other] =
+            words.map(|words| Contender::named(&game, "", &format!("{words} depth=250")).unwrap());
+        let (contenders, openings) = ([&one, &other], OpeningSource::Auto);
+        Match { game: &game, contenders, games: 400, openings, seed: Seed(1) }
+            .play(None)
+            .unwrap()
+            .score()
+            .value
+    }
+
+    /// `scripts/levels.sh` measures the higher ones, which take minutes.
+    #[test]
+    fn the_low_levels_are_a_step_apart() {
+        for spec in Catalog::default().names() {
+            let lowest = score(spec, ["level=1", "agent=random"]);
+            assert!((55.0..=75.0).contains(&lowest), "{spec}: {lowest}");
+            for [higher, lower] in
+                [["level=2", "level=1"], ["level=3", "level=2"], ["level=4", "level=3"]]
+            {
+                let step = score(spec, [higher, lower]);
+                assert!(step >= 60.0, "{spec} {higher}: {step}");
+            }
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! Who plays in the lab, and each of them as one of the referee's players.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::Setback;
+use crate::agent::Settings;
+use crate::base::random::{Random, Seed};
+use crate::catalog::{Entry, Request, Thinker};
+use crate::eval::EvalChoice;
+use crate::game::Side;
+use crate::protocol::Info;
+use crate::referee::process::Launcher;
+use crate::referee::record::Reason;
+use crate::referee::{Choice, EnginePlayer, Entrant, Fault, Plan, Player, Turn};
+use crate::search::Signals;
+
+#[derive(Clone)]
+pub(crate) struct Contender {
+    pub(crate) entrant: Entrant,
+    brain: Brain,
+}
+
+#[derive(Clone)]
+enum Brain {
+    /// One of our agents, in this process.
+    Agent(Settings),
+    Program,
+    /// For each side, the moves of games to play again.
+    Parrot(Arc<[Vec<Vec<String>>; 2]>),
+}
+
+impl Contender {
+    /// Without a `cmd` the entrant is played in this process.
+    pub(crate) fn new(game: &Entry, mut entrant: Entrant) -> Result<Self, Setback> {
+        if entrant.name.is_empty() {
+            entrant.name = entrant.natural_name();
+        }
+        if entrant.cmd.is_some() {
+            return Ok(Self { entrant, brain: Brain::Program });
+        }
+        let (spec, mut options) = (game.board().spec(), entrant.options.iter());
+        let wishes = options.try_fold(Settings::default(), |settings, (name, value)| {
+            settings.with(name, value, &spec)
+        })?;
+        let (settings, mut misfits) = game.fit(&wishes);
+        misfits.pop().map_or(Ok(Self { entrant, brain: Brain::Agent(settings) }), Err)
+    }
+
+    /// `words` are those of the referee's `--engine`, between spaces.
+    pub(super) fn named(game: &Entry, name: &str, words: &str) -> Result<Self, Setback> {
+        let entrant = Entrant::parse(&Vec::from_iter(words.split_whitespace().map(String::from)))?;
+        Self::new(game, Entrant { name: name.into(), ..entrant })
+    }
+
+    /// `alphabeta` with random ties, named after its evaluation.
+    pub(super) fn searcher(game: &Entry, eval: EvalChoice, depth: u32) -> Result<Self, Setback> {
+        let mut searcher = Self::named(
+            game,
+            &eval.name,
+            &format!("agent=alphabeta depth={depth}"),
+        )?
+        .with(game, "RandomTies", "true")?;
+        searcher.entrant.options.insert("Eval".into(), eval.name.clone());
+        if let Brain::Agent(settings) = &mut searcher.brain {
+            settings.eval = eval;
+        }
+        Ok(searcher)
+    }
+
+    /// It follows one of `games` for as long as the other side does, and then moves at random.
+    pub(super) fn parrot(games: [Vec<Vec<String>>; 2]) -> Self {
+        Self {
+            entrant: Entrant { name: "replayer".into(), ..Entrant::default() },
+            brain: Brain::Parrot(Arc::new(games)),
+        }
+    }
+
+    pub(super) fn with(mut self, game: &Entry, option: &str, value: &str) -> Result<Self, Setback> {
+        self.entrant.options.insert(option.into(), value.into());
+        if let Brain::Agent(settings) = self.brain {
+            self.brain = Brain::Agent(settings.with(option, value, &game.board().spec())?);
+        }
+        Ok(self)
+    }
+
+    /// Its settings, and the weights that they stand for now.
+    pub(super) fn description(&self) -> String {
+        let weights = match &self.brain {
+            Brain::Agent(settings) => {
+                settings.eval.weights.as_ref().map(|weights| weights.print("", &[]))
+            }
+            _ => None,
+        };
+        serde_json::to_string(&self.entrant).unwrap_or_default() + &weights.unwrap_or_default()
+    }
+
+    /// `entrant` is this contender's in `plan`.
+    pub(super) fn player<'a>(
+        &'a self,
+        game: &Entry,
+        (plan, entrant): (&'a Plan, &'a Entrant),
+        launcher: Option<&'a Launcher>,
+    ) -> Result<Box<dyn Player + 'a>, Setback> {
+        Ok(match &self.brain {
+            Brain::Agent(settings) => {
+                let thinker = game
+                    .thinker(settings)
+                    .map_err(|error| format!("no memory for an agent: {error}"))?;
+                Box::new(AgentPlayer { thinker, settings })
+            }
+            Brain::Program => {
+                Box::new(EnginePlayer::new(plan, entrant, launcher.ok_or("no cmd= can play here")?))
+            }
+            Brain::Parrot(games) => {
+                Box::new(Parrot { games, script: None, random: Random::new(Seed(0)) })
+            }
+        })
+    }
+}
+
+struct AgentPlayer<'a> {
+    thinker: Box<dyn Thinker>,
+    settings: &'a Settings,
+}
+
+impl Player for AgentPlayer<'_> {
+    fn begin_game(&mut self, seed: Seed) -> Result<(), Fault> {
+        self.thinker.new_game(self.settings.seed.unwrap_or(seed));
+        Ok(())
+    }
+
+    fn choose(&mut self, turn: &Turn) -> Result<Choice, Fault> {
+        let (started, signals, mut info) =
+            (Instant::now(), &Signals::with_clock_running(), Info::default());
+        let request = Request {
+            board: turn.board,
+            limits: &turn.limits,
+            search_moves: "",
+            signals,
+            settings: self.settings,
+            trace: None,
+        };
+        let answer = self.thinker.think(&request, &mut |news, _| info.absorb(news));
+        let answer = answer.map_err(|error| Fault::new(Reason::Crash, error.to_string()))?;
+        let text = answer.line.into_iter().next().unwrap_or_default();
+        Ok(Choice { text, spent: started.elapsed(), info, stats: Some(answer.counters.stats()) })
+    }
+}
+
+struct Parrot<'a> {
+    games: &'a [Vec<Vec<String>>; 2],
+    script: Option<&'a [String]>,
+    random: Random,
+}
+
+impl Player for Parrot<'_> {
+    fn begin_game(&mut self, seed: Seed) -> Result<(), Fault> {
+        (self.script, self.random) = (None, Random::new(seed));
+        Ok(())
+    }
+
+    fn choose(&mut self, turn: &Turn) -> Result<Choice, Fault> {
+        let (side, random): (Side, _) = (turn.board.side_to_move(), &mut self.random);
+        let script = self
+            .script
+            .get_or_insert_with(|| random.pick(&self.games[side]).map_or(&[], |game| game));
+        let played = turn.board.split_moves(&turn.line.moves);
+        let next = script.get(played.len()).filter(|_| script[..played.len()] == played[..]);
+        let text = next.cloned().or_else(|| random.pick(&turn.board.legal_moves()).cloned());
+        Ok(Choice {
+            text: text.unwrap_or_default(),
+            spent: Duration::ZERO,
+            info: Info::default(),
+            stats: None,
+        })
+    }
+}

@@ -1,0 +1,138 @@
+//! What a user may change about the studies.
+
+use super::{STUDIES, Syllabus};
+use crate::base::random::Seed;
+use crate::base::text::quote;
+use crate::catalog::{Catalog, Entry};
+use crate::lab::Setback;
+use crate::lab::contender::Contender;
+use crate::referee::Entrant;
+
+const GAMES: u64 = 400;
+const QUICK_GAMES: u64 = 8;
+const QUICK_DEPTH: u32 = 3;
+const QUICK_SIZES: usize = 2;
+
+/// What only some studies have a use for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Flag {
+    Depths,
+    Sizes,
+    Generations,
+    Engine,
+}
+
+/// What is not set is as each experiment has it.
+pub(crate) struct Design {
+    pub(crate) seed: Seed,
+    pub(crate) quick: bool,
+    pub(crate) games: Option<u64>,
+    pub(crate) depth: Option<u32>,
+    pub(crate) depths: Option<Vec<u32>>,
+    /// Each is a size or a whole spec.
+    pub(crate) size: Option<String>,
+    pub(crate) sizes: Vec<String>,
+    pub(crate) generations: Option<usize>,
+    pub(crate) engine: Option<Entrant>,
+    pub(crate) keeps_records: bool,
+}
+
+impl Design {
+    /// Refuses, before any game is played, what none of `studies` can use.
+    pub(crate) fn check(&self, catalog: &Catalog, studies: &[Syllabus]) -> Result<(), Setback> {
+        let given = [
+            (Flag::Depths, "--depths", self.depths.is_some()),
+            (Flag::Sizes, "--sizes", !self.sizes.is_empty()),
+            (Flag::Generations, "--generations", self.generations.is_some()),
+            (Flag::Engine, "--engine", self.engine.is_some()),
+        ];
+        for (flag, name, _) in given.into_iter().filter(|&(_, _, is_given)| is_given) {
+            if !studies.iter().any(|study| study.flags.contains(&flag)) {
+                let takers = STUDIES.iter().filter(|study| study.flags.contains(&flag));
+                return Err(format!(
+                    "{name} is only for {}",
+                    Vec::from_iter(takers.map(|study| study.name)).join(", ")
+                ));
+            }
+        }
+        for size in self.size.iter().chain(&self.sizes) {
+            let specs = Vec::from_iter(studies.iter().filter_map(|study| study.spec(size)));
+            if specs.is_empty() {
+                let games = Vec::from_iter(studies.iter().map(|study| study.game)).join(", ");
+                return Err(format!("{} is no size or variant of {games}", quote(size)));
+            }
+            specs.iter().try_for_each(|spec| open(catalog, spec).map(drop))?;
+        }
+        let Some(engine) = &self.engine else { return Ok(()) };
+        let game = self.game(catalog, &super::konane_search::STUDY)?;
+        if engine.limit != Default::default() {
+            return Err(
+                "the study sets the depth of its --engine: give --depths instead of a limit".into(),
+            );
+        }
+        Contender::new(&game, engine.clone()).map(drop)
+    }
+
+    pub(super) fn game(&self, catalog: &Catalog, study: &Syllabus) -> Result<Entry, Setback> {
+        open(
+            catalog,
+            &self.size.as_ref().and_then(|size| study.spec(size)).unwrap_or(study.game.into()),
+        )
+    }
+
+    pub(super) fn boards(
+        &self,
+        catalog: &Catalog,
+        study: &Syllabus,
+        usual: &[&str],
+    ) -> Result<Vec<Entry>, Setback> {
+        let mut specs = Vec::from_iter(self.sizes.iter().filter_map(|size| study.spec(size)));
+        if specs.is_empty() {
+            let count = if self.quick { QUICK_SIZES } else { usual.len() };
+            specs.extend(usual.iter().take(count).filter_map(|size| study.spec(size)));
+        }
+        specs.iter().map(|spec| open(catalog, spec)).collect()
+    }
+
+    /// For a score.
+    pub(super) fn games(&self) -> u64 {
+        self.games_or(GAMES)
+    }
+
+    pub(super) fn games_or(&self, usual: u64) -> u64 {
+        self.games.unwrap_or(if self.quick { QUICK_GAMES } else { usual })
+    }
+
+    pub(super) fn depth(&self, usual: u32) -> u32 {
+        self.depth.unwrap_or(self.capped(usual))
+    }
+
+    /// For a depth that is part of what a player is.
+    pub(super) fn capped(&self, plies: u32) -> u32 {
+        if self.quick { plies.min(QUICK_DEPTH) } else { plies }
+    }
+
+    pub(super) fn depths(&self, usual: impl IntoIterator<Item = u32>) -> Vec<u32> {
+        let mut depths = self
+            .depths
+            .clone()
+            .unwrap_or_else(|| usual.into_iter().map(|plies| self.capped(plies)).collect());
+        depths.dedup();
+        depths
+    }
+}
+
+impl Syllabus {
+    /// The game that a size or a spec stands for in this study, if any.
+    fn spec(&self, size: &str) -> Option<String> {
+        let size = size.trim().to_ascii_lowercase();
+        if size.starts_with(|first: char| first.is_ascii_digit()) {
+            return self.game.split_once(':').map(|(name, _)| format!("{name}:{size}"));
+        }
+        self.kin.iter().any(|kin| size.starts_with(kin)).then_some(size)
+    }
+}
+
+pub(super) fn open(catalog: &Catalog, spec: &str) -> Result<Entry, Setback> {
+    catalog.open(spec).map_err(|error| error.to_string())
+}

@@ -1,0 +1,103 @@
+//! The papers' experiments, one file for each study. A mismatch with a paper is a finding: no player
+//! is bent to meet a figure.
+
+mod awari;
+mod bench;
+mod bohnenspiel;
+mod connect;
+mod design;
+mod konane_agents;
+mod konane_search;
+mod measures;
+mod round_robin;
+
+use std::fs;
+use std::path::Path;
+use std::time::Instant;
+
+pub(crate) use design::Design;
+
+use self::bench::Bench;
+use self::design::Flag;
+use super::{Setback, save};
+use crate::base::text::quote_path;
+use crate::catalog::Catalog;
+use crate::referee::process::Launcher;
+use crate::report::{Experiment, PAGE_START, Study, study_page};
+
+type Experimenter = fn(&Bench) -> Result<Experiment, Setback>;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Syllabus {
+    pub(crate) name: &'static str,
+    source: &'static str,
+    /// The paper's game, and how the specs of the others that the study can use begin.
+    game: &'static str,
+    kin: &'static [&'static str],
+    flags: &'static [Flag],
+    experiments: &'static [Experimenter],
+}
+
+pub(crate) const STUDIES: [Syllabus; 5] =
+    [konane_search::STUDY, konane_agents::STUDY, bohnenspiel::STUDY, awari::STUDY, connect::STUDY];
+
+/// Where and how studies are run.
+#[derive(Clone, Copy)]
+pub(crate) struct Site<'a> {
+    pub(crate) catalog: &'a Catalog,
+    pub(crate) design: &'a Design,
+    pub(crate) launcher: Option<&'a Launcher>,
+    pub(crate) out: &'a Path,
+    /// Hears what is being played.
+    pub(crate) tell: &'a dyn Fn(String),
+}
+
+impl Site<'_> {
+    /// Each study's files are written as soon as it is done. Returns a summary for the user.
+    pub(crate) fn run(self, syllabi: &[Syllabus], command: &str) -> Result<String, Setback> {
+        fs::create_dir_all(self.out)
+            .map_err(|error| format!("cannot make {}: {error}", quote_path(self.out)))?;
+        let page = self
+            .out
+            .join(format!("{}.html", if let [only] = syllabi { only.name } else { "index" }));
+        if fs::read(&page).is_ok_and(|old| !old.starts_with(PAGE_START.as_bytes())) {
+            return Err(format!(
+                "{} is there already and is no page of ours: name another --out",
+                quote_path(&page)
+            ));
+        }
+        let (mut studies, mut summary) = (Vec::new(), String::new());
+        for syllabus in syllabi {
+            let (bench, started) = (Bench::new(self, syllabus)?, Instant::now());
+            let experiments =
+                syllabus.experiments.iter().map(|run| run(&bench)).collect::<Result<_, _>>()?;
+            let study = Study { name: syllabus.name, source: syllabus.source, experiments };
+            self.write(&study)?;
+            studies.push(study);
+            save(&page, study_page(&studies, command))?;
+            let (seconds, tuning) = (started.elapsed().as_secs(), bench.time_in_tuning().as_secs());
+            summary += &format!("{}: {seconds} s, of which {tuning} s tuning\n", syllabus.name);
+        }
+        Ok(summary + &format!("The page is {}.", quote_path(&page)))
+    }
+
+    fn write(&self, study: &Study) -> Result<(), Setback> {
+        for (suffix, timings) in [("", false), ("-timings", true)] {
+            let csv = study.csv(timings).map_err(|error| error.to_string())?;
+            if csv.iter().filter(|&&byte| byte == b'\n').count() > 1 {
+                save(&self.out.join(format!("{}{suffix}.csv", study.name)), csv)?;
+            }
+        }
+        for experiment in &study.experiments {
+            for (measure, chart) in experiment.charts() {
+                save(
+                    &self
+                        .out
+                        .join(format!("{}-{}-{}.svg", study.name, experiment.key, measure.key)),
+                    chart.svg(),
+                )?;
+            }
+        }
+        Ok(())
+    }
+}

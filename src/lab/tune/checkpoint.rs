@@ -1,0 +1,61 @@
+//! How far a tuning run has come. It is saved after each generation, and removed at the end.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::genes::Genome;
+use super::{Ranked, Setback};
+use crate::base::text::{quote_path, read_file};
+use crate::referee::stats::Estimate;
+
+const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Checkpoint {
+    format: u32,
+    /// All that decides the run, but for its length.
+    run: String,
+    /// What the winner has to beat: the first generation's best, or where the search began.
+    pub(super) first: Genome,
+    pub(super) last: Ranked,
+    pub(super) history: Vec<Generation>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Generation {
+    pub(crate) leader: Estimate,
+    pub(crate) mean: Estimate,
+    /// The leader's score against the yardstick, which unlike its rivals stays the same.
+    pub(crate) against_yardstick: Estimate,
+}
+
+impl Checkpoint {
+    /// The one in the file, or else a new one that begins from `first`.
+    pub(super) fn open(
+        path: &Path,
+        run: String,
+        first: Genome,
+        may_start_over: bool,
+    ) -> Result<Self, Setback> {
+        let new = Self { format: FORMAT, run, first, last: Ranked::new(), history: Vec::new() };
+        if !path.exists() {
+            return Ok(new);
+        }
+        let is_ours = |found: &Self| {
+            let mut genomes = found.last.iter().map(|(genome, _)| genome).chain([&found.first]);
+            let is_whole = found.last.is_empty() == found.history.is_empty()
+                && genomes.all(|genome| genome.len() == new.first.len());
+            found.format == FORMAT && found.run == new.run && is_whole
+        };
+        let found = serde_json::from_str(&read_file(path)?).ok().filter(is_ours);
+        found.or(may_start_over.then_some(new)).ok_or_else(|| {
+            let path = quote_path(path);
+            format!("{path} holds another run: give that run's flags to go on with it, or remove the file")
+        })
+    }
+
+    pub(super) fn save(&self, path: &Path) -> Result<(), Setback> {
+        crate::lab::save(path, serde_json::to_vec(self).map_err(|error| error.to_string())?)
+    }
+}

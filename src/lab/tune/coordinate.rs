@@ -1,0 +1,49 @@
+//! Yang's search: each weight on its own across its range, then small steps from where the best
+//! values meet.
+
+use super::course::Course;
+use super::genes::{Genome, snap};
+use super::{Ranked, Setback, rank};
+use crate::base::random::Seed;
+
+/// The first round tries each weight at the ends of so many equal parts of its range.
+const PARTS: u32 = 8;
+/// Each later round's steps are this share of the last one's.
+const SHRINKING: f64 = 0.7;
+
+/// Plays the round numbered `number` from 0. The weights to go on from are ranked first.
+pub(super) fn round(
+    course: &Course,
+    from: &Genome,
+    number: usize,
+    seed: Seed,
+) -> Result<Ranked, Setback> {
+    let (mut best, mut tried) = (from.clone(), Ranked::new());
+    for (gene, range) in course.genes.ranges.iter().enumerate() {
+        let part = (range.to - range.from) / f64::from(PARTS);
+        // The first round takes the weights to be independent, and the others build on each change.
+        let base = if number == 0 { from.clone() } else { best.clone() };
+        let values = if number == 0 {
+            Vec::from_iter((0..=PARTS).map(|at| range.from + part * f64::from(at)))
+        } else {
+            let step = (1..number)
+                .fold(part / 2.0, |step, _| step * SHRINKING)
+                .max(range.step.unwrap_or(0.0));
+            vec![base[gene] - step, base[gene] + step]
+        };
+        let mut candidates = vec![base.clone()];
+        for value in values {
+            let mut candidate = base.clone();
+            candidate[gene] = snap(range, value);
+            candidates.extend((!candidates.contains(&candidate)).then_some(candidate));
+        }
+        let fitness =
+            course.fitness(&candidates, &[&base], course.tuning.games, seed.derive(gene as u64))?;
+        let ranked = rank(candidates, fitness);
+        best[gene] = ranked[0].0[gene];
+        tried.extend(ranked);
+    }
+    let fitness =
+        course.fitness(std::slice::from_ref(&best), &[from], course.tuning.games, seed)?;
+    Ok(rank(vec![best], fitness).into_iter().chain(tried).collect())
+}

@@ -1,0 +1,82 @@
+//! The genetic algorithm.
+
+use super::course::Course;
+use super::genes::{Genome, snap};
+use super::{Ranked, Setback, Start, rank};
+use crate::base::random::{Random, Seed};
+use crate::eval::weights::Range;
+
+/// A parent is the fittest of so many that are drawn.
+const TOURNAMENT: usize = 3;
+/// A mutation moves a gene by up to this share of its range.
+const MUTATION_REACH: f64 = 0.35;
+/// In co-evolution all meet the same few of their own generation, the last leader among them.
+const RIVALS: usize = 4;
+/// Luck has a hand in a single ranking, so its best few play again, this many times as long.
+const FINALISTS: usize = 4;
+const FINAL_LENGTH: u64 = 4;
+
+/// Breeds a generation from the `last`, or draws the first, and ranks it.
+pub(super) fn generation(course: &Course, last: &Ranked, seed: Seed) -> Result<Ranked, Setback> {
+    let (tuning, mut random) = (course.tuning, Random::new(seed));
+    let mut genomes = Vec::new();
+    if last.is_empty() {
+        genomes.extend((tuning.start == Start::Given).then(|| course.genes.given()));
+    } else {
+        genomes.extend(last.iter().take(tuning.elite).map(|(genome, _)| genome.clone()));
+        while genomes.len() + tuning.newcomers < tuning.population {
+            genomes.push(child(course, last, &mut random));
+        }
+    }
+    genomes.resize_with(tuning.population, || course.genes.random(&mut random));
+    let mut rivals = Vec::from_iter(&genomes);
+    random.shuffle(&mut rivals[1..]);
+    rivals.truncate(RIVALS);
+    let fitness = course.fitness(&genomes, &rivals, tuning.games, seed.derive(0))?;
+    Ok(rank(genomes, fitness))
+}
+
+fn child(course: &Course, ranked: &Ranked, random: &mut Random) -> Genome {
+    let [mother, father] = [(); 2].map(|()| {
+        let fittest = (0..TOURNAMENT).map(|_| random.below(ranked.len())).min();
+        &ranked[fittest.unwrap_or(0)].0
+    });
+    let genes = course.genes.ranges.iter().zip(mother.iter().zip(father));
+    let inherit = |(range, (&mother, &father)): (&Range, _)| {
+        let mut gene: f64 = if random.below(2) == 0 { mother } else { father };
+        if random.share() < course.tuning.mutation {
+            let reach =
+                (MUTATION_REACH * (range.to - range.from)).max(2.0 * range.step.unwrap_or(0.0));
+            gene += reach * (random.share() - random.share());
+        }
+        snap(range, gene)
+    };
+    genes.map(inherit).collect()
+}
+
+/// The best of the last generation's leaders and of their mean, in which much of the luck cancels.
+pub(super) fn winner(course: &Course, last: &Ranked, seed: Seed) -> Result<Genome, Setback> {
+    let mut finalists =
+        Vec::from_iter(last.iter().take(FINALISTS).map(|(genome, _)| genome.clone()));
+    let upper_half = &last[..last.len().div_ceil(2)];
+    let mean = |gene: usize| {
+        upper_half.iter().map(|(genome, _)| genome[gene]).sum::<f64>() / upper_half.len() as f64
+    };
+    finalists.insert(
+        0,
+        course
+            .genes
+            .ranges
+            .iter()
+            .enumerate()
+            .map(|(gene, range)| snap(range, mean(gene)))
+            .collect(),
+    );
+    let fitness = course.fitness(
+        &finalists,
+        &Vec::from_iter(&finalists),
+        FINAL_LENGTH * course.tuning.games,
+        seed,
+    )?;
+    Ok(rank(finalists, fitness).swap_remove(0).0)
+}

@@ -1,0 +1,223 @@
+//! Finding better weights by playing games. A run depends on its settings and its seed alone.
+
+mod checkpoint;
+mod coordinate;
+mod course;
+mod genes;
+mod genetic;
+mod outcome;
+
+use std::path::Path;
+
+pub(crate) use genes::Grain;
+pub(crate) use outcome::Tuned;
+
+use self::checkpoint::{Checkpoint, Generation};
+use self::course::Course;
+use self::genes::Genome;
+use super::Setback;
+use super::contender::Contender;
+use crate::base::hash;
+use crate::base::random::{Random, Seed};
+use crate::base::text::quote_path;
+use crate::catalog::Entry;
+use crate::eval::EvalChoice;
+use crate::referee::stats::Estimate;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug, clap::ValueEnum)]
+pub(crate) enum Method {
+    /// A genetic algorithm
+    Ga,
+    /// One weight at a time, then small steps
+    Coordinate,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug, clap::ValueEnum)]
+pub(crate) enum Start {
+    /// From random weights alone
+    Random,
+    /// From the evaluation's own weights too
+    Given,
+}
+
+pub(crate) struct Tuning {
+    pub(crate) game: Entry,
+    /// Its terms and ranges are tuned.
+    pub(crate) eval: EvalChoice,
+    /// What progress is measured against. It has no say in the run.
+    pub(crate) yardstick: EvalChoice,
+    pub(crate) method: Method,
+    pub(crate) start: Start,
+    pub(crate) grain: Option<Grain>,
+    /// With none, the candidates play each other.
+    pub(crate) opponents: Vec<Contender>,
+    pub(crate) depth: u32,
+    pub(crate) seed: Seed,
+    pub(crate) generations: usize,
+    /// For each candidate in each generation, and for each of the winner's two matches.
+    pub(crate) games: u64,
+    pub(crate) judge_games: u64,
+    pub(crate) population: usize,
+    /// How many of the fittest live on unchanged, and how many random ones join.
+    pub(crate) elite: usize,
+    pub(crate) newcomers: usize,
+    /// The chance for each gene of a child.
+    pub(crate) mutation: f64,
+    /// Whether the checkpoint of another run is replaced, and not refused.
+    pub(crate) may_start_over: bool,
+}
+
+/// Genomes with their fitness, the leader first.
+type Ranked = Vec<(Genome, Estimate)>;
+
+/// Of equally fit genomes the earlier ranks higher.
+fn rank(genomes: Vec<Genome>, fitness: Vec<Estimate>) -> Ranked {
+    let mut ranked = Vec::from_iter(genomes.into_iter().zip(fitness));
+    ranked.sort_by(|(_, one), (_, other)| other.value.total_cmp(&one.value));
+    ranked
+}
+
+impl Tuning {
+    /// The default run: co-evolution from random weights.
+    pub(crate) fn new(game: Entry, eval: EvalChoice, seed: Seed) -> Self {
+        let tuning = Self {
+            yardstick: eval.clone(),
+            method: Method::Ga,
+            start: Start::Random,
+            grain: None,
+            opponents: Vec::new(),
+            depth: 3,
+            generations: 20,
+            games: 96,
+            judge_games: 1000,
+            population: 0,
+            elite: 0,
+            newcomers: 0,
+            mutation: 0.25,
+            may_start_over: false,
+            game,
+            eval,
+            seed,
+        };
+        tuning.with_population(32)
+    }
+
+    /// The default run of Yang's search. It compares few candidates, so each gets more games.
+    pub(crate) fn by_coordinates(self) -> Self {
+        Self { method: Method::Coordinate, start: Start::Given, generations: 5, games: 400, ..self }
+    }
+
+    /// An eighth of it are the elite, and an eighth newcomers.
+    pub(crate) fn with_population(self, population: usize) -> Self {
+        Self {
+            population,
+            elite: population.div_ceil(8),
+            newcomers: population.div_ceil(8),
+            ..self
+        }
+    }
+
+    /// Runs on from its checkpoint beside `out`, if there is one, and writes the winner to `out`.
+    /// `progress` hears how many generations are done.
+    pub(crate) fn run(
+        &self,
+        out: &Path,
+        progress: &dyn Fn(usize, Option<&Generation>),
+    ) -> Result<Tuned, Setback> {
+        outcome::make_way(out)?;
+        let (course, path) = (Course::new(self)?, outcome::beside(out, "checkpoint"));
+        let first = match self.start {
+            Start::Given => course.genes.given(),
+            Start::Random => course.genes.random(&mut Random::new(self.seed)),
+        };
+        let mut state = Checkpoint::open(&path, self.identity(), first, self.may_start_over)?;
+        let yardstick = [course.searcher(self.yardstick.clone())?];
+        loop {
+            state.save(&path)?;
+            progress(state.history.len(), state.history.last());
+            if state.history.len() >= self.generations.max(1) {
+                break;
+            }
+            self.advance(&course, &mut state, &yardstick)?;
+        }
+        let winner = match self.method {
+            Method::Ga => genetic::winner(&course, &state.last, self.seed.derive(u64::MAX))?,
+            Method::Coordinate => state.last[0].0.clone(),
+        };
+        let tuned = Tuned {
+            against_first: course.judge(&winner, &course.contender(&state.first)?)?,
+            against_yardstick: course.judge(&winner, &yardstick[0])?,
+            weights: course.genes.weights(&winner),
+            history: state.history,
+            judge_games: course.judge_games(),
+        };
+        tuned.save(self, out)?;
+        std::fs::remove_file(&path)
+            .map_err(|error| format!("cannot remove {}: {error}", quote_path(&path)))?;
+        Ok(tuned)
+    }
+
+    fn advance(
+        &self,
+        course: &Course,
+        state: &mut Checkpoint,
+        yardstick: &[Contender],
+    ) -> Result<(), Setback> {
+        let number = state.history.len();
+        let seed = self.seed.derive(number as u64);
+        state.last = match self.method {
+            Method::Ga => genetic::generation(course, &state.last, seed)?,
+            Method::Coordinate => {
+                let from = state.last.first().map_or(&state.first, |(genome, _)| genome);
+                coordinate::round(course, from, number, seed)?
+            }
+        };
+        let (leader, fitness) = &state.last[0];
+        if number == 0 && self.method == Method::Ga {
+            state.first = leader.clone();
+        }
+        let all = Vec::from_iter(state.last.iter().map(|(_, fitness)| fitness.value));
+        state.history.push(Generation {
+            leader: *fitness,
+            mean: Estimate::mean(&all).unwrap_or(*fitness).map(|score| score.clamp(0.0, 100.0)),
+            against_yardstick: course.practise(
+                leader,
+                yardstick,
+                2 * self.games,
+                seed.derive(u64::MAX),
+            )?,
+        });
+        Ok(())
+    }
+
+    /// Tells this run from any that would go differently.
+    fn identity(&self) -> String {
+        let Self {
+            method,
+            start,
+            grain,
+            depth,
+            seed,
+            games,
+            judge_games,
+            population,
+            elite,
+            newcomers,
+            mutation,
+            ..
+        } = self;
+        let weights =
+            [&self.eval, &self.yardstick].map(|eval| self.game.weights(eval).print("", &[]));
+        let opponents = Vec::from_iter(self.opponents.iter().map(Contender::description));
+        let lines = weights
+            .iter()
+            .chain(&opponents)
+            .flat_map(|text| text.lines())
+            .filter(|line| !line.starts_with('#'));
+        format!(
+            "{} {method:?} {start:?} {grain:?} {depth} {seed} {games} {judge_games} {population} {elite} {newcomers} {mutation} {:x}",
+            self.game.board().spec(),
+            lines.fold(0, hash::text)
+        )
+    }
+}

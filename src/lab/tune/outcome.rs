@@ -1,0 +1,137 @@
+//! What a tuning run leaves: the weights, and its fitness as a table and as a chart.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::checkpoint::Generation;
+use super::{Method, Setback, Tuning};
+use crate::base::text::quote_path;
+use crate::eval::weights::Weights;
+use crate::lab::save;
+use crate::referee::stats::Estimate;
+use crate::report::{Experiment, Reading, SCORE, Study, with_interval};
+
+const HEADING: &str = "Tuned by sowstone-lab:";
+
+pub(crate) struct Tuned {
+    pub(crate) weights: Weights,
+    pub(crate) history: Vec<Generation>,
+    /// The winner's scores from openings that it was not tuned on.
+    pub(crate) against_first: Estimate,
+    pub(crate) against_yardstick: Estimate,
+    pub(super) judge_games: u64,
+}
+
+/// The file that is named as `out` with more appended.
+pub(super) fn beside(out: &Path, extension: &str) -> PathBuf {
+    let mut name = out.as_os_str().to_owned();
+    name.push(format!(".{extension}"));
+    name.into()
+}
+
+/// Refuses to replace a file that no tuner wrote.
+pub(super) fn make_way(out: &Path) -> Result<(), Setback> {
+    let heading = format!("# {HEADING}");
+    let files = [
+        (out.into(), heading.as_str()),
+        (beside(out, "svg"), "<svg xmlns"),
+        (beside(out, "csv"), "study,experiment,"),
+    ];
+    for (path, start) in files {
+        let Ok(found) = fs::symlink_metadata(&path) else { continue };
+        if !found.is_file()
+            || !fs::read(&path).is_ok_and(|old| old.is_empty() || old.starts_with(start.as_bytes()))
+        {
+            return Err(format!(
+                "{} is there already, and no tuner wrote it: name another --out",
+                quote_path(&path)
+            ));
+        }
+    }
+    Ok(())
+}
+
+impl Tuning {
+    /// What the winner has to beat.
+    pub(crate) fn first_name(&self) -> &'static str {
+        if self.method == Method::Ga {
+            "the first generation's best"
+        } else {
+            "the weights it began with"
+        }
+    }
+}
+
+impl Tuned {
+    pub(crate) fn verdict(&self, tuning: &Tuning) -> String {
+        format!(
+            "At depth {}, in {} games each from fresh openings, with 95% intervals:\n\
+             score in % against {}: {}\nscore in % against {}: {}",
+            tuning.depth,
+            self.judge_games,
+            tuning.first_name(),
+            with_interval(self.against_first),
+            tuning.yardstick.name,
+            with_interval(self.against_yardstick)
+        )
+    }
+
+    /// Its scores against the first and against the yardstick.
+    pub(crate) fn readings(&self) -> [Reading; 2] {
+        let games = self.judge_games;
+        [self.against_first, self.against_yardstick].map(|ours| Reading {
+            measure: SCORE,
+            ours,
+            games,
+            published: None,
+        })
+    }
+
+    /// Adds each generation's figures.
+    pub(crate) fn chronicle(&self, tuning: &Tuning, experiment: &mut Experiment) {
+        let rivals =
+            if tuning.opponents.is_empty() { "among its rivals" } else { "against the opponents" };
+        let names = [
+            format!("the leader, {rivals}"),
+            "the mean of all".into(),
+            format!("the leader against {}", tuning.yardstick.name),
+        ];
+        for (number, generation) in (1..).zip(&self.history) {
+            let figures = [generation.leader, generation.mean, generation.against_yardstick];
+            for ((name, ours), games) in names
+                .iter()
+                .zip(figures)
+                .zip([1, 1, 2].map(|times| (times * tuning.games).next_multiple_of(2)))
+            {
+                experiment.add(
+                    name,
+                    number,
+                    Reading { measure: SCORE, ours, games, published: None },
+                );
+            }
+        }
+    }
+
+    pub(super) fn save(&self, tuning: &Tuning, out: &Path) -> Result<(), Setback> {
+        let Tuning { game, eval, seed, .. } = tuning;
+        let heading = format!(
+            "{HEADING} {} for {}, with seed {seed}.\n{}",
+            eval.name,
+            game.board().spec(),
+            self.verdict(tuning)
+        );
+        save(out, self.weights.print(&heading, &game.words()))?;
+        let mut experiment =
+            Experiment::new("fitness", "Fitness while tuning", tuning.method.step_name());
+        self.chronicle(tuning, &mut experiment);
+        experiment.charts().try_for_each(|(_, chart)| save(&beside(out, "svg"), chart.svg()))?;
+        let csv = Study { name: "tune", source: "", experiments: vec![experiment] }.csv(false);
+        save(&beside(out, "csv"), csv.map_err(|error| error.to_string())?)
+    }
+}
+
+impl Method {
+    pub(crate) fn step_name(self) -> &'static str {
+        if self == Self::Ga { "generation" } else { "round" }
+    }
+}

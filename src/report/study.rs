@@ -1,0 +1,153 @@
+//! Studies as tidy CSV and as one page.
+
+use std::fmt::Write;
+use std::io;
+
+use super::experiment::{Experiment, Figure, Measure, with_interval};
+use super::html::{self, Escaped};
+use super::table::{Align, Table};
+use super::{csv::text, distinct};
+use crate::base::text::decimals;
+
+/// A longer table is folded away, unless it has published figures.
+const SHORT_TABLE: usize = 24;
+/// More would not fit across the page.
+const MEASURES_A_TABLE: usize = 2;
+const PUBLISHED: (&str, Align) = ("published", Align::Left);
+
+pub(crate) struct Study {
+    pub(crate) name: &'static str,
+    pub(crate) source: &'static str,
+    pub(crate) experiments: Vec<Experiment>,
+}
+
+impl Study {
+    /// A row for each figure. The timings have a file of their own, so that the other repeats.
+    pub(crate) fn csv(&self, timings: bool) -> io::Result<Vec<u8>> {
+        let mut out = csv::Writer::from_writer(Vec::new());
+        let values = if timings { "time,time_low,time_high" } else { "value,low,high" };
+        out.write_record(
+            format!(
+                "study,experiment,series,at,measure,{values},games,published_low,published_high"
+            )
+            .split(','),
+        )?;
+        for experiment in &self.experiments {
+            for Figure { series, at, reading } in &experiment.figures {
+                if reading.measure.is_timing != timings {
+                    continue;
+                }
+                let (ours, published) = (reading.ours, reading.published);
+                let numbers = [
+                    Some(ours.value),
+                    Some(ours.low),
+                    Some(ours.high),
+                    Some(reading.games as f64),
+                    published.map(|it| it.low),
+                    published.map(|it| it.high),
+                ];
+                let numbers = numbers.map(|number| {
+                    number.map(|number| decimals(number, 4).to_string()).unwrap_or_default()
+                });
+                let words = [self.name, experiment.key, series, at, reading.measure.key].map(text);
+                out.write_record(words.iter().chain(&numbers))?;
+            }
+        }
+        out.into_inner().map_err(|error| error.into_error())
+    }
+}
+
+/// `command` is the one that made it.
+pub(crate) fn study_page(studies: &[Study], command: &str) -> String {
+    let mut body = format!(
+        "<p>Made by <code>{}</code>. A score is the share of the points, with a draw as half a win. \
+         Our figures have their 95% intervals in brackets. A published one agrees if it is within ours; \
+         the papers give no intervals, and most of theirs would be wider.</p>\n<ul>\n",
+        Escaped(command)
+    );
+    for Study { name, source, .. } in studies {
+        let _ = writeln!(body, "<li><a href=\"#{name}\">{name}</a>: {}</li>", Escaped(source));
+    }
+    body.push_str("</ul>\n");
+    for Study { name, experiments, .. } in studies {
+        let _ = writeln!(body, "<h2 id=\"{name}\">{name}</h2>");
+        body.extend(experiments.iter().map(section));
+    }
+    html::document("Sowstone studies", &body)
+}
+
+fn section(experiment: &Experiment) -> String {
+    let mut html = format!("<section>\n<h3>{}</h3>\n", Escaped(experiment.title));
+    for (lead, text) in [("The paper", &experiment.claim), ("Method", &experiment.method)] {
+        let _ = writeln!(html, "<p><b>{lead}:</b> {}</p>", Escaped(text));
+    }
+    if !experiment.findings.is_empty() {
+        let items =
+            experiment.findings.iter().map(|finding| format!("<li>{}</li>\n", Escaped(finding)));
+        let _ = writeln!(html, "<p><b>We find:</b></p>\n<ul>\n{}</ul>", items.collect::<String>());
+    }
+    for (_, chart) in experiment.charts() {
+        let _ = writeln!(html, "<div class=\"scroll\">{}</div>", chart.svg());
+    }
+    let measures = experiment.measures();
+    let alike = measures.chunk_by(|&one, &other| {
+        let others = places(experiment, &[other]);
+        one.is_timing == other.is_timing
+            && places(experiment, &[one]).iter().any(|place| others.contains(place))
+    });
+    for measures in alike.flat_map(|measures| measures.chunks(MEASURES_A_TABLE)) {
+        let table = table(experiment, measures);
+        let is_compared = table.columns.contains(&PUBLISHED);
+        html += &match table.rows.len() > SHORT_TABLE && !is_compared {
+            true => format!("<details><summary>The figures</summary>{}</details>\n", table.html()),
+            false => table.html(),
+        };
+    }
+    html + "</section>\n"
+}
+
+/// Each series and place that has one of `measures`.
+fn places<'a>(experiment: &'a Experiment, measures: &[Measure]) -> Vec<(&'a String, &'a String)> {
+    let shown =
+        experiment.figures.iter().filter(|figure| measures.contains(&figure.reading.measure));
+    distinct(shown.map(|figure| (&figure.series, &figure.at)))
+}
+
+/// A row for each series and place, and a column or two for each measure.
+fn table(experiment: &Experiment, measures: &[Measure]) -> Table {
+    let (figures, places) = (&experiment.figures, places(experiment, measures));
+    let mut table = Table {
+        columns: vec![
+            ("", Align::Left),
+            (experiment.variable, Align::Left),
+            ("games", Align::Right),
+        ],
+        rows: Vec::new(),
+    };
+    let readings = |place| {
+        figures
+            .iter()
+            .filter(move |figure| (&figure.series, &figure.at) == place)
+            .map(|figure| figure.reading)
+    };
+    for &place in &places {
+        let games = readings(place).map(|reading| reading.games).max().unwrap_or(0);
+        table.rows.push(vec![place.0.clone(), place.1.clone(), games.to_string()]);
+    }
+    for &measure in measures {
+        let column = Vec::from_iter(
+            places.iter().map(|&place| readings(place).find(|reading| reading.measure == measure)),
+        );
+        let has_published = column.iter().flatten().any(|reading| reading.published.is_some());
+        table.columns.push((measure.label, Align::Right));
+        table.columns.extend(has_published.then_some(PUBLISHED));
+        for (row, reading) in table.rows.iter_mut().zip(column) {
+            row.push(reading.map(|reading| with_interval(reading.ours)).unwrap_or_default());
+            row.extend(
+                has_published
+                    .then(|| reading.and_then(|reading| reading.comparison()).unwrap_or_default()),
+            );
+        }
+    }
+    table
+}
