@@ -1,9 +1,11 @@
 //! Everything that picks a move, behind one trait, and what is known about each game.
 
 mod best;
+pub(crate) mod book;
 mod knowledge;
 mod levels;
 mod options;
+pub(crate) mod practice;
 pub(crate) mod rules;
 mod settings;
 mod textbook;
@@ -82,7 +84,9 @@ pub(crate) fn create<G: Knowledge>(
         AgentKind::Random => Box::new(RulePlayer::new(rules::random(), settings)),
         _ => match lore.ladder.handicap(settings.level) {
             Some(handicap) => Box::new(Textbook::handicapped(judge, handicap, settings.seed())),
-            None => best::create(game, judge, lore.new_solver, settings)?,
+            None => {
+                book::wrap(game, best::create(game, judge, lore.new_solver, settings)?, settings)
+            }
         },
     })
 }

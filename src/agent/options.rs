@@ -46,10 +46,11 @@ const SPINS: [Spin; 6] = [
     ),
 ];
 
-const CHECKS: [Check; 3] = [
+const CHECKS: [Check; 4] = [
     ("RandomTies", |it| &mut it.random_ties),
     ("MoveOrdering", |it| &mut it.move_ordering),
     ("Ponder", |it| &mut it.ponder),
+    ("OwnBook", |it| &mut it.own_book),
 ];
 
 impl Settings {
@@ -71,8 +72,10 @@ impl Settings {
         list.extend(
             CHECKS.map(|(name, flag)| spec(name, flag(&mut self.clone()), OptionKind::Check)),
         );
-        let tables = self.tables.as_deref().map(Path::to_string_lossy).unwrap_or_default();
-        list.push(spec("TablePath", &tables, OptionKind::Text));
+        for (name, path) in [("BookFile", &self.book_file), ("TablePath", &self.tables)] {
+            let path = path.as_deref().map(Path::to_string_lossy).unwrap_or_default();
+            list.push(spec(name, &path, OptionKind::Text));
+        }
         let seed = self.seed.map(|seed| seed.to_string()).unwrap_or_default();
         list.push(spec("Seed", &seed, OptionKind::Text));
         list
@@ -106,6 +109,11 @@ impl Settings {
             }
             "eval" if is_empty => self.eval = EvalChoice::default(),
             "eval" => self.eval = EvalChoice::open(value, game)?,
+            "bookfile" if is_empty => self.book_file = None,
+            "bookfile" if Path::new(value).is_file() => self.book_file = Some(value.into()),
+            "bookfile" => {
+                return Err(refuse("a file that exists, or nothing for the built-in book"));
+            }
             "tablepath" if is_empty => self.tables = None,
             "tablepath" if Path::new(value).is_dir() => self.tables = Some(value.into()),
             "tablepath" => return Err(refuse("a folder that exists, or nothing for the cache")),

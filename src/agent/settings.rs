@@ -1,8 +1,10 @@
 //! The choices that make an agent.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
+use super::book::Book;
 use crate::base::random::Seed;
 use crate::eval::EvalChoice;
 
@@ -80,6 +82,11 @@ pub(crate) struct Settings {
     /// Tells a GUI that `go ponder` works. No agent has a use for it.
     pub(crate) ponder: bool,
     pub(crate) seed: Option<Seed>,
+    pub(crate) own_book: bool,
+    /// The book to play from, if it is not the built-in one.
+    pub(crate) book_file: Option<PathBuf>,
+    /// What that file holds, once the game is known.
+    pub(crate) book: Option<Arc<Book>>,
     /// The folder of endgame tables, if it is not the user's cache.
     pub(crate) tables: Option<PathBuf>,
 }
@@ -89,6 +96,10 @@ impl Settings {
     pub(crate) fn makes_same_agent(&self, other: &Self) -> bool {
         let Self { lines, overhead, ponder, seed, .. } = *self;
         *self == Self { lines, overhead, ponder, seed, ..other.clone() }
+    }
+
+    pub(crate) fn is_full_strength(&self) -> bool {
+        self.agent == AgentKind::Best && self.level == Level::FULL
     }
 
     /// The seed that was asked for, or else a fresh one.
@@ -116,6 +127,9 @@ impl Default for Settings {
             overhead: Duration::from_millis(10),
             ponder: false,
             seed: None,
+            own_book: false,
+            book_file: None,
+            book: None,
             tables: None,
         }
     }

@@ -27,9 +27,16 @@ pub(crate) fn dispatch<J: Job>(job: J) -> J::Output {
 }
 
 pub(crate) fn tier_name() -> &'static str {
-    if modern().is_some() { "avx2" } else { "baseline" }
+    if has_vectors() { "avx2" } else { "baseline" }
 }
 
+/// Whether AVX2 may be used.
+#[inline(always)]
+pub(crate) fn has_vectors() -> bool {
+    modern().is_some()
+}
+
+#[inline(always)]
 fn modern() -> Option<Modern> {
     static DETECTED: OnceLock<Option<Modern>> = OnceLock::new();
     *DETECTED.get_or_init(|| {

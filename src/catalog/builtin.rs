@@ -7,6 +7,7 @@ use crate::agent::{Knowledge, Ladder, Lore, rules};
 use crate::base::bits::U256;
 use crate::base::text::number;
 use crate::eval::features::FromPapers;
+use crate::eval::sensors::Sensed;
 use crate::game::connect::{self, Connect};
 use crate::game::konane::{self, Konane};
 use crate::game::sowing::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
@@ -66,7 +67,7 @@ fn open_connect(spec: &Spec) -> Option<Result<Entry, SpecError>> {
     Some(connect::bits_needed(size, goal).map(open))
 }
 
-fn with_tables(game: impl Knowledge + Tabled) -> Entry {
+fn with_tables(game: impl Knowledge + Tabled + Sensed) -> Entry {
     let table_rules = Some(Arc::new(game.rules()) as _);
     let lore = Lore {
         new_solver: solve::sowing::solver,

@@ -13,11 +13,15 @@ pub(crate) use oracle::{Oracle, Question, Solution};
 pub(crate) use thinker::{Answer, Request, Thinker};
 use thiserror::Error;
 
-use crate::agent::{self, AgentKind, Knowledge, Ladder, Lore, Settings};
+use crate::agent::book::Book;
+use crate::agent::practice::{self, Drill, Example};
+use crate::agent::{self, Agent, AgentKind, Knowledge, Ladder, Lore, Settings};
 use crate::base::text::quote;
 use crate::eval::features::{Features, NoFeatures};
+use crate::eval::network::Family;
+use crate::eval::sensors::Sensor;
 use crate::eval::weights::Weights;
-use crate::eval::{EvalChoice, Evaluation, Evaluator, Item, Word};
+use crate::eval::{EvalChoice, EvalKind, Evaluation, Evaluator, Item, Word};
 use crate::game::{Board, GameState, Spec, SpecError};
 use crate::solve::sowing::TableRules;
 use crate::solve::{self, Resources};
@@ -116,18 +120,40 @@ impl Entry {
             ));
             fitted.agent = AgentKind::Best;
         }
-        if let Err(misfit) = settings.eval.check(&spec, &self.words()) {
+        if let Err(misfit) = self.check(&settings.eval) {
             misfits.push(misfit);
             fitted.eval = EvalChoice::default();
+        }
+        match settings.book_file.as_ref().map(|path| Book::read(path, &*self.board())).transpose() {
+            Ok(book) => fitted.book = book.map(Arc::new),
+            Err(misfit) => {
+                misfits.push(misfit);
+                fitted.book_file = None;
+            }
         }
         (fitted, misfits)
     }
 
     /// The evaluation that `name` stands for, if it fits this game.
     pub(crate) fn evaluation(&self, name: &str) -> Result<EvalChoice, String> {
+        let choice = EvalChoice::open(name, &self.board().spec())?;
+        self.check(&choice).map(|()| choice)
+    }
+
+    fn check(&self, eval: &EvalChoice) -> Result<(), String> {
         let spec = self.board().spec();
-        let choice = EvalChoice::open(name, &spec)?;
-        choice.check(&spec, &self.words()).map(|()| choice)
+        eval.check(&spec, &self.words())?;
+        eval.check_network(&spec, self.family())
+    }
+
+    /// The networks that can evaluate this game.
+    pub(crate) fn family(&self) -> Option<&'static Family> {
+        self.game.family()
+    }
+
+    /// What the agent of `settings` learns from playing itself.
+    pub(crate) fn practise(&self, settings: &Settings, drill: Drill) -> io::Result<Vec<Example>> {
+        self.game.practise(settings, drill)
     }
 
     /// The terms that weights for this game can name.
@@ -140,8 +166,8 @@ impl Entry {
     }
 
     /// The evaluation of a board of this game term by term, unless its result scores it.
-    pub(crate) fn itemise(&self, board: &dyn Board, eval: &EvalChoice) -> Option<Vec<Item>> {
-        self.game.itemise(board, eval)
+    pub(crate) fn itemise(&self, board: &dyn Board, settings: &Settings) -> Option<Vec<Item>> {
+        self.game.itemise(board, settings)
     }
 }
 
@@ -152,7 +178,9 @@ trait Erased: Send + Sync {
     fn oracle(&self, resources: &Resources) -> io::Result<Box<dyn Oracle>>;
     fn words(&self) -> Vec<Word>;
     fn weights(&self, eval: &EvalChoice) -> Weights;
-    fn itemise(&self, board: &dyn Board, eval: &EvalChoice) -> Option<Vec<Item>>;
+    fn itemise(&self, board: &dyn Board, settings: &Settings) -> Option<Vec<Item>>;
+    fn family(&self) -> Option<&'static Family>;
+    fn practise(&self, settings: &Settings, drill: Drill) -> io::Result<Vec<Example>>;
 }
 
 struct Listed<G: Knowledge, F> {
@@ -162,8 +190,21 @@ struct Listed<G: Knowledge, F> {
 }
 
 impl<G: Knowledge, F: Features<G>> Listed<G, F> {
-    fn evaluator(&self, eval: &EvalChoice) -> Evaluator<G, impl Evaluation<G>, F> {
-        Evaluator::new(self.game.evaluation()).weighted(&self.game, eval.weights.as_deref())
+    fn terms(&self, weights: Option<&Weights>) -> Evaluator<G, impl Evaluation<G>, F> {
+        Evaluator::new(&self.game, self.game.evaluation()).weighted(&self.game, weights)
+    }
+
+    fn evaluator(&self, settings: &Settings) -> Evaluator<G, impl Evaluation<G>, F> {
+        let terms = self.terms(settings.eval.weights());
+        match &settings.eval.kind {
+            EvalKind::Builtin if settings.is_full_strength() => terms.learned(None),
+            EvalKind::Network(network) => terms.learned(network.clone()),
+            _ => terms,
+        }
+    }
+
+    fn agent(&self, settings: &Settings) -> io::Result<Box<dyn Agent<G>>> {
+        agent::create(&self.game, &self.lore, self.evaluator(settings), settings)
     }
 }
 
@@ -177,12 +218,7 @@ impl<G: Knowledge, F: Features<G>> Erased for Listed<G, F> {
     }
 
     fn thinker(&self, settings: &Settings) -> io::Result<Box<dyn Thinker>> {
-        Ok(Box::new(agent::create(
-            &self.game,
-            &self.lore,
-            self.evaluator(&settings.eval),
-            settings,
-        )?))
+        Ok(Box::new(self.agent(settings)?))
     }
 
     fn oracle(&self, resources: &Resources) -> io::Result<Box<dyn Oracle>> {
@@ -190,15 +226,24 @@ impl<G: Knowledge, F: Features<G>> Erased for Listed<G, F> {
     }
 
     fn words(&self) -> Vec<Word> {
-        self.evaluator(&EvalChoice::default()).words(&self.game)
+        self.terms(None).words(&self.game)
     }
 
     fn weights(&self, eval: &EvalChoice) -> Weights {
-        self.evaluator(eval).weights(&self.game)
+        self.terms(eval.weights()).weights(&self.game)
     }
 
-    fn itemise(&self, board: &dyn Board, eval: &EvalChoice) -> Option<Vec<Item>> {
+    fn itemise(&self, board: &dyn Board, settings: &Settings) -> Option<Vec<Item>> {
         let state = board.state::<G>()?;
-        self.evaluator(eval).itemise(&self.game, state.position(), state.outcome())
+        self.evaluator(settings).itemise(&self.game, state.position(), state.outcome())
+    }
+
+    fn family(&self) -> Option<&'static Family> {
+        F::Sensor::new(&self.game).family()
+    }
+
+    fn practise(&self, settings: &Settings, drill: Drill) -> io::Result<Vec<Example>> {
+        let sensor = F::Sensor::new(&self.game);
+        Ok(practice::play(&self.game, &sensor, &mut *self.agent(settings)?, drill))
     }
 }

@@ -36,6 +36,7 @@ pub(super) fn run(catalog: &Catalog, arguments: &WeightsArgs) -> Result<(), Fail
             .try_for_each(|word| writeln!(out, "{:<24}{}", word.name, word.meaning))?);
     }
     let eval = game.evaluation(&arguments.eval).map_err(Failure::Usage)?;
+    let eval = eval.with_terms().map_err(Failure::Usage)?;
     let source = eval.source.map(|source| format!("\nAfter {source}.")).unwrap_or_default();
     let heading = format!("The evaluation {} for {}.{source}", eval.name, game.board().spec());
     Ok(out.write_all(game.weights(&eval).print(&heading, &words).as_bytes())?)

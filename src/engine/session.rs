@@ -100,10 +100,8 @@ impl Session {
             Command::Info => self.board().map(|board| self.describe(board)),
             Command::Diagram => self.board().map(|board| self.output.text(&display::board(board))),
             Command::Eval => self.board().map(|board| {
-                self.output.text(&display::evaluation(
-                    board,
-                    self.game.itemise(board, &self.settings.eval),
-                ))
+                self.output
+                    .text(&display::evaluation(board, self.game.itemise(board, &self.settings)))
             }),
             infallible => {
                 self.attend_to(&infallible, searching);

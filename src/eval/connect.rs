@@ -31,6 +31,11 @@ impl<B: Bits> ConnectTerms<B> {
     }
 
     #[inline(always)]
+    pub(super) fn centrality_lead(&self, position: &Position<B>) -> i32 {
+        lead(self.centrality(position.own), self.centrality(position.other))
+    }
+
+    #[inline(always)]
     fn centrality(&self, stones: B) -> u32 {
         let [ones, twos, fours] = self.centrality;
         (stones & ones).count() + 2 * (stones & twos).count() + 4 * (stones & fours).count()
@@ -54,14 +59,14 @@ fn lines_through(size: Size, goal: u32, column: u32, level: u32) -> u32 {
 impl<B: Bits> Evaluation<Connect<B>> for ConnectTerms<B> {
     #[inline(always)]
     fn terms(&self, game: &Connect<B>, position: &Position<B>) -> impl IntoIterator<Item = Term> {
-        let Position { own, other, own_threats, other_threats, mover, .. } = *position;
+        let Position { own_threats, other_threats, mover, .. } = *position;
         // A threat is spent once it can be played, and void right above one of the other side's.
         let waiting = !game.playable(position);
         let own_lasting = own_threats & waiting & !(other_threats << 1);
         let other_lasting = other_threats & waiting & !(own_threats << 1);
         let on_own_rows = |threats: B, side: Side| (threats & self.own_rows[side]).count();
         let amounts = [
-            ("centrality", lead(self.centrality(own), self.centrality(other))),
+            ("centrality", self.centrality_lead(position)),
             ("threats", lead(own_lasting.count(), other_lasting.count())),
             (
                 "threats-on-own-rows",

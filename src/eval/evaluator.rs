@@ -1,11 +1,12 @@
-//! The evaluation that an agent searches with: a game's own, or any weights over its terms.
+//! The evaluation that an agent searches with: a game's terms, any weights over them, or a network.
 
-use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::Evaluation;
 use super::features::{Features, Survey, whole};
 use super::formula::{Adder, FIRST_FEATURE, Formula, Glossary, Layer, UNIT, Word, rounded};
+use super::network::Network;
+use super::sensors::Sensor;
 use super::weights::{Endings, View, Weight, WeightedTerm, Weights};
 use crate::game::{Game, Outcome, Side};
 
@@ -24,6 +25,9 @@ pub(crate) trait Judge<G: Game>: Clone + Send + Sync + 'static {
 
     /// The worth in cp of an unfinished position to its mover, in a search for `root`.
     fn estimate(&self, game: &G, position: &G::Position, root: Side) -> i32;
+
+    /// Whether its estimates are odds of winning, on the scale of a network's.
+    fn knows_odds(&self) -> bool;
 
     /// Whether it is to [`judge`](Self::judge) finished games too.
     fn scores_endings(&self) -> bool;
@@ -44,15 +48,22 @@ pub(crate) struct Item {
 }
 
 #[derive(Clone)]
-pub(crate) struct Evaluator<G, E, F> {
+pub(crate) struct Evaluator<G: Game, E, F: Features<G>> {
     builtin: E,
+    sensor: F::Sensor,
+    /// There is at most one of these two.
     formula: Option<Arc<Formula>>,
-    features: PhantomData<(G, F)>,
+    network: Option<Arc<Network>>,
 }
 
 impl<G: Game, E: Evaluation<G>, F: Features<G>> Evaluator<G, E, F> {
-    pub(crate) fn new(builtin: E) -> Self {
-        Self { builtin, formula: None, features: PhantomData }
+    pub(crate) fn new(game: &G, builtin: E) -> Self {
+        Self { builtin, sensor: F::Sensor::new(game), formula: None, network: None }
+    }
+
+    /// `network` must be of the game's family. With none it is the built-in one, if there is one.
+    pub(crate) fn learned(self, network: Option<Arc<Network>>) -> Self {
+        Self { network: network.or_else(|| self.sensor.family()?.network()), ..self }
     }
 
     /// With none it stays the game's own.
@@ -95,6 +106,10 @@ impl<G: Game, E: Evaluation<G>, F: Features<G>> Evaluator<G, E, F> {
     ) -> Option<Vec<Item>> {
         if outcome.is_some() && !self.scores_endings() {
             return None;
+        }
+        if let Some(network) = &self.network {
+            let cp = network.estimate(&self.sensor, game, position).into();
+            return Some(vec![Item { name: "network".into(), amount: cp, weight: 1.0, cp }]);
         }
         let (root, words, weights) =
             (game.side_to_move(position), self.words(game), self.weights(game));
@@ -171,18 +186,19 @@ impl<G: Game, E: Evaluation<G>, F: Features<G>> Evaluator<G, E, F> {
         sign * rounded(sum)
     }
 
-    /// Out of line, so that the tuned search stays small for the game's own evaluation.
+    /// Out of line, so that the tuned search stays small for the network.
     #[inline(never)]
-    fn apply_for_mover(
-        &self,
-        formula: &Formula,
-        game: &G,
-        position: G::Position,
-        root: Side,
-    ) -> i32 {
+    fn estimate_apart(&self, game: &G, position: G::Position, root: Side) -> i32 {
+        let Some(formula) = &self.formula else { return self.builtin.estimate(game, &position) };
         let cp =
             self.apply::<false>(formula, game, &position, Leaf { root, ply: 0, outcome: None });
         if game.side_to_move(&position) == root { cp } else { -cp }
+    }
+
+    /// Out of line, so that the textbook search stays small for terms.
+    #[inline(never)]
+    fn ask_apart(&self, network: &Network, game: &G, position: G::Position) -> i32 {
+        network.estimate(&self.sensor, game, &position)
     }
 }
 
@@ -190,18 +206,24 @@ impl<G: Game, E: Evaluation<G>, F: Features<G>> Judge<G> for Evaluator<G, E, F> 
     #[inline(always)]
     fn judge(&self, game: &G, position: &G::Position, leaf: Leaf) -> i32 {
         let sign = if game.side_to_move(position) == leaf.root { 1 } else { -1 };
-        match &self.formula {
-            None => sign * self.builtin.estimate(game, position),
-            Some(formula) => self.apply::<true>(formula, game, position, leaf),
+        match (&self.formula, &self.network) {
+            (Some(formula), _) => self.apply::<true>(formula, game, position, leaf),
+            (_, Some(network)) => sign * self.ask_apart(network, game, *position),
+            _ => sign * self.builtin.estimate(game, position),
         }
     }
 
     #[inline(always)]
     fn estimate(&self, game: &G, position: &G::Position, root: Side) -> i32 {
-        match &self.formula {
-            None => self.builtin.estimate(game, position),
-            Some(formula) => self.apply_for_mover(formula, game, *position, root),
+        match &self.network {
+            Some(network) => network.estimate(&self.sensor, game, position),
+            None => self.estimate_apart(game, *position, root),
         }
+    }
+
+    #[inline(always)]
+    fn knows_odds(&self) -> bool {
+        self.network.is_some()
     }
 
     #[inline(always)]

@@ -9,14 +9,16 @@ mod evaluator;
 pub(crate) mod features;
 mod formula;
 pub(crate) mod konane;
+pub(crate) mod network;
 mod published;
+pub(crate) mod sensors;
 pub(crate) mod sowing;
 #[cfg(test)]
 mod tests;
 pub(crate) mod weights;
 mod weights_file;
 
-pub(crate) use choice::EvalChoice;
+pub(crate) use choice::{EvalChoice, EvalKind};
 pub(crate) use evaluator::{Evaluator, Item, Judge, Leaf};
 pub(crate) use formula::{Word, whole_cp};
 

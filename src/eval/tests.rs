@@ -1,14 +1,19 @@
 //! Each published heuristic, on positions whose values were worked out on paper from its text.
 
+use crate::agent::Settings;
 use crate::catalog::Catalog;
-use crate::eval::whole_cp;
+use crate::eval::{Item, whole_cp};
 use crate::game::tests::board;
+
+fn items(spec: &str, eval: &str, line: &str) -> Vec<Item> {
+    let game = Catalog::default().open(spec).unwrap();
+    let settings = Settings { eval: game.evaluation(eval).unwrap(), ..Settings::default() };
+    game.itemise(&*board(spec, line), &settings).unwrap()
+}
 
 /// For the side to move.
 fn value(spec: &str, eval: &str, line: &str) -> i32 {
-    let game = Catalog::default().open(spec).unwrap();
-    let items = game.itemise(&*board(spec, line), &game.evaluation(eval).unwrap()).unwrap();
-    whole_cp(items.iter().map(|item| item.cp).sum())
+    whole_cp(items(spec, eval, line).iter().map(|item| item.cp).sum())
 }
 
 /// Black has b1d1, b1f1 and d5d3. White has c1a1 and d4d6.
@@ -54,11 +59,8 @@ const SEEDS: &str = "fen 13-2-0-1-2-2-1-2-0-0-3-4-11-7-S";
 
 #[test]
 fn ayo_has_twelve_features_and_davis_six_of_them() {
-    let game = Catalog::default().open("awari").unwrap();
-    let amounts = |eval| {
-        let items = game.itemise(&*board("awari", SEEDS), &game.evaluation(eval).unwrap()).unwrap();
-        Vec::from_iter(items.iter().map(|item| item.amount as i32))
-    };
+    let amounts =
+        |eval| Vec::from_iter(items("awari", eval, SEEDS).iter().map(|it| it.amount as i32));
     // Own, then the other's: captures of 2, of 3, pits that reach, pits over 12, store, empty pits.
     assert_eq!(amounts("ayo3"), [1, 1, 1, 1, 3, 2, 1, 0, 11, 7, 1, 2]);
     assert_eq!(amounts("davis"), [1, 1, 1, 1, 11, 7]);
@@ -71,12 +73,9 @@ fn ayo_has_twelve_features_and_davis_six_of_them() {
         6 - 80 - 100 + 3 * 60 - 2 * 87 + 20 + 11 * 93 - 7 * 73 - 80
     );
     // With 12 seeds F passes over itself and ends in a, which then holds 2; that is not "more than 12".
-    let lap = game.itemise(
-        &*board("awari", "fen 0-0-0-0-0-12-0-5-0-0-0-0-11-20-S"),
-        &game.evaluation("ayo3").unwrap(),
-    );
+    let lap = items("awari", "ayo3", "fen 0-0-0-0-0-12-0-5-0-0-0-0-11-20-S");
     assert_eq!(
-        Vec::from_iter(lap.unwrap().iter().step_by(2).take(4).map(|item| item.amount)),
+        Vec::from_iter(lap.iter().step_by(2).take(4).map(|item| item.amount)),
         [1.0, 0.0, 1.0, 0.0]
     );
 }

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use toml::{Spanned, Value};
 
 use super::Word;
 use super::weights::{Endings, Phased, Range, View, Weight, WeightedTerm, Weights};
-use crate::base::text::{Printable, quote, quote_path, read_file};
+use crate::base::text::{Printable, quote};
 
 const FORMAT: i64 = 1;
 /// No sum of such numbers overflows, and any larger one is beyond the scale of scores.
@@ -39,10 +38,6 @@ struct File {
 
 impl Weights {
     /// The error names the file.
-    pub(crate) fn read(path: &Path) -> Result<Self, String> {
-        Self::parse(&read_file(path)?).map_err(|cause| format!("in {}: {cause}", quote_path(path)))
-    }
-
     pub(super) fn parse(text: &str) -> Result<Self, String> {
         let text = text.to_ascii_lowercase();
         let at = |offset: usize, cause: &str| {

@@ -20,6 +20,8 @@ pub(crate) trait Board: Any + Send + Sync {
     /// The points so far, or the final count once the game is over.
     fn stores(&self) -> Option<Stores>;
     fn fen(&self) -> String;
+    /// A key that the position shares with its mirror images.
+    fn likeness(&self) -> u64;
     fn diagram(&self) -> String;
     fn is_run_of_moves(&self, word: &str) -> bool;
     fn is_score(&self, word: &str) -> bool;
@@ -83,6 +85,10 @@ impl<G: Game> Board for GameState<G> {
 
     fn fen(&self) -> String {
         self.game().format_position(self.position())
+    }
+
+    fn likeness(&self) -> u64 {
+        self.game().likeness(self.position())
     }
 
     fn diagram(&self) -> String {

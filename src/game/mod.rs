@@ -70,6 +70,11 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// A well-mixed hash of the whole position, side to move included.
     fn key(&self, position: &Self::Position) -> u64;
 
+    /// A key that a position shares with its mirror images. It need not be fast.
+    fn likeness(&self, position: &Self::Position) -> u64 {
+        self.key(position)
+    }
+
     /// The result when `position` comes up a second time and that ends the game.
     fn repetition_outcome(&self, _position: &Self::Position) -> Outcome {
         Outcome::Draw

@@ -87,12 +87,10 @@ impl Contender {
     /// Its settings, and the weights that they stand for now.
     pub(super) fn description(&self) -> String {
         let weights = match &self.brain {
-            Brain::Agent(settings) => {
-                settings.eval.weights.as_ref().map(|weights| weights.print("", &[]))
-            }
-            _ => None,
+            Brain::Agent(settings) => settings.eval.contents(),
+            _ => String::new(),
         };
-        serde_json::to_string(&self.entrant).unwrap_or_default() + &weights.unwrap_or_default()
+        serde_json::to_string(&self.entrant).unwrap_or_default() + &weights
     }
 
     /// `entrant` is this contender's in `plan`.

@@ -1,13 +1,16 @@
 //! What `sowstone-lab` does: it reruns the papers' experiments, tunes weights, and rebuilds the data
-//! that `best` ships with. All its games go through the referee's loop, in an [`arena`].
+//! that `best` ships with. Its matches go through the referee's loop, in an [`arena`].
 
 mod arena;
 pub(crate) mod contender;
+pub(crate) mod scored_openings;
 pub(crate) mod solved_openings;
 pub(crate) mod study;
+pub(crate) mod train;
 pub(crate) mod tune;
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use crate::base::files;
 use crate::base::text::quote_path;
@@ -18,4 +21,23 @@ pub(crate) type Setback = String;
 fn save(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Setback> {
     files::replace(path, &[contents.as_ref()])
         .map_err(|error| format!("cannot write {}: {error}", quote_path(path)))
+}
+
+/// The file that is named as `out` with more appended.
+fn beside(out: &Path, extension: &str) -> PathBuf {
+    let mut name = out.as_os_str().to_owned();
+    name.push(format!(".{extension}"));
+    name.into()
+}
+
+/// Refuses to replace a file that does not begin with `start`, as those of its `writer` do.
+fn make_way(path: &Path, start: &str, writer: &str) -> Result<(), Setback> {
+    let is_ours = |old: Vec<u8>| old.is_empty() || old.starts_with(start.as_bytes());
+    match fs::symlink_metadata(path) {
+        Ok(found) if !found.is_file() || !fs::read(path).is_ok_and(is_ours) => Err(format!(
+            "{} is there already, and no {writer} wrote it: name another --out",
+            quote_path(path)
+        )),
+        _ => Ok(()),
+    }
 }

@@ -21,11 +21,8 @@ pub trait Tactics: Game {
     /// One more than the highest [`move_code`](Self::move_code); at most 65,536.
     const MOVE_CODES: usize = 1 << 10;
 
-    /// The least depth, 3 or 4, at which sorting the moves pays for its cost.
-    const SORT_DEPTH: u32 = 3;
-
-    /// The least depth, from that one, at which a look in the transposition table pays for its wait.
-    const TABLE_DEPTH: u32 = 3;
+    /// The least depth at which a look in the transposition table pays for its wait.
+    const TABLE_DEPTH: u32 = 1;
 
     /// A number that tells a move from the others in its position. The search remembers good moves
     /// by it, so moves that are alike in different positions should share a code.
@@ -45,11 +42,11 @@ pub trait Tactics: Game {
         self.moves(position)
     }
 
-    /// How good a move looks, given the `estimate` for the mover after it. Higher is tried first.
-    /// What the search has learnt about the move adds or takes up to 1,000.
+    /// How good a move looks before it is made. Higher is tried first. What the search has learnt
+    /// about the move adds or takes up to 1,000, and each cp of the estimate after it adds 8.
     #[inline(always)]
-    fn promise(&self, _position: &Self::Position, _legal: Self::Move, estimate: i32) -> i32 {
-        6 * estimate
+    fn promise(&self, _position: &Self::Position, _legal: Self::Move) -> i32 {
+        0
     }
 
     /// What a glance at an unfinished position proves.

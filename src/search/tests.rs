@@ -10,7 +10,7 @@ use crate::agent::Knowledge;
 use crate::base::bits::U256;
 use crate::base::random::{Random, Seed};
 use crate::eval::features::NoFeatures;
-use crate::eval::{Evaluation, Evaluator, Judge, Neutral};
+use crate::eval::{Evaluation, Evaluator, Judge, Leaf, Neutral};
 use crate::game::connect::Connect;
 use crate::game::konane::Konane;
 use crate::game::sowing::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
@@ -82,8 +82,39 @@ fn run<G: Game>(
 const MINIMAX: Style = Style { prunes: false, orders: false, keeps_root_order: false, blur: None };
 const ALPHA_BETA: Style = Style { prunes: true, ..MINIMAX };
 
-fn judge<G: Game>(evaluation: impl Evaluation<G>) -> impl Judge<G> {
-    Evaluator::<G, _, NoFeatures>::new(evaluation)
+fn judge<G: Game>(game: &G, evaluation: impl Evaluation<G>) -> impl Judge<G> {
+    Evaluator::<G, _, NoFeatures>::new(game, evaluation)
+}
+
+/// The same estimates, passed off as odds or not. As odds they are poor ones, which makes the
+/// selective search go wrong often, and its proofs have to survive that.
+#[derive(Clone)]
+struct Claiming<J>(J, bool);
+
+impl<G: Game, J: Judge<G>> Judge<G> for Claiming<J> {
+    fn judge(&self, game: &G, position: &G::Position, leaf: Leaf) -> i32 {
+        self.0.judge(game, position, leaf)
+    }
+
+    fn estimate(&self, game: &G, position: &G::Position, root: Side) -> i32 {
+        self.0.estimate(game, position, root)
+    }
+
+    fn knows_odds(&self) -> bool {
+        self.1
+    }
+
+    fn scores_endings(&self) -> bool {
+        false
+    }
+
+    fn depends_on_root(&self) -> bool {
+        false
+    }
+
+    fn progress(&self, _: &G, _: &G::Position) -> f64 {
+        0.0
+    }
 }
 
 fn by_textbook<G: Knowledge>(
@@ -91,7 +122,7 @@ fn by_textbook<G: Knowledge>(
     depth: u32,
     style: Style,
 ) -> (Variation<G::Move>, Counters) {
-    let evaluation = judge(state.game().evaluation());
+    let evaluation = judge(state.game(), state.game().evaluation());
     let (mut lines, counters) =
         run(state, depth, 1, |task, listener| textbook::search(task, &evaluation, style, listener));
     (lines.remove(0), counters)
@@ -103,10 +134,18 @@ fn by_best<G: Knowledge>(
     depth: u32,
     lines: usize,
 ) -> Vec<Variation<G::Move>> {
-    run(state, depth, lines, |task, listener| {
-        searcher.search(task, &judge(state.game().evaluation()), None, listener)
-    })
-    .0
+    by_tuned(searcher, state, depth, lines, false)
+}
+
+fn by_tuned<G: Knowledge>(
+    searcher: &mut Searcher,
+    state: &GameState<G>,
+    depth: u32,
+    lines: usize,
+    is_selective: bool,
+) -> Vec<Variation<G::Move>> {
+    let evaluation = Claiming(judge(state.game(), state.game().evaluation()), is_selective);
+    run(state, depth, lines, |task, listener| searcher.search(task, &evaluation, None, listener)).0
 }
 
 /// The result of a game that is over, or in which a store holds more than half of the seeds.
@@ -230,6 +269,61 @@ fn best_proves_all_that_is_decided_and_nothing_false() {
     for_every_game!(check);
 }
 
+/// Searches selectively, move after move with one table, and holds each claim against exhaustive
+/// search of `plies`. Returns the verdicts that this confirms.
+fn check_selective<G: Knowledge>(
+    searcher: &mut Searcher,
+    mut state: GameState<G>,
+    plies: u32,
+) -> Vec<Verdict> {
+    let mut confirmed = Vec::new();
+    searcher.forget();
+    for depth in [plies, 2 * plies, plies / 2, plies] {
+        let (side, fen) = (state.side_to_move(), state.fen());
+        let claim = by_tuned(searcher, &state, depth, 1, true).remove(0);
+        let decided = exhaustive(&mut state, side, plies);
+        if let Score::Mate(distance) = claim.score
+            && distance.unsigned_abs() <= plies
+        {
+            let winner = if distance > 0 { side } else { !side };
+            assert!(state.forces_win(winner, distance.unsigned_abs()), "{fen}");
+        }
+        state.make(claim.moves[0]);
+        if let Some(claimed) = claim.verdict {
+            let after = exhaustive(&mut state, side, plies);
+            assert!(decided.into_iter().chain(after).all(|truth| truth == claimed), "{fen}");
+            confirmed.extend(decided);
+        }
+        if state.outcome().is_some() {
+            break;
+        }
+    }
+    confirmed
+}
+
+#[test]
+fn the_selective_search_proves_nothing_false() {
+    fn check<G: Knowledge>(game: G, depth: u32) {
+        let mut searcher = Searcher::new::<G>(1 << 20, 1).unwrap();
+        let states = random_states(&game, 60, depth as usize + 3).into_iter();
+        let confirmed = states.flat_map(|state| check_selective(&mut searcher, state, depth));
+        assert!(confirmed.count() >= 20, "{}", game.spec());
+    }
+    for_every_game!(check);
+}
+
+#[test]
+fn given_the_depth_the_selective_search_proves_the_known_small_boards() {
+    for (width, verdict) in [(4, Verdict::Loss), (5, Verdict::Win)] {
+        let state = GameState::at_start(Konane::<u64>::new(size(width, width)));
+        let mut searcher = Searcher::new::<Konane<u64>>(4 << 20, 1).unwrap();
+        assert_eq!(by_tuned(&mut searcher, &state, 200, 1, true)[0].verdict, Some(verdict));
+    }
+    let mut searcher = Searcher::new::<Connect<u64>>(4 << 20, 1).unwrap();
+    let state = GameState::at_start(Connect::<u64>::new(size(4, 4), 4));
+    assert_eq!(by_tuned(&mut searcher, &state, 200, 1, true)[0].verdict, Some(Verdict::Draw));
+}
+
 #[test]
 fn every_line_of_multipv_is_proven_as_exhaustive_search_has_it() {
     fn check<G: Knowledge>(game: G, depth: u32) {
@@ -290,6 +384,7 @@ fn proofs_hold_where_the_path_matters() {
             (&mut state as &mut dyn Board).play_randomly(random.below(24) as u32, &mut random);
             if state.outcome().is_none() {
                 verdicts.extend(check_proofs(&mut searcher, &mut state, 22));
+                check_selective(&mut searcher, state, 18);
             }
         }
         assert!(
@@ -341,8 +436,9 @@ fn best_finds_the_minimax_value() {
 /// 7 moves a node can be worked out on paper.
 #[test]
 fn the_counters_are_those_of_the_minimal_tree() {
-    fn count(style: Style, evaluation: &impl Judge<Connect<u64>>) -> Counters {
+    fn count(style: Style) -> Counters {
         let state = GameState::at_start(Connect::<u64>::new(size(7, 6), 4));
+        let evaluation = &judge(state.game(), Neutral);
         run(&state, 3, 1, |task, listener| textbook::search(task, evaluation, style, listener)).1
     }
     let full = Counters {
@@ -352,7 +448,7 @@ fn the_counters_are_those_of_the_minimal_tree() {
         expanded: 57,
         legal_moves: 57 * 7,
     };
-    assert_eq!(count(MINIMAX, &judge(Neutral)), full);
+    assert_eq!(count(MINIMAX), full);
     let minimal = Counters {
         nodes: 7 + 13 + 55,
         evaluations: 55,
@@ -360,5 +456,5 @@ fn the_counters_are_those_of_the_minimal_tree() {
         expanded: 21,
         legal_moves: 21 * 7,
     };
-    assert_eq!(count(ALPHA_BETA, &judge(Neutral)), minimal);
+    assert_eq!(count(ALPHA_BETA), minimal);
 }

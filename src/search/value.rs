@@ -58,6 +58,12 @@ impl Value {
         Self(self.0 - 1)
     }
 
+    /// How far it lies above `other`, in cp if both are estimates.
+    #[inline(always)]
+    pub(crate) fn above(self, other: Self) -> i32 {
+        self.0 - other.0
+    }
+
     /// The number itself, unless it is a bound that nothing reaches.
     pub(crate) fn finite(self) -> Option<i32> {
         (self.0.abs() < Self::INFINITE.0).then_some(self.0)

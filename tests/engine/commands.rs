@@ -93,7 +93,10 @@ fn info_adds_up_the_counters_of_a_game() {
 fn eval_shows_the_score_that_the_searches_use() {
     for game in GAMES {
         let chosen = pipe(game, "setoption name Agent value minimax\nmoves\ngo depth 1");
-        let after = pipe(game, &format!("moves {}\neval\nquery p1turn", chosen.last("bestmove")));
+        let played = chosen.last("bestmove");
+        let script =
+            format!("setoption name Agent value minimax\nmoves {played}\neval\nquery p1turn");
+        let after = pipe(game, &script);
         let total: i32 = after.last("total for the side to move").parse().unwrap();
         let for_first = if after.last("response") == "true" { total } else { -total };
         assert!(chosen.last("info depth").contains(&format!("cp {for_first} ")), "{game}");

@@ -118,14 +118,17 @@ fn what_does_not_fit_the_game_is_refused_with_what_does() {
         errors[0].ends_with("oware takes best, alphabeta, minimax, mcts, greedy, random"),
         "{errors:?}"
     );
-    assert!(errors[1].contains("oware takes builtin, ayo3, ayo5, davis or"), "{errors:?}");
+    assert!(
+        errors[1].contains("oware takes builtin, terms, network, ayo3, ayo5, davis or"),
+        "{errors:?}"
+    );
     assert_eq!(
         (run.code, run.last("info string agent"), run.last("info string eval")),
         (Some(1), "best", "builtin")
     );
     assert_eq!(pipe("oware", "setoption name Agent value rules\n").code, Some(1));
     let run = common::run(sowstone().args(["--option", "Eval=baly1"]), b"");
-    assert!(run.code == Some(2) && run.stderr.contains("builtin, hendrick, hendrick-printed"));
+    assert!(run.code == Some(2) && run.stderr.contains("network, hendrick, hendrick-printed"));
 }
 
 #[test]
@@ -144,4 +147,52 @@ fn best_keeps_the_two_sides_views_apart() {
     let run =
         |first: &str| pipe("awari", &format!("setoption name Eval value ayo3\n{first}{second}"));
     assert_eq!(score(&run("go depth 9\n")), score(&run("")));
+}
+
+#[test]
+fn builtin_is_the_network_only_for_best_at_full_strength() {
+    for game in super::GAMES {
+        let shown = |options: &[&str]| {
+            let options = options.iter().flat_map(|option| ["--option", option]);
+            common::run(sowstone().args(["--game", game]).args(options), b"eval\n").stdout
+        };
+        let (network, terms) = (shown(&["Eval=network", "Agent=minimax"]), shown(&["Eval=terms"]));
+        assert!(network.contains("\nnetwork ") && terms.contains("\ntempo "), "{game}");
+        assert_eq!(shown(&[]), network);
+        assert_eq!([shown(&["Level=9"]), shown(&["Agent=alphabeta"])], [terms.clone(), terms]);
+    }
+}
+
+#[test]
+fn a_network_file_searches_as_the_built_in_one_does() {
+    let [named, loaded] =
+        ["network", "assets/oware.network"].map(|eval| search("awari", eval, "startpos", 5));
+    assert_eq!(named.last("info string stats"), loaded.last("info string stats"));
+    assert_ne!(score(&named), score(&search("awari", "terms", "startpos", 5)));
+    let run = weights("oware", "assets/oware.network");
+    assert!(run.code == Some(2) && run.stderr.contains("is a network"), "{}", run.stderr);
+}
+
+#[test]
+fn a_network_that_is_damaged_or_of_another_game_is_refused() {
+    let refusal =
+        |game, path: &str| search(game, path, "startpos", 1).last("info string error:").to_owned();
+    let other = refusal("konane:10x10", "assets/konane-8x8.network");
+    assert!(other.ends_with("family 'konane-8x8', and konane:10x10 takes 'konane'"), "{other}");
+    let (file, sound) =
+        (tempfile::NamedTempFile::new().unwrap(), fs::read("assets/kalah.network").unwrap());
+    let mut altered = sound.clone();
+    altered[900] ^= 1;
+    for damaged in [&sound[..sound.len() - 1], &sound[..20], &altered] {
+        fs::write(&file, damaged).unwrap();
+        assert!(refusal("kalah", file.path().to_str().unwrap()).contains("is damaged"));
+    }
+    fs::write(&file, "sowstone-network 2 kalah").unwrap();
+    assert!(refusal("kalah", file.path().to_str().unwrap()).contains("it has format 2"));
+}
+
+#[test]
+fn a_network_of_format_1_still_gives_its_estimates() {
+    let run = search("kalah", "tests/data/network-format-1.network", "startpos moves C F", 2);
+    assert_eq!(score(&run), "cp -433");
 }

@@ -79,8 +79,10 @@ fn a_bad_move_is_named_with_its_place() {
 
 #[test]
 fn scores_are_for_the_side_to_move_and_a_seed_is_100() {
-    let score = |position: &str| {
-        let run = pipe("oware", &format!("position fen {position}\ngo depth 2"));
+    let score = |eval: &str, stores: &str| {
+        let position = format!("position fen 3-3-3-3-3-3-3-3-3-3-3-3-{stores}");
+        let run =
+            pipe("oware", &format!("setoption name Eval value {eval}\n{position}\ngo depth 2"));
         run.last("info depth")
             .split(' ')
             .skip_while(|&word| word != "cp")
@@ -89,10 +91,12 @@ fn scores_are_for_the_side_to_move_and_a_seed_is_100() {
             .parse::<i32>()
             .unwrap()
     };
-    let row = "3-3-3-3-3-3-3-3-3-3-3-3";
-    let even = score(&format!("{row}-6-6-S"));
-    assert!((score(&format!("{row}-9-3-S")) - even - 600).abs() <= 1);
-    assert!((score(&format!("{row}-9-3-N")) - even + 600).abs() <= 1);
+    // A network gives odds, which a seed moves by about as much.
+    for (eval, slack) in [("terms", 1), ("network", 300)] {
+        let even = score(eval, "6-6-S");
+        assert!((score(eval, "9-3-S") - even - 600).abs() <= slack, "{eval}");
+        assert!((score(eval, "9-3-N") - even + 600).abs() <= slack, "{eval}");
+    }
     assert!(
         pipe("connect4", "ugi\nposition startpos moves 44556\ngo depth 4")
             .last("info depth")

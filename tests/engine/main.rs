@@ -1,6 +1,7 @@
 //! The `sowstone` binary, through its protocol and its flags.
 
 mod agents;
+mod books;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;

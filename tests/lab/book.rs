@@ -38,5 +38,35 @@ fn another_file_is_never_overwritten() {
     let run = book("--game connect4:5x4", notes.path());
     assert!(run.code == Some(1) && run.stderr.contains("it is no book of connect4:5x4"));
     assert_eq!(fs::read_to_string(&notes).unwrap(), "my notes");
-    assert_eq!(book("--game connect4:9x7", notes.path()).code, Some(2));
+    let run = book("--game oware", notes.path());
+    assert!(run.code == Some(1) && run.stderr.contains("it is no book of oware"));
+    assert_eq!(fs::read_to_string(&notes).unwrap(), "my notes");
+    assert_eq!(book("--game connect4:9x7 --plies 3", notes.path()).code, Some(2));
+    assert_eq!(book("--game connect4 --positions 3", notes.path()).code, Some(2));
+}
+
+#[test]
+fn a_scored_book_does_not_depend_on_threads_or_stops() {
+    let folder = tempfile::tempdir().unwrap();
+    let [resumed, straight] = ["resumed", "straight"].map(|name| folder.path().join(name));
+    let flags = "--game konane --nodes 3000";
+    book(&format!("{flags} --positions 3 --threads 2"), &resumed);
+    let run = book(&format!("{flags} --positions 40 --threads 2"), &resumed);
+    assert!(run.stdout.starts_with("40 positions of konane:8x8"), "{}", run.stderr);
+    book(&format!("{flags} --positions 40 --threads 1"), &straight);
+    let text = fs::read_to_string(resumed).unwrap();
+    assert_eq!(text, fs::read_to_string(straight).unwrap());
+    // Of the four first removals, two are images of the others.
+    assert_eq!(text.lines().nth(1).unwrap().matches(':').count(), 2);
+}
+
+#[test]
+fn a_book_that_does_not_grow_is_left_alone_and_a_small_game_runs_out() {
+    let (file, mine) =
+        (tempfile::NamedTempFile::new().unwrap(), "sowstone book 1 oware # mine\n= A:0");
+    let run = book("--game konane:3x3 --nodes 9000", file.path());
+    assert!(run.stdout.starts_with("1 positions"), "{}", run.stdout);
+    fs::write(&file, mine).unwrap();
+    assert!(book("--game oware --positions 1", file.path()).stdout.starts_with("1 positions"));
+    assert_eq!(fs::read_to_string(&file).unwrap(), mine);
 }

@@ -4,6 +4,7 @@ mod book;
 #[path = "../common/mod.rs"]
 mod common;
 mod study;
+mod train;
 mod tune;
 
 use std::path::Path;

@@ -98,3 +98,13 @@ def test_referee_cost(script):
     ]
     lines = script("referee_cost.py", "--games", "50", "--rounds", "1", *peer)
     assert [line.split()[0] for line in lines] == ["sowstone-referee", "peer", "ratio"]
+
+
+def test_ladder_gives_no_credit_for_a_forfeit(script, tmp_path):
+    peers = ["--peer", "kalah", "a|b", "agent=random", "--movetime", "5"]
+    peers += ["--peer", "kalah", "cheat", "proto=line cmd=sh arg=-c 'arg=yes Z'"]
+    flags = ["kalah", "--games", "4", "--records", tmp_path, *peers]
+    rows = script("ladder", *flags)
+    assert [row.split(" | ")[1] for row in rows[2:]] == ["mcts", "a&#124;b", "cheat"]
+    assert rows[3].endswith(" | 0 |") and rows[4].endswith("| 0, 0, 0 | - | - | 4 |")
+    assert script("ladder", *flags) == rows

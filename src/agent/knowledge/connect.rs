@@ -44,7 +44,7 @@ impl<B: Bits> Tactics for Connect<B> {
 
     /// New threats first, then the middle columns.
     #[inline(always)]
-    fn promise(&self, position: &Position<B>, legal: Move, _: i32) -> i32 {
+    fn promise(&self, position: &Position<B>, legal: Move) -> i32 {
         let threats = self.play(position, legal).other_threats.count() as i32;
         let middle = self.cell(self.size().width - 1, self.size().height - 1);
         600 * threats - 5 * middle.abs_diff(2 * u32::from(legal.0)) as i32

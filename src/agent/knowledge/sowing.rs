@@ -21,10 +21,8 @@ impl Knowledge for McGill {
     }
 }
 
-/// With six moves at most, a poor order costs little.
-const SORT_DEPTH: u32 = 4;
 /// Sowing in another order seldom gives the same position, so the table is mostly for its moves.
-const TABLE_DEPTH: u32 = 6;
+const TABLE_DEPTH: u32 = 2;
 
 /// No pit has this code, since none has the index 7.
 const SKIP_CODE: u16 = 7;
@@ -55,7 +53,6 @@ fn moves_left(pits: &Pits) -> u32 {
 }
 
 impl<V: Variant> Tactics for Sowing<V> {
-    const SORT_DEPTH: u32 = SORT_DEPTH;
     const TABLE_DEPTH: u32 = TABLE_DEPTH;
 
     #[inline(always)]
@@ -84,7 +81,6 @@ impl<V: Variant> Tactics for Sowing<V> {
 }
 
 impl Tactics for McGill {
-    const SORT_DEPTH: u32 = SORT_DEPTH;
     const TABLE_DEPTH: u32 = TABLE_DEPTH;
 
     #[inline(always)]

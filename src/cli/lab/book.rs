@@ -1,57 +1,81 @@
 //! `sowstone-lab book`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
 
 use super::Cores;
 use crate::base::text::quote_path;
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, Entry};
 use crate::cli::{Failure, progress};
 use crate::game::connect::{Connect, bits_needed};
+use crate::lab::scored_openings::Growing;
 use crate::lab::solved_openings::{Grower, Shape};
 use crate::solve::connect::book::Book;
 
-const EXAMPLE: &str = "\
-Example:
-  sowstone-lab book --game connect4 --out connect4.book";
+const EXAMPLES: &str = "\
+Examples:
+  sowstone-lab book --game connect4 --out connect4.book
+  sowstone-lab book --game kalah --positions 100 --nodes 1000000 --out kalah.book
+  echo go | sowstone --game kalah --option OwnBook=true --option BookFile=kalah.book";
 
-/// Solve the openings of Connect N. The defaults give the built-in book
+/// Grow an opening book. The defaults give the built-in ones
+///
+/// Connect N on a board as small as 7x6 gets solved openings. Any other game gets a book of moves
+/// that deep searches have scored.
 #[derive(Args)]
-#[command(after_help = EXAMPLE)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct BookArgs {
-    /// Connect N, on a board as small as 7x6
+    /// The game
     #[arg(long, value_name = "SPEC")]
     game: String,
-    /// The book to write. If it is there already, what it lacks is added
-    #[arg(long, value_name = "FILE", default_value = "connect4.book")]
-    out: PathBuf,
-    /// Hold every position up to this ply
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u32).range(..=52))]
-    all_plies: u32,
-    /// Hold the positions up to this ply that a player who follows the book can meet
-    #[arg(long, value_name = "N", default_value_t = 14, value_parser = value_parser!(u32).range(..=52))]
-    plies: u32,
+    /// The book to write. If it is there already, it is written anew with what it lacks [default: GAME.book]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Solved: hold every position up to this ply [default: 4]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=52))]
+    all_plies: Option<u32>,
+    /// Solved: hold the positions up to this ply that a player who follows the book can meet [default: 14]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=52))]
+    plies: Option<u32>,
+    /// Scored: hold this many positions [default: 1000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000))]
+    positions: Option<u32>,
+    /// Scored: search this many nodes in each [default: 10000000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1000..))]
+    nodes: Option<u64>,
     #[command(flatten)]
     cores: Cores,
-    /// The size of each thread's table of proven bounds
-    #[arg(long, value_name = "MB", default_value_t = 512, value_parser = value_parser!(u32).range(1..=1 << 20))]
-    hash: u32,
+    /// The size of each thread's table [default: 512 if solved, 64 if scored]
+    #[arg(long, value_name = "MB", value_parser = value_parser!(u32).range(1..=1 << 20))]
+    hash: Option<u32>,
 }
 
 pub(super) fn run(catalog: &Catalog, arguments: &BookArgs) -> Result<(), Failure> {
-    let board = catalog.open(&arguments.game).map_err(Failure::usage)?.board();
+    let game = catalog.open(&arguments.game).map_err(Failure::usage)?;
+    let (board, spec) = (game.board(), game.board().spec());
+    let usual = format!("{}.book", spec.split(':').next().unwrap_or_default()).into();
+    let out = arguments.out.clone().unwrap_or(usual);
     let fits = |game: &&Connect<u64>| {
         bits_needed(game.size(), game.goal()).is_ok_and(|bits| bits <= Book::BOARD_BITS)
     };
-    let game = board.state().map(|state| state.game()).filter(fits).ok_or_else(|| {
-        let (spec, most) = (board.spec(), Book::BOARD_BITS);
-        Failure::Usage(format!(
-            "no book for {spec}: books are for Connect N with width x (height + 1) up to {most}"
-        ))
-    })?;
-    let threads = arguments.cores.count();
+    let count = match board.state().map(|state| state.game()).filter(fits) {
+        Some(_) if arguments.positions.is_some() || arguments.nodes.is_some() => {
+            Err(Failure::Usage(format!(
+                "the book of {spec} is solved: give --plies, not --positions or --nodes"
+            )))
+        }
+        Some(game) => solve(game, arguments, &out),
+        None if arguments.plies.or(arguments.all_plies).is_some() => Err(Failure::Usage(format!(
+            "the book of {spec} is scored: give --positions, not --plies or --all-plies"
+        ))),
+        None => score(&game, arguments, &out),
+    }?;
+    Ok(writeln!(io::stdout(), "{count} positions of {spec} in {}", quote_path(&out))?)
+}
+
+fn solve(game: &Connect<u64>, arguments: &BookArgs, out: &Path) -> Result<usize, Failure> {
     let bar = progress::bar(Some(0), "ply {msg} {wide_bar} {pos}/{len} positions, {elapsed}");
     let show = |ply: u32, done: usize, count: usize| {
         bar.set_message(ply.to_string());
@@ -61,12 +85,31 @@ pub(super) fn run(catalog: &Catalog, arguments: &BookArgs) -> Result<(), Failure
             log::info!("ply {ply}: {count} positions solved");
         }
     };
-    let shape = Shape { all_plies: arguments.all_plies, own_plies: arguments.plies };
-    let (name, bytes) =
-        (quote_path(&arguments.out), (arguments.hash as usize).saturating_mul(1 << 20));
-    let count = Grower::open(game.clone(), &arguments.out, threads, bytes)
-        .and_then(|grower| grower.grow(shape, &show))
-        .map_err(|error| Failure::Failed(format!("cannot grow {name}: {error}")))?;
+    let shape = Shape {
+        all_plies: arguments.all_plies.unwrap_or(4),
+        own_plies: arguments.plies.unwrap_or(14),
+    };
+    let bytes = (arguments.hash.unwrap_or(512) as usize).saturating_mul(1 << 20);
+    let count = Grower::open(game.clone(), out, arguments.cores.count(), bytes)
+        .and_then(|grower| grower.grow(shape, &show));
     bar.finish_and_clear();
-    Ok(writeln!(io::stdout(), "{count} positions of {} in {name}", board.spec())?)
+    count.map_err(|error| Failure::Failed(format!("cannot grow {}: {error}", quote_path(out))))
+}
+
+fn score(game: &Entry, arguments: &BookArgs, out: &Path) -> Result<usize, Failure> {
+    let growing = Growing {
+        game,
+        positions: arguments.positions.unwrap_or(1000) as usize,
+        nodes: arguments.nodes.unwrap_or(10_000_000),
+        hash_megabytes: arguments.hash.unwrap_or(64) as usize,
+    };
+    arguments.cores.claim()?;
+    let template = "{wide_bar} {pos}/{len} positions, {elapsed}";
+    let bar = progress::bar(Some(growing.positions as u64), template);
+    let count = growing.run(out, &|count| {
+        log::info!("{count} positions scored");
+        bar.set_position(count as u64);
+    });
+    bar.finish_and_clear();
+    count.map_err(Failure::Failed)
 }

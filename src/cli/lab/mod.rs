@@ -2,6 +2,7 @@
 
 mod book;
 mod study;
+mod train;
 mod tune;
 
 use std::process::ExitCode;
@@ -25,6 +26,7 @@ struct Cli {
 enum Command {
     Study(study::StudyArgs),
     Tune(tune::TuneArgs),
+    Train(train::TrainArgs),
     Book(book::BookArgs),
     #[command(name = Launcher::REAPER, hide = true)]
     Reaper,
@@ -58,6 +60,7 @@ pub fn lab_main(catalog: Catalog) -> ExitCode {
         Command::Tune(arguments) => {
             tune::run(&catalog, &arguments, matches.subcommand_matches("tune").unwrap_or(&matches))
         }
+        Command::Train(arguments) => train::run(&catalog, &arguments),
         Command::Book(arguments) => book::run(&catalog, &arguments),
         Command::Reaper => {
             process::reap();

@@ -86,7 +86,8 @@ pub(super) struct TuneArgs {
 impl TuneArgs {
     fn tuning(&self, catalog: &Catalog, matches: &ArgMatches) -> Result<Tuning, String> {
         let game = catalog.open(&self.game).map_err(|error| error.to_string())?;
-        let usual = Tuning::new(game.clone(), game.evaluation(&self.eval)?, Seed(self.seed));
+        let usual =
+            Tuning::new(game.clone(), game.evaluation(&self.eval)?.with_terms()?, Seed(self.seed));
         let usual = match (self.method, self.population) {
             (Method::Ga, Some(population)) => usual.with_population(population.into()),
             (Method::Ga, None) => usual,
@@ -118,7 +119,9 @@ impl TuneArgs {
             Contender::new(&game, Entrant { limit, ..entrant })
         };
         let tuning = Tuning {
-            yardstick: game.evaluation(self.against.as_ref().unwrap_or(&self.eval))?,
+            yardstick: game
+                .evaluation(self.against.as_ref().unwrap_or(&self.eval))?
+                .with_terms()?,
             start: self.start.unwrap_or(usual.start),
             grain: self.genes,
             opponents: matches

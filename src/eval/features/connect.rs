@@ -4,10 +4,13 @@
 use super::{Features, FromPapers, Survey, whole};
 use crate::base::bits::Bits;
 use crate::eval::Leaf;
+use crate::eval::sensors::ConnectSensor;
 use crate::game::Outcome;
 use crate::game::connect::{Connect, Position};
 
 impl<B: Bits> Features<Connect<B>> for FromPapers {
+    type Sensor = ConnectSensor<B>;
+
     #[inline(always)]
     fn offer(game: &Connect<B>, position: &Position<B>, leaf: Leaf, survey: &mut impl Survey) {
         let result = |side| match leaf.outcome {

@@ -4,10 +4,13 @@
 use super::{Features, FromPapers, Ratio, Survey, whole};
 use crate::base::bits::Bits;
 use crate::eval::Leaf;
+use crate::eval::sensors::KonaneSensor;
 use crate::game::konane::{Konane, Position};
 use crate::game::{Game, Side};
 
 impl<B: Bits> Features<Konane<B>> for FromPapers {
+    type Sensor = KonaneSensor<B>;
+
     #[inline(always)]
     fn offer(game: &Konane<B>, position: &Position<B>, _: Leaf, survey: &mut impl Survey) {
         let (size, jumpers) = (game.size(), game.jumpers(position).any());

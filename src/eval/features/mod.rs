@@ -5,9 +5,13 @@ mod konane;
 mod sowing;
 
 use super::Leaf;
+use super::sensors::{Blind, Sensor};
 use crate::game::{Game, Side};
 
 pub(crate) trait Features<G: Game>: Clone + Send + Sync + 'static {
+    /// What the game's network is told instead.
+    type Sensor: Sensor<G>;
+
     /// Offers every feature to `survey`, always in the same order. The game may be over.
     fn offer(game: &G, position: &G::Position, leaf: Leaf, survey: &mut impl Survey);
 }
@@ -38,5 +42,7 @@ pub(crate) struct FromPapers;
 pub(crate) struct NoFeatures;
 
 impl<G: Game> Features<G> for NoFeatures {
+    type Sensor = Blind;
+
     fn offer(_: &G, _: &G::Position, _: Leaf, _: &mut impl Survey) {}
 }

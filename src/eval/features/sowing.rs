@@ -2,9 +2,11 @@
 
 use super::{Features, FromPapers, Survey};
 use crate::eval::Leaf;
-use crate::game::sowing::SowingGame;
+use crate::eval::sensors::{Sensed, SowingSensor};
 
-impl<G: SowingGame> Features<G> for FromPapers {
+impl<G: Sensed> Features<G> for FromPapers {
+    type Sensor = SowingSensor;
+
     #[inline(always)]
     fn offer(game: &G, position: &G::Position, _: Leaf, survey: &mut impl Survey) {
         let (pits, majority) = (G::pits(position), game.total_seeds() / 2 + 1);

@@ -9,8 +9,11 @@
 
 mod jumps;
 mod notation;
+mod turn;
 
 use std::hint::select_unpredictable;
+
+pub(crate) use turn::Turn;
 
 use super::grid::places;
 use super::{Game, IllegalMove, Outcome, PositionError, Side, Size, SpecError};
@@ -190,6 +193,14 @@ impl<B: Bits> Game for Konane<B> {
     #[inline(always)]
     fn key(&self, position: &Position<B>) -> u64 {
         position.stones.hash() ^ position.mover.key()
+    }
+
+    fn likeness(&self, position: &Position<B>) -> u64 {
+        let image = |turn: Turn| Position {
+            stones: turn.image(position.stones.indices()),
+            mover: if turn.swaps_sides() { !position.mover } else { position.mover },
+        };
+        Turn::all(self.size).map(|turn| self.key(&image(turn))).min().unwrap_or_default()
     }
 
     fn parse_position(&self, fen: &str) -> Result<Position<B>, PositionError> {

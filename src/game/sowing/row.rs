@@ -205,6 +205,14 @@ impl Row {
         PitSet((self.0 + EACH_PIT * (128 - steps) - PLACES_TO_END) & TOP_BITS)
     }
 
+    /// The places to the end of the row, summed over the seeds that can be sown without passing it.
+    #[inline(always)]
+    pub(crate) fn spare_steps(self) -> u32 {
+        const WEIGHTS: u64 = 0x0504_0302_0100;
+        let (staying, _) = self.take(self.reaching(1));
+        (staying.0.wrapping_mul(WEIGHTS) >> 40) as u32 & 0xff
+    }
+
     /// Adds a packed change, in which a pit that loses seeds is negative.
     #[inline(always)]
     pub(super) fn changed(self, change: u64) -> Self {

@@ -96,11 +96,8 @@ impl<'a> Bench<'a> {
     /// The same with weights that the study has saved, or [tuned](Self::tune).
     pub(super) fn saved(&self, name: &str, depth: u32) -> Result<Contender, Setback> {
         let path = self.weights_file(name);
-        let mut contender = Contender::searcher(
-            &self.game,
-            EvalChoice::of(&path.to_string_lossy(), Weights::read(&path)?),
-            depth,
-        )?;
+        let mut contender =
+            Contender::searcher(&self.game, EvalChoice::open(&path.to_string_lossy(), "")?, depth)?;
         contender.entrant.name = name.into();
         Ok(contender)
     }

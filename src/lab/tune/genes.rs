@@ -94,17 +94,17 @@ mod tests {
 
     #[test]
     fn whole_genes_take_every_value_of_their_range_and_leave_the_rest_alone() {
-        let weights = EvalChoice::open("baly8", "").unwrap().weights.unwrap();
+        let weights = EvalChoice::open("baly8", "").unwrap().weights().unwrap().clone();
         let (genes, mut random) =
-            (Genes::new((*weights).clone(), None).unwrap(), Random::new(Seed(1)));
+            (Genes::new(weights.clone(), None).unwrap(), Random::new(Seed(1)));
         let mut drawn = Vec::from_iter((0..100).flat_map(|_| genes.random(&mut random)));
         drawn.sort_by(f64::total_cmp);
         drawn.dedup();
         assert_eq!(drawn, Vec::from_iter((0..=20).map(f64::from)));
-        let evolved = EvalChoice::open("baly-evolved", "").unwrap().weights.unwrap();
+        let evolved = EvalChoice::open("baly-evolved", "").unwrap().weights().unwrap().clone();
         assert_eq!(
             (genes.given(), &genes.weights(&[4.0, 19.0, 13.0, 12.0])),
-            (vec![1.0; 4], &*evolved)
+            (vec![1.0; 4], &evolved)
         );
     }
 }

@@ -125,7 +125,7 @@ impl Tuning {
         progress: &dyn Fn(usize, Option<&Generation>),
     ) -> Result<Tuned, Setback> {
         outcome::make_way(out)?;
-        let (course, path) = (Course::new(self)?, outcome::beside(out, "checkpoint"));
+        let (course, path) = (Course::new(self)?, super::beside(out, "checkpoint"));
         let first = match self.start {
             Start::Given => course.genes.given(),
             Start::Random => course.genes.random(&mut Random::new(self.seed)),

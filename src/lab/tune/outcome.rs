@@ -1,13 +1,12 @@
 //! What a tuning run leaves: the weights, and its fitness as a table and as a chart.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::checkpoint::Generation;
 use super::{Method, Setback, Tuning};
-use crate::base::text::quote_path;
 use crate::eval::weights::Weights;
 use crate::lab::save;
+use crate::lab::{self, beside};
 use crate::referee::stats::Estimate;
 use crate::report::{Experiment, Reading, SCORE, Study, with_interval};
 
@@ -22,13 +21,6 @@ pub(crate) struct Tuned {
     pub(super) judge_games: u64,
 }
 
-/// The file that is named as `out` with more appended.
-pub(super) fn beside(out: &Path, extension: &str) -> PathBuf {
-    let mut name = out.as_os_str().to_owned();
-    name.push(format!(".{extension}"));
-    name.into()
-}
-
 /// Refuses to replace a file that no tuner wrote.
 pub(super) fn make_way(out: &Path) -> Result<(), Setback> {
     let heading = format!("# {HEADING}");
@@ -37,18 +29,7 @@ pub(super) fn make_way(out: &Path) -> Result<(), Setback> {
         (beside(out, "svg"), "<svg xmlns"),
         (beside(out, "csv"), "study,experiment,"),
     ];
-    for (path, start) in files {
-        let Ok(found) = fs::symlink_metadata(&path) else { continue };
-        if !found.is_file()
-            || !fs::read(&path).is_ok_and(|old| old.is_empty() || old.starts_with(start.as_bytes()))
-        {
-            return Err(format!(
-                "{} is there already, and no tuner wrote it: name another --out",
-                quote_path(&path)
-            ));
-        }
-    }
-    Ok(())
+    files.iter().try_for_each(|(path, start)| lab::make_way(path, start, "tuner"))
 }
 
 impl Tuning {

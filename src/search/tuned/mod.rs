@@ -1,12 +1,14 @@
 //! The search that `best` plays with: iterative deepening over a principal variation search, on
 //! threads that share only a transposition table.
 //!
-//! It prunes nothing that could change the result, so it proves whatever is decided in its depth.
-//! Only an endgame table ends a line early.
+//! With a network it is [selective](selection). With any other evaluation it prunes nothing that
+//! could change the result, so it proves whatever is decided in its depth.
 
+mod glance;
 mod node;
 mod ordering;
 mod root;
+mod selection;
 mod table;
 mod worker;
 

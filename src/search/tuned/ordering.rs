@@ -1,5 +1,6 @@
 //! The order in which a node tries its moves.
 
+use super::glance::Glance;
 use crate::game::Side;
 
 const MOST_MERIT: i32 = 1 << 14;
@@ -52,6 +53,7 @@ struct Ranked<M> {
     rank: i32,
     code: u16,
     legal: M,
+    glance: Option<Glance>,
 }
 
 /// The move lists of all nodes on the current path, end to end, so that no node allocates.
@@ -75,8 +77,8 @@ impl<M: Copy> MoveStack<M> {
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, legal: M, code: u16, rank: i32) {
-        self.0.push(Ranked { rank, code, legal });
+    pub(super) fn push(&mut self, legal: M, code: u16, rank: i32, glance: Option<Glance>) {
+        self.0.push(Ranked { rank, code, legal, glance });
     }
 
     /// Puts the move with this code first.
@@ -90,7 +92,7 @@ impl<M: Copy> MoveStack<M> {
 
     /// The best move not yet tried. Most nodes stop after one, so sorting would be wasted.
     #[inline(always)]
-    pub(super) fn next(&mut self, cursor: &mut Cursor) -> Option<M> {
+    pub(super) fn next(&mut self, cursor: &mut Cursor) -> Option<(M, Option<Glance>)> {
         let untried = &mut self.0[cursor.next..];
         let (mut best, mut highest) = (0, untried.first()?.rank);
         for (at, ranked) in untried.iter().enumerate().skip(1) {
@@ -99,7 +101,7 @@ impl<M: Copy> MoveStack<M> {
         }
         untried.swap(0, best);
         cursor.next += 1;
-        Some(untried[0].legal)
+        Some((untried[0].legal, untried[0].glance))
     }
 
     /// Notes that the last move cut and those before it did not.

@@ -2,7 +2,7 @@
 //!
 //! A slot is two words: the data, and the address XOR the data. A slot torn by two writers then
 //! matches no address (Hyatt and Mann, "A Lockless Transposition Table Implementation for Parallel
-//! Search"). All 64 bits are compared, because a false match could become a false proof.
+//! Search"). A proof needs all 64 bits to match, since a false match would make it false.
 
 use std::io;
 use std::sync::atomic::AtomicU64;
@@ -10,12 +10,13 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::base::cpu;
 use crate::base::memory::Words;
+use crate::protocol::Verdict;
 use crate::search::Value;
 
 const WORDS_PER_BUCKET: usize = 8;
 const LAST_GENERATION: u32 = (1 << 21) - 1;
 
-/// A position's key, and that key stamped with all else that its value depends on.
+/// A position's key, and that key stamped with its context: the history that its value depends on.
 #[derive(Clone, Copy)]
 pub(super) struct Address {
     key: u64,
@@ -49,7 +50,11 @@ impl Entry {
     #[inline(always)]
     pub(super) fn answers(&self, depth: u32, beta: Value) -> bool {
         let needed = if self.value >= beta { Bound::Lower } else { Bound::Upper };
-        self.depth >= depth && self.bound as u8 & needed as u8 != 0
+        // A bound that proves a result holds at any depth, unless a margin is at stake.
+        let proof = if self.value >= beta { Verdict::Win } else { Verdict::Loss };
+        let is_proof = self.value.verdict() == Some(proof)
+            && (self.value.distance().is_some() || beta.verdict().is_none());
+        (self.depth >= depth || is_proof) && self.bound as u8 & needed as u8 != 0
     }
 }
 
@@ -57,8 +62,9 @@ impl Entry {
 pub(super) struct Found {
     /// The code of the best move, from any context.
     pub(super) hint: Option<u16>,
-    /// The result, from this very context.
     pub(super) entry: Option<Entry>,
+    /// Whether the entry is from this very context.
+    pub(super) is_own: bool,
 }
 
 /// From the low bits up: value 16, move code 16, has a move 1, bound 2, depth 8, generation 21.
@@ -138,8 +144,8 @@ impl Table {
         for slot in self.bucket(address.key).as_chunks().0 {
             let (stamp, data) = read(slot);
             if stamp as u32 == address.stamp as u32 && data.generation() >= self.oldest {
-                let entry = (stamp == address.stamp).then(|| data.entry(ply));
-                return Found { hint: data.hint(), entry };
+                let (entry, is_own) = (Some(data.entry(ply)), stamp == address.stamp);
+                return Found { hint: data.hint(), entry, is_own };
             }
         }
         Found::default()
@@ -197,13 +203,23 @@ mod tests {
     fn a_win_keeps_its_distance_from_the_node() {
         let entry = Entry { value: Value::win_at(7), bound: Bound::Lower, depth: 250 };
         let found = table_with_a_win().probe(Address::new(KEY, 7), 2);
-        assert_eq!(found, Found { hint: Some(u16::MAX), entry: Some(entry) });
+        assert_eq!(found, Found { hint: Some(u16::MAX), entry: Some(entry), is_own: true });
     }
 
     #[test]
-    fn another_context_gets_the_move_but_not_the_value() {
+    fn another_context_gets_the_move_and_is_told_apart() {
         let found = table_with_a_win().probe(Address::new(KEY, 8), 2);
-        assert_eq!(found, Found { hint: Some(u16::MAX), entry: None });
+        assert_eq!((found.hint, found.is_own), (Some(u16::MAX), false));
+    }
+
+    #[test]
+    fn only_a_bound_that_proves_a_result_answers_a_deeper_search() {
+        let answers = |value, bound, beta| Entry { value, bound, depth: 1 }.answers(9, beta);
+        let (won, even) = (Value::win_at(5), Value::estimate(10));
+        assert!(answers(won, Bound::Lower, even) && answers(-won, Bound::Upper, even));
+        assert!(!answers(won, Bound::Upper, Value::win_at(3)));
+        assert!(!answers(-won, Bound::Lower, -Value::win_at(3)));
+        assert!(!answers(Value::estimate(500), Bound::Lower, even));
     }
 
     #[test]

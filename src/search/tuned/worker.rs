@@ -33,10 +33,10 @@ pub(super) struct Worker<'a, G: Tactics, E, T> {
     /// The best line from the current principal node of each ply.
     pub(super) lines: Vec<Vec<G::Move>>,
     pub(super) horizon: Horizon,
-    /// A position with fewer pieces than the first may be in the endgame tables, and with fewer than
-    /// the second it is not searched if it is. From inside the tables the search has to see play.
+    /// A position with fewer pieces than this may be in the endgame tables.
     pub(super) tables_below: u32,
-    pub(super) stop_below: u32,
+    /// Whether such a one is not searched. From inside the tables the search has to see play.
+    pub(super) stops_at_tables: bool,
     pub(super) seldepth: u32,
     pub(super) counters: Counters,
     /// Once this is set, the values that nodes return mean nothing.
@@ -51,10 +51,9 @@ impl<'a, G: Tactics, E: Judge<G>, T: Tier> Worker<'a, G, E, T> {
         let mut history = state.history().clone();
         history.push(state.game(), state.position());
         let tables_below = team.endgames.map_or(0, |tables| tables.reach());
-        let is_outside = state.game().pieces(state.position()) >= tables_below;
         Self {
             tables_below,
-            stop_below: if is_outside { tables_below } else { 0 },
+            stops_at_tables: state.game().pieces(state.position()) >= tables_below,
             team,
             tier,
             game: state.game().clone(),
@@ -76,6 +75,11 @@ impl<'a, G: Tactics, E: Judge<G>, T: Tier> Worker<'a, G, E, T> {
             next_look: 0,
             shared_nodes: 0,
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_selective(&self) -> bool {
+        self.horizon == Horizon::Estimated && self.evaluation.knows_odds()
     }
 
     /// Whether the search has to end. It looks at the clock only now and then.

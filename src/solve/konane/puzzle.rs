@@ -46,7 +46,7 @@ impl<B: Bits> KonanePuzzle<B> {
     /// does it once, apart from the two that are removed, and a larger board has more moves.
     pub(super) fn doublings(&self, position: &Position<B>) -> i32 {
         let removals = (position.stones.count() as i32 + 2 - self.squares).max(0);
-        self.spare_stones(position) - removals + self.squares / 12 - 3
+        self.spare_stones(position) - removals + (self.squares - 36) / 4
     }
 
     /// Ranks the moves that look best at a glance again, after looking `rounds` ahead.

@@ -1,10 +1,10 @@
-//! The turns and reflections of a Konane board.
+//! Folds the images of a Konane position into one, fast enough for a solver.
 
 use crate::base::bits::Bits;
 use crate::game::Size;
-use crate::game::konane::Position;
+use crate::game::konane::{Position, Turn};
 
-/// One way to map the board onto itself.
+/// A [`Turn`] as tables.
 struct Symmetry<B> {
     /// For each eight squares, the image of every set of them.
     images: Vec<[B; 256]>,
@@ -16,25 +16,18 @@ struct Symmetry<B> {
 pub(super) struct Symmetries<B>(Vec<Symmetry<B>>);
 
 impl<B: Bits> Symmetries<B> {
-    pub(super) fn new(Size { width, height }: Size) -> Self {
-        let symmetry = |ways: u32| {
-            let image = |square: u32| {
-                let (column, row) = (square % width, square / width);
-                let column = if ways & 1 == 0 { column } else { width - 1 - column };
-                let row = if ways & 2 == 0 { row } else { height - 1 - row };
-                if ways & 4 == 0 { (column, row) } else { (row, column) }
-            };
+    pub(super) fn new(size: Size) -> Self {
+        let symmetry = |turn: Turn| {
             let images_from = |first: u32| {
                 std::array::from_fn(|set| {
                     let squares = (set as u64).indices().map(|bit| first + bit);
-                    let places = squares.filter(|&square| square < width * height).map(image);
-                    B::from_indices(places.map(|(column, row)| row * width + column))
+                    turn.image(squares.filter(|&square| square < size.cells()))
                 })
             };
-            let images = (0..width * height).step_by(8).map(images_from).collect();
-            Symmetry { images, swaps_sides: (image(0).0 + image(0).1) % 2 == 1 }
+            let images = (0..size.cells()).step_by(8).map(images_from).collect();
+            Symmetry { images, swaps_sides: turn.swaps_sides() }
         };
-        Self((1..if width == height { 8 } else { 4 }).map(symmetry).collect())
+        Self(Turn::all(size).skip(1).map(symmetry).collect())
     }
 
     /// The one image that stands for all. It has the same score once the removals are over.

@@ -11,10 +11,11 @@ use rayon::ThreadPoolBuilder;
 use super::{MOST_SEEDS, Progress, TableRules, Tables, cache_folder};
 use crate::solve::{Effort, Resources};
 
-/// The tables that a player makes for itself: 2.7 MB, in about half a second.
-const SEEDS_FOR_PLAY: u32 = 12;
-/// A position up to this size is solved by making its table: 30 MB, in about ten seconds.
-const SEEDS_FOR_SOLVING: u32 = 16;
+/// The tables that a player makes for itself, and a solver for a position that is in them: 30 MB,
+/// in about ten seconds.
+const USUAL_SEEDS: u32 = 16;
+/// For a larger position a solver waits only for these: 2.7 MB, in about half a second.
+const QUICK_SEEDS: u32 = 12;
 
 struct Stock {
     tables: Arc<Tables>,
@@ -90,7 +91,7 @@ impl Supply {
         let (stock, cache) = (self.stock.clone(), self.cache.clone());
         let work = move || {
             cache.iter().for_each(|cache| stock.load(cache));
-            stock.grow_to(SEEDS_FOR_PLAY, cache.as_deref(), 1, &|_| !stock.abandoned.load(Relaxed));
+            stock.grow_to(USUAL_SEEDS, cache.as_deref(), 1, &|_| !stock.abandoned.load(Relaxed));
         };
         if let Err(error) = thread::Builder::new().name("tables".into()).spawn(work) {
             self.stock.complain(format!("no endgame tables were made: {error}"));
@@ -102,7 +103,7 @@ impl Supply {
         if !std::mem::replace(&mut self.cache_is_opened, true) {
             self.cache.iter().for_each(|cache| self.stock.load(cache));
         }
-        let wanted = if seeds <= SEEDS_FOR_SOLVING { seeds } else { SEEDS_FOR_PLAY };
+        let wanted = if seeds <= USUAL_SEEDS { seeds } else { QUICK_SEEDS };
         self.stock.grow_to(wanted, self.cache.as_deref(), self.threads, &|_| !effort.is_spent());
     }
 

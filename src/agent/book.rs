@@ -1,0 +1,205 @@
+//! Opening books: positions with their best few moves, as deep searches have scored them.
+//!
+//! A file is the line `sowstone book 1 SPEC`, and then for each position the moves that lead to it,
+//! `=`, and its moves as `MOVE:CP`, the best first.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Agent, Settings};
+use crate::base::random::{Random, Seed};
+use crate::base::text::{content, quote, quote_path, read_file};
+use crate::game::{Board, Game, GameState};
+use crate::protocol::{Counters, Score};
+use crate::search::{Decision, Listener, Task, Variation};
+
+const HEADING: [&str; 2] = ["sowstone", "book"];
+const FORMAT: &str = "1";
+
+/// A move that scores within so many cp of the best is played as often.
+pub(crate) const NEAR_EQUAL: i32 = 20;
+
+const BUILT_IN: [&str; 3] = [
+    include_str!("../../assets/konane-8x8.book"),
+    include_str!("../../assets/oware.book"),
+    include_str!("../../assets/bohnenspiel.book"),
+];
+
+/// One position. Its moves are legal, and there is one at least.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub(crate) struct Page {
+    pub(crate) line: Vec<String>,
+    pub(crate) moves: Vec<(String, i32)>,
+}
+
+impl Page {
+    pub(crate) fn best(&self) -> i32 {
+        self.moves.iter().map(|&(_, cp)| cp).max().unwrap_or_default()
+    }
+
+    /// The position, in the game of `rules`, after one more move if one is given.
+    pub(crate) fn board(&self, rules: &dyn Board, next: Option<&str>) -> Option<Box<dyn Board>> {
+        let mut board = rules.at_start();
+        let mut moves = self.line.iter().map(String::as_str).chain(next);
+        moves.all(|text| board.play(text).is_ok()).then_some(board)
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub(crate) struct Book {
+    spec: String,
+    pub(crate) pages: Vec<Page>,
+    /// Where the page of each [`Board::likeness`] is.
+    index: HashMap<u64, usize>,
+}
+
+impl Book {
+    pub(crate) fn new(rules: &dyn Board) -> Self {
+        Self { spec: rules.spec(), pages: Vec::new(), index: HashMap::new() }
+    }
+
+    fn built_in(rules: &dyn Board) -> Option<Self> {
+        BUILT_IN.into_iter().find_map(|text| Self::parse(text, rules).ok())
+    }
+
+    /// The error names the file.
+    pub(crate) fn read(path: &Path, rules: &dyn Board) -> Result<Self, String> {
+        Self::parse(&read_file(path)?, rules)
+            .map_err(|cause| format!("in {}: {cause}", quote_path(path)))
+    }
+
+    pub(crate) fn parse(text: &str, rules: &dyn Board) -> Result<Self, String> {
+        let mut lines = (1..).zip(text.lines().map(content)).filter(|(_, line)| !line.is_empty());
+        let heading = lines.next().unwrap_or_default().1.to_lowercase();
+        let mut book = Self::new(rules);
+        match Vec::from_iter(heading.split_whitespace())[..] {
+            [first, second, format, spec] if [first, second] == HEADING => {
+                if format != FORMAT {
+                    let format = quote(format);
+                    return Err(format!("it has format {format}, and this version reads {FORMAT}"));
+                }
+                if spec != book.spec {
+                    return Err(format!("it is a book of {}, not of {}", quote(spec), book.spec));
+                }
+            }
+            _ => return Err(format!("it is no book of {}", book.spec)),
+        }
+        for (number, line) in lines {
+            book.parse_page(line, rules).map_err(|cause| format!("line {number}: {cause}"))?;
+        }
+        Ok(book)
+    }
+
+    fn parse_page(&mut self, text: &str, rules: &dyn Board) -> Result<(), String> {
+        const FORM: &str = "write the moves to the position, =, and then MOVE:CP for each choice";
+        let (line, choices) = text.split_once('=').ok_or(FORM)?;
+        let mut board = rules.at_start();
+        let line = board.play_all(line).map_err(|error| error.to_string())?;
+        let choice = |word: &str| {
+            let (text, cp) = word.split_once(':').ok_or(FORM)?;
+            let played = board.duplicate().play(text);
+            let played = played.map_err(|cause| format!("{} is illegal: {cause}", quote(text)))?;
+            Ok((played, cp.parse::<i16>().map_err(|_| FORM)?.into()))
+        };
+        let moves = choices.split_whitespace().map(choice).collect::<Result<Vec<_>, String>>()?;
+        if moves.is_empty() {
+            return Err(FORM.into());
+        }
+        if self.find(&*board).is_some() {
+            return Err("an earlier line has this position, or its mirror image".into());
+        }
+        self.add(&*board, Page { line, moves });
+        Ok(())
+    }
+
+    /// The number of the page for this position, or for an image of it.
+    pub(crate) fn find(&self, board: &dyn Board) -> Option<usize> {
+        self.index.get(&board.likeness()).copied()
+    }
+
+    pub(crate) fn add(&mut self, board: &dyn Board, page: Page) {
+        self.index.insert(board.likeness(), self.pages.len());
+        self.pages.push(page);
+    }
+
+    /// The likeness after each move that is worth playing here, and that move's score.
+    fn advice(&self, board: &dyn Board) -> Option<Vec<(u64, i32)>> {
+        let page = &self.pages[self.find(board)?];
+        let good = page.moves.iter().filter(|&&(_, cp)| cp + NEAR_EQUAL >= page.best());
+        good.map(|(text, cp)| Some((page.board(board, Some(text))?.likeness(), *cp))).collect()
+    }
+}
+
+impl fmt::Display for Book {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(out, "{} {FORMAT} {}", HEADING.join(" "), self.spec)?;
+        for Page { line, moves } in &self.pages {
+            line.iter().try_for_each(|text| write!(out, "{text} "))?;
+            out.write_str("=")?;
+            moves.iter().try_for_each(|(text, cp)| write!(out, " {text}:{cp}"))?;
+            writeln!(out)?;
+        }
+        Ok(())
+    }
+}
+
+/// An agent that plays from a book for as long as it can.
+struct Booked<G: Game> {
+    book: Arc<Book>,
+    random: Random,
+    agent: Box<dyn Agent<G>>,
+}
+
+/// `agent` with the book that `settings` asks for, if there is one.
+pub(super) fn wrap<G: Game>(
+    game: &G,
+    agent: Box<dyn Agent<G>>,
+    settings: &Settings,
+) -> Box<dyn Agent<G>> {
+    let built_in = || Book::built_in(&GameState::at_start(game.clone())).map(Arc::new);
+    match settings.own_book.then(|| settings.book.clone().or_else(built_in)).flatten() {
+        Some(book) => Box::new(Booked { book, random: Random::new(settings.seed()), agent }),
+        None => agent,
+    }
+}
+
+impl<G: Game> Booked<G> {
+    fn pick(&mut self, task: &Task<G>) -> Option<(G::Move, i32)> {
+        let (game, advice) = (task.state.game(), self.book.advice(task.state)?);
+        let advised = |&legal: &G::Move| {
+            let likeness = game.likeness(&game.play(task.state.position(), legal));
+            advice.iter().find(|&&(known, _)| known == likeness).map(|&(_, cp)| (legal, cp))
+        };
+        self.random.pick(&Vec::from_iter(task.choices.iter().filter_map(advised))).copied()
+    }
+}
+
+impl<G: Game> Agent<G> for Booked<G> {
+    fn choose(&mut self, task: &Task<G>, listener: Listener<G::Move>) -> Decision<G::Move> {
+        let is_analysis = task.lines > 1 || task.signals.elapsed().is_none();
+        let Some((legal, cp)) = (if is_analysis { None } else { self.pick(task) }) else {
+            return self.agent.choose(task, listener);
+        };
+        let (score, moves) = (Score::Cp(cp), vec![legal]);
+        listener(
+            &[Variation { depth: 0, seldepth: 0, score, verdict: None, complete: true, moves }],
+            0,
+        );
+        Decision { line: vec![legal], counters: Counters::default() }
+    }
+
+    fn warm_up(&mut self) {
+        self.agent.warm_up();
+    }
+
+    fn new_game(&mut self, seed: Seed) {
+        self.random = Random::new(seed);
+        self.agent.new_game(seed);
+    }
+
+    fn complaints(&mut self) -> Vec<String> {
+        self.agent.complaints()
+    }
+}

@@ -1,0 +1,93 @@
+//! `sowstone-lab train`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use clap::{Args, value_parser};
+
+use super::Cores;
+use crate::base::random::Seed;
+use crate::base::text::quote_path;
+use crate::catalog::Catalog;
+use crate::cli::{Failure, progress};
+use crate::lab::train::{PARTS, Training};
+
+const EXAMPLES: &str = "\
+Examples:
+  sowstone-lab train --game bohnenspiel --rounds 20 --out mine.network
+  sowstone-referee match --game bohnenspiel --engine eval=mine.network --engine eval=terms
+
+A run that was stopped goes on from FILE.checkpoint when the same command is given again.";
+
+/// Learn a network from games that `best` plays against itself
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct TrainArgs {
+    /// The game. Give several that share a network, such as sizes of Konane, to learn them all
+    #[arg(long, value_name = "SPEC", required = true, num_args = 1..)]
+    game: Vec<String>,
+    /// The network to write, after each round [default: FAMILY.network]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// How often to play and to learn
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    rounds: u32,
+    /// The positions that are played in each round
+    #[arg(long, value_name = "N", default_value_t = 250_000, value_parser = value_parser!(u32).range(1..=2_000_000))]
+    positions: u32,
+    /// A search ends with the first depth that passes a number of nodes, which grows to this
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    nodes: u32,
+    /// In a sowing game, play with endgame tables up to this many seeds
+    #[arg(long, value_name = "N", default_value_t = 16, value_parser = value_parser!(u32).range(..=24))]
+    seeds: u32,
+    /// The same seed and flags give the same network, on any number of threads
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    cores: Cores,
+}
+
+impl TrainArgs {
+    fn training(&self, catalog: &Catalog) -> Result<Training, String> {
+        let games: Result<Vec<_>, _> = self.game.iter().map(|spec| catalog.open(spec)).collect();
+        let games = games.map_err(|error| error.to_string())?;
+        if games.len() > PARTS {
+            return Err(format!("--game takes {PARTS} games at most"));
+        }
+        let first = games[0].board().spec();
+        let family = games[0].family().ok_or(format!("{first} has no network"))?;
+        if let Some(odd) =
+            games.iter().find(|it| it.family().map(|it| it.name) != Some(family.name))
+        {
+            return Err(format!("{first} and {} share no network", odd.board().spec()));
+        }
+        Ok(Training {
+            games,
+            family,
+            rounds: self.rounds,
+            examples: self.positions as usize,
+            nodes: self.nodes.into(),
+            table_seeds: self.seeds,
+            seed: Seed(self.seed),
+        })
+    }
+}
+
+pub(super) fn run(catalog: &Catalog, arguments: &TrainArgs) -> Result<(), Failure> {
+    let training = arguments.training(catalog).map_err(Failure::Usage)?;
+    let usual = format!("{}.network", training.family.name).into();
+    let out = arguments.out.clone().unwrap_or(usual);
+    arguments.cores.claim()?;
+    let template = "{wide_bar} round {pos}/{len}, {elapsed}{msg}";
+    let bar = progress::bar(Some(training.rounds.into()), template);
+    let trained = training.run(&out, &|done, error| {
+        let news = format!(", off by {:.2}%", 100.0 * error.sqrt());
+        log::info!("round {done}{news}");
+        bar.set_message(news);
+        bar.set_position(done.into());
+    });
+    bar.finish_and_clear();
+    trained.map_err(Failure::Failed)?;
+    Ok(writeln!(io::stdout(), "The network is in {}.", quote_path(&out))?)
+}

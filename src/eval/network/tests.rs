@@ -1,0 +1,111 @@
+//! The built-in networks, and their sensors, on random games.
+
+use super::layers::{BLOCK, MOST_BLOCKS, PHASES, UNITS};
+use super::{Body, Network, Shape};
+use crate::base::bits::{Bits, U256};
+use crate::base::random::{Random, Seed};
+use crate::eval::features::{Features, FromPapers};
+use crate::eval::sensors::Sensor;
+use crate::game::connect::Connect;
+use crate::game::konane::{Konane, Position, Turn};
+use crate::game::sowing::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
+use crate::game::{Game, GameState, Size};
+
+const fn size(width: u32, height: u32) -> Size {
+    Size { width, height }
+}
+
+fn unfinished_positions<G: Game>(game: &G) -> Vec<G::Position> {
+    let (mut random, mut positions) = (Random::new(Seed(2)), Vec::new());
+    for _ in 0..10 {
+        let mut state = GameState::at_start(game.clone());
+        while let Some(&legal) = random.pick(&state.moves()) {
+            positions.push(state.make(legal));
+        }
+    }
+    positions
+}
+
+fn check<G: Game>(game: G)
+where
+    FromPapers: Features<G>,
+{
+    let sensor = <FromPapers as Features<G>>::Sensor::new(&game);
+    let family = sensor.family().unwrap();
+    let network = family.network().expect(family.name);
+    assert!(network.to_bytes() == family.shipped);
+    assert_fit(&game, &network);
+}
+
+fn assert_fit<G: Game>(game: &G, network: &Network)
+where
+    FromPapers: Features<G>,
+{
+    let sensor = <FromPapers as Features<G>>::Sensor::new(game);
+    for position in unfinished_positions(game) {
+        match (&network.body, sensor.family().unwrap().shape) {
+            (Body::Layers(layers), Shape::Layers { rows, .. }) => {
+                let inputs = sensor.sense(game, &position);
+                assert_eq!(inputs.offered(), rows);
+                assert_eq!(layers.infer(&inputs), layers.infer_plainly(&inputs));
+            }
+            (Body::Patterns(_), Shape::Patterns { pages }) => {
+                sensor.patterns(&position, |page, _| assert!(page < pages));
+            }
+            _ => panic!("{} has the wrong kind of network", game.spec()),
+        }
+    }
+}
+
+#[test]
+fn every_game_has_a_network_that_both_tiers_agree_on() {
+    check(Konane::<u64>::new(size(8, 8)));
+    check(Konane::<u64>::new(size(16, 4)));
+    check(Konane::<u64>::new(size(1, 2)));
+    check(Konane::<U256>::new(size(16, 16)));
+    check(Connect::<u64>::new(size(7, 6), 4));
+    check(Connect::<u64>::new(size(2, 1), 2));
+    check(Connect::<u64>::new(size(1, 15), 15));
+    check(Connect::<U256>::new(size(15, 15), 9));
+    check(Sowing(Oware));
+    check(Sowing(Awari));
+    check(Sowing(Bohnenspiel));
+    check(McGill);
+    check(Sowing(Kalah::new(Some(size(6, 6))).unwrap()));
+}
+
+#[test]
+fn both_tiers_agree_on_any_weights_of_any_width() {
+    let (rows, mut random) = (624, Random::new(Seed(3)));
+    for width in (1..=MOST_BLOCKS).map(|blocks| blocks * BLOCK) {
+        let mut bytes = format!("sowstone-network 1 oware layers {rows} {width}\n").into_bytes();
+        let length = 2 * rows * width + PHASES * (UNITS * (width + 8) + 4);
+        bytes.extend((0..length).map(|_| random.below(256) as u8));
+        bytes.extend(crate::base::hash::checksum(&bytes).to_le_bytes());
+        assert_fit(&Sowing(Oware), &Network::parse(&bytes).unwrap());
+    }
+}
+
+#[test]
+fn all_images_of_a_konane_position_get_one_estimate() {
+    for game in [size(8, 8), size(6, 6)].map(Konane::<u64>::new) {
+        let sensor = <FromPapers as Features<Konane<u64>>>::Sensor::new(&game);
+        let network = sensor.family().unwrap().network().unwrap();
+        let estimate = |position| network.estimate(&sensor, &game, &position);
+        for position @ Position { stones, mover } in unfinished_positions(&game) {
+            for turn in Turn::all(game.size()) {
+                let mover = if turn.swaps_sides() { !mover } else { mover };
+                let image = Position { stones: turn.image(stones.indices()), mover };
+                assert_eq!(estimate(image), estimate(position));
+            }
+        }
+    }
+}
+
+#[test]
+fn the_built_in_networks_take_less_than_four_megabytes() {
+    let files = std::fs::read_dir("assets").unwrap().map(Result::unwrap);
+    let networks = files.filter(|file| file.path().extension().is_some_and(|it| it == "network"));
+    let bytes: u64 = networks.map(|file| file.metadata().unwrap().len()).sum();
+    assert!((1..4_000_000).contains(&bytes), "{bytes}");
+}

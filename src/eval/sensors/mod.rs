@@ -1,0 +1,66 @@
+//! What each game's network is told of a position. A change here outdates the networks of that
+//! family, users' too, so it needs a new family name.
+
+mod connect;
+mod konane;
+mod sowing;
+
+pub(crate) use connect::ConnectSensor;
+pub(crate) use konane::KonaneSensor;
+pub(crate) use sowing::{Sensed, SowingSensor};
+
+use super::network::layers::Inputs;
+use super::network::{Family, Shape};
+use crate::game::Game;
+
+pub(crate) trait Sensor<G: Game>: Clone + Send + Sync + 'static {
+    fn new(game: &G) -> Self;
+
+    fn family(&self) -> Option<&'static Family>;
+
+    /// For layers. The position is unfinished, and seen from the side of the mover.
+    fn sense(&self, game: &G, position: &G::Position) -> Inputs;
+
+    /// For pattern tables. Shows the page and the index of each entry that applies.
+    #[inline(always)]
+    fn patterns(&self, _position: &G::Position, _show: impl FnMut(usize, u16)) {}
+}
+
+/// For a game without a network.
+#[derive(Clone)]
+pub(crate) struct Blind;
+
+impl<G: Game> Sensor<G> for Blind {
+    fn new(_: &G) -> Self {
+        Self
+    }
+
+    fn family(&self) -> Option<&'static Family> {
+        None
+    }
+
+    fn sense(&self, _: &G, _: &G::Position) -> Inputs {
+        Inputs::new(0, 0)
+    }
+}
+
+/// One value for both sides' counts. The lead matters most, so counts beyond the `choices` of
+/// each lose what they have in common.
+#[inline(always)]
+fn pair(own: u16, other: u16, choices: u16) -> u16 {
+    let excess = own.max(other).saturating_sub(choices - 1);
+    own.saturating_sub(excess) * choices + other.saturating_sub(excess)
+}
+
+const fn layers(rows: u16, blocks: usize) -> Shape {
+    Shape::Layers { rows: rows as usize, blocks }
+}
+
+macro_rules! family {
+    ($name:literal, $shape:expr) => {{
+        const SHIPPED: &[u8] =
+            include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/", $name, ".network"));
+        Family::new($name, $shape, SHIPPED)
+    }};
+}
+use family;

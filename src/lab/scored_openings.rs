@@ -1,0 +1,202 @@
+//! Grows an opening book by drop-out expansion (Lincke, "Strategies for the Automatic Construction
+//! of Opening Books").
+//!
+//! Scores are passed back from the end of each line. The book then grows where a game would leave
+//! it soonest and most cheaply, if one side follows the book and the other may give up some cp.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashSet};
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::{Setback, save};
+use crate::agent::Settings;
+use crate::agent::book::{Book, NEAR_EQUAL, Page};
+use crate::catalog::{Entry, Request};
+use crate::game::{Board, Side};
+use crate::protocol::{Info, Limits, Score, Verdict};
+use crate::search::Signals;
+
+/// The moves that get a score in each position.
+const CHOICES: usize = 4;
+/// So many positions are added at once, whatever the number of threads.
+const BATCH: usize = 8;
+/// Staying in the book for one more ply is worth as much as an error of so many cp.
+const PLY_COST: i32 = 25;
+/// The score of a move that is proven to win.
+const WON: i32 = 9_999;
+
+pub(crate) struct Growing<'a> {
+    pub(crate) game: &'a Entry,
+    pub(crate) positions: usize,
+    /// For each position.
+    pub(crate) nodes: u64,
+    pub(crate) hash_megabytes: usize,
+}
+
+/// Where a move of a page leads.
+#[derive(Clone, Copy)]
+struct Exit {
+    page: Option<usize>,
+    /// Whether the same side moves there.
+    again: bool,
+    is_over: bool,
+}
+
+impl Growing<'_> {
+    /// Goes on from the book at `path`, if there is one. Returns the positions that it has then,
+    /// which `report` hears of along the way.
+    pub(crate) fn run(&self, path: &Path, report: &dyn Fn(usize)) -> Result<usize, Setback> {
+        let rules = &*self.game.board();
+        let is_begun = path.metadata().is_ok_and(|file| file.len() > 0);
+        let mut book = if is_begun { Book::read(path, rules)? } else { Book::new(rules) };
+        loop {
+            report(book.pages.len());
+            let mut lines = frontier(&book, rules);
+            lines.truncate(self.positions.saturating_sub(book.pages.len()));
+            if lines.is_empty() {
+                return Ok(book.pages.len());
+            }
+            let pages = lines.into_par_iter().map(|(line, board)| {
+                let moves = self.score(&*board)?;
+                Ok((board, Page { line, moves }))
+            });
+            for (board, page) in pages.collect::<Result<Vec<_>, Setback>>()? {
+                book.add(&*board, page);
+            }
+            pass_back(&mut book, rules);
+            save(path, book.to_string())?;
+        }
+    }
+
+    /// The best few moves of an unfinished position. Of moves that mirror each other it has one.
+    fn score(&self, board: &dyn Board) -> Result<Vec<(String, i32)>, Setback> {
+        let mut seen = HashSet::new();
+        let mut choices = board.legal_moves();
+        choices.retain(|text| {
+            let mut after = board.duplicate();
+            after.play(text).is_ok() && seen.insert(after.likeness())
+        });
+        let settings =
+            Settings { lines: CHOICES, hash_megabytes: self.hash_megabytes, ..Settings::default() };
+        let mut thinker =
+            self.game.thinker(&settings).map_err(|error| format!("no memory: {error}"))?;
+        let request = Request {
+            board,
+            limits: &Limits { nodes: Some(self.nodes), ..Limits::default() },
+            search_moves: &choices.join(" "),
+            signals: &Signals::with_clock_running(),
+            settings: &settings,
+            trace: None,
+        };
+        let mut moves = Vec::new();
+        let mut audience = |info: Info, verdict| {
+            let Some(first) = info.pv.into_iter().next().filter(|_| !info.lower_bound) else {
+                return;
+            };
+            if info.multipv == Some(1) {
+                moves.clear();
+            }
+            moves.push(match (verdict, info.score) {
+                (Some(Verdict::Win), _) => (first, WON),
+                (Some(Verdict::Loss), _) => (first, -WON),
+                (None, Some(Score::Cp(cp))) => (first, cp),
+                _ => (first, 0),
+            });
+        };
+        thinker.think(&request, &mut audience).map_err(|error| error.to_string())?;
+        Ok(moves)
+    }
+}
+
+fn exits(book: &Book, rules: &dyn Board) -> Vec<Vec<Exit>> {
+    let of_page = |page: &Page| {
+        let mover = page.board(rules, None).map(|board| board.side_to_move());
+        let exit = |(text, _): &(String, i32)| {
+            let after = page.board(rules, Some(text)).filter(|board| board.outcome().is_none());
+            Exit {
+                page: after.as_deref().and_then(|board| book.find(board)),
+                again: after.as_ref().map(|board| board.side_to_move()) == mover,
+                is_over: after.is_none(),
+            }
+        };
+        page.moves.iter().map(exit).collect()
+    };
+    book.pages.iter().map(of_page).collect()
+}
+
+/// Gives each move that stays in the book the score of the best move after it.
+fn pass_back(book: &mut Book, rules: &dyn Board) {
+    fn visit(book: &mut Book, exits: &[Vec<Exit>], visited: &mut [bool], at: usize) -> i32 {
+        if !std::mem::replace(&mut visited[at], true) {
+            for (choice, exit) in exits[at].iter().enumerate() {
+                if let Some(next) = exit.page {
+                    let cp = visit(book, exits, visited, next);
+                    book.pages[at].moves[choice].1 = if exit.again { cp } else { -cp };
+                }
+            }
+        }
+        book.pages[at].best()
+    }
+    let (exits, mut visited) = (exits(book, rules), vec![false; book.pages.len()]);
+    for at in 0..book.pages.len() {
+        visit(book, &exits, &mut visited, at);
+    }
+    for page in &mut book.pages {
+        page.moves.sort_by(|one, other| other.1.cmp(&one.1).then_with(|| one.0.cmp(&other.0)));
+    }
+}
+
+/// The next positions to add, with the lines to them.
+fn frontier(book: &Book, rules: &dyn Board) -> Vec<(Vec<String>, Box<dyn Board>)> {
+    let Some(start) = book.find(rules) else { return vec![(Vec::new(), rules.at_start())] };
+    let exits = exits(book, rules);
+    // A cost, a page, one of its moves unless the page itself is meant, and whether the mover there
+    // follows the book.
+    let mut queue =
+        BinaryHeap::from(Side::BOTH.map(|side| Reverse((0, start, None, side == Side::First))));
+    let (mut visited, mut taken, mut found) = (HashSet::new(), HashSet::new(), Vec::new());
+    while let Some(Reverse((cost, at, choice, follows))) = queue.pop() {
+        let page: &Page = &book.pages[at];
+        if let Some(choice) = choice {
+            let (text, _): &(String, i32) = &page.moves[choice];
+            let board = page.board(rules, Some(text)).filter(|it| taken.insert(it.likeness()));
+            found.extend(
+                board.map(|board| ([&page.line[..], std::slice::from_ref(text)].concat(), board)),
+            );
+            if found.len() == BATCH {
+                break;
+            }
+        } else if visited.insert((at, follows)) {
+            for (choice, (&(_, cp), exit)) in page.moves.iter().zip(&exits[at]).enumerate() {
+                let error = page.best() - cp;
+                if exit.is_over || cp.abs() == WON || (follows && error > NEAR_EQUAL) {
+                    continue;
+                }
+                let cost = cost + PLY_COST + error;
+                queue.push(Reverse(match exit.page {
+                    Some(next) => (cost, next, None, follows == exit.again),
+                    None => (cost, at, Some(choice), follows),
+                }));
+            }
+        }
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::catalog::Catalog;
+
+    #[test]
+    fn scores_are_passed_back_to_whoever_moves() {
+        let rules = &*Catalog::default().open("kalah").unwrap().board();
+        let text = "sowstone book 1 kalah:6x4\n= A:50 C:0 F:-9\nA = a:30 b:10\nC = F:7\n";
+        let mut book = Book::parse(text, rules).unwrap();
+        pass_back(&mut book, rules);
+        // After C the same side moves again.
+        assert_eq!(book.to_string().lines().nth(1), Some("= C:7 F:-9 A:-30"));
+    }
+}

@@ -1,0 +1,61 @@
+//! How far a training run has come: a line of text, a line with the run's flags, the learner's
+//! numbers as little-endian f32, the network that plays the next round, and a checksum.
+
+use std::path::Path;
+
+use super::Setback;
+use super::learner::Learner;
+use crate::base::hash::checksum;
+use crate::base::text::{Printable, number, quote_path, read_bytes};
+use crate::eval::network::Network;
+
+const HEADING: &str = "sowstone-training 1 ";
+
+pub(super) struct Checkpoint {
+    /// The rounds that have been learnt.
+    pub(super) done: u32,
+    pub(super) learner: Box<dyn Learner>,
+    /// It lags a round behind the learner, since the two work side by side.
+    pub(super) player: Network,
+}
+
+impl Checkpoint {
+    /// The one in the file, or else this one.
+    pub(super) fn resumed(self, path: &Path, run: &str) -> Result<Self, Setback> {
+        if !path.exists() {
+            return Ok(self);
+        }
+        let (bytes, name) = (read_bytes(path)?, quote_path(path));
+        let damaged = || format!("{name} is damaged: remove it");
+        let (done, named, rest) = Self::split(&bytes).ok_or_else(damaged)?;
+        if named != run {
+            let named = Printable(named);
+            return Err(format!("{name} holds another run: remove it, or go on with {named}"));
+        }
+        Self::parse(done, rest, self.learner).ok_or_else(damaged)
+    }
+
+    fn split(bytes: &[u8]) -> Option<(u32, &str, &[u8])> {
+        let (contents, &sum) = bytes.split_last_chunk()?;
+        let mut parts = contents.strip_prefix(HEADING.as_bytes())?.splitn(3, |&byte| byte == b'\n');
+        let [done, named] = [parts.next()?, parts.next()?].map(str::from_utf8);
+        let found = (number(done.ok()?)?, named.ok()?, parts.next()?);
+        (checksum(contents) == u64::from_le_bytes(sum)).then_some(found)
+    }
+
+    fn parse(done: u32, mut rest: &[u8], mut learner: Box<dyn Learner>) -> Option<Self> {
+        for number in learner.numbers() {
+            let (bytes, after) = rest.split_first_chunk()?;
+            (*number, rest) = (f32::from_le_bytes(*bytes), after);
+        }
+        Some(Self { done, learner, player: Network::parse(rest).ok()? })
+    }
+
+    pub(super) fn save(&mut self, path: &Path, run: &str) -> Result<(), Setback> {
+        let mut bytes = format!("{HEADING}{}\n{run}\n", self.done).into_bytes();
+        bytes.extend(self.learner.numbers().flat_map(|number| number.to_le_bytes()));
+        bytes.extend(self.player.to_bytes());
+        bytes.extend(checksum(&bytes).to_le_bytes());
+        crate::lab::save(path, bytes)
+    }
+}

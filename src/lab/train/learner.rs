@@ -1,0 +1,31 @@
+//! What the two kinds of network have in common while they learn.
+//!
+//! All sums are taken in a fixed order, so that every machine learns the same weights.
+
+use super::layers::LayerLearner;
+use super::patterns::PatternLearner;
+use crate::agent::practice::Example;
+use crate::base::random::Random;
+use crate::eval::network::{Body, Shape};
+
+pub(super) trait Learner: Send {
+    /// All that it has learnt.
+    fn numbers(&mut self) -> Box<dyn Iterator<Item = &mut f32> + '_>;
+
+    /// Goes through the examples once. Returns the sum of the squared errors in their worth.
+    fn study(&mut self, examples: &[Example], rate: f32) -> f64;
+
+    fn body(&self) -> Body;
+}
+
+pub(super) fn untaught(shape: Shape, random: &mut Random) -> Box<dyn Learner> {
+    match shape {
+        Shape::Layers { rows, blocks } => Box::new(LayerLearner::new(rows, blocks, random)),
+        Shape::Patterns { pages } => Box::new(PatternLearner::new(pages)),
+    }
+}
+
+/// A weight as a whole number, on a scale where `one` stands for 1.0.
+pub(super) fn scaled(weight: f32, one: i32) -> i32 {
+    libm::roundf(weight * one as f32) as i32
+}

@@ -1,0 +1,152 @@
+//! Learns a network from nothing. In each round `best` plays itself with the latest network, while
+//! the learner studies the games of the round before.
+
+mod checkpoint;
+mod layers;
+mod learner;
+mod patterns;
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use self::checkpoint::Checkpoint;
+use self::learner::Learner;
+use super::{Setback, beside, make_way, save};
+use crate::agent::Settings;
+use crate::agent::practice::{Drill, Example};
+use crate::base::random::{Random, Seed};
+use crate::base::text::quote_path;
+use crate::catalog::Entry;
+use crate::eval::network::{Family, MAGIC, Network};
+use crate::eval::{EvalChoice, EvalKind};
+use crate::solve::sowing::Tables;
+
+/// A round is played in so many parts, whatever the number of threads. The games take turns.
+pub(crate) const PARTS: usize = 24;
+/// How often each example is studied.
+const PASSES: usize = 3;
+/// The rate of learning falls from the first to the second, in a straight line.
+const RATES: [f32; 2] = [3e-3, 1e-5];
+
+pub(crate) struct Training {
+    /// All of one family.
+    pub(crate) games: Vec<Entry>,
+    pub(crate) family: &'static Family,
+    pub(crate) rounds: u32,
+    /// In each round.
+    pub(crate) examples: usize,
+    /// For each move of the last round.
+    pub(crate) nodes: u64,
+    /// The players of a sowing game have the endgame tables up to this size.
+    pub(crate) table_seeds: u32,
+    pub(crate) seed: Seed,
+}
+
+impl Training {
+    /// `report` hears of the rounds that are done, and of the last one's mean squared error.
+    pub(crate) fn run(&self, out: &Path, report: &dyn Fn(u32, f64)) -> Result<(), Setback> {
+        let [path, tables] = ["checkpoint", "tables"].map(|ending| beside(out, ending));
+        make_way(out, MAGIC, "trainer")?;
+        let is_in_use =
+            |path: &&Path| fs::metadata(path).is_ok_and(|it| it.is_dir() || it.len() > 0);
+        if let Some(taken) = [out, &tables].into_iter().find(is_in_use).filter(|_| !path.exists()) {
+            let taken = quote_path(taken);
+            return Err(format!("{taken} is there already: remove it, or name another --out"));
+        }
+        let learner = learner::untaught(self.family.shape, &mut Random::new(self.seed));
+        let (run, player) = (self.flags(), self.network(&*learner));
+        let mut now = Checkpoint { done: 0, learner, player }.resumed(&path, &run)?;
+        now.save(&path, &run)?;
+        self.make_tables(&tables)?;
+        let mut examples = self.play(now.done, &now.player, &tables)?;
+        while now.done < self.rounds {
+            let (round, player) = (now.done, self.network(&*now.learner));
+            let (error, next) = rayon::join(
+                || self.learn(round, &mut *now.learner, &mut examples),
+                || self.play(round + 1, &player, &tables),
+            );
+            (examples, now.done, now.player) = (next?, round + 1, player);
+            now.save(&path, &run)?;
+            save(out, self.network(&*now.learner).to_bytes())?;
+            report(now.done, error);
+        }
+        save(out, self.network(&*now.learner).to_bytes())?;
+        self.clear_away(&path, &tables);
+        Ok(())
+    }
+
+    fn network(&self, learner: &dyn Learner) -> Network {
+        Network { family: self.family.name.into(), body: learner.body() }
+    }
+
+    /// What cannot be removed does no harm.
+    fn clear_away(&self, checkpoint: &Path, folder: &Path) {
+        for tables in self.games.iter().filter_map(Entry::table_rules).map(Tables::new) {
+            for seeds in 0..=self.table_seeds {
+                let _ = fs::remove_file(tables.label(seeds).path(folder));
+            }
+        }
+        let _ = (fs::remove_dir(folder), fs::remove_file(checkpoint));
+    }
+
+    /// All that decides the result.
+    fn flags(&self) -> String {
+        let Self { rounds, examples, nodes, table_seeds, seed, .. } = self;
+        let specs = Vec::from_iter(self.games.iter().map(|game| game.board().spec())).join(" ");
+        format!(
+            "--game {specs} --rounds {rounds} --positions {examples} --nodes {nodes} --seeds {table_seeds} --seed {seed}"
+        )
+    }
+
+    /// The cache will not do, since what it holds differs between machines.
+    fn make_tables(&self, folder: &Path) -> Result<(), Setback> {
+        let failed = |error| format!("cannot make tables in {}: {error}", quote_path(folder));
+        for rules in self.games.iter().filter_map(Entry::table_rules) {
+            let tables = Tables::new(rules);
+            // A damaged table is made again.
+            let _ = tables.load(folder, self.table_seeds);
+            while tables.count() <= self.table_seeds {
+                tables.grow(Some(folder), &|_| true).flatten().map_err(failed)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// There are no games after the last round.
+    fn play(&self, round: u32, player: &Network, tables: &Path) -> Result<Vec<Example>, Setback> {
+        let settings = Settings {
+            eval: EvalChoice::named("", EvalKind::Network(Some(Arc::new(player.clone())))),
+            tables: Some(tables.into()),
+            hash_megabytes: 1,
+            ..Settings::default()
+        };
+        // A poor network gains more from many games than from deep searches.
+        let nodes = self.nodes * u64::from(round + 1) / u64::from(self.rounds);
+        let part = |part: usize| {
+            let seed = self.seed.derive(round.into()).derive(part as u64);
+            let drill = Drill { examples: self.examples.div_ceil(PARTS), nodes, seed };
+            self.games[part % self.games.len()].practise(&settings, drill)
+        };
+        let parts = if round < self.rounds { PARTS } else { 0 };
+        let played: Result<Vec<_>, _> = (0..parts).into_par_iter().map(part).collect();
+        Ok(played
+            .map_err(|error| format!("no memory for an agent: {error}"))?
+            .into_iter()
+            .flatten()
+            .collect())
+    }
+
+    /// Returns the mean error on the first pass, when the examples are still new.
+    fn learn(&self, round: u32, learner: &mut dyn Learner, examples: &mut [Example]) -> f64 {
+        let rate = RATES[0] + (RATES[1] - RATES[0]) * (round as f32 / self.rounds as f32);
+        let mut random = Random::new(self.seed.derive(round.into()));
+        let errors = [(); PASSES].map(|()| {
+            random.shuffle(examples);
+            learner.study(examples, rate)
+        });
+        errors[0] / examples.len().max(1) as f64
+    }
+}

@@ -1,0 +1,56 @@
+//! Pattern tables in floating point.
+//!
+//! An entry is used too seldom to wait for a batch, so it steps at once, the less the more it has
+//! been blamed (Duchi, Hazan and Singer, "Adaptive Subgradient Methods for Online Learning and
+//! Stochastic Optimization").
+
+use super::learner::{Learner, scaled};
+use crate::agent::practice::{Example, Sight, expectation};
+use crate::eval::network::{Body, CP_PER_LOGIT, ENTRY_SHIFT, PAGE};
+
+/// The rate of learning, as a multiple of the one for layers.
+const HASTE: f32 = 12.0;
+/// An entry's sum of errors starts at the first, and keeps the second of the rest over a pass.
+const LEAST_ERRORS: f32 = 0.3;
+const MEMORY: f32 = 0.99;
+
+/// Each entry, and the sum of the squared errors that it has lately shared in.
+pub(super) struct PatternLearner(Vec<[f32; 2]>);
+
+impl PatternLearner {
+    pub(super) fn new(pages: usize) -> Self {
+        Self(vec![[0.0, LEAST_ERRORS]; pages * PAGE])
+    }
+}
+
+impl Learner for PatternLearner {
+    fn numbers(&mut self) -> Box<dyn Iterator<Item = &mut f32> + '_> {
+        Box::new(self.0.as_flattened_mut().iter_mut())
+    }
+
+    fn study(&mut self, examples: &[Example], rate: f32) -> f64 {
+        for [_, errors] in &mut self.0 {
+            *errors = LEAST_ERRORS + MEMORY * (*errors - LEAST_ERRORS);
+        }
+        let mut squares = 0.0;
+        for Example { sight, worth } in examples {
+            let Sight::Entries(entries) = sight else { continue };
+            let error = expectation(entries.iter().map(|&at| self.0[at as usize][0]).sum()) - worth;
+            for &at in entries {
+                let [logits, errors] = &mut self.0[at as usize];
+                *errors += error * error;
+                *logits -= HASTE * rate * error / errors.sqrt();
+            }
+            squares += f64::from(error * error);
+        }
+        squares
+    }
+
+    fn body(&self) -> Body {
+        let entry = |&[logits, _]: &[f32; 2]| {
+            scaled(logits, CP_PER_LOGIT << ENTRY_SHIFT).clamp(i16::MIN.into(), i16::MAX.into())
+                as i16
+        };
+        Body::Patterns(self.0.iter().map(entry).collect())
+    }
+}
