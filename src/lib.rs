@@ -17,6 +17,7 @@ mod referee;
 mod report;
 mod search;
 mod solve;
+mod ui;
 
 pub use agent::Knowledge;
 pub use catalog::{Catalog, Entry, Opener};

@@ -108,7 +108,8 @@ fn consult<'a, G: Tactics>(
     let mut options = Options::new(state, task.choices);
     let won = Some(Outcome::Win(state.side_to_move()));
     let mut trial = state.clone();
-    if task.choices.iter().any(|&legal| trial.after(legal, |next| next.outcome() == won)) {
+    let wins = |&legal: &G::Move| trial.after(legal, |next| next.outcome() == won);
+    if task.lines == 1 && task.choices.iter().any(wins) {
         return (options, 0);
     }
     let stored = solver.look_up(state).filter(|(legal, _)| task.choices.contains(legal));

@@ -1,7 +1,9 @@
 //! Splits a stream of any bytes into lines, in bounded memory.
 
 use std::collections::VecDeque;
-use std::io::{self, ErrorKind, Read};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
+use std::path::Path;
 
 use super::text;
 
@@ -70,13 +72,28 @@ impl Iterator for Lines {
     }
 }
 
-/// The lines of a file or a pipe, as they arrive. UTF-16 is read whole, if it has a byte order mark.
+/// A file, or for `-` the standard input, as UTF-8.
+pub(crate) fn open_input(path: &Path) -> io::Result<Box<dyn BufRead>> {
+    if path == Path::new("-") { as_utf8(io::stdin()) } else { as_utf8(File::open(path)?) }
+}
+
+/// PowerShell turns redirected output into UTF-16 with a byte order mark. That is read whole.
+pub(crate) fn as_utf8(source: impl Read + 'static) -> io::Result<Box<dyn BufRead>> {
+    let mut input = BufReader::with_capacity(1 << 16, source);
+    if !matches!(input.fill_buf()?, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+        return Ok(Box::new(input));
+    }
+    let mut bytes = Vec::new();
+    input.read_to_end(&mut bytes)?;
+    Ok(Box::new(Cursor::new(text::decode(&bytes).map_err(io::Error::other)?)))
+}
+
+/// The lines of a file or a pipe, as they arrive.
 pub(crate) fn read_lines(
     mut input: impl Read,
     longest: usize,
 ) -> impl Iterator<Item = io::Result<Line>> {
-    let (mut lines, mut at_start, mut ended) = (Lines::new(longest), true, false);
-    let mut after_return = false;
+    let (mut lines, mut ended, mut after_return) = (Lines::new(longest), false, false);
     let mut next = move || loop {
         let ready = lines.next();
         if ready.is_some() || ended {
@@ -88,11 +105,6 @@ pub(crate) fn read_lines(
             read => chunk.truncate(read?),
         }
         ended = chunk.is_empty();
-        if std::mem::take(&mut at_start) && matches!(chunk[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
-        {
-            input.read_to_end(&mut chunk)?;
-            chunk = text::decode(&chunk).map_err(io::Error::other)?.into_bytes();
-        }
         // A carriage return ends a line too, as on old Macs, and then a line feed ends no other.
         chunk.retain(|&byte| {
             !(std::mem::replace(&mut after_return, byte == b'\r') && byte == b'\n')

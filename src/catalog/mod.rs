@@ -103,6 +103,10 @@ impl Entry {
         self.game.board()
     }
 
+    pub(crate) fn agents(&self) -> Vec<AgentKind> {
+        self.game.agents()
+    }
+
     /// `settings` must [fit](Self::fit).
     pub(crate) fn thinker(&self, settings: &Settings) -> io::Result<Box<dyn Thinker>> {
         self.game.thinker(settings)
@@ -111,7 +115,7 @@ impl Entry {
     /// `settings` with the defaults in place of what is not for this game, and the reasons.
     pub(crate) fn fit(&self, settings: &Settings) -> (Settings, Vec<String>) {
         let (mut fitted, mut misfits) = (settings.clone(), Vec::new());
-        let (spec, agents) = (self.board().spec(), self.game.agents());
+        let (spec, agents) = (self.board().spec(), self.agents());
         if !agents.contains(&settings.agent) {
             let names = Vec::from_iter(agents.into_iter().map(AgentKind::name)).join(", ");
             misfits.push(format!(

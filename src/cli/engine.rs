@@ -3,14 +3,17 @@
 use std::io;
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use super::{Failure, bench, solve, tables, weights};
+use super::{Failure, analyse, bench, play, serve, solve, tables, weights};
 use crate::catalog::Catalog;
 use crate::engine::{self, Output, Session};
+use crate::protocol::Dialect;
+use crate::referee::process::{self, Launcher};
 
 const EXAMPLES: &str = "\
 Examples:
+  sowstone serve
   printf 'position startpos moves 4453\\ngo depth 16\\n' | sowstone --game connect4
   echo 'go depth 5' | sowstone --game konane:10x10 --option Agent=alphabeta
   echo 4453 | sowstone solve --game connect4 --all-moves
@@ -30,32 +33,66 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Serve(serve::ServeArgs),
+    Play(play::PlayArgs),
+    Analyse(analyse::AnalyseArgs),
     Solve(solve::SolveArgs),
     Tables(tables::TablesArgs),
     Weights(weights::WeightsArgs),
     Bench(bench::BenchArgs),
+    #[command(flatten)]
+    Child(Child),
+}
+
+/// What a program that starts engines runs its own executable as.
+#[derive(Subcommand)]
+pub(super) enum Child {
+    #[command(name = Launcher::ENGINE, hide = true)]
+    Engine(EngineArgs),
+    #[command(name = Launcher::REAPER, hide = true)]
+    Reaper,
+}
+
+impl Child {
+    pub(super) fn run(&self, catalog: Catalog) -> Result<(), Failure> {
+        match self {
+            Self::Engine(arguments) => return speak(catalog, arguments),
+            Self::Reaper => process::reap(),
+        }
+        Ok(())
+    }
 }
 
 #[derive(Args)]
 pub(super) struct EngineArgs {
     /// The game, such as konane:10x8, connect4, connect5:9x6, oware, awari, bohnenspiel,
-    /// bohnenspiel-mcgill or kalah:6x4
-    #[arg(long, value_name = "SPEC", default_value = "konane")]
-    game: String,
+    /// bohnenspiel-mcgill or kalah:6x4 [default: konane, or the dialect's]
+    #[arg(long, value_name = "SPEC")]
+    game: Option<String>,
+    /// Write moves and positions as another program does
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
+    dialect: Dialect,
     /// Set an option, as setoption would
     #[arg(long = "option", value_name = "NAME=VALUE", value_parser = assignment)]
     options: Vec<(String, String)>,
 }
 
-fn assignment(text: &str) -> Result<(String, String), &'static str> {
+pub(super) fn assignment(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) = text.split_once('=').ok_or("write NAME=VALUE, as in Hash=64")?;
     Ok((name.trim().into(), value.trim().into()))
 }
 
 /// Runs the `sowstone` command on the games of `catalog`.
 pub fn engine_main(catalog: Catalog) -> ExitCode {
-    let cli = Cli::parse();
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     super::run(|| match cli.command {
+        Some(Command::Serve(arguments)) => {
+            serve::run(catalog, &arguments, matches.subcommand_matches("serve").unwrap_or(&matches))
+        }
+        Some(Command::Play(arguments)) => play::run(&catalog, &arguments),
+        Some(Command::Analyse(arguments)) => analyse::run(&catalog, &arguments),
+        Some(Command::Child(child)) => child.run(catalog),
         Some(Command::Solve(arguments)) => solve::run(&catalog, &arguments),
         Some(Command::Tables(arguments)) => tables::run(&catalog, &arguments),
         Some(Command::Weights(arguments)) => weights::run(&catalog, &arguments),
@@ -64,8 +101,9 @@ pub fn engine_main(catalog: Catalog) -> ExitCode {
     })
 }
 
-pub(super) fn speak(catalog: Catalog, arguments: &EngineArgs) -> Result<(), Failure> {
-    let mut session = Session::new(catalog, &arguments.game, Output::new(io::stdout()))
+fn speak(catalog: Catalog, arguments: &EngineArgs) -> Result<(), Failure> {
+    let game = arguments.game.as_deref().unwrap_or(arguments.dialect.usual_game());
+    let mut session = Session::new(catalog, game, arguments.dialect, Output::new(io::stdout()))
         .map_err(|refusal| Failure::Usage(refusal.message))?;
     for (name, value) in &arguments.options {
         session.set_option(name, value).map_err(|refusal| Failure::Usage(refusal.message))?;

@@ -1,10 +1,14 @@
 //! Arguments and exit codes. Each binary is one call into this module.
 
+mod analyse;
 mod bench;
 mod engine;
 mod lab;
+mod play;
+mod positions;
 mod progress;
 mod referee;
+mod serve;
 mod solve;
 mod tables;
 mod weights;

@@ -1,19 +1,17 @@
 //! `sowstone solve`: the exact value of each position line.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::{Args, value_parser};
 use serde_json::json;
 
+use super::positions::{Input, Problem};
 use super::{Failure, progress, tell};
-use crate::base::lines::{Line, read_lines};
-use crate::base::text::{Printable, content, quote_path};
+use crate::base::text::{Printable, quote_path};
 use crate::catalog::{Catalog, Oracle, Question, Solution};
 use crate::game::Board;
-use crate::protocol::{LONGEST_LINE, PositionFile};
 use crate::solve::{Bounds, Effort, Resources};
 
 const EXAMPLES: &str = "\
@@ -79,15 +77,7 @@ pub(super) fn run(catalog: &Catalog, arguments: &SolveArgs) -> Result<(), Failur
     if let Some(folder) = arguments.dir.as_ref().filter(|folder| !folder.is_dir()) {
         return Err(Failure::Usage(format!("--dir: there is no folder {}", quote_path(folder))));
     }
-    let file = arguments.file.as_ref().filter(|path| path.as_os_str() != "-");
-    let unreadable = |error: io::Error| {
-        let name = file.map_or("the input".into(), |path| quote_path(path));
-        Failure::Failed(format!("cannot read {name}: {error}"))
-    };
-    let input: Box<dyn Read> = match file {
-        Some(path) => Box::new(File::open(path).map_err(unreadable)?),
-        None => Box::new(io::stdin()),
-    };
+    let input = Input::open(arguments.file.as_deref())?;
     let resources = Resources {
         bytes: (arguments.hash as usize).saturating_mul(1 << 20),
         threads: arguments.threads.into(),
@@ -100,45 +90,9 @@ pub(super) fn run(catalog: &Catalog, arguments: &SolveArgs) -> Result<(), Failur
     if arguments.stats {
         oracle.warm_up();
     }
-    let (rules, mut all_good) = (game.board(), true);
-    let mut positions = PositionFile::new(&*rules);
-    for (number, line) in (1u64..).zip(read_lines(input, LONGEST_LINE)) {
-        match read_position(&line.map_err(unreadable)?, &mut positions, &*rules) {
-            Ok(Some(Problem { text, board })) => solve(&mut *oracle, &text, &*board, arguments)?,
-            Ok(None) => {}
-            Err(cause) => {
-                tell(format_args!("error: line {number}: {cause}"));
-                all_good = false;
-            }
-        }
-    }
-    if all_good { Ok(()) } else { Err(Failure::Reported) }
-}
-
-struct Problem {
-    /// The line as it is printed back.
-    text: String,
-    board: Box<dyn Board>,
-}
-
-/// A blank line holds none.
-fn read_position(
-    line: &Line,
-    positions: &mut PositionFile,
-    rules: &dyn Board,
-) -> Result<Option<Problem>, String> {
-    let text = content(&line.text);
-    if line.cut {
-        return Err("it is longer than 1 MiB".into());
-    }
-    if text.is_empty() {
-        return Ok(None);
-    }
-    let position = positions.read(text).map_err(|error| error.to_string())?;
-    let board = position.board(rules).map_err(|error| error.to_string())?;
-    let mut words: Vec<_> = text.split_whitespace().collect();
-    words.truncate(words.len() - usize::from(positions.had_score()));
-    Ok(Some(Problem { text: words.join(" "), board }))
+    input.each_position(&*game.board(), |Problem { text, board, .. }| {
+        solve(&mut *oracle, &text, &*board, arguments)
+    })
 }
 
 fn solve(

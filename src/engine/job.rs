@@ -13,7 +13,7 @@ use super::input::Event;
 use crate::agent::Settings;
 use crate::catalog::{Answer, Request, Thinker};
 use crate::game::Board;
-use crate::protocol::{Go, Info, Mode, Reply, Verdict, Visit};
+use crate::protocol::{Go, Info, Mode, Proof, Reply, Verdict, Visit};
 use crate::search::{Signals, Trace};
 
 /// A count has no partial result, so a `quit` piped right behind it should not lose a short one.
@@ -59,6 +59,8 @@ impl Job {
     ) -> io::Result<Self> {
         Self::spawn(go.mode, wake, move |signals| {
             let Go { limits, search_moves, .. } = &go;
+            let (dialect, fen) = (output.dialect, board.fen());
+            let search_moves = &dialect.read_choices(&*board, search_moves);
             let trace = |visit: Visit| {
                 output.note(visit.to_string());
                 if output.is_closed() {
@@ -76,11 +78,11 @@ impl Job {
             };
             let mut proofs = HashMap::new();
             let mut audience = |info: Info, verdict: Option<Verdict>| {
-                let proof = verdict
-                    .zip(info.pv.first())
-                    .map(|(result, by)| format!("proven {result} {by}"));
+                let proof = verdict.zip(info.pv.first()).map(|(verdict, by)| {
+                    Proof { verdict, by: dialect.write_move(&fen, by) }.to_string()
+                });
                 let rank = info.multipv;
-                output.reply(&Reply::Info(info));
+                output.reply(&Reply::Info(dialect.write_info(&fen, info)));
                 if let Some(proof) = proof
                     && proofs.insert(rank, proof.clone()).is_none_or(|last| last != proof)
                 {
@@ -91,9 +93,11 @@ impl Job {
                 }
             };
             let mut thinker = thinker.lock().unwrap_or_else(PoisonError::into_inner);
-            Conclusion::Search(
-                thinker.think(&request, &mut audience).map_err(|error| error.to_string()),
-            )
+            let answer = thinker.think(&request, &mut audience).map_err(|error| error.to_string());
+            Conclusion::Search(answer.map(|Answer { line, counters }| Answer {
+                line: dialect.write_sequence(&fen, &line),
+                counters,
+            }))
         })
     }
 
@@ -111,7 +115,8 @@ impl Job {
             let count_after = |first: &String| {
                 let mut next = board.duplicate();
                 let count = next.play(first).ok().and_then(|_| next.perft(depth - 1, &give_up))?;
-                output.text(&format!("{first}: {count}"));
+                output
+                    .text(&format!("{}: {count}", output.dialect.write_move(&board.fen(), first)));
                 Some(count)
             };
             let total = if depth == 0 {

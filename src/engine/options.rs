@@ -1,6 +1,6 @@
 //! The options that name the game. All others are the agent's.
 
-use crate::protocol::{OptionKind, OptionSpec};
+use crate::protocol::{Dialect, OptionKind, OptionSpec};
 
 const GAME: &str = "Game";
 const VARIANTS: [&str; 2] = ["UCI_Variant", "UGI_Variant"];
@@ -9,11 +9,20 @@ pub(super) fn sets_game(name: &str) -> bool {
     VARIANTS.iter().chain([&GAME]).any(|known| known.eq_ignore_ascii_case(name))
 }
 
+/// The spec that a value of these options stands for, and the dialect that it asks for, if any.
+pub(super) fn read_game(value: &str) -> (&str, Option<Dialect>) {
+    match value.trim().eq_ignore_ascii_case(Dialect::CFOUR_VARIANT) {
+        true => (Dialect::Cfour.usual_game(), Some(Dialect::Cfour)),
+        false => (value, None),
+    }
+}
+
 /// Each with the present `game` as its default.
 pub(super) fn of_game(game: &str, games: &[&str]) -> impl Iterator<Item = OptionSpec> + use<> {
+    let mut variants = [games, &[Dialect::CFOUR_VARIANT]].concat();
     // A combo has to list its own default.
-    let variants = games.iter().copied().chain((!games.contains(&game)).then_some(game));
-    let combo = OptionKind::Combo(variants.map(String::from).collect());
+    variants.extend((!variants.contains(&game)).then_some(game));
+    let combo = OptionKind::Combo(variants.into_iter().map(String::from).collect());
     let options = [(GAME, OptionKind::Text), (VARIANTS[0], combo.clone()), (VARIANTS[1], combo)];
     options
         .map(|(name, kind)| OptionSpec { name: name.into(), default: game.into(), kind })

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::protocol::{Flavor, Reply};
+use crate::protocol::{Dialect, Flavor, Reply};
 
 #[derive(Clone)]
 pub(crate) struct Output {
@@ -12,11 +12,14 @@ pub(crate) struct Output {
     closed: Arc<AtomicBool>,
     /// The handshake that was made, if any.
     pub(super) flavor: Option<Flavor>,
+    /// The notation of the present game, in both directions.
+    pub(super) dialect: Dialect,
 }
 
 impl Output {
     pub(crate) fn new(sink: impl Write + Send + 'static) -> Self {
-        Self { sink: Arc::new(Mutex::new(sink)), closed: Arc::default(), flavor: None }
+        let (sink, dialect) = (Arc::new(Mutex::new(sink)), Dialect::Standard);
+        Self { sink, closed: Arc::default(), flavor: None, dialect }
     }
 
     pub(super) fn reply(&self, reply: &Reply) {

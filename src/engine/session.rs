@@ -10,7 +10,7 @@ use crate::agent::Settings;
 use crate::base::text::Printable;
 use crate::catalog::{Answer, Catalog, Entry, Thinker};
 use crate::game::{Board, Outcome, PositionLine, Side};
-use crate::protocol::{Command, Counters, Flavor, Go, NO_MOVE, Query, Reply};
+use crate::protocol::{Command, Counters, Dialect, Flavor, Go, NO_MOVE, Query, Reply};
 use crate::search::MAX_DEPTH;
 
 pub(crate) struct Session {
@@ -19,6 +19,8 @@ pub(crate) struct Session {
     /// The game as the user named it.
     game_name: String,
     game: Entry,
+    /// The dialect for those games that it fits.
+    usual_dialect: Dialect,
     line: PositionLine,
     board: Box<dyn Board>,
     /// A refused game or position. While it stands, `board` is not what the user meant.
@@ -36,8 +38,19 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub(crate) fn new(catalog: Catalog, game_name: &str, output: Output) -> Result<Self, Refusal> {
-        let game = catalog.open(game_name).map_err(|error| Subject::Game.refuse(error))?;
+    pub(crate) fn new(
+        catalog: Catalog,
+        game_name: &str,
+        usual_dialect: Dialect,
+        mut output: Output,
+    ) -> Result<Self, Refusal> {
+        let (spec, dialect) = options::read_game(game_name);
+        let game = catalog.open(spec).map_err(|error| Subject::Game.refuse(error))?;
+        let spec = game.board().spec();
+        if let Some(games) = usual_dialect.misfit(&spec) {
+            return Err(Subject::Game.refuse(format!("the dialect is for {games}, not {spec}")));
+        }
+        output.dialect = dialect.unwrap_or(usual_dialect);
         let settings = Settings::default();
         Ok(Self {
             thinker: new_thinker(&game, &settings, Subject::Game)?,
@@ -54,6 +67,7 @@ impl Session {
             catalog,
             output,
             game,
+            usual_dialect,
             settings,
         })
     }
@@ -161,13 +175,17 @@ impl Session {
 
     pub(crate) fn set_option(&mut self, name: &str, value: &str) -> Result<(), Refusal> {
         if options::sets_game(name) {
-            let game = self.catalog.open(value).map_err(|error| Subject::Game.refuse(error))?;
+            let (spec, dialect) = options::read_game(value);
+            let game = self.catalog.open(spec).map_err(|error| Subject::Game.refuse(error))?;
             let (settings, misfits) = game.fit(&self.wishes);
             self.thinker = new_thinker(&game, &settings, Subject::Game)?;
             (self.settings, self.misfits) = (settings, misfits);
             (self.game, self.game_name, self.doubt) =
                 (game, value.trim().to_ascii_lowercase(), None);
             self.new_game();
+            let usual =
+                Some(self.usual_dialect).filter(|it| it.misfit(&self.board.spec()).is_none());
+            self.output.dialect = dialect.or(usual).unwrap_or_default();
             return Ok(());
         }
         let wishes = self.wishes.clone().with(name, value, &self.board.spec());
@@ -203,14 +221,16 @@ impl Session {
 
     fn set_position(&mut self, line: PositionLine) -> Result<(), Refusal> {
         self.known_game()?;
-        self.board = line.board(&*self.board).map_err(|error| Subject::Position.refuse(error))?;
-        (self.line, self.doubt) = (line, None);
-        Ok(())
+        let start = self.output.dialect.read_start(line.start);
+        self.board = start.board(&*self.board).map_err(|error| Subject::Position.refuse(error))?;
+        (self.line, self.doubt) = (PositionLine { start, moves: String::new() }, None);
+        self.extend_position(&line.moves)
     }
 
     fn extend_position(&mut self, list: &str) -> Result<(), Refusal> {
         self.board()?;
-        let played = self.board.play_all(list).map_err(|error| Subject::Position.refuse(error))?;
+        let played = self.output.dialect.play_all(&mut *self.board, list);
+        let played = played.map_err(|error| Subject::Position.refuse(error))?;
         played.iter().for_each(|played| self.line.push(played));
         Ok(())
     }
@@ -275,26 +295,27 @@ impl Session {
 
     /// Arenas hang without an answer, so a position in doubt passes for a game that is over.
     fn answer(&self, query: Query) -> String {
-        let board = self.board().ok();
+        let (board, dialect) = (self.board().ok(), self.output.dialect);
         match query {
             Query::FirstToMove => {
                 board.is_some_and(|board| board.side_to_move() == Side::First).to_string()
             }
             Query::GameOver => board.is_none_or(|board| board.outcome().is_some()).to_string(),
             Query::Result => board.and_then(Board::outcome).map_or("none", Outcome::word).into(),
-            Query::Moves => board.map(Board::legal_moves).unwrap_or_default().join(" "),
-            Query::Fen => board.map_or("none".into(), Board::fen),
+            Query::Moves => {
+                board.map(|board| dialect.legal_moves(board)).unwrap_or_default().join(" ")
+            }
+            Query::Fen => board.map_or("none".into(), |board| dialect.write_fen(&board.fen())),
         }
     }
 
     fn describe(&self, board: &dyn Board) {
         let work = |counters: Counters| format!("nodes {} {}", counters.nodes, counters.stats());
-        let moves = board.split_moves(&self.line.moves).join(" ");
         for line in [
             format!("game {}", board.spec()),
             format!("agent {}", self.settings.agent.name()),
             format!("eval {}", Printable(&self.settings.eval.name)),
-            format!("position {}", PositionLine { start: self.line.start.clone(), moves }),
+            format!("position {}", self.line),
             format!("fen {}", board.fen()),
             format!("last search {}", work(self.last_search)),
             format!("this game {}", work(self.whole_game)),

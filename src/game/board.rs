@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use super::{Game, GameState, IllegalMove, Outcome, PositionError, Side, Stores};
+use super::{Effect, Game, GameState, IllegalMove, Outcome, PositionError, Scene, Side, Stores};
 use crate::base::random::Random;
 
 pub(crate) trait Board: Any + Send + Sync {
@@ -23,6 +23,12 @@ pub(crate) trait Board: Any + Send + Sync {
     /// A key that the position shares with its mirror images.
     fn likeness(&self) -> u64;
     fn diagram(&self) -> String;
+    /// Once the game is over, the stores in it have the final count.
+    fn scene(&self) -> Option<Scene>;
+    /// What a move does to the scene, with the clearing of the board if it ends the game.
+    fn effects(&self, text: &str) -> Result<Vec<Effect>, IllegalMove>;
+    /// Whether the game has ended because this position came up before.
+    fn has_repeated(&self) -> bool;
     fn is_run_of_moves(&self, word: &str) -> bool;
     fn is_score(&self, word: &str) -> bool;
     fn perft(&mut self, depth: u32, give_up: &dyn Fn() -> bool) -> Option<u64>;
@@ -95,6 +101,22 @@ impl<G: Game> Board for GameState<G> {
         self.game().diagram(self.position())
     }
 
+    fn scene(&self) -> Option<Scene> {
+        settled_scene(self).map(|(scene, _)| scene)
+    }
+
+    fn effects(&self, text: &str) -> Result<Vec<Effect>, IllegalMove> {
+        let legal = self.parse_move(text)?;
+        let mut effects = self.game().effects(self.position(), legal);
+        let settled = self.clone().after(legal, |next| settled_scene(next));
+        effects.extend(settled.into_iter().flat_map(|(_, sweep)| sweep));
+        Ok(effects)
+    }
+
+    fn has_repeated(&self) -> bool {
+        self.history().repeats(self.game(), self.position())
+    }
+
     fn is_run_of_moves(&self, word: &str) -> bool {
         self.game().is_run_of_moves(word)
     }
@@ -110,4 +132,11 @@ impl<G: Game> Board for GameState<G> {
     fn is_won_within(&mut self, plies: u32) -> bool {
         Side::BOTH.into_iter().any(|side| self.forces_win(side, plies))
     }
+}
+
+/// The scene with the final count in its stores, and the captures that put it there.
+fn settled_scene<G: Game>(state: &GameState<G>) -> Option<(Scene, Vec<Effect>)> {
+    let mut scene = state.game().scene(state.position())?;
+    let sweep = state.stores().map(|stores| scene.settle(stores));
+    Some((scene, sweep.unwrap_or_default()))
 }

@@ -4,7 +4,9 @@
 //! Cells are numbered up each column, with one unused cell above it so that no line wraps.
 
 use super::grid::{Grid, places};
-use super::{Game, IllegalMove, Outcome, PositionError, Side, Size, SpecError};
+use super::{
+    Effect, Game, IllegalMove, Outcome, Place, PositionError, Scene, Side, Size, SpecError,
+};
 use crate::base::bits::Bits;
 use crate::base::text::number;
 
@@ -232,6 +234,11 @@ impl<B: Bits> Connect<B> {
         })
     }
 
+    fn place(&self, cell: u32) -> Place {
+        let (column, level) = (cell / (self.size.height + 1), cell % (self.size.height + 1));
+        Place((self.size.height - 1 - level) * self.size.width + column)
+    }
+
     fn set_up(&self, own: B, other: B, mover: Side) -> Position<B> {
         let empty = self.board & !(own | other);
         Position {
@@ -353,5 +360,17 @@ impl<B: Bits> Game for Connect<B> {
 
     fn diagram(&self, position: &Position<B>) -> String {
         self.grid(position).diagram(|column| (column + 1).to_string())
+    }
+
+    fn scene(&self, position: &Position<B>) -> Option<Scene> {
+        let lines = if position.lost { self.lines() } else { Vec::new() };
+        let complete = lines.into_iter().filter(|&line| line & position.other == line);
+        let winners = complete.fold(B::EMPTY, |all, line| all | line).indices();
+        let winners = winners.map(|cell| self.place(cell)).collect();
+        Some(Scene::Columns { size: self.size, stones: self.grid(position).cells, winners })
+    }
+
+    fn effects(&self, _: &Position<B>, Move(cell): Move) -> Vec<Effect> {
+        vec![Effect::Drop { place: self.place(cell.into()) }]
     }
 }

@@ -11,7 +11,7 @@ const MALFORMED: PositionError = PositionError::Notation {
 /// A board cell by cell, in reading order from the top left.
 pub(super) struct Grid {
     size: Size,
-    cells: Vec<Option<Side>>,
+    pub(super) cells: Vec<Option<Side>>,
     pub(super) mover: Side,
 }
 
@@ -19,6 +19,10 @@ impl Grid {
     /// `stone` is asked for each column and row, with rows counted from the top.
     pub(super) fn new(size: Size, mover: Side, stone: impl Fn(u32, u32) -> Option<Side>) -> Self {
         Self { size, mover, cells: places(size).map(|(column, row)| stone(column, row)).collect() }
+    }
+
+    pub(super) fn of_cells(size: Size, cells: Vec<Option<Side>>, mover: Side) -> Self {
+        Self { size, cells, mover }
     }
 
     pub(super) fn parse(fen: &str, size: Size) -> Result<Self, PositionError> {
@@ -71,7 +75,7 @@ impl Grid {
     }
 
     fn rows(&self) -> impl Iterator<Item = &[Option<Side>]> {
-        self.cells.chunks(self.size.width as usize)
+        self.cells.chunks(self.size.width.max(1) as usize)
     }
 }
 

@@ -10,6 +10,7 @@ mod grid;
 mod history;
 pub(crate) mod konane;
 mod line;
+mod scene;
 mod side;
 pub(crate) mod sowing;
 mod spec;
@@ -23,6 +24,7 @@ pub(crate) use board::Board;
 pub use error::{IllegalMove, PositionError};
 pub(crate) use history::History;
 pub(crate) use line::{LineError, PositionLine, Start};
+pub use scene::{Effect, Place, Scene};
 pub use side::{Outcome, Side, Stores};
 pub use spec::{Size, Spec, SpecError};
 pub(crate) use state::GameState;
@@ -116,5 +118,15 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// The position drawn for a terminal.
     fn diagram(&self, position: &Self::Position) -> String {
         self.format_position(position)
+    }
+
+    /// The position as a picture for the browser, which otherwise shows the diagram.
+    fn scene(&self, _position: &Self::Position) -> Option<Scene> {
+        None
+    }
+
+    /// What a legal move does to the [`scene`](Self::scene), step by step.
+    fn effects(&self, _position: &Self::Position, _legal: Self::Move) -> Vec<Effect> {
+        Vec::new()
     }
 }

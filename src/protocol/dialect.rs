@@ -2,25 +2,41 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Info, Score};
 use crate::base::text::number;
-use crate::game::{Board, PositionLine, Start};
+use crate::game::{Board, LineError, PositionLine, Start};
 
 const CFOUR_STONES_EACH: usize = 21;
+/// Aualé shows a score as seeds, and a win is worth them all.
+const AUALE_WIN: i32 = 4800;
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Dialect {
+    /// Sowstone's own notation
     #[default]
     Standard,
-    /// Aualé's Oware: the moves of a list are run together.
+    /// Aualé's Oware: the moves of a list are run together, and every score is in cp
     Auale,
-    /// Cute Chess's Connect Four: a move is a drop on the cell where the stone lands, `P@d1`.
+    /// Cute Chess's Connect Four: a move is a drop on the cell where the stone lands, P@d1
     Cfour,
-    /// Columns are letters from `a`.
+    /// Connect N with columns as letters from a
     Letters,
 }
 
 impl Dialect {
+    /// The `UCI_Variant` by which Cute Chess asks for its dialect.
+    pub(crate) const CFOUR_VARIANT: &str = "cfour";
+
+    /// The game that is meant if none is named.
+    pub(crate) fn usual_game(self) -> &'static str {
+        match self {
+            Self::Standard => "konane",
+            Self::Auale => "oware",
+            Self::Cfour | Self::Letters => "connect4",
+        }
+    }
+
     /// The games that the dialect is for, unless the one with this full spec is among them.
     pub(crate) fn misfit(self, spec: &str) -> Option<&'static str> {
         match self {
@@ -37,19 +53,31 @@ impl Dialect {
             Start::Initial => (Start::Initial, ""),
             Start::Fen(fen) => (Start::Fen(self.write_fen(fen)), fen.as_str()),
         };
-        let moves = match self {
-            Self::Standard => line.moves.clone(),
-            Self::Auale => line.moves.replace(' ', ""),
-            Self::Cfour | Self::Letters => {
-                let mut heights = column_heights(fen);
-                let moves = line
-                    .moves
-                    .split_whitespace()
-                    .map(|column| self.drop_stone(&mut heights, column));
-                moves.collect::<Vec<_>>().join(" ")
-            }
+        let moves = self.write_sequence(fen, &Vec::from_iter(line.moves.split_whitespace()));
+        PositionLine { start, moves: moves.join(if self == Self::Auale { "" } else { " " }) }
+    }
+
+    /// Writes moves that follow each other from the position `fen`.
+    pub(crate) fn write_sequence(self, fen: &str, moves: &[impl AsRef<str>]) -> Vec<String> {
+        let mut heights = column_heights(fen);
+        let write = |legal: &str| match self {
+            Self::Standard | Self::Auale => legal.into(),
+            Self::Cfour | Self::Letters => self.drop_stone(&mut heights, legal),
         };
-        PositionLine { start, moves }
+        moves.iter().map(AsRef::as_ref).map(write).collect()
+    }
+
+    /// Rewrites what a search of the position `fen` reports.
+    pub(crate) fn write_info(self, fen: &str, mut info: Info) -> Info {
+        info.pv = self.write_sequence(fen, &info.pv);
+        if self == Self::Auale {
+            info.pv = Vec::from_iter((!info.pv.is_empty()).then(|| info.pv.concat()));
+            info.score = info.score.map(|score| match score {
+                Score::Cp(cp) => Score::Cp(cp.clamp(1 - AUALE_WIN, AUALE_WIN - 1)),
+                Score::Mate(plies) => Score::Cp(plies.signum() * AUALE_WIN),
+            });
+        }
+        info
     }
 
     pub(crate) fn write_fen(self, fen: &str) -> String {
@@ -71,10 +99,7 @@ impl Dialect {
 
     /// Writes a legal move of the position `fen`.
     pub(crate) fn write_move(self, fen: &str, legal: &str) -> String {
-        match self {
-            Self::Standard | Self::Auale => legal.into(),
-            Self::Cfour | Self::Letters => self.drop_stone(&mut column_heights(fen), legal),
-        }
+        self.write_sequence(fen, &[legal]).concat()
     }
 
     /// The standard spelling of `text` if it is a legal move in this dialect, or else `text`.
@@ -85,6 +110,55 @@ impl Dialect {
         let fen = board.fen();
         let mut moves = board.legal_moves().into_iter();
         moves.find(|legal| self.write_move(&fen, legal).eq_ignore_ascii_case(&text)).unwrap_or(text)
+    }
+
+    /// The standard spelling of a start. Whatever is not in this dialect is left as it is.
+    pub(crate) fn read_start(self, start: Start) -> Start {
+        let (Self::Cfour, Start::Fen(fen)) = (self, &start) else { return start };
+        let mut words = fen.split_whitespace();
+        let rows = words.next().and_then(|board| board.split('[').next()).unwrap_or_default();
+        let mover = match words.next() {
+            Some("w") => 'x',
+            Some("b") => 'o',
+            _ => return start,
+        };
+        Start::Fen(format!("{} {mover}", rows.replace('P', "x").replace('p', "o")))
+    }
+
+    /// Plays a list of moves in this dialect or the standard one, and returns them in the standard.
+    pub(crate) fn play_all(
+        self,
+        board: &mut dyn Board,
+        list: &str,
+    ) -> Result<Vec<String>, LineError> {
+        let moves = self.split_moves(board, list);
+        let play = |(place, text): (usize, &str)| {
+            let standard = self.read_move(board, text.into());
+            board.play(&standard).map_err(|cause| {
+                let (text, legal) = (text.into(), self.legal_moves(board));
+                LineError::Move { text, place, cause, legal }
+            })
+        };
+        (1..).zip(moves).map(play).collect()
+    }
+
+    /// The standard spelling of a list of moves that could each be played next.
+    pub(crate) fn read_choices(self, board: &dyn Board, list: &str) -> String {
+        let moves = self.split_moves(board, list).into_iter();
+        Vec::from_iter(moves.map(|text| self.read_move(board, text.into()))).join(" ")
+    }
+
+    pub(crate) fn legal_moves(self, board: &dyn Board) -> Vec<String> {
+        let fen = board.fen();
+        board.legal_moves().iter().map(|legal| self.write_move(&fen, legal)).collect()
+    }
+
+    fn split_moves<'a>(self, board: &dyn Board, list: &'a str) -> Vec<&'a str> {
+        let split = |word: &'a str| {
+            let is_run = self == Self::Letters && word.bytes().all(|it| it.is_ascii_alphabetic());
+            word.split_inclusive(move |_| is_run)
+        };
+        board.split_moves(list).into_iter().flat_map(split).collect()
     }
 
     fn drop_stone(self, heights: &mut [u8; 16], column: &str) -> String {

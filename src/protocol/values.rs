@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::AddAssign;
 
+use serde::Serialize;
+
 /// Which of the two standards a conversation follows.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Flavor {
@@ -28,7 +30,8 @@ pub(crate) enum Score {
 }
 
 /// A proven result for the side to move.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Verdict {
     Win,
     Loss,
@@ -38,6 +41,27 @@ pub(crate) enum Verdict {
 impl Verdict {
     pub(crate) fn of_sign(score: i32) -> Self {
         [Self::Loss, Self::Draw, Self::Win][(score.signum() + 1) as usize]
+    }
+}
+
+/// What is proven of one move: the text of an `info string proven` line.
+pub(crate) struct Proof {
+    pub(crate) verdict: Verdict,
+    pub(crate) by: String,
+}
+
+impl Proof {
+    pub(crate) fn parse(note: &str) -> Option<Self> {
+        let (word, by) = note.strip_prefix("proven ")?.split_once(' ')?;
+        let verdict =
+            [-1, 0, 1].map(Verdict::of_sign).into_iter().find(|it| it.to_string() == word)?;
+        Some(Self { verdict, by: by.into() })
+    }
+}
+
+impl fmt::Display for Proof {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "proven {} {}", self.verdict, self.by)
     }
 }
 

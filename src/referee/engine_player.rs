@@ -7,7 +7,7 @@ use super::link::Link;
 use super::player::{Choice, Fault, Player, Turn};
 use super::process::Launcher;
 use super::record::{Absence, Reason};
-use super::{Entrant, Plan};
+use super::{Entrant, Onlooker, Plan};
 use crate::base::random::Seed;
 use crate::game::{Board, PositionLine};
 use crate::protocol::Limits;
@@ -71,6 +71,19 @@ impl<'a> EnginePlayer<'a> {
         Ok(link)
     }
 
+    pub(crate) fn choose_before(
+        &mut self,
+        turn: &Turn,
+        onlooker: Option<&mut Onlooker>,
+    ) -> Result<Choice, Fault> {
+        let choice = self.running()?.ask_for_move(turn, onlooker)?;
+        if self.entrant.restart == Restart::Move {
+            self.seed = self.seed.derive(0);
+            self.parting_stderr = self.link.take().and_then(Link::quit);
+        }
+        Ok(choice)
+    }
+
     fn retire(&mut self) {
         if let Some(link) = self.link.take() {
             link.quit();
@@ -87,12 +100,7 @@ impl Player for EnginePlayer<'_> {
     }
 
     fn choose(&mut self, turn: &Turn) -> Result<Choice, Fault> {
-        let choice = self.running()?.ask_for_move(turn)?;
-        if self.entrant.restart == Restart::Move {
-            self.seed = self.seed.derive(0);
-            self.parting_stderr = self.link.take().and_then(Link::quit);
-        }
-        Ok(choice)
+        self.choose_before(turn, None)
     }
 
     fn end_game(&mut self) {

@@ -103,7 +103,7 @@ impl Entrant {
         Ok(())
     }
 
-    fn set_option(&mut self, name: &str, value: &str) -> Result<(), String> {
+    pub(crate) fn set_option(&mut self, name: &str, value: &str) -> Result<(), String> {
         if name.contains(char::is_control) || value.contains(char::is_control) {
             return Err("an option has to fit on one line".into());
         }

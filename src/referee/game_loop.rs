@@ -57,7 +57,7 @@ pub(crate) fn play(
 }
 
 /// A game under way.
-pub(super) struct Game {
+pub(crate) struct Game {
     board: Box<dyn Board>,
     line: PositionLine,
     clocks: Clocks,
@@ -67,7 +67,7 @@ pub(super) struct Game {
 }
 
 impl Game {
-    pub(super) fn new(
+    pub(crate) fn new(
         rules: &dyn Board,
         opening: &PositionLine,
         limits: [Limit; 2],
@@ -85,12 +85,15 @@ impl Game {
                 return Ok(outcome);
             }
             let side = self.board.side_to_move();
-            self.take_turn(players[side]).map_err(|fault| (side, fault))?;
+            self.take_turn(|turn| players[side].choose(turn)).map_err(|fault| (side, fault))?;
         }
     }
 
-    /// Has `player` make one move for the side to move.
-    pub(super) fn take_turn(&mut self, player: &mut dyn Player) -> Result<(), Fault> {
+    /// Has the side to move `choose` a move, and returns it as the game spells it.
+    pub(crate) fn take_turn(
+        &mut self,
+        choose: impl FnOnce(&Turn) -> Result<Choice, Fault>,
+    ) -> Result<Choice, Fault> {
         let side = self.board.side_to_move();
         let (allowance, margin) =
             (self.clocks.allowance(side), self.clocks.margin(side, self.margin));
@@ -101,7 +104,7 @@ impl Game {
             limits: self.clocks.limits(side),
             patience,
         };
-        let choice = player.choose(&turn)?;
+        let choice = choose(&turn)?;
         if let Some(late) = allowance.and_then(|allowance| choice.spent.checked_sub(allowance))
             && late > margin
         {
@@ -120,9 +123,9 @@ impl Game {
         })?;
         self.clocks.charge(side, choice.spent);
         self.line.push(&played);
-        self.moves.push(played);
+        self.moves.push(played.clone());
         self.stats.push(move_stats(&choice));
-        Ok(())
+        Ok(Choice { text: played, ..choice })
     }
 }
 

@@ -34,8 +34,11 @@ pub(crate) struct Limit {
 }
 
 impl Limit {
-    pub(crate) const DEFAULT: Self =
-        Self { tc: None, movetime: Some(100), depth: None, nodes: None };
+    pub(crate) const DEFAULT: Self = Self::movetime(100);
+
+    pub(crate) const fn movetime(millis: u32) -> Self {
+        Self { tc: None, movetime: Some(millis), depth: None, nodes: None }
+    }
 
     /// This limit as a whole, or `fallback` if nothing is set.
     pub(crate) fn or(self, fallback: Self) -> Self {

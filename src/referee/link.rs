@@ -3,11 +3,11 @@
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
-use super::Entrant;
 use super::entrant::Restart;
 use super::player::{Choice, Fault, Turn};
 use super::process::{Heard, Process};
 use super::record::Reason;
+use super::{Entrant, Onlooker};
 use crate::base::random::Seed;
 use crate::base::text::{Printable, quote};
 use crate::protocol::{Command, Dialect, Flavor, Go, Info, OptionKind, OptionSpec, Reply, Stats};
@@ -41,8 +41,8 @@ impl<'a> Link<'a> {
         let mut commands =
             Vec::from_iter(self.unless_overridden("Game").map(|option| set(option, game)));
         if self.entrant.dialect() == Dialect::Cfour {
-            commands
-                .extend(self.unless_overridden("UCI_Variant").map(|option| set(option, "cfour")));
+            let variant = self.unless_overridden("UCI_Variant");
+            commands.extend(variant.map(|option| set(option, Dialect::CFOUR_VARIANT)));
         }
         for (name, value) in &self.entrant.options {
             commands.push(
@@ -88,9 +88,13 @@ impl<'a> Link<'a> {
         self.synchronise(seed.into_iter().chain([Command::NewGame]).collect()).map(drop)
     }
 
-    pub(super) fn ask_for_move(&mut self, turn: &Turn) -> Result<Choice, Fault> {
+    pub(super) fn ask_for_move(
+        &mut self,
+        turn: &Turn,
+        onlooker: Option<&mut Onlooker>,
+    ) -> Result<Choice, Fault> {
         self.pose(turn)?;
-        let choice = self.await_move(turn.patience)?;
+        let choice = self.await_move(turn.patience, onlooker)?;
         self.process.write_log();
         Ok(Choice { text: self.entrant.dialect().read_move(turn.board, choice.text), ..choice })
     }
@@ -124,9 +128,7 @@ impl<'a> Link<'a> {
             .min()
             .unwrap_or(UNTIMED_ADVICE.min(self.timeout / 2));
         let (dialect, fen) = (self.entrant.dialect(), turn.board.fen());
-        let moves: Vec<_> =
-            turn.board.legal_moves().iter().map(|legal| dialect.write_move(&fen, legal)).collect();
-        let (fen, moves) = (dialect.write_fen(&fen), moves.join(" "));
+        let (fen, moves) = (dialect.write_fen(&fen), dialect.legal_moves(turn.board).join(" "));
         self.process.send(&format!("{fen}\t{moves}\t{}\n", advised.as_millis()));
         if !self.awake && !self.process.wait_until_awake(Instant::now() + self.timeout) {
             return Err(match self.process.listen(Instant::now()) {
@@ -141,13 +143,21 @@ impl<'a> Link<'a> {
         Ok(())
     }
 
-    pub(super) fn await_move(&mut self, patience: Option<Duration>) -> Result<Choice, Fault> {
+    pub(super) fn await_move(
+        &mut self,
+        patience: Option<Duration>,
+        mut onlooker: Option<&mut Onlooker>,
+    ) -> Result<Choice, Fault> {
         let asked = Instant::now();
         let due = asked + patience.unwrap_or(self.timeout);
         let (mut until, mut info, mut last_words) = (due, Info::default(), None);
         let mut stats = None;
         loop {
-            let line = match (self.process.listen(until), patience) {
+            let heard = match (&mut onlooker, self.flavor()) {
+                (Some(onlooker), flavor) => onlooker.listen(&mut self.process, flavor, until),
+                (None, _) => self.process.listen(until),
+            };
+            let line = match (heard, patience) {
                 (Heard::Line(line), _) => line,
                 (Heard::Gone, _) if until == due => return Err(self.crash("before it had moved")),
                 (Heard::Silence, Some(_)) if until == due => {

@@ -112,7 +112,7 @@ impl GameRecord {
         rules: &dyn Board,
         mut watch: impl FnMut(Ply, &dyn Board) -> Result<(), E>,
     ) -> Result<Box<dyn Board>, E> {
-        let mut board = self.starting_board(rules)?;
+        let mut board = self.start().board(rules)?;
         for (index, text) in self.moves.iter().enumerate() {
             let (number, side) = (index + 1, board.side_to_move());
             board.play(text).map_err(|cause| board.refusal(text, number, cause))?;
@@ -123,11 +123,8 @@ impl GameRecord {
         Ok(board)
     }
 
-    pub(crate) fn starting_board(&self, rules: &dyn Board) -> Result<Box<dyn Board>, LineError> {
-        self.start
-            .strip_prefix("fen ")
-            .map_or(Start::Initial, |fen| Start::Fen(fen.into()))
-            .board(rules)
+    pub(crate) fn start(&self) -> Start {
+        self.start.strip_prefix("fen ").map_or(Start::Initial, |fen| Start::Fen(fen.into()))
     }
 
     /// The side that lost by a fault, if one did.

@@ -1,14 +1,14 @@
 //! Reading a record, one game at a time.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use thiserror::Error;
 
 use super::record::{FORMAT, GameRecord, Header};
-use crate::base::text::{Printable, decode, quote_path};
+use crate::base::lines::open_input;
+use crate::base::text::{Printable, quote_path};
 
 /// Every line that the referee writes starts like this.
 const LINE_START: &[u8] = br#"{"type":""#;
@@ -25,6 +25,10 @@ pub(crate) struct RecordError {
 impl RecordError {
     pub(crate) fn new(path: &Path, cause: impl ToString) -> Self {
         Self { path: path.into(), cause: cause.to_string() }
+    }
+
+    pub(crate) fn cause(&self) -> &str {
+        &self.cause
     }
 }
 
@@ -48,26 +52,12 @@ pub(crate) struct RecordReader {
 impl RecordReader {
     /// `-` is the standard input.
     pub(crate) fn open(path: &Path) -> Result<Self, RecordError> {
-        let open = || -> io::Result<Box<dyn BufRead>> {
-            let source: Box<dyn Read> = if path == Path::new("-") {
-                Box::new(io::stdin())
-            } else {
-                Box::new(File::open(path)?)
-            };
-            let mut input = BufReader::with_capacity(1 << 16, source);
-            if !matches!(input.fill_buf()?, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
-                return Ok(Box::new(input));
-            }
-            // PowerShell turns redirected output into UTF-16.
-            let mut bytes = Vec::new();
-            input.read_to_end(&mut bytes)?;
-            Ok(Box::new(Cursor::new(decode(&bytes).map_err(io::Error::other)?)))
-        };
-        Self::new(path, open().map_err(|error| RecordError::new(path, error))?)
+        let source = open_input(path).map_err(|error| RecordError::new(path, error))?;
+        Self::new(path, source)
     }
 
     /// Reads up to the first header, if there is one.
-    pub(super) fn new(path: &Path, input: Box<dyn BufRead>) -> Result<Self, RecordError> {
+    pub(crate) fn new(path: &Path, input: Box<dyn BufRead>) -> Result<Self, RecordError> {
         let mut reader = Self {
             path: path.into(),
             input,
@@ -212,6 +202,8 @@ fn parse(line: &[u8]) -> Result<Option<Entry>, String> {
 
 #[cfg(test)]
 mod tests {
+    use std::io::Cursor;
+
     use super::*;
 
     #[test]

@@ -9,15 +9,16 @@ use crate::referee::record::{GameRecord, MoveStats};
 
 pub(crate) fn replay(game: &GameRecord, rules: &dyn Board) -> Result<String, LineError> {
     let (first, second, start) =
-        (Printable(&game.p1), Printable(&game.p2), game.starting_board(rules)?.diagram());
+        (Printable(&game.p1), Printable(&game.p2), game.start().board(rules)?.diagram());
     let mut text =
         format!("Game {} of {}: {first} against {second}\n\n{start}\n", game.id, rules.spec());
     game.replay::<LineError>(rules, |ply, board| {
-        let (player, note) =
-            (Printable(game.player(ply.side)), ply.stats.map_or("opening".into(), describe));
+        let opening = (ply.number <= game.opening_plies).then(|| "opening".into());
+        let note = ply.stats.map(describe).or(opening).map(|note| format!(" ({note})"));
+        let (player, note) = (Printable(game.player(ply.side)), note.unwrap_or_default());
         let _ = writeln!(
             text,
-            "\n{}. {player} plays {} ({note})\n{}",
+            "\n{}. {player} plays {}{note}\n{}",
             ply.number,
             ply.text,
             board.diagram()

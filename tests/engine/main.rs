@@ -1,15 +1,19 @@
 //! The `sowstone` binary, through its protocol and its flags.
 
 mod agents;
+mod analysing;
 mod books;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
+mod dialects;
 mod evaluations;
 mod field_reports;
 mod mangled;
 mod pipes;
+mod playing;
 mod refusals;
+mod serving;
 mod solving;
 mod tables;
 mod transcript;

@@ -1,6 +1,6 @@
-//! Replays the transcripts in protocol.md.
+//! Replays the transcripts in the docs. The words after `transcript` are the engine's flags.
 
-use super::Live;
+use super::{Live, sowstone};
 
 /// `*` stands for any one word.
 fn matches(pattern: &str, line: &str) -> bool {
@@ -10,13 +10,13 @@ fn matches(pattern: &str, line: &str) -> bool {
         && wanted.iter().zip(found).all(|(&wanted, found)| wanted == "*" || wanted == found)
 }
 
-#[test]
-fn the_transcripts_in_the_protocol_document_are_true() {
-    let blocks: Vec<_> = include_str!("../../protocol.md").split("```transcript").skip(1).collect();
+fn replay(document: &str) {
+    let blocks: Vec<_> = document.split("```transcript").skip(1).collect();
     assert!(!blocks.is_empty());
     for block in blocks {
-        let mut engine = Live::new("konane");
-        for line in block.lines().skip(1).take_while(|&line| line != "```") {
+        let mut lines = block.lines();
+        let mut engine = Live::of(sowstone().args(lines.next().unwrap().split_whitespace()));
+        for line in lines.take_while(|&line| line != "```") {
             match line.split_at(2) {
                 ("> ", command) => drop(engine.ask(command, "")),
                 (_, expected) => {
@@ -27,4 +27,14 @@ fn the_transcripts_in_the_protocol_document_are_true() {
         }
         assert_eq!(engine.ask("isready", "readyok"), ["readyok"]);
     }
+}
+
+#[test]
+fn the_transcripts_in_the_protocol_document_are_true() {
+    replay(include_str!("../../protocol.md"));
+}
+
+#[test]
+fn the_exchanges_with_each_gui_are_true() {
+    replay(include_str!("../../docs/guis.md"));
 }

@@ -14,7 +14,7 @@ use crate::referee::{Entrant, Format, Limit, Plan, Shard, TimeControl, parse_sec
 
 const DEFAULT_GAMES: u64 = 100;
 
-pub(super) const ENGINE_KEYS: &str = "\
+pub(in crate::cli) const ENGINE_KEYS: &str = "\
 Engine keys:
   name=NAME                   what to call it
   cmd=PROGRAM arg=A dir=DIR   a program, never run through a shell; without cmd= it is Sowstone

@@ -12,13 +12,13 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use super::engine::{self, EngineArgs};
+pub(super) use self::flags::ENGINE_KEYS;
+use super::engine::Child;
 use super::{Failure, tell};
 use crate::base::text::Printable;
 use crate::catalog::Catalog;
 use crate::game::Board;
 use crate::referee::RecordError;
-use crate::referee::process::{self, Launcher};
 
 const EXAMPLE: &str = "\
 Example:
@@ -39,10 +39,8 @@ enum Command {
     Check(check::CheckArgs),
     Replay(show::ReplayArgs),
     Openings(show::OpeningsArgs),
-    #[command(name = Launcher::ENGINE, hide = true)]
-    Engine(EngineArgs),
-    #[command(name = Launcher::REAPER, hide = true)]
-    Reaper,
+    #[command(flatten)]
+    Child(Child),
 }
 
 /// Runs the `sowstone-referee` command on the games of `catalog`.
@@ -59,11 +57,7 @@ pub fn referee_main(catalog: Catalog) -> ExitCode {
         Command::Check(arguments) => check::run(&catalog, &arguments),
         Command::Replay(arguments) => show::replay(&catalog, &arguments),
         Command::Openings(arguments) => show::openings(&catalog, &arguments),
-        Command::Engine(arguments) => engine::speak(catalog, &arguments),
-        Command::Reaper => {
-            process::reap();
-            Ok(())
-        }
+        Command::Child(child) => child.run(catalog),
     })
 }
 

@@ -16,7 +16,9 @@ use std::hint::select_unpredictable;
 pub(crate) use turn::Turn;
 
 use super::grid::places;
-use super::{Game, IllegalMove, Outcome, PositionError, Side, Size, SpecError};
+use super::{
+    Effect, Game, IllegalMove, Outcome, Place, PositionError, Scene, Side, Size, SpecError,
+};
 use crate::base::bits::Bits;
 
 pub(crate) const DEFAULT_SIZE: Size = Size { width: 8, height: 8 };
@@ -222,5 +224,28 @@ impl<B: Bits> Game for Konane<B> {
 
     fn diagram(&self, position: &Position<B>) -> String {
         self.grid(position).diagram(|column| notation::column_letter(column).into())
+    }
+
+    fn scene(&self, position: &Position<B>) -> Option<Scene> {
+        Some(Scene::Squares { size: self.size, stones: self.grid(position).cells })
+    }
+
+    fn effects(&self, position: &Position<B>, legal: Move) -> Vec<Effect> {
+        let (by, mut path) =
+            (position.mover, Vec::from_iter(self.path(legal).indices().map(Place)));
+        if legal.to < legal.from {
+            path.reverse();
+        }
+        if let [place] = path[..] {
+            return vec![Effect::Capture { place, by }];
+        }
+        let hop = |squares: &[Place]| {
+            [
+                Effect::Lift { place: squares[0] },
+                Effect::Drop { place: squares[2] },
+                Effect::Capture { place: squares[1], by },
+            ]
+        };
+        path.windows(3).step_by(2).flat_map(hop).collect()
     }
 }

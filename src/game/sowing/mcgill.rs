@@ -3,10 +3,10 @@
 //! Each side may skip twice a game, but not straight after the other side's skip. Repetition does
 //! not end the game; 402 plies do.
 
-use super::{Bohnenspiel, Pit, Pits, Sowing, SowingGame, Spreads};
+use super::{Bohnenspiel, Pit, Pits, Sowing, SowingGame, Spreads, scene};
 use crate::base::hash;
 use crate::base::text::number;
-use crate::game::{Game, IllegalMove, Outcome, PositionError, Side, Stores};
+use crate::game::{Effect, Game, IllegalMove, Outcome, PositionError, Scene, Side, Stores};
 
 const PLAIN: Sowing<Bohnenspiel> = Sowing(Bohnenspiel);
 const SKIPS: u8 = 2;
@@ -201,5 +201,16 @@ impl Game for McGill {
             "{board}\nskips left: South {south}, North {north}; ply {} of {LAST_PLY}",
             position.ply
         )
+    }
+
+    fn scene(&self, position: &Position) -> Option<Scene> {
+        Some(scene::scene(&position.pits, Some(position.skips())))
+    }
+
+    fn effects(&self, position: &Position, legal: McGillMove) -> Vec<Effect> {
+        match legal {
+            McGillMove::Sow(pit) => PLAIN.effects(&position.pits, pit),
+            McGillMove::Skip => Vec::new(),
+        }
     }
 }

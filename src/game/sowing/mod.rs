@@ -9,6 +9,7 @@ mod mcgill;
 mod notation;
 mod oware;
 mod row;
+mod scene;
 mod spread;
 
 pub(crate) use bohnenspiel::Bohnenspiel;
@@ -18,7 +19,7 @@ pub(crate) use oware::{Awari, Oware};
 pub(crate) use row::{Pit, PitSet, Row};
 
 use self::spread::Spreads;
-use super::{Game, IllegalMove, Outcome, PositionError, Side, Stores};
+use super::{Effect, Game, IllegalMove, Outcome, PositionError, Scene, Side, Stores};
 use crate::base::hash;
 
 /// Both rows with their stores, seen from the side to move.
@@ -229,7 +230,7 @@ impl<V: Variant> Game for Sowing<V> {
     }
 
     fn format_position(&self, pits: &Pits) -> String {
-        notation::format_pits(pits)
+        scene::scene(pits, None).fen(pits.mover)
     }
 
     fn parse_move(&self, pits: &Pits, text: &str) -> Result<Pit, IllegalMove> {
@@ -250,5 +251,13 @@ impl<V: Variant> Game for Sowing<V> {
 
     fn diagram(&self, pits: &Pits) -> String {
         notation::diagram(pits)
+    }
+
+    fn scene(&self, pits: &Pits) -> Option<Scene> {
+        Some(scene::scene(pits, None))
+    }
+
+    fn effects(&self, pits: &Pits, pit: Pit) -> Vec<Effect> {
+        scene::effects(V::spreads(), pits, pit, &self.play(pits, pit))
     }
 }

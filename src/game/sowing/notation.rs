@@ -44,15 +44,6 @@ pub(super) fn parse_pits(fen: &str, total_seeds: u32) -> Result<Pits, PositionEr
     Ok(Pits { own: row(mover), other: row(!mover), mover })
 }
 
-pub(super) fn format_pits(pits: &Pits) -> String {
-    let rows = pits.rows();
-    let counts = rows.into_iter().flat_map(|row| Pit::ALL.map(|pit| row.at(pit)));
-    let mut fen: String =
-        counts.chain(rows.map(Row::store)).map(|count| format!("{count}-")).collect();
-    fen.push(['S', 'N'][pits.mover]);
-    fen
-}
-
 /// North's row runs right to left, so that sowing goes round counterclockwise.
 pub(super) fn diagram(pits: &Pits) -> String {
     let rows = pits.rows();

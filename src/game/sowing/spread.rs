@@ -1,6 +1,7 @@
 //! Sowing as one table look-up and two additions.
 
 use super::{Pit, PitSet, Pits};
+use crate::game::Place;
 
 /// The places that seeds are dropped into.
 #[derive(Clone, Copy)]
@@ -70,6 +71,17 @@ impl Spreads {
         let spread = &self.0[pits.own.at(pit) as usize % 128][pit.index() as usize % 8];
         let (own, other) = (pits.own.changed(spread.own), pits.other.changed(spread.other));
         (Pits { own, other, mover: pits.mover }, spread.last)
+    }
+
+    /// Where each seed of `pit` falls, in turn: the nth falls where the last of n would.
+    pub(super) fn drops(&self, pits: &Pits, pit: Pit) -> impl Iterator<Item = Place> {
+        let spreads = self.0.iter().skip(1).take(pits.own.at(pit) as usize);
+        let mover = pits.mover;
+        spreads.map(move |by_pit| match usize::from(by_pit[pit.index() as usize].last.place) {
+            STORE => Place::store(mover),
+            place @ ..STORE => Place::pit(mover, place as u32),
+            place => Place::pit(!mover, (place - OTHER_ROW) as u32),
+        })
     }
 
     /// How many of the mover's pits would drop their last seed into the other row and make `seeds`.

@@ -2,6 +2,7 @@
 
 pub(crate) mod plain_sowing;
 mod properties;
+mod scenes;
 mod set_positions;
 
 use proptest::prelude::*;

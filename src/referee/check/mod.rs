@@ -249,7 +249,8 @@ fn ask(
 ) -> Result<(), Fault> {
     let game = Game::new(rules, line, [limit; 2], margin);
     game.map_err(|error| Fault::new(Reason::Other, format!("could not be asked: {error}")))?
-        .take_turn(player)
+        .take_turn(|turn| player.choose(turn))
+        .map(drop)
 }
 
 fn expect_silence(player: &mut EnginePlayer) -> Result<(), Fault> {
@@ -270,7 +271,7 @@ fn stop(player: &mut EnginePlayer) -> Result<(), Fault> {
     ]);
     std::thread::sleep(HUSH);
     link.send(&[Command::Stop]);
-    link.await_move(Some(PROMPTLY))?;
+    link.await_move(Some(PROMPTLY), None)?;
     link.send(&[Command::IsReady]);
     let mut answers = 1;
     link.expect(&Reply::ReadyOk, |reply| {

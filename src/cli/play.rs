@@ -1,0 +1,101 @@
+//! `sowstone play`: a game in the terminal.
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+
+use clap::{Args, ValueEnum, value_parser};
+
+use super::Failure;
+use super::engine::assignment;
+use super::referee::ENGINE_KEYS;
+use crate::base::lines::{open_input, read_lines};
+use crate::catalog::Catalog;
+use crate::game::Side;
+use crate::protocol::{LONGEST_LINE, parse_position_line};
+use crate::referee::process::Launcher;
+use crate::referee::{Entrant, Limit};
+use crate::ui::{Analyst, Moment, Seat, Terminal, Ticket, Trouble, USUAL_LEVEL};
+
+const EXAMPLES: &str = "\
+Examples:
+  sowstone play --game oware --level 5
+  sowstone play --side second --engine agent=alphabeta eval=hendrick depth=4
+  sowstone play --game connect4 --engine cmd=python3 arg=bot.py proto=line";
+
+/// Play a game in the terminal
+#[derive(Args)]
+#[command(after_help = format!("{ENGINE_KEYS}\n\n{EXAMPLES}"))]
+pub(super) struct PlayArgs {
+    /// The game, such as konane:6x6, connect4, oware or kalah
+    #[arg(long, value_name = "SPEC", default_value = "konane")]
+    game: String,
+    /// The side that you play
+    #[arg(long, value_enum, ignore_case = true, default_value = "first")]
+    side: Turn,
+    /// Begin at `startpos moves ...`, `fen F [moves ...]`, or after these moves
+    #[arg(long, value_name = "LINE", default_value = "startpos")]
+    position: String,
+    /// Sowstone's strength, from 1 to 10 [default: 3, or 10 with --engine]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=10))]
+    level: Option<u8>,
+    /// Another opponent; see the keys below
+    #[arg(long, num_args = 0.., value_name = "KEY=VALUE", action = clap::ArgAction::Set)]
+    engine: Option<Vec<String>>,
+    /// Set one of the opponent's options
+    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = assignment)]
+    options: Vec<(String, String)>,
+    /// The opponent's time for a move [default: 1000, unless there is a --depth]
+    #[arg(long, value_name = "MS")]
+    movetime: Option<u32>,
+    /// The opponent's depth in plies
+    #[arg(long, value_name = "N")]
+    depth: Option<u64>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Turn {
+    First,
+    Second,
+}
+
+pub(super) fn run(catalog: &Catalog, arguments: &PlayArgs) -> Result<(), Failure> {
+    let rules = catalog.open(&arguments.game).map_err(Failure::usage)?.board();
+    let opening = parse_position_line(&arguments.position).map_err(|error| error.to_string());
+    let start = opening.and_then(|line| Moment::new(&*rules, line).map_err(|it| it.to_string()));
+    let start = start.map_err(|cause| Failure::Usage(format!("--position: {cause}")))?;
+    let opponent = Ticket::new(opponent(arguments).map_err(Failure::Usage)?, &*rules);
+    let opponent = opponent.map_err(Failure::Usage)?;
+    let adviser = Analyst::ticket(&*rules, &[]).map_err(Failure::Failed)?;
+    let launcher = Launcher::new(None)?;
+    opponent.try_out(&launcher, &*rules).map_err(Failure::Usage)?;
+    let limit = Limit { movetime: arguments.movetime, depth: arguments.depth, ..Limit::default() };
+    let mut terminal = Terminal {
+        person: Side::BOTH[arguments.side as usize],
+        opponent: Seat::new(&opponent, &launcher),
+        limit: limit.or(Limit::movetime(1000)),
+        adviser: Seat::new(&adviser, &launcher),
+        out: io::stdout(),
+        is_live: io::stdin().is_terminal(),
+    };
+    // The input is opened when it is first read, since that waits for a line.
+    let input = std::iter::once_with(|| open_input(Path::new("-")));
+    let lines = input.flatten().flat_map(|input| read_lines(input, LONGEST_LINE));
+    terminal.play(start, lines).map_err(|trouble| match trouble {
+        Trouble::Io(error) => error.into(),
+        Trouble::Engine(fault) => Failure::Failed(fault),
+    })
+}
+
+fn opponent(arguments: &PlayArgs) -> Result<Entrant, String> {
+    let mut entrant = Entrant::parse(arguments.engine.iter().flatten())?;
+    if let Some(level) = arguments.level.or(arguments.engine.is_none().then_some(USUAL_LEVEL)) {
+        entrant.set_option("Level", &level.to_string())?;
+    }
+    arguments.options.iter().try_for_each(|(name, value)| entrant.set_option(name, value))?;
+    if let (Some(level), None, "") =
+        (entrant.option("Level"), entrant.option("Agent"), &*entrant.name)
+    {
+        entrant.name = format!("Level {level}");
+    }
+    Ok(entrant)
+}

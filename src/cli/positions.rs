@@ -1,0 +1,80 @@
+//! The file or pipe of position lines that `solve` and `analyse` work through.
+
+use std::io::{self, BufRead};
+use std::path::{Path, PathBuf};
+
+use super::{Failure, tell};
+use crate::base::lines::{Line, open_input, read_lines};
+use crate::base::text::{content, unreadable};
+use crate::game::{Board, PositionLine};
+use crate::protocol::{LONGEST_LINE, PositionFile};
+
+pub(super) struct Input {
+    pub(super) path: PathBuf,
+    pub(super) bytes: Box<dyn BufRead>,
+}
+
+pub(super) struct Problem {
+    /// The line as it is printed back.
+    pub(super) text: String,
+    pub(super) line: PositionLine,
+    pub(super) board: Box<dyn Board>,
+}
+
+impl Input {
+    /// No file, or `-`, is the standard input.
+    pub(super) fn open(file: Option<&Path>) -> Result<Self, Failure> {
+        let path = file.unwrap_or(Path::new("-"));
+        Ok(Self {
+            bytes: open_input(path).map_err(|error| failure(path, error))?,
+            path: path.into(),
+        })
+    }
+
+    /// A bad line is reported, and the rest are still done.
+    pub(super) fn each_position(
+        self,
+        rules: &dyn Board,
+        mut work: impl FnMut(Problem) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        let (mut positions, mut all_good) = (PositionFile::new(rules), true);
+        for (number, line) in (1u64..).zip(read_lines(self.bytes, LONGEST_LINE)) {
+            let line = line.map_err(|error| failure(&self.path, error))?;
+            match read_position(&line, &mut positions, rules) {
+                Ok(problem) => problem.map_or(Ok(()), &mut work)?,
+                Err(cause) => {
+                    tell(format_args!("error: line {number}: {cause}"));
+                    all_good = false;
+                }
+            }
+        }
+        if all_good { Ok(()) } else { Err(Failure::Reported) }
+    }
+}
+
+fn failure(path: &Path, error: io::Error) -> Failure {
+    Failure::Failed(match path == Path::new("-") {
+        true => format!("cannot read the input: {error}"),
+        false => unreadable(path, error),
+    })
+}
+
+/// A blank line holds none.
+fn read_position(
+    line: &Line,
+    positions: &mut PositionFile,
+    rules: &dyn Board,
+) -> Result<Option<Problem>, String> {
+    let text = content(&line.text);
+    if line.cut {
+        return Err("it is longer than 1 MiB".into());
+    }
+    if text.is_empty() {
+        return Ok(None);
+    }
+    let line = positions.read(text).map_err(|error| error.to_string())?;
+    let board = line.board(rules).map_err(|error| error.to_string())?;
+    let mut words: Vec<_> = text.split_whitespace().collect();
+    words.truncate(words.len() - usize::from(positions.had_score()));
+    Ok(Some(Problem { text: words.join(" "), line, board }))
+}

@@ -1,0 +1,25 @@
+//! Boards for people: the terminal, the browser, and the review of a game.
+//!
+//! Every search is an engine process behind a [`Seat`], spoken to as the referee would, and the
+//! referee's game loop judges its moves. What a [`Story`] tells is replayed under the rules too.
+
+mod analysis;
+mod ogn;
+mod review;
+mod seat;
+mod story;
+mod terminal;
+mod typing;
+mod web;
+mod wording;
+
+pub(crate) use analysis::{Analysis, Analyst};
+pub(crate) use review::{Grade, Reviewed, review};
+pub(crate) use seat::{Seat, Ticket};
+pub(crate) use story::{Stories, Story};
+pub(crate) use terminal::{Moment, Terminal, Trouble};
+pub(crate) use web::Server;
+pub(crate) use wording::side_names;
+
+/// The opponent of someone who has not chosen one. Full strength would be no fun.
+pub(crate) const USUAL_LEVEL: u8 = 3;

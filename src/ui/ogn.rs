@@ -1,0 +1,138 @@
+//! Oware Game Notation, the files of Aualé: tags in brackets, then numbered moves, as in PGN.
+
+use nom::branch::alt;
+use nom::bytes::complete::{take_till, take_until, take_while1};
+use nom::character::complete::{anychar, char, multispace0, none_of};
+use nom::combinator::value;
+use nom::multi::fold_many0;
+use nom::sequence::{delimited, preceded};
+use nom::{IResult, Parser};
+
+use super::Story;
+use crate::base::text::quote;
+use crate::game::Start;
+
+#[derive(Clone)]
+enum Token<'a> {
+    Tag(&'a str, String),
+    Word(&'a str),
+    Comment,
+    /// A side line opens or closes.
+    Depth(i32),
+}
+
+/// The games of a file. Their moves have not been checked.
+pub(super) fn read(text: &str) -> Result<Vec<Story>, String> {
+    let (mut stories, mut rest, mut depth) = (Vec::<Story>::new(), text.trim_start(), 0);
+    // A tag after the moves, or anything after the result, begins the next game.
+    let (mut has_moves, mut has_ended) = (false, true);
+    while !rest.is_empty() {
+        let before = &text[..text.len() - rest.len()];
+        let refuse = |cause: &str| format!("line {}: {cause}", before.matches('\n').count() + 1);
+        let found;
+        (rest, found) = token(rest).map_err(|_| {
+            let line = quote(rest.lines().next().unwrap_or_default());
+            refuse(&format!("{line} is no whole [Tag \"value\"], {{comment}} or move"))
+        })?;
+        rest = rest.trim_start();
+        let is_tag = matches!(found, Token::Tag(..));
+        match found {
+            Token::Depth(change) if depth + change < 0 => return Err(refuse("a ) closes nothing")),
+            Token::Depth(change) => depth += change,
+            Token::Comment => {}
+            _ if depth > 0 => {}
+            _ => {
+                let mut story = (stories.pop_if(|_| !(has_ended || (has_moves && is_tag))))
+                    .unwrap_or_else(|| Story::untold(stories.len() as u64 + 1, "oware"));
+                (has_moves, has_ended) =
+                    (!is_tag, add(&mut story, found).map_err(|it| refuse(&it))?);
+                stories.push(story);
+            }
+        }
+    }
+    if depth > 0 { Err("a side line opens with ( and never closes".into()) } else { Ok(stories) }
+}
+
+/// Returns whether the token ends the game.
+fn add(story: &mut Story, token: Token) -> Result<bool, String> {
+    match token {
+        Token::Tag(name, value) => match name.to_ascii_lowercase().as_str() {
+            "south" if value != "?" => story.players[0] = value,
+            "north" if value != "?" => story.players[1] = value,
+            "fen" => story.line.start = Start::Fen(value),
+            "variant"
+                if !["oware abapa", "oware", "abapa"].contains(&value.to_lowercase().trim()) =>
+            {
+                return Err(format!("the variant is {}, not Oware Abapa", quote(&value)));
+            }
+            _ => {}
+        },
+        Token::Word(word) => {
+            let is_count =
+                |text: &str| text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'/');
+            if word == "*" || word.split_once('-').is_some_and(|(a, b)| is_count(a) && is_count(b))
+            {
+                return Ok(true);
+            }
+            // What is left of `9.A+2!` without its number, its capture and its praise.
+            let pits = word.trim_start_matches(|it: char| it.is_ascii_digit() || it == '.');
+            match pits.trim_end_matches(|it: char| it.is_ascii_digit() || "+!?$".contains(it)) {
+                "" => {}
+                pits => story.line.push(pits),
+            }
+        }
+        Token::Comment | Token::Depth(_) => {}
+    }
+    Ok(false)
+}
+
+fn token(input: &str) -> IResult<&str, Token<'_>> {
+    let letter = alt((preceded(char('\\'), anychar), none_of("\"\n")));
+    let text = fold_many0(letter, String::new, |mut text, letter| {
+        text.push(letter);
+        text
+    });
+    let name = delimited(
+        multispace0,
+        take_while1(|it: char| it.is_alphanumeric() || it == '_'),
+        multispace0,
+    );
+    let tag = (name, delimited(char('"'), text, (char('"'), multispace0)));
+    alt((
+        delimited(char('['), tag, char(']')).map(|(name, text)| Token::Tag(name, text)),
+        value(Token::Comment, (char('{'), take_until("}"), char('}'))),
+        value(Token::Comment, (char('#'), take_till(|it| it == '\n'))),
+        value(Token::Depth(1), char('(')),
+        value(Token::Depth(-1), char(')')),
+        take_while1(|it: char| !it.is_whitespace() && !"[]{}()".contains(it)).map(Token::Word),
+    ))
+    .parse(input)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tags_moves_and_games_are_told_apart() {
+        let text = "[South \"A \\\"B\\\" [c]\"]\n[North \"?\"]\n\n1. F f {a bad (idea} 2.B+2! (2. C (2. D) d) $1 e 22-26\n\
+                    [FEN \"4-4\"]\n1... a # a bad move\n[Event \"third\"]";
+        let stories = read(text).unwrap();
+        let lines = Vec::from_iter(stories.iter().map(|story| story.line.to_string()));
+        assert_eq!(lines, ["startpos moves F f B e", "fen 4-4 moves a", "startpos"]);
+        assert_eq!(stories[0].players, ["A \"B\" [c]", ""]);
+    }
+
+    #[test]
+    fn what_is_broken_is_named() {
+        for (text, cause) in [
+            ("[South \"A\"]\n\n[North B]", "line 3: '[North B]' is no whole"),
+            ("1. F {never closed", "'{never closed' is no whole"),
+            ("1. F (f", "never closes"),
+            ("1. F )", "closes nothing"),
+            ("[Variant \"Kalah\"]", "the variant is 'Kalah'"),
+        ] {
+            assert!(read(text).is_err_and(|error| error.contains(cause)), "{text}");
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Going through a game to find where it was thrown away.
+
+use std::ops::ControlFlow;
+
+use serde::Serialize;
+
+use super::analysis::Appraisal;
+use super::{Analysis, Analyst, Seat};
+use crate::game::{Board, PositionLine, Side};
+use crate::protocol::Verdict;
+use crate::referee::Limit;
+
+/// The least share of the points that a move gives away to earn each grade.
+const GRADES: [(Grade, f64); 2] = [(Grade::Blunder, 0.3), (Grade::Mistake, 0.15)];
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Grade {
+    Mistake,
+    Blunder,
+}
+
+/// One move of a game, with the analysis of the position before it.
+#[derive(Serialize)]
+pub(crate) struct Reviewed {
+    /// From 1.
+    pub(crate) ply: usize,
+    pub(crate) side: Side,
+    pub(crate) played: String,
+    pub(crate) grade: Option<Grade>,
+    /// The best move, if the one that was played has a grade.
+    pub(crate) better: Option<String>,
+    #[serde(flatten)]
+    pub(crate) analysis: Analysis,
+}
+
+/// Shows `reader` each move of `game` in turn, until it has had enough.
+pub(crate) fn review(
+    seat: &mut Seat,
+    rules: &dyn Board,
+    game: &PositionLine,
+    limit: Limit,
+    reader: &mut dyn FnMut(Option<Reviewed>) -> ControlFlow<()>,
+) -> Result<(), String> {
+    let mut board = game.start.board(rules).map_err(|error| error.to_string())?;
+    let moves = board.duplicate().play_all(&game.moves).map_err(|error| error.to_string())?;
+    let mut line = PositionLine { start: game.start.clone(), moves: String::new() };
+    for (ply, played) in (1..).zip(moves) {
+        let analysis =
+            Analyst::new(&*board, &line).search_before(seat, limit, &mut |_| reader(None))?;
+        let (side, grade) = (board.side_to_move(), grade(&analysis, &played));
+        let better = grade.and(analysis.scores.first()).map(|best| best.text.clone());
+        line.push(&board.play(&played).map_err(|error| error.to_string())?);
+        if reader(Some(Reviewed { ply, side, played, grade, better, analysis })).is_break() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn grade(Analysis { scores, .. }: &Analysis, played: &str) -> Option<Grade> {
+    let (best, played): (_, &Appraisal) =
+        (scores.first()?, scores.iter().find(|it| it.text == played)?);
+    // A move that still looks good may win as well, with a longer proof.
+    let may_win_too =
+        best.proven == Some(Verdict::Win) && played.proven.is_none() && played.chance > 0.5;
+    let lost = if may_win_too { 0.0 } else { best.chance - played.chance };
+    GRADES.into_iter().find(|&(_, least)| lost >= least).map(|(grade, _)| grade)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ui::analysis::tests::heard;
+
+    #[test]
+    fn a_grade_follows_the_chances_and_not_the_cp() {
+        for (best, played, expected) in [
+            ("cp 50", "cp -50", None),
+            ("cp 100", "cp -100", Some(Grade::Mistake)),
+            ("cp 200", "cp -200", Some(Grade::Blunder)),
+            ("cp 2000", "cp 900", None),
+            ("mate 3", "mate 31", None),
+            ("mate 3", "cp 60", None),
+            ("mate 3", "cp -60", Some(Grade::Blunder)),
+            ("cp -100", "mate -2", Some(Grade::Blunder)),
+        ] {
+            let analysis = heard(&format!(
+                "depth 1 multipv 1 score {best} pv 1; depth 1 multipv 2 score {played} pv 2"
+            ));
+            assert_eq!(
+                [grade(&analysis, "1"), grade(&analysis, "2")],
+                [None, expected],
+                "{played}"
+            );
+        }
+    }
+}

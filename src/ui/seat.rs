@@ -1,0 +1,92 @@
+//! An engine at a board, where nobody keeps a clock and the game may be taken back.
+
+use std::time::Duration;
+
+use crate::base::random::Seed;
+use crate::game::{Board, PositionLine};
+use crate::referee::game_loop::Game;
+use crate::referee::process::Launcher;
+use crate::referee::record::Absence;
+use crate::referee::{Choice, EnginePlayer, Entrant, Limit, Onlooker, Plan, Player};
+use crate::report;
+
+/// A person would rather wait than win on time.
+const MARGIN: Duration = Duration::from_secs(20);
+
+/// An engine and the game that it is to play. Seats with equal tickets can stand in for each other.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Ticket(Plan);
+
+impl Ticket {
+    pub(crate) fn new(entrant: Entrant, rules: &dyn Board) -> Result<Self, String> {
+        if entrant.limit.tc.is_some() {
+            return Err("a board has no clocks: give movetime= instead of tc=".into());
+        }
+        // Sowstone does not hang, so it may search to a depth for as long as that takes.
+        let timeout_ms = if entrant.cmd.is_none() { u64::MAX } else { Plan::default().timeout_ms };
+        let (game, engines) = (rules.spec(), vec![entrant]);
+        let mut plan = Plan { game, engines, timeout_ms, seed: Seed(0), ..Plan::default() };
+        plan.name_engines();
+        plan.validate_engine(&plan.engines[0])?;
+        Ok(Self(plan))
+    }
+
+    pub(crate) fn entrant(&self) -> &Entrant {
+        &self.0.engines[0]
+    }
+
+    /// Starts the engine once, to learn before any game whether it can be.
+    pub(crate) fn try_out(&self, launcher: &Launcher, rules: &dyn Board) -> Result<(), String> {
+        let player = EnginePlayer::new(&self.0, self.entrant(), launcher);
+        player.try_out(rules).map_err(|absence| report::absence(&absence))
+    }
+}
+
+pub(crate) struct Seat<'a> {
+    entrant: &'a Entrant,
+    player: EnginePlayer<'a>,
+    /// The seed of the game that the engine was last told of.
+    game: Option<Seed>,
+}
+
+impl<'a> Seat<'a> {
+    pub(crate) fn new(ticket: &'a Ticket, launcher: &'a Launcher) -> Self {
+        let entrant = ticket.entrant();
+        Self { entrant, player: EnginePlayer::new(&ticket.0, entrant, launcher), game: None }
+    }
+
+    pub(super) fn name(&self) -> &'a str {
+        &self.entrant.name
+    }
+
+    /// Makes the engine forget all games, so that the next search goes as in a new process.
+    pub(crate) fn forget(&mut self) {
+        self.game = None;
+    }
+
+    /// The engine's legal move after `line` in the `game` of that seed, or else what it did wrong.
+    /// Its own limit replaces `limit`.
+    pub(super) fn ask(
+        &mut self,
+        rules: &dyn Board,
+        line: &PositionLine,
+        (game, limit): (Seed, Limit),
+        onlooker: Option<&mut Onlooker>,
+    ) -> Result<Choice, String> {
+        let limits = [self.entrant.limit.or(limit); 2];
+        let mut judge =
+            Game::new(rules, line, limits, MARGIN).map_err(|error| error.to_string())?;
+        let is_new = self.game.replace(game) != Some(game);
+        let choice = judge.take_turn(|turn| {
+            if is_new {
+                self.player.begin_game(game)?;
+            }
+            self.player.choose_before(turn, onlooker)
+        });
+        choice.map_err(|fault| {
+            self.forget();
+            let (name, stderr) = (self.name().to_owned(), self.player.forfeit());
+            report::absence(&Absence { detail: format!("{name} {}", fault.deed), name, stderr })
+        })
+    }
+}

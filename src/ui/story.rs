@@ -1,0 +1,135 @@
+//! Whole games in files: read from a referee's record or an `.ogn` file, and written as a record.
+
+use std::io::BufRead;
+use std::path::Path;
+
+use super::ogn;
+use crate::base::random::Seed;
+use crate::base::text::{content, decode};
+use crate::game::{Board, LineError, PositionLine, Side};
+use crate::referee::openings::OpeningSource;
+use crate::referee::record::{GameId, GameRecord, Header, Reason};
+use crate::referee::{Entrant, Plan, RecordError, RecordReader};
+
+/// One game as a file tells it.
+pub(crate) struct Story {
+    /// Its number in the file.
+    pub(crate) id: u64,
+    pub(crate) spec: String,
+    /// A name is empty if the file gives none.
+    pub(crate) players: [String; 2],
+    pub(crate) line: PositionLine,
+    /// Why a player lost, if it was not by the rules.
+    pub(crate) forfeit: Option<String>,
+}
+
+impl Story {
+    pub(crate) fn untold(id: u64, spec: &str) -> Self {
+        let (players, line) = Default::default();
+        Self { id, spec: spec.into(), players, line, forfeit: None }
+    }
+
+    /// The text of a record with this one game, unless it has not ended.
+    pub(super) fn record(&self, rules: &dyn Board) -> Result<Option<String>, LineError> {
+        let mut board = self.line.start.board(rules)?;
+        let moves = board.play_all(&self.line.moves)?;
+        let Some(result) = board.outcome() else { return Ok(None) };
+        let [mut p1, mut p2] = self.players.clone();
+        if p1.to_lowercase() == p2.to_lowercase() || p1.is_empty() || p2.is_empty() {
+            let sides = super::side_names(rules);
+            let with_side =
+                |name: &str, side: Side| format!("{name} {}", sides[side]).trim().into();
+            (p1, p2) = (with_side(&p1, Side::First), with_side(&p2, Side::Second));
+        }
+        let start = self.line.start.to_string();
+        let plan = Plan {
+            game: rules.spec(),
+            engines: [&p1, &p2]
+                .map(|name| Entrant { name: name.clone(), ..Entrant::default() })
+                .into(),
+            games: Some(2),
+            seed: Seed(0),
+            openings: OpeningSource::Lines(vec![start.clone()]),
+            ..Plan::default()
+        };
+        let game = GameRecord {
+            id: GameId(1),
+            pair: 1,
+            game: rules.spec(),
+            p1,
+            p2,
+            start,
+            moves,
+            opening_plies: 0,
+            stats: Vec::new(),
+            result,
+            reason: Reason::Rules,
+            detail: None,
+            stores: board.stores().map(|stores| stores.0),
+            stderr: None,
+        };
+        let lines = [serde_json::to_string(&Header::new(plan, None)), serde_json::to_string(&game)];
+        Ok(lines.into_iter().map(|line| Some(line.ok()? + "\n")).collect())
+    }
+}
+
+impl From<GameRecord> for Story {
+    fn from(game: GameRecord) -> Self {
+        let line = PositionLine { start: game.start(), moves: game.moves.join(" ") };
+        Self {
+            id: game.id.0,
+            spec: game.game,
+            players: [game.p1, game.p2],
+            line,
+            forfeit: game.detail,
+        }
+    }
+}
+
+/// The games of one file.
+pub(crate) enum Stories {
+    Record(Box<RecordReader>),
+    Ogn(std::vec::IntoIter<Story>),
+}
+
+impl Stories {
+    /// Whether a file that begins with `head` holds games, and not position lines.
+    pub(crate) fn are_in(head: &[u8]) -> bool {
+        let first = first_line(head);
+        first.starts_with(['{', '[']) || first.starts_with("1.")
+    }
+
+    /// `path` only names the input in errors.
+    pub(crate) fn read(path: &Path, mut input: Box<dyn BufRead>) -> Result<Self, RecordError> {
+        let refuse = |cause: &dyn ToString| RecordError::new(path, cause.to_string());
+        let head = input.fill_buf().map_err(|error| refuse(&error))?;
+        if !Self::are_in(head) {
+            return Err(refuse(&"it is neither a referee's record nor an Oware .ogn file"));
+        }
+        if first_line(head).starts_with('{') {
+            return Ok(Self::Record(Box::new(RecordReader::new(path, input)?)));
+        }
+        let mut bytes = Vec::new();
+        input.read_to_end(&mut bytes).map_err(|error| refuse(&error))?;
+        let stories = ogn::read(&decode(&bytes).map_err(|cause| refuse(&cause))?);
+        Ok(Self::Ogn(stories.map_err(|cause| refuse(&cause))?.into_iter()))
+    }
+}
+
+impl Iterator for Stories {
+    type Item = Result<Story, RecordError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        match self {
+            Self::Record(reader) => {
+                reader.next_game().map(|game| game.map(Story::from)).transpose()
+            }
+            Self::Ogn(stories) => stories.next().map(Ok),
+        }
+    }
+}
+
+fn first_line(head: &[u8]) -> String {
+    let text = String::from_utf8_lossy(head);
+    text.split(['\n', '\r']).map(content).find(|line| !line.is_empty()).unwrap_or_default().into()
+}

@@ -1,0 +1,185 @@
+//! One game between a person at a terminal, or in a pipe, and an engine.
+
+use std::io::{self, Write};
+
+use super::wording::{ending, side_names};
+use super::{Analyst, Seat, typing};
+use crate::base::lines::Line;
+use crate::base::random::Seed;
+use crate::base::text::{Printable, content, quote};
+use crate::game::{Board, LineError, PositionLine, Scene, Side};
+use crate::protocol::Stats;
+use crate::referee::Limit;
+
+const HINT: Limit = Limit::movetime(500);
+const HINTED_MOVES: usize = 5;
+const HELP: &str = "\
+Type one of the legal moves, or:
+  hint    the best moves, with their scores for you
+  undo    take back your last move
+  board   show the board again
+  line    the game so far, for --position or sowstone analyse
+  quit    leave the game";
+
+/// Why a game could not go on.
+pub(crate) enum Trouble {
+    Io(io::Error),
+    Engine(String),
+}
+
+impl From<io::Error> for Trouble {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
+pub(crate) struct Terminal<'a, W> {
+    pub(crate) person: Side,
+    pub(crate) opponent: Seat<'a>,
+    pub(crate) limit: Limit,
+    pub(crate) adviser: Seat<'a>,
+    pub(crate) out: W,
+    /// Whether a person is typing, who needs a prompt and can undo the last move of the game.
+    pub(crate) is_live: bool,
+}
+
+/// The game at one moment. To undo is to go back to an earlier one.
+pub(crate) struct Moment {
+    board: Box<dyn Board>,
+    line: PositionLine,
+    /// The counters of the opponent's searches.
+    work: Vec<Stats>,
+}
+
+impl Moment {
+    pub(crate) fn new(rules: &dyn Board, opening: PositionLine) -> Result<Self, LineError> {
+        let mut board = opening.start.board(rules)?;
+        let line = PositionLine { moves: board.play_all(&opening.moves)?.join(" "), ..opening };
+        Ok(Self { board, line, work: Vec::new() })
+    }
+
+    fn after(&self, legal: &str, stats: Option<Stats>) -> Self {
+        let (mut board, mut line) = (self.board.duplicate(), self.line.clone());
+        board.play(legal).into_iter().for_each(|played| line.push(&played));
+        Self { board, line, work: self.work.iter().copied().chain(stats).collect() }
+    }
+}
+
+impl<W: Write> Terminal<'_, W> {
+    pub(crate) fn play(
+        &mut self,
+        mut now: Moment,
+        mut input: impl Iterator<Item = io::Result<Line>>,
+    ) -> Result<(), Trouble> {
+        let (seed, mut earlier) = (Seed::fresh(), Vec::new());
+        let [own, other] = [self.person, !self.person].map(|side| label(&*now.board, side));
+        let opponent = Printable(self.opponent.name());
+        writeln!(
+            self.out,
+            "You are {own}, and {opponent} is {other}. Type help for the commands."
+        )?;
+        now = self.replies(now, seed)?;
+        while now.board.outcome().is_none() || (self.is_live && !earlier.is_empty()) {
+            let Some(typed) = self.read(&mut input)? else { break };
+            match typed.to_ascii_lowercase().as_str() {
+                "quit" | "exit" | "q" => break,
+                "help" | "?" => writeln!(self.out, "{HELP}")?,
+                "hint" => self.hint(&now)?,
+                "board" | "moves" => self.show(&now)?,
+                "line" => writeln!(self.out, "{}", now.line)?,
+                "undo" | "u" => match earlier.pop() {
+                    Some(before) => now = self.replies(before, seed)?,
+                    None => writeln!(self.out, "You have no move to take back.")?,
+                },
+                _ => match typing::understand(&*now.board, &typed) {
+                    Ok(legal) => {
+                        writeln!(self.out, "You play {legal}.")?;
+                        let next = now.after(&legal, None);
+                        earlier.push(now);
+                        now = self.replies(next, seed)?;
+                    }
+                    Err(cause) => writeln!(self.out, "{} is illegal: {cause}.", quote(&typed))?,
+                },
+            }
+        }
+        if now.board.outcome().is_none() {
+            writeln!(self.out, "The game is not over. To go on: --position '{}'", now.line)?;
+        }
+        Ok(())
+    }
+
+    /// The next line that says anything.
+    fn read(
+        &mut self,
+        input: impl Iterator<Item = io::Result<Line>>,
+    ) -> io::Result<Option<String>> {
+        let mut lines = input.map(|line| line.map(|line| content(&line.text).to_owned()));
+        loop {
+            if self.is_live {
+                write!(self.out, "> ")?;
+            }
+            self.out.flush()?;
+            match lines.next().transpose()? {
+                Some(text) if text.is_empty() => {}
+                typed => return Ok(typed),
+            }
+        }
+    }
+
+    /// Lets the opponent move for as long as it is its turn, and shows the board.
+    fn replies(&mut self, mut now: Moment, game: Seed) -> Result<Moment, Trouble> {
+        while now.board.outcome().is_none() && now.board.side_to_move() != self.person {
+            if !now.line.moves.is_empty() {
+                writeln!(self.out, "\n{}\n", now.board.diagram())?;
+            }
+            let choice = self.opponent.ask(&*now.board, &now.line, (game, self.limit), None);
+            let so_far = |fault| Trouble::Engine(format!("{fault}\nThe game so far: {}", now.line));
+            let choice = choice.map_err(so_far)?;
+            writeln!(self.out, "{} plays {}.", Printable(self.opponent.name()), choice.text)?;
+            now = now.after(&choice.text, choice.stats);
+        }
+        self.show(&now)?;
+        Ok(now)
+    }
+
+    fn show(&mut self, Moment { board, line, work }: &Moment) -> io::Result<()> {
+        writeln!(self.out, "\n{}\n", board.diagram())?;
+        let Some(ending) = ending(&**board) else {
+            let (side, moves) = (label(&**board, self.person), board.legal_moves().join(" "));
+            return writeln!(self.out, "Your move as {side}: {moves}");
+        };
+        writeln!(self.out, "{ending}\nThe game: {line}")?;
+        if !work.is_empty() {
+            writeln!(self.out, "{}'s searches: {}", Printable(self.opponent.name()), total(work))?;
+        }
+        if self.is_live { writeln!(self.out, "Type undo to go back, or quit.") } else { Ok(()) }
+    }
+
+    fn hint(&mut self, now: &Moment) -> Result<(), Trouble> {
+        let analysis = Analyst::new(&*now.board, &now.line).search(&mut self.adviser, HINT);
+        let scores = analysis.map_err(Trouble::Engine)?.scores;
+        let Some(best) = scores.first() else {
+            return Ok(writeln!(self.out, "The game is over.")?);
+        };
+        let listed = Vec::from_iter(scores.iter().take(HINTED_MOVES).map(ToString::to_string));
+        Ok(writeln!(self.out, "Hint: play {}. Scores: {}", best.text, listed.join(" "))?)
+    }
+}
+
+/// A side's name, with the letter that its stones have in the diagram.
+fn label(board: &dyn Board, side: Side) -> String {
+    match board.scene() {
+        Some(Scene::Squares { .. } | Scene::Columns { .. }) => {
+            format!("{} ({})", side_names(board)[side], ['x', 'o'][side])
+        }
+        _ => side_names(board)[side].into(),
+    }
+}
+
+/// The textbook's three counters for a whole game. Branching is the mean of the searches' own.
+fn total(work: &[Stats]) -> String {
+    let sum = |count: fn(&Stats) -> u64| work.iter().map(count).fold(0, u64::saturating_add);
+    let branching = work.iter().map(|it| it.branching).sum::<f64>() / work.len() as f64;
+    let (evals, cutoffs) = (sum(|it| it.evals), sum(|it| it.cutoffs));
+    format!("{evals} evaluations, {cutoffs} cut-offs, branching factor {branching:.2}")
+}

@@ -1,0 +1,189 @@
+//! The questions that the rules answer.
+
+use std::io::Cursor;
+use std::path::Path;
+use std::sync::Arc;
+
+use axum::Json;
+use axum::body::Body;
+use axum::extract::State;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::guard::{self, Question, Refusal};
+use super::{Server, players};
+use crate::base::lines::as_utf8;
+use crate::base::text::content;
+use crate::catalog::Entry;
+use crate::game::{Board, Outcome, PositionLine, Scene, Side, Start};
+use crate::protocol::parse_position_line;
+use crate::ui::wording::{ending, side_names};
+use crate::ui::{Stories, Story};
+
+const FILE_BYTES: usize = 8 << 20;
+
+type Answer = Result<Json<Value>, Refusal>;
+
+/// What most requests are about.
+#[derive(Deserialize)]
+pub(super) struct Subject {
+    game: String,
+    /// A position line, which may run over several lines of text.
+    #[serde(default)]
+    line: String,
+}
+
+/// A subject that the rules have accepted.
+pub(super) struct Checked {
+    pub(super) entry: Entry,
+    /// Its moves are spelled singly.
+    pub(super) line: PositionLine,
+    pub(super) board: Box<dyn Board>,
+}
+
+impl Subject {
+    pub(super) fn check(&self, server: &Server) -> Result<Checked, Refusal> {
+        let entry = server.catalog.open(&self.game).map_err(Refusal::bad)?;
+        let text = Vec::from_iter(self.line.lines().map(content)).join(" ");
+        let text = text.trim().trim_start_matches("position ");
+        let rules = entry.board();
+        let line = match text {
+            "" => PositionLine::default(),
+            // People paste a fen without the word.
+            _ if text.contains('/') || text.matches('-').count() > 2 => {
+                let fen = if text.to_lowercase().starts_with("fen") { "" } else { "fen " };
+                parse_position_line(&format!("{fen}{text}")).map_err(Refusal::bad)?
+            }
+            _ => parse_position_line(text).map_err(Refusal::bad)?.without_score(&*rules, false),
+        };
+        let mut board = line.start.board(&*rules).map_err(Refusal::bad)?;
+        let start = if line.start == Start::Initial { line.start } else { Start::Fen(board.fen()) };
+        let moves = board.play_all(&line.moves).map_err(Refusal::bad)?.join(" ");
+        Ok(Checked { entry, line: PositionLine { start, moves }, board })
+    }
+}
+
+pub(super) async fn games(State(server): State<Arc<Server>>) -> Json<Value> {
+    Json(json!({ "games": server.catalog.names(), "first": server.first_game }))
+}
+
+#[derive(Deserialize)]
+pub(super) struct PositionQuestion {
+    #[serde(flatten)]
+    subject: Subject,
+    /// After how many of the line's moves the board is wanted, if not after all.
+    at: Option<usize>,
+}
+
+/// A game's moves, and all that the page shows of one of its positions.
+pub(super) async fn position(
+    State(server): State<Arc<Server>>,
+    Question(asked): Question<PositionQuestion>,
+) -> Answer {
+    let Checked { entry, line, board: last } = asked.subject.check(&server)?;
+    let mut board = line.start.board(&*last).map_err(Refusal::bad)?;
+    let moves = Vec::from_iter(line.moves.split_whitespace());
+    let at = asked.at.unwrap_or(usize::MAX).min(moves.len());
+    let (mut shown, mut plies, mut effects) = (board.duplicate(), Vec::new(), Vec::new());
+    for (ply, text) in (1..).zip(moves) {
+        plies.push(json!({ "move": text, "side": board.side_to_move() }));
+        if ply == at {
+            effects = board.effects(text).map_err(Refusal::bad)?;
+        }
+        board.play(text).map_err(Refusal::bad)?;
+        if ply == at {
+            shown = board.duplicate();
+        }
+    }
+    let with_effects = |text: String| json!({ "effects": shown.effects(&text).ok(), "move": text });
+    let [first, second] = side_names(&*shown);
+    Ok(Json(json!({
+        "game": shown.spec(),
+        "sides": { "first": first, "second": second },
+        "players": players::menu(&server, &entry),
+        "start": line.start.to_string(),
+        "plies": plies,
+        "result": last.outcome().map(Outcome::word),
+        "at": at,
+        "effects": effects,
+        "fen": shown.fen(),
+        "scene": shown.scene(),
+        "diagram": shown.diagram(),
+        "mover": shown.side_to_move(),
+        "legal": Vec::from_iter(shown.legal_moves().into_iter().map(with_effects)),
+        "ending": ending(&*shown),
+    })))
+}
+
+#[derive(Deserialize)]
+pub(super) struct MoveQuestion {
+    #[serde(flatten)]
+    subject: Subject,
+    #[serde(rename = "move")]
+    attempt: String,
+}
+
+/// A move as the game spells it, or why it is illegal.
+pub(super) async fn try_move(
+    State(server): State<Arc<Server>>,
+    Question(asked): Question<MoveQuestion>,
+) -> Answer {
+    Ok(Json(match asked.subject.check(&server)?.board.play(&asked.attempt) {
+        Ok(legal) => json!({ "move": legal }),
+        Err(cause) => json!({ "illegal": cause.to_string() }),
+    }))
+}
+
+#[derive(Deserialize)]
+pub(super) struct SetUpQuestion {
+    #[serde(flatten)]
+    subject: Subject,
+    scene: Scene,
+    mover: Side,
+}
+
+/// The position in the editor as a line, or why it cannot be played.
+pub(super) async fn set_up(
+    State(server): State<Arc<Server>>,
+    Question(asked): Question<SetUpQuestion>,
+) -> Answer {
+    let rules = asked.subject.check(&server)?.board;
+    Ok(Json(match rules.at_fen(&asked.scene.fen(asked.mover)) {
+        Ok(board) => json!({ "line": Start::Fen(board.fen()).to_string() }),
+        Err(cause) => json!({ "illegal": cause.to_string() }),
+    }))
+}
+
+/// The games in a file, which is the body. Each is checked when it is shown.
+pub(super) async fn open(body: Body) -> Answer {
+    let bytes = as_utf8(Cursor::new(guard::read(body, FILE_BYTES).await?)).map_err(Refusal::bad)?;
+    let describe = |Story { id, spec, players: [first, second], line, forfeit }| {
+        let (line, players) = (line.to_string(), json!({ "first": first, "second": second }));
+        json!({ "id": id, "game": spec, "players": players, "line": line, "forfeit": forfeit })
+    };
+    let stories = Stories::read(Path::new(""), bytes);
+    let games: Result<Vec<_>, _> = stories.and_then(|all| all.map(|it| it.map(describe)).collect());
+    match games.map_err(|error| Refusal::bad(error.cause()))? {
+        games if games.is_empty() => Err(Refusal::bad("it has no games")),
+        games => Ok(Json(games.into())),
+    }
+}
+
+#[derive(Deserialize)]
+pub(super) struct RecordQuestion {
+    #[serde(flatten)]
+    subject: Subject,
+    #[serde(default)]
+    names: [String; 2],
+}
+
+pub(super) async fn record(
+    State(server): State<Arc<Server>>,
+    Question(asked): Question<RecordQuestion>,
+) -> Result<String, Refusal> {
+    let Checked { line, board, .. } = asked.subject.check(&server)?;
+    let story = Story { line, players: asked.names, ..Story::untold(1, &board.spec()) };
+    let record = story.record(&*board).map_err(Refusal::bad)?;
+    record
+        .ok_or_else(|| Refusal::bad("a record holds only finished games; the link keeps this one"))
+}

@@ -1,0 +1,100 @@
+//! Which requests are let in, how much of them is read, and what a refusal looks like.
+
+use axum::body::Body;
+use axum::extract::{FromRequest, Request, State};
+use axum::http::header::{self, HeaderName, HeaderValue};
+use axum::http::{HeaderMap, StatusCode};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use futures_util::StreamExt;
+use serde::de::DeserializeOwned;
+
+use crate::base::text::quote;
+
+const QUESTION_BYTES: usize = 64 << 10;
+/// A client that is still sending may miss its refusal, so this much more is read and dropped.
+const DRAINED_BYTES: usize = 64 << 20;
+
+/// The page may load nothing from elsewhere, and no other page may frame it.
+const SAFEGUARDS: [(HeaderName, &str); 4] = [
+    (
+        header::CONTENT_SECURITY_POLICY,
+        "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
+    ),
+    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    (header::REFERRER_POLICY, "same-origin"),
+    (header::CACHE_CONTROL, "no-store"),
+];
+
+/// It is sent as one line of plain text.
+pub(super) struct Refusal(pub(super) StatusCode, pub(super) String);
+
+impl Refusal {
+    pub(super) fn bad(cause: impl ToString) -> Self {
+        Self(StatusCode::BAD_REQUEST, cause.to_string())
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.0, self.1 + "\n").into_response()
+    }
+}
+
+pub(super) async fn admit(State(port): State<u16>, request: Request, next: Next) -> Response {
+    let mut response = match stranger(request.headers(), port) {
+        Some(cause) => Refusal(StatusCode::FORBIDDEN, cause).into_response(),
+        None => next.run(request).await,
+    };
+    let safeguards = SAFEGUARDS.map(|(name, value)| (name, HeaderValue::from_static(value)));
+    response.headers_mut().extend(safeguards);
+    response
+}
+
+/// Another site can have a browser send requests here, under its own name or with its own origin.
+fn stranger(headers: &HeaderMap, port: u16) -> Option<String> {
+    let values = |name| {
+        let text = |value: &HeaderValue| String::from_utf8_lossy(value.as_bytes()).to_lowercase();
+        Vec::from_iter(headers.get_all(name).iter().map(text))
+    };
+    let host = values(header::HOST).join(", ");
+    let name = host.strip_suffix(&format!(":{port}")).or((port == 80).then_some(&host));
+    if !matches!(name, Some("127.0.0.1" | "localhost")) {
+        let advice = format!("this server is 127.0.0.1:{port} or localhost:{port}");
+        return Some(format!("wrong Host {}: {advice}", quote(&host)));
+    }
+    let origin = values(header::ORIGIN).into_iter().find(|it| *it != format!("http://{host}"))?;
+    Some(format!("wrong Origin {}: only this server's own page may ask", quote(&origin)))
+}
+
+pub(super) async fn not_found() -> Refusal {
+    Refusal(StatusCode::NOT_FOUND, "there is no such page; the board is at /".into())
+}
+
+/// The whole body, if it has at most `limit` bytes.
+pub(super) async fn read(body: Body, limit: usize) -> Result<Vec<u8>, Refusal> {
+    let (mut chunks, mut bytes, mut length) = (body.into_data_stream(), Vec::new(), 0);
+    while let Some(chunk) = chunks.next().await.filter(|_| length <= limit + DRAINED_BYTES) {
+        let chunk = chunk.map_err(Refusal::bad)?;
+        length += chunk.len();
+        if length <= limit {
+            bytes.extend_from_slice(&chunk);
+        }
+    }
+    let cause = format!("too large: this request may have {} KiB at most", limit >> 10);
+    if length > limit { Err(Refusal(StatusCode::PAYLOAD_TOO_LARGE, cause)) } else { Ok(bytes) }
+}
+
+/// A body that is one small JSON object.
+pub(super) struct Question<T>(pub(super) T);
+
+impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Question<T> {
+    type Rejection = Refusal;
+
+    async fn from_request(request: Request, _: &S) -> Result<Self, Refusal> {
+        let bytes = read(request.into_body(), QUESTION_BYTES).await?;
+        let refuse =
+            |error| Refusal::bad(format!("the body is not the JSON that is expected: {error}"));
+        serde_json::from_slice(&bytes).map(Self).map_err(refuse)
+    }
+}

@@ -1,0 +1,105 @@
+//! The server behind the browser's board.
+//!
+//! It remembers no game: each request brings its own, so tabs cannot disturb each other. [`guard`]
+//! lets a request in, [`boards`] answers it from the rules and [`searches`] from the [`engines`].
+
+mod boards;
+mod engines;
+mod guard;
+mod players;
+mod searches;
+
+use std::io;
+use std::net::TcpListener;
+use std::sync::Arc;
+
+use axum::Router;
+use axum::http::header::CONTENT_TYPE;
+use axum::middleware::from_fn_with_state;
+use axum::routing::{get, post};
+use axum::serve::ListenerExt;
+
+use self::engines::Engines;
+use super::Ticket;
+use crate::catalog::Catalog;
+use crate::referee::process::Launcher;
+
+macro_rules! page_files {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("page/", $name)))),*] };
+}
+
+const PAGE: &[(&str, &str)] = &page_files![
+    "index.html",
+    "style.css",
+    "board.css",
+    "icon.svg",
+    "main.js",
+    "analysis.js",
+    "api.js",
+    "board.js",
+    "columns.js",
+    "dialogs.js",
+    "dom.js",
+    "editor.js",
+    "game.js",
+    "link.js",
+    "pits.js",
+    "review.js",
+    "squares.js"
+];
+
+pub(crate) struct Server {
+    catalog: Catalog,
+    /// The full spec of the game that the page opens with, and that the guests play.
+    first_game: String,
+    /// The engines that were named on the command line.
+    guests: Vec<Ticket>,
+    engines: Engines,
+}
+
+impl Server {
+    pub(crate) fn new(
+        catalog: Catalog,
+        first_game: String,
+        guests: Vec<Ticket>,
+        launcher: Launcher,
+    ) -> Self {
+        Self { catalog, first_game, guests, engines: Engines::new(launcher) }
+    }
+
+    /// Runs until the process is ended.
+    pub(crate) fn serve(self, listener: TcpListener) -> io::Result<()> {
+        let mut routes = Router::new()
+            .route("/api/games", get(boards::games))
+            .route("/api/position", post(boards::position))
+            .route("/api/move", post(boards::try_move))
+            .route("/api/setup", post(boards::set_up))
+            .route("/api/open", post(boards::open))
+            .route("/api/record", post(boards::record))
+            .route("/api/play", post(searches::play))
+            .route("/api/analyse", post(searches::analyse))
+            .route("/api/review", post(searches::review));
+        for &(name, text) in PAGE {
+            let path = format!("/{}", name.trim_start_matches("index.html"));
+            routes = routes.route(&path, get(([(CONTENT_TYPE, media_type(name))], text)));
+        }
+        let guard = from_fn_with_state(listener.local_addr()?.port(), guard::admit);
+        let routes = routes.fallback(guard::not_found).layer(guard).with_state(Arc::new(self));
+        listener.set_nonblocking(true)?;
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        runtime.block_on(async {
+            let listener = tokio::net::TcpListener::from_std(listener)?;
+            // A search's reports are short, and must not wait for more.
+            axum::serve(listener.tap_io(|stream| drop(stream.set_nodelay(true))), routes).await
+        })
+    }
+}
+
+fn media_type(name: &str) -> &'static str {
+    match name.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "text/javascript; charset=utf-8",
+    }
+}

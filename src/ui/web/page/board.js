@@ -1,0 +1,155 @@
+// The board as something to play on: by mouse, touch and keys. A painter draws each kind of scene.
+
+import * as columns from "./columns.js";
+import { $, html, put, range, svg } from "./dom.js";
+import * as pits from "./pits.js";
+import * as squares from "./squares.js";
+
+const PAINTERS = { columns, pits, squares };
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+export const narrow = matchMedia("(max-width: 560px)");
+
+export const token = (scene, side) => PAINTERS[scene?.kind]?.token(side) ?? "";
+
+export class Board {
+  #element = $("board");
+  #layers = {};
+  #picture;
+  #scene;
+  #legal = [];
+  #hadFocus = false;
+
+  // `look` has the sides' names, the mover, the near side, and whether the editor is open.
+  draw({ scene, diagram, effects = [] }, look) {
+    this.#hadFocus ||= this.#element.contains(document.activeElement);
+    [this.#scene, this.#legal] = [scene, []];
+    const picture = (this.#picture = PAINTERS[scene?.kind]?.draw(scene, { ...look, upright: narrow.matches }));
+    this.#element.className = scene?.kind ?? "";
+    if (!picture) return this.#element.replaceChildren(html("pre", {}, diagram));
+    this.#layers = Object.fromEntries(["last", "invite", "hint", "preview", "badges", "spots"].map((name) => [name, svg("g")]));
+    const { width, height } = picture.box;
+    this.#element.style.setProperty("--aspect", width / height);
+    this.#element.style.setProperty("--natural", `${1.1 * width}px`);
+    this.#element.replaceChildren(svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": "The board" }, picture.layers, Object.values(this.#layers)));
+    if (effects.length) this.#show("last", picture.trace(effects, "last"));
+  }
+
+  // Acts out a move on the picture as it stands.
+  async act(effects) {
+    this.#hadFocus ||= this.#element.contains(document.activeElement);
+    this.#legal = [];
+    Object.values(this.#layers).forEach((layer) => layer.replaceChildren());
+    if (effects.length) await this.#picture?.act(effects);
+  }
+
+  // Lets the user make any of the `legal` moves. What else they try goes to `question`, as a
+  // move if it reads as one.
+  offer(legal, play, question, chosen) {
+    const picture = this.#picture;
+    if (!picture) return;
+    this.#legal = legal;
+    const moves = legal.map((move) => ({ ...move, clicks: picture.clicks(move.effects) })).filter(({ clicks }) => clicks.length);
+    const onward = moves.filter(({ clicks }) => clicks[0] === chosen && clicks.length > 1);
+    const reoffer = (place) => this.offer(legal, play, question, place);
+    const actions = new Map();
+    for (const { move, clicks } of [...moves, ...onward]) {
+      const isLast = clicks.length === 1 || clicks[0] === chosen;
+      if (isLast) actions.set(clicks.at(-1), { move, act: () => play(move) });
+      if (clicks.length > 1) actions.set(clicks[0], { act: () => reoffer(clicks[0] === chosen ? undefined : clicks[0]) });
+    }
+    const invited = [...actions.keys()].filter((place) => chosen === undefined || actions.get(place).move);
+    this.#show("invite", invited.map(picture.invite), chosen !== undefined && picture.select(chosen));
+    const needsTwo = moves.some(({ clicks }) => clicks.length > 1);
+    const attempt = (place) => question(needsTwo ? chosen !== undefined && picture.name(chosen) + picture.name(place) : picture.name(place));
+    const others = this.#places().filter((place) => !actions.has(place));
+    this.#show(
+      "spots",
+      others.map((place) => this.#spot(place, { onclick: () => attempt(place) })),
+      [...actions].map(([place, { move, act }]) => this.#button(place, act, move, place === chosen)),
+    );
+    this.#refocus(chosen === undefined ? undefined : invited[0]);
+  }
+
+  // Makes every place a button.
+  offerAll(act, focus) {
+    this.#show("spots", this.#places().map((place) => this.#button(place, () => act(place))));
+    this.#refocus(focus);
+  }
+
+  // `look` is "hint" or "preview". Without a move, the mark goes.
+  point(look, move) {
+    const effects = this.#legal.find((legal) => legal.move === move)?.effects;
+    this.#show(look, effects?.length && this.#picture.trace(effects, look));
+  }
+
+  // Writes each move's score beside its pit or column, where the board has room for that.
+  score(labels) {
+    const badges = this.#picture?.badge && this.#legal.flatMap(({ move, effects }) => {
+      const [label, [place]] = [labels.get(move), this.#picture.clicks(effects)];
+      if (!label || place === undefined) return [];
+      const at = this.#picture.badge(place);
+      const plate = svg("rect", { x: -43, y: -17, width: 86, height: 34, rx: 17 });
+      return put(svg("g", { class: `badge ${label.look}` }, plate, svg("text", { y: 1 }, label.text)), at, at.scale);
+    });
+    this.#show("badges", badges);
+  }
+
+  #places = () => range((this.#scene.stones ?? this.#scene.seeds).length);
+
+  #show(layer, ...marks) {
+    this.#layers[layer]?.replaceChildren(...marks.flat().filter(Boolean));
+  }
+
+  #spot(place, attributes) {
+    const { x, y, width, height } = this.#picture.spot(place);
+    return svg("rect", { x: x - width / 2, y: y - height / 2, width, height, rx: 16, class: "spot", "data-place": place, ...attributes });
+  }
+
+  #button(place, act, move, isChosen) {
+    const preview = (shown) => () => this.point("preview", shown);
+    return this.#spot(place, {
+      role: "button",
+      tabindex: -1,
+      "aria-label": this.#picture.describe(place),
+      "aria-pressed": isChosen && "true",
+      "data-move": move,
+      onclick: act,
+      onpointerenter: (event) => event.pointerType === "mouse" && this.point("preview", move),
+      onpointerleave: preview(),
+      onfocus: (event) => event.target.matches(":focus-visible") && this.point("preview", move),
+      onblur: preview(),
+      onkeydown: (event) => this.#press(event, place, act),
+    });
+  }
+
+  #buttons = () => [...this.#element.querySelectorAll("[role=button]")];
+
+  // The board is one stop for the Tab key, and keeps the focus while it is redrawn.
+  #refocus(place) {
+    const buttons = this.#buttons();
+    const stop = buttons.find((button) => Number(button.dataset.place) === place) ?? buttons[0];
+    buttons.forEach((button) => button.setAttribute("tabindex", button === stop ? 0 : -1));
+    if (this.#hadFocus && document.activeElement === document.body) stop?.focus({ preventScroll: true });
+    this.#hadFocus = false;
+  }
+
+  #press(event, place, act) {
+    const heading = ARROWS[event.key];
+    if (!heading && event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    event.stopPropagation();
+    this.#hadFocus = true;
+    if (!heading) return act();
+    const here = this.#picture.spot(place);
+    const remoteness = (other) => {
+      const { x, y } = this.#picture.spot(other);
+      const [ahead, aside] = [(x - here.x) * heading[0] + (y - here.y) * heading[1], (x - here.x) * heading[1] + (y - here.y) * heading[0]];
+      return ahead > 0 ? ahead + 2 * Math.abs(aside) : Infinity;
+    };
+    const places = this.#buttons().map((button) => Number(button.dataset.place));
+    const next = places.reduce((best, other) => (remoteness(other) < remoteness(best) ? other : best), place);
+    event.target.blur();
+    this.#refocus(next);
+  }
+}

@@ -1,0 +1,135 @@
+// The dialogs: a new game, the rules, pasting, and files.
+
+import { ask, download } from "./api.js";
+import { $, html, say } from "./dom.js";
+import { PERSON, SIDES } from "./game.js";
+
+const TITLES = {
+  konane: "Konane",
+  connect4: "Connect Four",
+  oware: "Oware",
+  awari: "Awari",
+  bohnenspiel: "Bohnenspiel",
+  "bohnenspiel-mcgill": "Bohnenspiel, McGill rules",
+  kalah: "Kalah",
+};
+// For each game that has sizes, the numbers in its spec with their usual values.
+const SIZES = {
+  konane: { fields: { Columns: 8, Rows: 8 }, spec: ([width, height]) => `konane:${width}x${height}` },
+  connect4: { fields: { "In a row": 4, Columns: 7, Rows: 6 }, spec: ([goal, width, height]) => `connect${goal}:${width}x${height}` },
+  kalah: { fields: { "Seeds in a pit": 4 }, spec: ([seeds]) => `kalah:6x${seeds}` },
+};
+
+const familyOf = (spec) => spec.split(":")[0].replace(/^connect\d+$/, "connect4");
+const numbersOf = (spec) => spec.match(/\d+/g) ?? [];
+
+export function titleOf(spec) {
+  const [family, [first, second, third]] = [familyOf(spec), numbersOf(spec)];
+  if (family === "konane") return `Konane ${first}×${second}`;
+  if (family === "connect4") return `Connect ${first === "4" ? "Four" : first} ${second}×${third}`;
+  return family === "kalah" ? `Kalah, ${second} seeds` : (TITLES[family] ?? spec);
+}
+
+// Runs `work` when the dialog's form is sent, and closes it unless that fails.
+function onSubmit(name, work) {
+  $(name).querySelector("form").addEventListener("submit", async (event) => {
+    event.preventDefault();
+    try {
+      await work();
+      $(name).close();
+    } catch (error) {
+      $(name).querySelector(".problem").textContent = error.message;
+    }
+  });
+}
+
+function openDialog(name) {
+  $(name).querySelector(".problem")?.replaceChildren();
+  $(name).showModal();
+}
+
+function wireNewGame(families, table) {
+  const chosen = () => $("families").querySelector(":checked").value;
+  function showSizes() {
+    const { spec } = table.game();
+    const fields = Object.entries(SIZES[chosen()]?.fields ?? {});
+    const present = familyOf(spec) === chosen() ? numbersOf(spec).slice(-fields.length) : [];
+    const field = ([name, usual], at) => html("label", {}, name, html("input", { type: "number", min: 1, required: true, value: present[at] ?? usual }));
+    $("sizes").replaceChildren(...fields.map(field));
+  }
+  const radio = (family) => html("label", {}, html("input", { type: "radio", name: "family", value: family, onchange: showSizes }), TITLES[family] ?? family);
+  $("families").append(...families.map(radio));
+  $("new").addEventListener("click", () => {
+    const radios = [...$("families").querySelectorAll("input")];
+    (radios.find(({ value }) => value === familyOf(table.game().spec)) ?? radios[0]).checked = true;
+    showSizes();
+    openDialog("new-dialog");
+  });
+  onSubmit("new-dialog", () => {
+    const numbers = [...$("sizes").querySelectorAll("input")].map(({ value }) => value);
+    // Whoever has only been reading a file wants an opponent again.
+    const { players, names } = table.game();
+    return table.begin({ spec: SIZES[chosen()]?.spec(numbers) ?? chosen(), players: "first" in names ? {} : players });
+  });
+}
+
+function wireFiles(table) {
+  let stories = [];
+  const show = ({ game, line, players, forfeit }) => table.begin({ spec: game, line, at: 0, players: { first: PERSON, second: PERSON }, names: players, forfeit });
+  async function read(file) {
+    try {
+      stories = await ask("open", file);
+      const label = ({ id, players }) => `${id}. ${players.first || "?"} against ${players.second || "?"}`;
+      $("stories").replaceChildren(...stories.map((story) => html("option", {}, label(story))));
+      $("stories").hidden = stories.length < 2;
+      await show(stories[0]);
+    } catch (error) {
+      say(`${file.name}: ${error.message}`);
+    }
+  }
+  $("stories").addEventListener("change", () => show(stories[$("stories").selectedIndex]).catch((error) => say(error.message)));
+  $("open").addEventListener("click", () => $("file").click());
+  $("file").addEventListener("change", async ({ target }) => {
+    if (target.files.length) await read(target.files[0]);
+    target.value = "";
+  });
+  $("save").addEventListener("click", async () => {
+    const game = table.game();
+    if (!game.view.result) return say("A record holds games that were played to the end. The link keeps this one.");
+    try {
+      const record = await download("record", { game: game.spec, line: game.line(), names: SIDES.map((side) => game.nameOf(side)) });
+      const href = URL.createObjectURL(record);
+      html("a", { href, download: `${game.spec.replace(":", "-")}.jsonl` }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    } catch (error) {
+      say(error.message);
+    }
+  });
+}
+
+// `table` has the present `game()`, and can `begin` another.
+export function wireDialogs(families, table) {
+  wireNewGame(families, table);
+  wireFiles(table);
+  $("rules").addEventListener("click", () => {
+    const { spec } = table.game();
+    $("rules-title").textContent = titleOf(spec);
+    const parts = [...$("rules-dialog").querySelectorAll("[data-games]")];
+    parts.forEach((part) => (part.hidden = !part.dataset.games.split(" ").includes(familyOf(spec))));
+    $("rules-unknown").hidden = parts.some((part) => !part.hidden);
+    $("goal").textContent = numbersOf(spec)[0] ?? "";
+    openDialog("rules-dialog");
+  });
+  $("paste").addEventListener("click", () => {
+    $("pasted").value = table.game().line();
+    $("fen").textContent = table.game().view.fen;
+    openDialog("paste-dialog");
+    $("pasted").select();
+  });
+  onSubmit("paste-dialog", () => table.begin({ spec: table.game().spec, players: table.game().players, line: $("pasted").value, paused: true }));
+  $("link").addEventListener("click", async () => {
+    const isCopied = await navigator.clipboard.writeText(location.href).then(() => true, () => false);
+    say(isCopied ? "The link to this game is copied." : "The address of this page is the link to this game.");
+  });
+  for (const button of document.querySelectorAll("dialog .dismiss")) button.addEventListener("click", () => button.closest("dialog").close());
+}

@@ -1,0 +1,90 @@
+// Setting up a position. The page only moves pieces about; the server says whether it is one.
+
+import { Latest, ask } from "./api.js";
+import { $, html, say } from "./dom.js";
+import { SIDES } from "./game.js";
+
+export class Editor {
+  #check = new Latest(say);
+  #game;
+  #scene;
+  #start;
+  #line;
+
+  // `close` gets the position as a line, or nothing if the user gave up.
+  constructor(board, close) {
+    this.board = board;
+    const end = (line) => {
+      this.close();
+      close(line);
+    };
+    $("editor-done").addEventListener("click", () => end(this.#line));
+    $("editor-cancel").addEventListener("click", () => end());
+    $("editor-reset").addEventListener("click", () => this.#set(structuredClone(this.#start)));
+    $("editor-clear").addEventListener("click", () => {
+      this.#scene.stones?.fill(null);
+      this.#scene.seeds?.fill(0);
+      this.#set(this.#scene);
+    });
+    $("editor-mover").addEventListener("change", () => this.draw());
+  }
+
+  get isOpen() {
+    return Boolean(this.#game);
+  }
+
+  async open(game) {
+    const { scene, sides, mover } = game.view;
+    this.#start = (await ask("position", { game: game.spec })).scene;
+    this.#game = game;
+    document.body.classList.add("editing");
+    $("editor-mover").replaceChildren(...SIDES.map((side) => html("option", { value: side, selected: side === mover }, sides[side])));
+    for (const advice of $("editor").querySelectorAll("[data-kind]")) advice.hidden = advice.dataset.kind !== scene.kind;
+    this.#set({ ...structuredClone(scene), winners: [] });
+  }
+
+  close() {
+    this.#check.stop();
+    this.#game = undefined;
+    document.body.classList.remove("editing");
+  }
+
+  #set(scene) {
+    this.#scene = scene;
+    const { sides } = this.#game.view;
+    const field = (counts, at, name, max) => {
+      const oninput = ({ target }) => {
+        counts[at] = Math.max(0, Math.min(max, Math.floor(target.value) || 0));
+        this.draw();
+      };
+      return html("label", {}, name, html("input", { type: "number", min: 0, max, value: counts[at], oninput }));
+    };
+    const pits = (side, row) => [..."ABCDEFabcdef".slice(6 * row, 6 * row + 6)].map((name, at) => field(scene.seeds, 6 * row + at, name, 99));
+    const stores = SIDES.map((side, at) => scene.seeds && field(scene.seeds, 12 + at, `${sides[side]}'s store`, 99));
+    const skips = SIDES.map((side, at) => scene.skips && field(scene.skips, at, `${sides[side]}'s skips`, 2));
+    $("editor-seeds").replaceChildren(...(scene.seeds ? [...SIDES.flatMap(pits), ...stores, ...skips].filter(Boolean) : []));
+    this.draw();
+  }
+
+  #touch(place) {
+    const { kind, stones } = this.#scene;
+    if (kind === "pits") return $("editor-seeds").querySelectorAll("input")[place].select();
+    const choices = kind === "squares" && this.#start.stones[place] ? [null, this.#start.stones[place]] : [null, ...SIDES];
+    stones[place] = choices[(choices.indexOf(stones[place]) + 1) % choices.length];
+    this.draw(place);
+  }
+
+  draw(focus) {
+    const [scene, mover, { spec, view, nearSide }] = [this.#scene, $("editor-mover").value, this.#game];
+    this.board.draw({ scene }, { sides: view.sides, mover, nearSide, editing: true });
+    this.board.offerAll((place) => this.#touch(place), focus);
+    $("editor-done").disabled = true;
+    this.#check.start(async (signal) => {
+      const { line, illegal } = await ask("setup", { game: spec, scene, mover }, signal);
+      this.#line = line;
+      $("editor-done").disabled = !line;
+      $("editor-verdict").textContent = line ?? `Not yet a position: ${illegal}.`;
+      $("editor-verdict").className = line ? "code" : "problem";
+    });
+  }
+}

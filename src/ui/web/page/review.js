@@ -1,0 +1,126 @@
+// The list of the game's moves, and its review: a graph of the chances, with the mistakes marked.
+
+import { brief } from "./analysis.js";
+import { Latest, follow } from "./api.js";
+import { $, html, say, svg } from "./dom.js";
+import { SIDES } from "./game.js";
+
+const MS_A_MOVE = 150;
+const MARKS = { mistake: "?", blunder: "??" };
+const [WIDTH, HEIGHT, PAD] = [360, 120, 10];
+
+const scoreOf = (reviewed, move) => reviewed.scores.find((score) => score.move === move);
+
+export class Review {
+  #search = new Latest((message) => {
+    say(message);
+    this.#subject = undefined;
+  });
+  #game;
+  // The findings that a search has been started for. Every view of one game shares them.
+  #subject;
+
+  constructor(goTo) {
+    this.goTo = goTo;
+    $("review-start").addEventListener("click", () => this.#start());
+    $("graph").addEventListener("click", (event) => {
+      const { left, width } = $("graph").getBoundingClientRect();
+      goTo(Math.round((this.#game.length * (((event.clientX - left) / width) * WIDTH - PAD)) / (WIDTH - 2 * PAD)));
+    });
+  }
+
+  show(game) {
+    this.#game = game;
+    if (this.#subject !== game.review) {
+      this.#search.stop();
+      this.#subject = undefined;
+      if (game.isOver && game.review.length < game.length) this.#start();
+    }
+    this.#draw();
+    const current = $("plies").querySelector("[aria-current]");
+    $("plies").scrollTop = current ? current.offsetTop - $("plies").clientHeight / 2 : 0;
+  }
+
+  // The better move, if the one that was played from here was a mistake.
+  get better() {
+    return this.#game.review[this.#game.at]?.better;
+  }
+
+  #start() {
+    const { review, spec } = this.#game;
+    const asked = { game: spec, line: this.#game.line(), movetime: MS_A_MOVE };
+    this.#subject = review;
+    this.#draw();
+    this.#search.start((signal) =>
+      follow("review", asked, signal, (reviewed) => {
+        review[reviewed.ply - 1] = reviewed;
+        this.#draw();
+      }),
+    );
+  }
+
+  #draw() {
+    const game = this.#game;
+    const isDone = game.review.length === game.length;
+    $("review-start").hidden = isDone || Boolean(this.#subject);
+    $("review").hidden = !game.review.length && !this.#subject;
+    this.#listMoves(game);
+    this.#drawGraph(game);
+    const tally = (side) => {
+      const count = (grade) => game.review.filter((it) => it.side === side && it.grade === grade).length;
+      const counted = (grade) => `${count(grade) || "no"} ${grade}${count(grade) === 1 ? "" : "s"}`;
+      return `${game.view.sides[side]}: ${counted("mistake")}, ${counted("blunder")}.`;
+    };
+    $("review-summary").textContent = isDone ? SIDES.map(tally).join(" ") : `${game.review.length} of ${game.length} moves are reviewed.`;
+    const faults = game.review.filter(({ grade }) => grade);
+    refill($("mistakes"), faults.map((it) => {
+      const words = `${it.ply}. ${game.view.sides[it.side]} played ${it.played} (${brief(scoreOf(it, it.played))}); better was `;
+      const attributes = { type: "button", class: it.grade, "aria-current": it.ply === game.at + 1 && "step", onclick: () => this.goTo(it.ply - 1) };
+      return html("button", attributes, html("i", {}, MARKS[it.grade]), html("span", {}, words, html("b", {}, it.better), ` (${brief(scoreOf(it, it.better))})`));
+    }));
+  }
+
+  #listMoves(game) {
+    refill($("plies"), game.view.plies.map(({ move, side }, index) => {
+      const grade = game.review[index]?.grade;
+      const attributes = { type: "button", class: `${side} ${grade ?? ""}`, "aria-current": index + 1 === game.at && "step", onclick: () => this.goTo(index + 1) };
+      return html("button", attributes, html("small", {}, index + 1), move, grade && html("i", {}, MARKS[grade]));
+    }));
+  }
+
+  // The first side's chances: at the start, and after each move.
+  #drawGraph({ review, length, at, view }) {
+    const forFirst = ({ side }, { chance }) => (side === "first" ? chance : 1 - chance);
+    const chances = review.map((it) => forFirst(it, it.scores[0]));
+    const last = review.at(-1);
+    if (last) chances.push(forFirst(last, scoreOf(last, last.played)));
+    const x = (ply) => PAD + ((WIDTH - 2 * PAD) * ply) / Math.max(1, length);
+    const y = (chance) => PAD + (HEIGHT - 2 * PAD) * (1 - chance);
+    const curve = chances.map((chance, ply) => `${x(ply)},${y(chance)}`).join(" ");
+    const marks = review.filter(({ grade }) => grade).map(({ ply, grade }) =>
+      svg("g", { class: `mark ${grade}`, transform: `translate(${x(ply)} ${y(chances[ply])})` }, svg("circle", { r: 8 }), svg("text", { y: 0.5 }, MARKS[grade])),
+    );
+    $("graph").replaceChildren(
+      svg("polygon", { class: "area", points: `${x(0)},${y(0.5)} ${curve} ${x(review.length)},${y(0.5)}` }),
+      svg("path", { class: "even", d: `M${PAD} ${y(0.5)}H${WIDTH - PAD}` }),
+      svg("text", { class: "pole", x: PAD, y: PAD + 9 }, `${view.sides.first} is ahead`),
+      svg("text", { class: "pole", x: PAD, y: HEIGHT - PAD - 3 }, `${view.sides.second} is ahead`),
+      svg("path", { class: "cursor", d: `M${x(at)} 0V${HEIGHT}` }),
+      svg("polyline", { class: "curve", points: curve }),
+      ...marks,
+    );
+  }
+}
+
+// Leaves alone the buttons that have not changed, so that none loses the focus or half a click.
+function refill(list, buttons) {
+  buttons.forEach((button, index) => {
+    const old = list.children[index];
+    if (!old) return list.append(button);
+    if (old.isEqualNode(button)) return;
+    const hadFocus = old === document.activeElement;
+    old.replaceWith(button);
+    if (hadFocus) button.focus({ preventScroll: true });
+  });
+  [...list.children].slice(buttons.length).forEach((old) => old.remove());
+}

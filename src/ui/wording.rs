@@ -1,0 +1,33 @@
+//! What the boards call the sides, and how they say that a game has ended.
+
+use crate::game::{Board, Outcome, Scene, Stores};
+
+pub(crate) fn side_names(board: &dyn Board) -> [&'static str; 2] {
+    match board.scene() {
+        Some(Scene::Squares { .. }) => ["Black", "White"],
+        Some(Scene::Columns { .. }) => ["Red", "Yellow"],
+        Some(Scene::Pits { .. }) => ["South", "North"],
+        None => ["First", "Second"],
+    }
+}
+
+/// Who has won and why, if the game is over.
+pub(super) fn ending(board: &dyn Board) -> Option<String> {
+    let (outcome, names) = (board.outcome()?, side_names(board));
+    let result = match outcome {
+        Outcome::Win(side) => format!("{} wins", names[side]),
+        Outcome::Draw => "The game is drawn".into(),
+    };
+    let count = board
+        .stores()
+        .map(|Stores([first, second])| format!(", {} to {}", first.max(second), first.min(second)));
+    let cause = match (board.scene(), outcome) {
+        _ if board.has_repeated() => ": the position has come up twice".into(),
+        (Some(Scene::Squares { .. }), Outcome::Win(side)) => {
+            format!(": {} cannot move", names[!side])
+        }
+        (Some(Scene::Columns { .. }), Outcome::Draw) => ": the board is full".into(),
+        _ => String::new(),
+    };
+    Some(format!("{result}{}{cause}.", count.unwrap_or_default()))
+}
