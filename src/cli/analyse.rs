@@ -7,9 +7,9 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args};
 use serde_json::json;
 
-use super::Failure;
 use super::engine::assignment;
 use super::positions::{Input, Problem};
+use super::{Failure, progress};
 use crate::base::text::Printable;
 use crate::catalog::Catalog;
 use crate::game::{Board, Side};
@@ -135,33 +135,35 @@ fn review(
     story: &Story,
     arguments: &AnalyseArgs,
 ) -> Result<(), Failure> {
-    let (sides, mut grades, mut printed) = (ui::side_names(rules), Vec::new(), Ok(()));
+    let bar = progress::bar(None, "{spinner} {pos} moves reviewed");
+    let mut plies = Vec::new();
+    seat.forget();
+    let outcome = ui::review(seat, rules, &story.line, arguments.limit(), &mut |reviewed| {
+        plies.extend(reviewed);
+        bar.set_position(plies.len() as u64);
+        ControlFlow::Continue(())
+    });
+    bar.finish_and_clear();
+    outcome.map_err(Failure::Failed)?;
+    plies.reverse();
+    match arguments.json {
+        true => plies.iter().try_for_each(|ply| print(joined(json!({ "id": story.id }), ply))),
+        false => print_review(story, ui::side_names(rules), &plies),
+    }
+}
+
+fn print_review(story: &Story, sides: [&str; 2], plies: &[Reviewed]) -> Result<(), Failure> {
     let name = |side: Side| match story.players[side].as_str() {
         "" => sides[side].to_owned(),
         player => format!("{} ({})", Printable(player), sides[side]),
     };
-    if !arguments.json {
-        let [first, second] = Side::BOTH.map(name);
-        print(format!("Game {} of {}: {first} against {second}", story.id, rules.spec()))?;
-    }
-    seat.forget();
-    let outcome = ui::review(seat, rules, &story.line, arguments.limit(), &mut |reviewed| {
-        if let (Some(reviewed), Ok(())) = (reviewed, &printed) {
-            grades.extend(reviewed.grade.map(|grade| (reviewed.side, grade)));
-            printed = print(match arguments.json {
-                true => joined(json!({ "id": story.id }), &reviewed),
-                false => describe(&reviewed, sides[reviewed.side]),
-            });
-        }
-        if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    });
-    printed.and(outcome.map_err(Failure::Failed))?;
-    if arguments.json {
-        return Ok(());
-    }
+    let [first, second] = Side::BOTH.map(name);
+    print(format!("Game {} of {}: {first} against {second}", story.id, Printable(&story.spec)))?;
+    plies.iter().try_for_each(|ply| print(describe(ply, sides[ply.side])))?;
     story.forfeit.iter().try_for_each(|detail| print(format!("Forfeit: {}", Printable(detail))))?;
     Side::BOTH.into_iter().try_for_each(|side| {
-        let count = |grade| grades.iter().filter(|&&given| given == (side, grade)).count();
+        let count =
+            |grade| plies.iter().filter(|it| (it.side, it.grade) == (side, Some(grade))).count();
         let (mistakes, blunders) = (count(Grade::Mistake), count(Grade::Blunder));
         print(format!("{}: mistakes {mistakes}, blunders {blunders}", name(side)))
     })

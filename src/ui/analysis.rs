@@ -135,10 +135,21 @@ impl<'a> Analyst<'a> {
         limit: Limit,
         reader: Reader,
     ) -> Result<Analysis, String> {
-        let (board, line, moves) = (self.board, self.line, self.board.legal_moves().len());
-        if moves == 0 {
+        if self.board.outcome().is_some() {
             return Ok(Analysis::default());
         }
+        // On a busy machine the time may be up before one ply is finished.
+        for limit in [limit, Limit { depth: Some(1), ..Limit::default() }] {
+            self.listen(seat, limit, reader)?;
+            if !self.finished.is_empty() {
+                return Ok(self.so_far());
+            }
+        }
+        Err("the engine did not score every move, which only best at level 10 does".into())
+    }
+
+    fn listen(&mut self, seat: &mut Seat, limit: Limit, reader: Reader) -> Result<(), String> {
+        let (board, line, moves) = (self.board, self.line, self.board.legal_moves().len());
         let (mut has_news, mut reported) = (false, Instant::now());
         let mut gaze = |reply: Option<Reply>| {
             has_news |= reply.is_some_and(|reply| self.hear(reply, moves));
@@ -151,12 +162,7 @@ impl<'a> Analyst<'a> {
         let choice =
             seat.ask(board, line, (Seed(0), limit), Some(&mut Onlooker::new(&mut gaze)))?;
         self.close_search(choice.stats);
-        match self.finished.is_empty() {
-            true => {
-                Err("the engine did not score every move, which only best at level 10 does".into())
-            }
-            false => Ok(self.so_far()),
-        }
+        Ok(())
     }
 
     /// Returns whether there is something new to show.
@@ -199,7 +205,12 @@ impl<'a> Analyst<'a> {
         let appraise = |info| Appraisal::new(info, &self.proofs);
         let mut scores = Vec::from_iter(self.finished.iter().filter_map(appraise));
         // A proof may have come since the engine ranked them.
-        scores.sort_by(|one, other| other.chance.total_cmp(&one.chance));
+        scores
+            .sort_by_key(|it| (it.proven != Some(Verdict::Win), it.proven == Some(Verdict::Loss)));
+        // The solver may know that a move is no better than a draw, whatever its estimate says.
+        if scores.first().is_some_and(|best| best.proven == Some(Verdict::Draw)) {
+            scores.iter_mut().for_each(|it| it.chance = it.chance.min(0.5));
+        }
         Analysis {
             scores,
             depth: self.finished.first().and_then(|info| info.depth).unwrap_or(0),
@@ -235,5 +246,14 @@ pub(super) mod tests {
         let words = Vec::from_iter(analysis.scores.iter().map(Appraisal::to_string));
         assert_eq!(words, ["2:win", "1:+250"]);
         assert_eq!((analysis.depth, analysis.nodes, analysis.scores[1].chance), (5, 70, 0.731));
+    }
+
+    #[test]
+    fn no_estimate_outranks_a_draw_that_the_engine_proves_and_prefers() {
+        let analysis = heard(
+            "depth 5 multipv 1 score cp 0 pv 1; string proven draw 1; depth 5 multipv 2 score cp 300 pv 2",
+        );
+        let ranked = Vec::from_iter(analysis.scores.iter().map(|it| (it.text.as_str(), it.chance)));
+        assert_eq!(ranked, [("1", 0.5), ("2", 0.5)]);
     }
 }

@@ -12,6 +12,8 @@ use super::Story;
 use crate::base::text::quote;
 use crate::game::Start;
 
+const MOST_GAMES: usize = 100_000;
+
 #[derive(Clone)]
 enum Token<'a> {
     Tag(&'a str, String),
@@ -41,6 +43,9 @@ pub(super) fn read(text: &str) -> Result<Vec<Story>, String> {
             Token::Depth(change) => depth += change,
             Token::Comment => {}
             _ if depth > 0 => {}
+            _ if stories.len() > MOST_GAMES => {
+                return Err(format!("it has more than {MOST_GAMES} games; split it"));
+            }
             _ => {
                 let mut story = (stories.pop_if(|_| !(has_ended || (has_moves && is_tag))))
                     .unwrap_or_else(|| Story::untold(stories.len() as u64 + 1, "oware"));

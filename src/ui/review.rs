@@ -34,7 +34,8 @@ pub(crate) struct Reviewed {
     pub(crate) analysis: Analysis,
 }
 
-/// Shows `reader` each move of `game` in turn, until it has had enough.
+/// Shows `reader` each move of `game`, until it has had enough. It goes from the last to the first,
+/// so that the search of a position knows what became of it.
 pub(crate) fn review(
     seat: &mut Seat,
     rules: &dyn Board,
@@ -42,15 +43,15 @@ pub(crate) fn review(
     limit: Limit,
     reader: &mut dyn FnMut(Option<Reviewed>) -> ControlFlow<()>,
 ) -> Result<(), String> {
-    let mut board = game.start.board(rules).map_err(|error| error.to_string())?;
-    let moves = board.duplicate().play_all(&game.moves).map_err(|error| error.to_string())?;
-    let mut line = PositionLine { start: game.start.clone(), moves: String::new() };
-    for (ply, played) in (1..).zip(moves) {
+    let moves = game.start.board(rules).and_then(|mut board| board.play_all(&game.moves));
+    let mut moves = moves.map_err(|error| error.to_string())?;
+    while let Some(played) = moves.pop() {
+        let line = PositionLine { start: game.start.clone(), moves: moves.join(" ") };
+        let board = line.board(rules).map_err(|error| error.to_string())?;
         let analysis =
             Analyst::new(&*board, &line).search_before(seat, limit, &mut |_| reader(None))?;
-        let (side, grade) = (board.side_to_move(), grade(&analysis, &played));
+        let (ply, side, grade) = (moves.len() + 1, board.side_to_move(), grade(&analysis, &played));
         let better = grade.and(analysis.scores.first()).map(|best| best.text.clone());
-        line.push(&board.play(&played).map_err(|error| error.to_string())?);
         if reader(Some(Reviewed { ply, side, played, grade, better, analysis })).is_break() {
             break;
         }

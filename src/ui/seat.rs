@@ -79,6 +79,7 @@ impl<'a> Seat<'a> {
         let is_new = self.game.replace(game) != Some(game);
         let choice = judge.take_turn(|turn| {
             if is_new {
+                self.player.end_game();
                 self.player.begin_game(game)?;
             }
             self.player.choose_before(turn, onlooker)

@@ -54,7 +54,10 @@ pub(crate) struct Moment {
 impl Moment {
     pub(crate) fn new(rules: &dyn Board, opening: PositionLine) -> Result<Self, LineError> {
         let mut board = opening.start.board(rules)?;
-        let line = PositionLine { moves: board.play_all(&opening.moves)?.join(" "), ..opening };
+        let line = PositionLine {
+            moves: typing::play_all(&mut *board, &opening.moves)?.join(" "),
+            ..opening
+        };
         Ok(Self { board, line, work: Vec::new() })
     }
 
@@ -103,7 +106,9 @@ impl<W: Write> Terminal<'_, W> {
             }
         }
         if now.board.outcome().is_none() {
-            writeln!(self.out, "The game is not over. To go on: --position '{}'", now.line)?;
+            let (spec, side) = (now.board.spec(), ["first", "second"][self.person]);
+            let flags = format!("--game {spec} --side {side} --position '{}'", now.line);
+            writeln!(self.out, "The game is not over. To go on, use {flags}")?;
         }
         Ok(())
     }
@@ -155,14 +160,14 @@ impl<W: Write> Terminal<'_, W> {
         if self.is_live { writeln!(self.out, "Type undo to go back, or quit.") } else { Ok(()) }
     }
 
-    fn hint(&mut self, now: &Moment) -> Result<(), Trouble> {
-        let analysis = Analyst::new(&*now.board, &now.line).search(&mut self.adviser, HINT);
-        let scores = analysis.map_err(Trouble::Engine)?.scores;
-        let Some(best) = scores.first() else {
-            return Ok(writeln!(self.out, "The game is over.")?);
+    fn hint(&mut self, now: &Moment) -> io::Result<()> {
+        let scores = match Analyst::new(&*now.board, &now.line).search(&mut self.adviser, HINT) {
+            Ok(analysis) => analysis.scores,
+            Err(cause) => return writeln!(self.out, "There is no hint: {cause}"),
         };
+        let Some(best) = scores.first() else { return writeln!(self.out, "The game is over.") };
         let listed = Vec::from_iter(scores.iter().take(HINTED_MOVES).map(ToString::to_string));
-        Ok(writeln!(self.out, "Hint: play {}. Scores: {}", best.text, listed.join(" "))?)
+        writeln!(self.out, "Hint: play {}. Scores: {}", best.text, listed.join(" "))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Moves as people type them.
 
 use crate::base::text::number;
-use crate::game::{Board, IllegalMove, Scene, Side};
+use crate::game::{Board, IllegalMove, LineError, Scene, Side};
 
 /// A column from 0 and a rank from 1.
 type Square = (i32, i32);
@@ -28,6 +28,22 @@ pub(super) fn understand(board: &dyn Board, typed: &str) -> Result<String, Illeg
         (Some(Scene::Pits { .. }), b"pass") => attempt("skip"),
         _ => attempt(typed),
     }
+}
+
+/// Plays a list of moves, in which jumps may be written as `d2-d6` or `(24 44 64)`.
+pub(super) fn play_all(board: &mut dyn Board, list: &str) -> Result<Vec<String>, LineError> {
+    if !matches!(board.scene(), Some(Scene::Squares { .. })) {
+        return board.play_all(list);
+    }
+    let mut moves = Vec::new();
+    for (part, is_bracketed) in list.split(['(', ')']).zip([false, true].into_iter().cycle()) {
+        moves.extend(if is_bracketed { vec![part] } else { board.split_moves(part) });
+    }
+    let play = |(place, typed)| {
+        let played = understand(board, typed).and_then(|legal| board.play(&legal));
+        played.map_err(|cause| board.refusal(typed, place, cause))
+    };
+    (1..).zip(moves).map(play).collect()
 }
 
 /// The squares of `d2d6`, `d2-d4-d6`, `d2 x d6`, `d2 to d6` or Bryn Mawr's `(24 44 64)`, which has
@@ -93,6 +109,12 @@ mod tests {
                 assert_eq!(understand(&*board(spec, line), typed).as_deref(), Ok(meant), "{typed}");
             }
         }
+    }
+
+    #[test]
+    fn a_list_may_mix_the_ways() {
+        let played = play_all(&mut *board("konane", "startpos"), "54, e5 (34 54) g5-e5");
+        assert_eq!(played.unwrap(), ["d5", "e5", "d3d5", "g5e5"]);
     }
 
     #[test]

@@ -82,6 +82,7 @@ TARGETS = """(plies) => {
 
 def play_out(page, press):
     choose, found = random.Random(1).choice, {"plies": 0}
+    page.select_option("#movetime", "100")
     page.evaluate("scrollTo(0, 0)")
     while (found := page.wait_for_function(TARGETS, arg=found["plies"]).json_value())["points"]:
         press(*choose(found["points"]))
@@ -150,7 +151,6 @@ def test_a_record_is_replayed_and_reviewed(visit):
     expect(page.locator("#review-summary")).to_contain_text("North: ")
     page.select_option("#stories", "3. best against buggy")
     expect(plies(page)).to_have_count(4)
-    page.keyboard.press("Tab")
     page.click("#to-end")
     expect(page.locator("#status")).to_contain_text("Forfeit: buggy exited")
 
@@ -206,7 +206,6 @@ def test_a_position_is_pasted_and_edited(visit):
     page = visit(f"game=connect4&{PEOPLE}")
     page.click("#edit")
     page.click("#board [aria-label='column 4, row 1, empty']")
-    page.select_option("#editor-mover", "Yellow")
     page.click("#editor-done")
     expect(page).to_have_url(re.compile("3x3\\+o"))
 
@@ -216,3 +215,21 @@ def test_two_engines_play_and_a_guest_s_name_stays_text(visit):
     page.wait_for_selector("body[data-state=over]")
     assert page.locator("#seat-second option:checked").text_content() == GUEST
     assert plies(page).count() >= 5
+
+
+def test_no_game_is_lost_by_an_undo_or_a_new_game(visit):
+    page = visit(f"game=connect4&{PEOPLE}&line=44445")
+    page.click("#board [data-move='7']")
+    for shown in ["5", "4"]:
+        page.wait_for_selector("body[data-state=waiting] #plies button >> nth=5")
+        page.keyboard.press("ArrowLeft")
+        expect(page.locator("#status")).to_contain_text(f"played {shown}.")
+    page.click("#undo")
+    expect(plies(page)).to_have_count(3)
+    page.click("#trunk")
+    expect(plies(page)).to_have_count(6)
+    page.click("#new")
+    page.click("#new-dialog .primary")
+    expect(plies(page)).to_have_count(0)
+    page.go_back()
+    expect(plies(page)).to_have_count(6)

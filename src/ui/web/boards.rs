@@ -18,7 +18,7 @@ use crate::catalog::Entry;
 use crate::game::{Board, Outcome, PositionLine, Scene, Side, Start};
 use crate::protocol::parse_position_line;
 use crate::ui::wording::{ending, side_names};
-use crate::ui::{Stories, Story};
+use crate::ui::{Stories, Story, typing};
 
 const FILE_BYTES: usize = 8 << 20;
 
@@ -47,24 +47,25 @@ impl Subject {
         let text = Vec::from_iter(self.line.lines().map(content)).join(" ");
         let text = text.trim().trim_start_matches("position ");
         let rules = entry.board();
-        let line = match text {
-            "" => PositionLine::default(),
-            // People paste a fen without the word.
-            _ if text.contains('/') || text.matches('-').count() > 2 => {
-                let fen = if text.to_lowercase().starts_with("fen") { "" } else { "fen " };
-                parse_position_line(&format!("{fen}{text}")).map_err(Refusal::bad)?
-            }
-            _ => parse_position_line(text).map_err(Refusal::bad)?.without_score(&*rules, false),
+        // People paste a fen without the word.
+        let is_fen = |word: &str| word.contains('/') || word.matches('-').count() >= 12;
+        let line = match text.split_whitespace().next() {
+            None => Ok(PositionLine::default()),
+            Some(word) if is_fen(word) => parse_position_line(&format!("fen {text}")),
+            Some(_) => parse_position_line(text),
         };
+        let line = line.map_err(Refusal::bad)?.without_score(&*rules, false);
         let mut board = line.start.board(&*rules).map_err(Refusal::bad)?;
         let start = if line.start == Start::Initial { line.start } else { Start::Fen(board.fen()) };
-        let moves = board.play_all(&line.moves).map_err(Refusal::bad)?.join(" ");
+        let moves = typing::play_all(&mut *board, &line.moves).map_err(Refusal::bad)?.join(" ");
         Ok(Checked { entry, line: PositionLine { start, moves }, board })
     }
 }
 
 pub(super) async fn games(State(server): State<Arc<Server>>) -> Json<Value> {
-    Json(json!({ "games": server.catalog.names(), "first": server.first_game }))
+    Json(
+        json!({ "games": server.catalog.names(), "first": server.first_game, "file_bytes": FILE_BYTES }),
+    )
 }
 
 #[derive(Deserialize)]

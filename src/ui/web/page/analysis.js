@@ -1,7 +1,7 @@
 // The panel with the legal moves, and their scores while the engine analyses.
 
 import { Latest, follow } from "./api.js";
-import { $, html, pause, say } from "./dom.js";
+import { $, html, say, wait } from "./dom.js";
 
 const ANALYSIS_MS = 25_000;
 const HINT_MS = 3000;
@@ -22,12 +22,13 @@ function full({ proven, mate, cp }) {
 export class Analysis {
   #search = new Latest(say);
   #rows = new Map();
-  #isPointedAt = false;
+  #isSorted = false;
+  #hadFocus = false;
 
   constructor(board, play) {
     Object.assign(this, { board, play });
-    $("choices").addEventListener("pointerenter", (event) => (this.#isPointedAt = event.pointerType === "mouse"));
-    $("choices").addEventListener("pointerleave", () => (this.#isPointedAt = false));
+    // The list gets the focus back once it has moves to choose from again.
+    $("choices").addEventListener("keydown", (event) => (this.#hadFocus = ["Enter", " "].includes(event.key)));
   }
 
   stop() {
@@ -41,17 +42,21 @@ export class Analysis {
     this.stop();
     this.#rows = new Map(legal.map(({ move }) => [move, this.#row(move, game.isEngineToMove)]));
     $("choices").replaceChildren(...this.#rows.values());
+    this.#isSorted = false;
+    if (this.#hadFocus && !game.isEngineToMove) {
+      if (document.activeElement === document.body) $("choices").firstChild?.focus();
+      this.#hadFocus = false;
+    }
     $("choices").className = analysis ? "scored" : "";
     $("choices-title").textContent = legal.length ? `${legal.length} move${legal.length > 1 ? "s" : ""} for ${game.view.sides[game.view.mover]}` : "No move is left";
     $("search").hidden = !analysis || !legal.length;
     $("hint").textContent = "";
     this.#count({});
-    this.board.point("hint");
     this.board.score(new Map());
     if (!legal.length || !(analysis || wantsHint) || document.hidden) return;
     this.#search.start(async (signal) => {
       // Someone who steps quickly through a game needs no search for each position.
-      await pause(120);
+      await wait(120);
       await follow("analyse", { ...game.here, movetime: analysis ? ANALYSIS_MS : HINT_MS }, signal, (found) => {
         const [best] = found.scores;
         if (analysis) this.#score(found);
@@ -71,8 +76,12 @@ export class Analysis {
   }
 
   #score(found) {
-    // Rows keep their places under the pointer and the focus, so that a click hits what it aimed at.
-    const mayMove = !this.#isPointedAt && !$("choices").contains(document.activeElement);
+    // Rows keep their places under a pointer or the focus, so that a click hits what it aimed at.
+    // A finger cannot be seen coming, so there only a new best move changes the order.
+    const focused = $("choices").querySelector(":focus");
+    const isSteady = matchMedia("(hover: none)").matches && $("choices").firstChild.dataset.move === found.scores[0].move;
+    const mayMove = !this.#isSorted || !(focused || isSteady || $("choices").matches(":hover"));
+    this.#isSorted = true;
     const labels = new Map();
     for (const [rank, score] of found.scores.entries()) {
       const row = this.#rows.get(score.move);
@@ -85,6 +94,7 @@ export class Analysis {
       if (mayMove) $("choices").append(row);
       labels.set(score.move, { text: brief(score), look: rank === 0 ? "best" : "" });
     }
+    if (mayMove) focused?.focus({ preventScroll: true });
     this.board.score(labels);
     this.#count(found);
   }

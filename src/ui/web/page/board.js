@@ -19,6 +19,25 @@ export class Board {
   #scene;
   #legal = [];
   #hadFocus = false;
+  #lastPressed;
+
+  constructor() {
+    // The focus is for those who play by keys. With a mouse, the arrows go on stepping through the game.
+    this.#element.addEventListener("mousedown", (event) => {
+      event.preventDefault();
+      document.activeElement.blur();
+      this.letGo();
+    });
+  }
+
+  // The next position is not to take the focus.
+  letGo() {
+    this.#hadFocus = false;
+  }
+
+  hasPlaceFor(effects) {
+    return effects.length > 0 && this.#picture.clicks(effects).length > 0;
+  }
 
   // `look` has the sides' names, the mover, the near side, and whether the editor is open.
   draw({ scene, diagram, effects = [] }, look) {
@@ -32,7 +51,7 @@ export class Board {
     this.#element.style.setProperty("--aspect", width / height);
     this.#element.style.setProperty("--natural", `${1.1 * width}px`);
     this.#element.replaceChildren(svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": "The board" }, picture.layers, Object.values(this.#layers)));
-    if (effects.length) this.#show("last", picture.trace(effects, "last"));
+    if (this.hasPlaceFor(effects)) this.#show("last", picture.trace(effects, "last"));
   }
 
   // Acts out a move on the picture as it stands.
@@ -49,7 +68,7 @@ export class Board {
     const picture = this.#picture;
     if (!picture) return;
     this.#legal = legal;
-    const moves = legal.map((move) => ({ ...move, clicks: picture.clicks(move.effects) })).filter(({ clicks }) => clicks.length);
+    const moves = legal.filter(({ effects }) => this.hasPlaceFor(effects)).map((move) => ({ ...move, clicks: picture.clicks(move.effects) }));
     const onward = moves.filter(({ clicks }) => clicks[0] === chosen && clicks.length > 1);
     const reoffer = (place) => this.offer(legal, play, question, place);
     const actions = new Map();
@@ -80,15 +99,15 @@ export class Board {
   // `look` is "hint" or "preview". Without a move, the mark goes.
   point(look, move) {
     const effects = this.#legal.find((legal) => legal.move === move)?.effects;
-    this.#show(look, effects?.length && this.#picture.trace(effects, look));
+    this.#show(look, effects && this.hasPlaceFor(effects) && this.#picture.trace(effects, look));
   }
 
   // Writes each move's score beside its pit or column, where the board has room for that.
   score(labels) {
     const badges = this.#picture?.badge && this.#legal.flatMap(({ move, effects }) => {
-      const [label, [place]] = [labels.get(move), this.#picture.clicks(effects)];
-      if (!label || place === undefined) return [];
-      const at = this.#picture.badge(place);
+      const label = labels.get(move);
+      if (!label || !this.hasPlaceFor(effects)) return [];
+      const at = this.#picture.badge(this.#picture.clicks(effects)[0]);
       const plate = svg("rect", { x: -43, y: -17, width: 86, height: 34, rx: 17 });
       return put(svg("g", { class: `badge ${label.look}` }, plate, svg("text", { y: 1 }, label.text)), at, at.scale);
     });
@@ -128,7 +147,8 @@ export class Board {
   // The board is one stop for the Tab key, and keeps the focus while it is redrawn.
   #refocus(place) {
     const buttons = this.#buttons();
-    const stop = buttons.find((button) => Number(button.dataset.place) === place) ?? buttons[0];
+    const nameOf = (button) => this.#picture.name(Number(button.dataset.place));
+    const stop = buttons.find((button) => Number(button.dataset.place) === place) ?? buttons.find((button) => nameOf(button) === this.#lastPressed) ?? buttons[0];
     buttons.forEach((button) => button.setAttribute("tabindex", button === stop ? 0 : -1));
     if (this.#hadFocus && document.activeElement === document.body) stop?.focus({ preventScroll: true });
     this.#hadFocus = false;
@@ -140,6 +160,7 @@ export class Board {
     event.preventDefault();
     event.stopPropagation();
     this.#hadFocus = true;
+    this.#lastPressed = this.#picture.name(place);
     if (!heading) return act();
     const here = this.#picture.spot(place);
     const remoteness = (other) => {

@@ -73,16 +73,17 @@ function wireNewGame(families, table) {
   });
 }
 
-function wireFiles(table) {
+function wireFiles(mostBytes, table) {
   let stories = [];
   const show = ({ game, line, players, forfeit }) => table.begin({ spec: game, line, at: 0, players: { first: PERSON, second: PERSON }, names: players, forfeit });
   async function read(file) {
     try {
-      stories = await ask("open", file);
+      stories = await ask("open", file.slice(0, mostBytes));
       const label = ({ id, players }) => `${id}. ${players.first || "?"} against ${players.second || "?"}`;
       $("stories").replaceChildren(...stories.map((story) => html("option", {}, label(story))));
       $("stories").hidden = stories.length < 2;
       await show(stories[0]);
+      if (file.size > mostBytes) say(`These are the first ${stories.length} games of the file. sowstone analyse --id reaches the others.`);
     } catch (error) {
       say(`${file.name}: ${error.message}`);
     }
@@ -108,9 +109,9 @@ function wireFiles(table) {
 }
 
 // `table` has the present `game()`, and can `begin` another.
-export function wireDialogs(families, table) {
-  wireNewGame(families, table);
-  wireFiles(table);
+export function wireDialogs(menu, table) {
+  wireNewGame(menu.games, table);
+  wireFiles(menu.file_bytes, table);
   $("rules").addEventListener("click", () => {
     const { spec } = table.game();
     $("rules-title").textContent = titleOf(spec);

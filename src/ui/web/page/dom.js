@@ -21,9 +21,12 @@ export const svg = (tag, attributes = {}, ...children) =>
 
 export const range = (length) => [...Array(length).keys()];
 
-export const isStill = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+const isStill = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
-export const pause = (ms) => new Promise((resume) => setTimeout(resume, isStill() ? 0 : ms));
+export const wait = (ms) => new Promise((resume) => setTimeout(resume, ms));
+
+// A wait that is part of an animation.
+export const pause = async (ms) => isStill() || wait(ms);
 
 export const transform = ({ x, y }, scale = 1) => `translate(${x}px, ${y}px) scale(${scale})`;
 
@@ -48,4 +51,5 @@ export function scatter(one, other = 0) {
 
 export function say(message) {
   $("notice").textContent = message ?? "";
+  if (message) $("notice").scrollIntoView({ block: "nearest" });
 }

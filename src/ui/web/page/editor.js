@@ -41,6 +41,7 @@ export class Editor {
     $("editor-mover").replaceChildren(...SIDES.map((side) => html("option", { value: side, selected: side === mover }, sides[side])));
     for (const advice of $("editor").querySelectorAll("[data-kind]")) advice.hidden = advice.dataset.kind !== scene.kind;
     this.#set({ ...structuredClone(scene), winners: [] });
+    $("editor").focus({ preventScroll: true });
   }
 
   close() {
@@ -68,9 +69,15 @@ export class Editor {
 
   #touch(place) {
     const { kind, stones } = this.#scene;
-    if (kind === "pits") return $("editor-seeds").querySelectorAll("input")[place].select();
+    if (kind === "pits") {
+      const field = $("editor-seeds").querySelectorAll("input")[place];
+      field.focus();
+      return field.select();
+    }
     const choices = kind === "squares" && this.#start.stones[place] ? [null, this.#start.stones[place]] : [null, ...SIDES];
     stones[place] = choices[(choices.indexOf(stones[place]) + 1) % choices.length];
+    // In Connect N the discs say whose turn it is.
+    if (kind === "columns") $("editor-mover").value = SIDES[stones.filter(Boolean).length % 2];
     this.draw(place);
   }
 
@@ -83,7 +90,7 @@ export class Editor {
       const { line, illegal } = await ask("setup", { game: spec, scene, mover }, signal);
       this.#line = line;
       $("editor-done").disabled = !line;
-      $("editor-verdict").textContent = line ?? `Not yet a position: ${illegal}.`;
+      $("editor-verdict").textContent = line ?? `Not yet a position: ${illegal.replace(/\b[xo]\b/g, (letter) => view.sides[SIDES["xo".indexOf(letter)]])}.`;
       $("editor-verdict").className = line ? "code" : "problem";
     });
   }

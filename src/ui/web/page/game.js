@@ -9,9 +9,9 @@ export class Game {
   // A player that is not on the menu gives way to the usual one.
   static async open({ spec, line = "", at, players = {}, names = {}, forfeit }, signal) {
     const view = await ask("position", { game: spec, line, at }, signal);
-    const known = (id) => (id === PERSON || view.players.some((offer) => offer.id === id) ? id : undefined);
     const usual = view.players.find((offer) => offer.usual).id;
-    const seated = { first: known(players.first) ?? PERSON, second: known(players.second) ?? usual };
+    const known = (id) => (id === PERSON || view.players.some((offer) => offer.id === id) ? id : usual);
+    const seated = { first: known(players.first ?? PERSON), second: known(players.second) };
     return Object.assign(new Game(), {
       view,
       players: seated,
@@ -85,7 +85,7 @@ export class Game {
   }
 
   #cutTo(plies, more, signal) {
-    const isWorthKeeping = plies < this.length && (this.isOver || more.length > 0);
+    const isWorthKeeping = plies < this.length && (this.isOver || !this.isAtEnd);
     const trunk = this.trunk ?? (isWorthKeeping ? this : undefined);
     const changes = { trunk, forfeit: undefined, review: this.review.slice(0, plies) };
     return this.#with(this.line(plies, ...more), undefined, changes, signal);

@@ -1,6 +1,10 @@
 // The address, which holds the game. It has the moves, since a position would forget repetitions.
 
+// The game that the address was last given.
+let written;
+
 export function readLink() {
+  written = undefined;
   const fields = new URLSearchParams(location.hash.slice(1));
   const field = (name) => fields.get(name) ?? undefined;
   return {
@@ -13,9 +17,13 @@ export function readLink() {
   };
 }
 
+// A game that is left, and not played on, stays in the browser's history.
 export function writeLink(game, switches) {
   const fields = new URLSearchParams({ game: game.spec, ...game.players, line: game.line() });
   if (!game.isAtEnd) fields.set("at", game.at);
   for (const [name, isOn] of Object.entries(switches)) if (isOn) fields.set(name, "on");
-  history.replaceState(null, "", `#${String(fields).replaceAll("%3A", ":").replaceAll("%2F", "/")}`);
+  const now = `${game.spec} ${game.line()} `;
+  const isLeft = written && !now.startsWith(written);
+  written = now;
+  history[isLeft ? "pushState" : "replaceState"](null, "", `#${String(fields).replaceAll("%3A", ":").replaceAll("%2F", "/")}`);
 }

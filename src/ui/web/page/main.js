@@ -4,7 +4,7 @@ import { Analysis } from "./analysis.js";
 import { Latest, ask, follow, games } from "./api.js";
 import { Board, narrow, token } from "./board.js";
 import { titleOf, wireDialogs } from "./dialogs.js";
-import { $, html, pause, say } from "./dom.js";
+import { $, html, say, wait } from "./dom.js";
 import { Editor } from "./editor.js";
 import { Game, PERSON, SIDES } from "./game.js";
 import { readLink, writeLink } from "./link.js";
@@ -64,13 +64,14 @@ function play(move) {
 }
 
 function goTo(at) {
+  board.letGo();
   change((signal) => game.showing(at, signal));
 }
 
 async function think(signal) {
   const asked = { ...game.here, player: game.players[game.view.mover], seed: game.seed, movetime: Number($("movetime").value) };
   let move;
-  await Promise.all([follow("play", asked, signal, (news) => (move = news.move)), pause(LEAST_THOUGHT_MS)]);
+  await Promise.all([follow("play", asked, signal, (news) => (move = news.move)), wait(Math.min(LEAST_THOUGHT_MS, asked.movetime))]);
   await advance(() => game.after(move, signal), signal);
 }
 
@@ -109,6 +110,11 @@ function showSeat(seat, side) {
   seat.classList.toggle("to-move", mover === side && !ending);
 }
 
+function advise() {
+  analysis.show(game, switches());
+  board.point("hint", review.better);
+}
+
 function show() {
   const { view } = game;
   turn.stop();
@@ -118,11 +124,10 @@ function show() {
   SIDES.forEach((side) => showSeat($(`seat-${side}`), side));
   board.draw(view, { sides: view.sides, mover: view.mover, nearSide: game.nearSide });
   if (!game.isEngineToMove && !view.ending) board.offer(view.legal, play, (attempt) => question(attempt).catch(complain));
-  analysis.show(game, switches());
   review.show(game);
-  if (review.better) board.point("hint", review.better);
+  advise();
   $("status").textContent = status();
-  const loose = game.isEngineToMove || !view.scene ? [] : view.legal.filter(({ effects }) => !effects.length);
+  const loose = game.isEngineToMove || !view.scene ? [] : view.legal.filter(({ effects }) => !board.hasPlaceFor(effects));
   $("loose").replaceChildren(...loose.map(({ move }) => html("button", { type: "button", "data-move": move, onclick: () => play(move) }, move)));
   $("to-start").disabled = $("back").disabled = game.at === 0;
   $("to-end").disabled = $("forward").disabled = game.isAtEnd;
@@ -160,12 +165,18 @@ function wireControls() {
   }
   const analyse = () => {
     writeLink(game, switches());
-    if (document.body.dataset.state !== "moving" && !editor.isOpen) analysis.show(game, switches());
+    if (document.body.dataset.state !== "moving" && !editor.isOpen) advise();
   };
   for (const id of Object.keys(switches())) $(id).addEventListener("change", analyse);
   document.addEventListener("visibilitychange", analyse);
   narrow.addEventListener("change", () => (editor.isOpen ? editor.draw() : show()));
+  // A menu that kept the focus would take the keys below for itself.
+  let isPointing = false;
+  document.addEventListener("pointerdown", () => (isPointing = true));
+  document.addEventListener("change", ({ target }) => isPointing && target.matches("select") && target.blur());
   document.addEventListener("keydown", (event) => {
+    isPointing = false;
+    if (event.key === "Escape" && editor.isOpen) return $("editor-cancel").click();
     const id = { ArrowLeft: "back", ArrowRight: "forward", Home: "to-start", End: "to-end", u: "undo", h: "hints", a: "analysis" }[event.key];
     const isTaken = event.ctrlKey || event.metaKey || event.altKey || editor.isOpen || event.target.closest("dialog, select");
     if (!id || isTaken) return;
@@ -189,4 +200,4 @@ const menu = await games();
 await followLink(menu.first);
 addEventListener("hashchange", () => followLink(menu.first));
 wireControls();
-wireDialogs(menu.games, { game: () => game, begin });
+wireDialogs(menu, { game: () => game, begin });

@@ -135,7 +135,6 @@ export function draw({ seeds }, { sides, nearSide, upright }) {
     badge: (place) => ({ ...centre(place, toScore), scale: type }),
     trace(effects, look) {
       const [from] = this.clicks(effects);
-      if (from === undefined) return undefined;
       if (look === "last") return svg("g", { class: look }, hollow(from, "ring", -40));
       if (look === "hint") {
         const [tip, base] = [centre(from, -RADIUS + 14), centre(from, -RADIUS - 26)];

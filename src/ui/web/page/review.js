@@ -9,12 +9,15 @@ const MS_A_MOVE = 150;
 const MARKS = { mistake: "?", blunder: "??" };
 const [WIDTH, HEIGHT, PAD] = [360, 120, 10];
 
+// A review goes backward, so what it has found has gaps until it is done.
+const found = (game) => game.review.filter(Boolean);
 const scoreOf = (reviewed, move) => reviewed.scores.find((score) => score.move === move);
 
 export class Review {
   #search = new Latest((message) => {
     say(message);
     this.#subject = undefined;
+    this.#draw();
   });
   #game;
   // The findings that a search has been started for. Every view of one game shares them.
@@ -34,7 +37,7 @@ export class Review {
     if (this.#subject !== game.review) {
       this.#search.stop();
       this.#subject = undefined;
-      if (game.isOver && game.review.length < game.length) this.#start();
+      if (game.isOver && found(game).length < game.length) this.#start();
     }
     this.#draw();
     const current = $("plies").querySelector("[aria-current]");
@@ -61,9 +64,9 @@ export class Review {
 
   #draw() {
     const game = this.#game;
-    const isDone = game.review.length === game.length;
+    const isDone = found(game).length === game.length;
     $("review-start").hidden = isDone || Boolean(this.#subject);
-    $("review").hidden = !game.review.length && !this.#subject;
+    $("review").hidden = !found(game).length && !this.#subject;
     this.#listMoves(game);
     this.#drawGraph(game);
     const tally = (side) => {
@@ -71,7 +74,7 @@ export class Review {
       const counted = (grade) => `${count(grade) || "no"} ${grade}${count(grade) === 1 ? "" : "s"}`;
       return `${game.view.sides[side]}: ${counted("mistake")}, ${counted("blunder")}.`;
     };
-    $("review-summary").textContent = isDone ? SIDES.map(tally).join(" ") : `${game.review.length} of ${game.length} moves are reviewed.`;
+    $("review-summary").textContent = isDone ? SIDES.map(tally).join(" ") : `${found(game).length} of ${game.length} moves are reviewed.`;
     const faults = game.review.filter(({ grade }) => grade);
     refill($("mistakes"), faults.map((it) => {
       const words = `${it.ply}. ${game.view.sides[it.side]} played ${it.played} (${brief(scoreOf(it, it.played))}); better was `;
@@ -94,14 +97,15 @@ export class Review {
     const chances = review.map((it) => forFirst(it, it.scores[0]));
     const last = review.at(-1);
     if (last) chances.push(forFirst(last, scoreOf(last, last.played)));
+    const first = Math.max(0, review.findIndex(Boolean));
     const x = (ply) => PAD + ((WIDTH - 2 * PAD) * ply) / Math.max(1, length);
     const y = (chance) => PAD + (HEIGHT - 2 * PAD) * (1 - chance);
-    const curve = chances.map((chance, ply) => `${x(ply)},${y(chance)}`).join(" ");
-    const marks = review.filter(({ grade }) => grade).map(({ ply, grade }) =>
+    const curve = chances.map((chance, ply) => `${x(ply)},${y(chance)}`).filter(Boolean).join(" ");
+    const marks = review.filter(({ grade, ply }) => grade && ply in chances).map(({ ply, grade }) =>
       svg("g", { class: `mark ${grade}`, transform: `translate(${x(ply)} ${y(chances[ply])})` }, svg("circle", { r: 8 }), svg("text", { y: 0.5 }, MARKS[grade])),
     );
     $("graph").replaceChildren(
-      svg("polygon", { class: "area", points: `${x(0)},${y(0.5)} ${curve} ${x(review.length)},${y(0.5)}` }),
+      svg("polygon", { class: "area", points: `${x(first)},${y(0.5)} ${curve} ${x(review.length)},${y(0.5)}` }),
       svg("path", { class: "even", d: `M${PAD} ${y(0.5)}H${WIDTH - PAD}` }),
       svg("text", { class: "pole", x: PAD, y: PAD + 9 }, `${view.sides.first} is ahead`),
       svg("text", { class: "pole", x: PAD, y: HEIGHT - PAD - 3 }, `${view.sides.second} is ahead`),
