@@ -1,8 +1,76 @@
 //! An engine and a referee for Konane, Connect N, Oware, Awari, Bohnenspiel and Kalah.
 //!
-//! The library exists so that another crate can add a game. Implement [`game::Game`], add empty
-//! implementations of [`Tactics`] and [`Knowledge`], put the game in a [`Catalog`], and hand that
-//! to [`engine_main`] or [`referee_main`].
+//! The library exists so that another crate can add a game. Implement [`game::Game`], add
+//! implementations of [`Tactics`] and [`Knowledge`], which may be empty, and put the game in a
+//! [`Catalog`]. Then hand that to [`engine_main`], [`referee_main`] or [`lab_main`].
+//!
+//! Here the players take one to three matches from a heap, and whoever takes the last one wins:
+//!
+//! ```
+//! use sowstone::game::{Game, IllegalMove, Outcome, PositionError, Side, check_rules, key_of};
+//! use sowstone::{Catalog, Entry, Evaluation, Foresight, Knowledge, Tactics, Term};
+//!
+//! #[derive(Clone)]
+//! struct Matches;
+//!
+//! impl Game for Matches {
+//!     type Position = (u8, Side);
+//!     type Move = u8;
+//!
+//!     fn spec(&self) -> String { "matches".into() }
+//!     fn start(&self) -> (u8, Side) { (21, Side::First) }
+//!     fn side_to_move(&self, &(_, mover): &(u8, Side)) -> Side { mover }
+//!     fn key(&self, position: &(u8, Side)) -> u64 { key_of(position) }
+//!
+//!     fn outcome(&self, &(heap, mover): &(u8, Side)) -> Option<Outcome> {
+//!         (heap == 0).then_some(Outcome::Win(!mover))
+//!     }
+//!     fn moves(&self, &(heap, _): &(u8, Side)) -> impl Iterator<Item = u8> {
+//!         1..=heap.min(3)
+//!     }
+//!     fn play(&self, &(heap, mover): &(u8, Side), taken: u8) -> (u8, Side) {
+//!         (heap - taken, !mover)
+//!     }
+//!     fn format_position(&self, &(heap, mover): &(u8, Side)) -> String {
+//!         format!("{heap} {}", ["x", "o"][mover])
+//!     }
+//!     fn parse_position(&self, fen: &str) -> Result<(u8, Side), PositionError> {
+//!         let all = Side::BOTH.into_iter().flat_map(|side| (0..=21).map(move |heap| (heap, side)));
+//!         let mut found = all.filter(|it| self.format_position(it).eq_ignore_ascii_case(fen));
+//!         found.next().ok_or(PositionError::Notation { expected: "0 to 21, then x or o" })
+//!     }
+//!     fn format_move(&self, _: &(u8, Side), taken: u8) -> String { taken.to_string() }
+//!     fn parse_move(&self, position: &(u8, Side), text: &str) -> Result<u8, IllegalMove> {
+//!         let found = self.moves(position).find(|taken| taken.to_string() == text);
+//!         found.ok_or(IllegalMove::Notation { expected: "1 to 3, and no more than are left" })
+//!     }
+//! }
+//!
+//! impl Tactics for Matches {
+//!     fn foresee(&self, &(heap, _): &(u8, Side)) -> Foresight {
+//!         if heap <= 3 { Foresight::WinIn(1) } else { Foresight::Open }
+//!     }
+//! }
+//!
+//! impl Knowledge for Matches {
+//!     fn evaluation(&self) -> impl Evaluation<Self> { Fours }
+//! }
+//!
+//! #[derive(Clone)]
+//! struct Fours;
+//!
+//! impl Evaluation<Matches> for Fours {
+//!     fn terms(&self, _: &Matches, &(heap, _): &(u8, Side)) -> impl IntoIterator<Item = Term> {
+//!         [Term { name: "whole-fours", amount: (heap % 4 == 0).into(), weight: -300 }]
+//!     }
+//! }
+//!
+//! check_rules(&Matches, 100)?;
+//! assert_eq!(Fours.estimate(&Matches, &(8, Side::First)), -300);
+//! let catalog = Catalog::empty()
+//!     .with(&["matches"], |spec| (spec.name == "matches").then(|| Ok(Entry::new(Matches))));
+//! # Ok::<(), sowstone::game::BrokenPromise>(())
+//! ```
 
 mod agent;
 mod base;
@@ -10,6 +78,8 @@ mod catalog;
 mod cli;
 mod engine;
 mod eval;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 pub mod game;
 mod lab;
 mod protocol;

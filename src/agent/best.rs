@@ -9,7 +9,7 @@ use crate::game::{Game, Outcome};
 use crate::protocol::{Limits, Score, Verdict};
 use crate::search::tuned::Searcher;
 use crate::search::{self, Decision, Listener, Tactics, Task, Variation, Watch};
-use crate::solve::{Bounds, Effort, NewSolver, Options, Resources, Solver};
+use crate::solve::{Bounds, Effort, MoveBounds, NewSolver, Resources, Solver};
 
 /// A solver gets one part in so many of `Hash`. It keeps only its large subtrees there.
 const SOLVER_SHARE: usize = 4;
@@ -103,9 +103,9 @@ fn consult<'a, G: Tactics>(
     solver: &mut dyn Solver<G>,
     task: &Task<'a, G>,
     watch: &Watch,
-) -> (Options<'a, G>, u64) {
+) -> (MoveBounds<'a, G>, u64) {
     let state = task.state;
-    let mut options = Options::new(state, task.choices);
+    let mut options = MoveBounds::new(state, task.choices);
     let won = Some(Outcome::Win(state.side_to_move()));
     let mut trial = state.clone();
     let wins = |&legal: &G::Move| trial.after(legal, |next| next.outcome() == won);

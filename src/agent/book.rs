@@ -6,14 +6,10 @@
 use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
-use std::sync::Arc;
 
-use super::{Agent, Settings};
-use crate::base::random::{Random, Seed};
-use crate::base::text::{content, quote, quote_path, read_file};
-use crate::game::{Board, Game, GameState};
-use crate::protocol::{Counters, Score};
-use crate::search::{Decision, Listener, Task, Variation};
+use crate::base::files::read_text;
+use crate::base::text::{content, quote, quote_path};
+use crate::game::Board;
 
 const HEADING: [&str; 2] = ["sowstone", "book"];
 const FORMAT: &str = "1";
@@ -60,13 +56,13 @@ impl Book {
         Self { spec: rules.spec(), pages: Vec::new(), index: HashMap::new() }
     }
 
-    fn built_in(rules: &dyn Board) -> Option<Self> {
+    pub(super) fn built_in(rules: &dyn Board) -> Option<Self> {
         BUILT_IN.into_iter().find_map(|text| Self::parse(text, rules).ok())
     }
 
     /// The error names the file.
     pub(crate) fn read(path: &Path, rules: &dyn Board) -> Result<Self, String> {
-        Self::parse(&read_file(path)?, rules)
+        Self::parse(&read_text(path)?, rules)
             .map_err(|cause| format!("in {}: {cause}", quote_path(path)))
     }
 
@@ -125,7 +121,7 @@ impl Book {
     }
 
     /// The likeness after each move that is worth playing here, and that move's score.
-    fn advice(&self, board: &dyn Board) -> Option<Vec<(u64, i32)>> {
+    pub(super) fn advice(&self, board: &dyn Board) -> Option<Vec<(u64, i32)>> {
         let page = &self.pages[self.find(board)?];
         let good = page.moves.iter().filter(|&&(_, cp)| cp + NEAR_EQUAL >= page.best());
         good.map(|(text, cp)| Some((page.board(board, Some(text))?.likeness(), *cp))).collect()
@@ -142,64 +138,5 @@ impl fmt::Display for Book {
             writeln!(out)?;
         }
         Ok(())
-    }
-}
-
-/// An agent that plays from a book for as long as it can.
-struct Booked<G: Game> {
-    book: Arc<Book>,
-    random: Random,
-    agent: Box<dyn Agent<G>>,
-}
-
-/// `agent` with the book that `settings` asks for, if there is one.
-pub(super) fn wrap<G: Game>(
-    game: &G,
-    agent: Box<dyn Agent<G>>,
-    settings: &Settings,
-) -> Box<dyn Agent<G>> {
-    let built_in = || Book::built_in(&GameState::at_start(game.clone())).map(Arc::new);
-    match settings.own_book.then(|| settings.book.clone().or_else(built_in)).flatten() {
-        Some(book) => Box::new(Booked { book, random: Random::new(settings.seed()), agent }),
-        None => agent,
-    }
-}
-
-impl<G: Game> Booked<G> {
-    fn pick(&mut self, task: &Task<G>) -> Option<(G::Move, i32)> {
-        let (game, advice) = (task.state.game(), self.book.advice(task.state)?);
-        let advised = |&legal: &G::Move| {
-            let likeness = game.likeness(&game.play(task.state.position(), legal));
-            advice.iter().find(|&&(known, _)| known == likeness).map(|&(_, cp)| (legal, cp))
-        };
-        self.random.pick(&Vec::from_iter(task.choices.iter().filter_map(advised))).copied()
-    }
-}
-
-impl<G: Game> Agent<G> for Booked<G> {
-    fn choose(&mut self, task: &Task<G>, listener: Listener<G::Move>) -> Decision<G::Move> {
-        let is_analysis = task.lines > 1 || task.signals.elapsed().is_none();
-        let Some((legal, cp)) = (if is_analysis { None } else { self.pick(task) }) else {
-            return self.agent.choose(task, listener);
-        };
-        let (score, moves) = (Score::Cp(cp), vec![legal]);
-        listener(
-            &[Variation { depth: 0, seldepth: 0, score, verdict: None, complete: true, moves }],
-            0,
-        );
-        Decision { line: vec![legal], counters: Counters::default() }
-    }
-
-    fn warm_up(&mut self) {
-        self.agent.warm_up();
-    }
-
-    fn new_game(&mut self, seed: Seed) {
-        self.random = Random::new(seed);
-        self.agent.new_game(seed);
-    }
-
-    fn complaints(&mut self) -> Vec<String> {
-        self.agent.complaints()
     }
 }

@@ -2,6 +2,7 @@
 
 mod best;
 pub(crate) mod book;
+mod booked;
 mod knowledge;
 mod levels;
 mod options;
@@ -85,7 +86,7 @@ pub(crate) fn create<G: Knowledge>(
         _ => match lore.ladder.handicap(settings.level) {
             Some(handicap) => Box::new(Textbook::handicapped(judge, handicap, settings.seed())),
             None => {
-                book::wrap(game, best::create(game, judge, lore.new_solver, settings)?, settings)
+                booked::wrap(game, best::create(game, judge, lore.new_solver, settings)?, settings)
             }
         },
     })

@@ -4,8 +4,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::{AgentKind, Level, Settings};
+use crate::base::capacity::{self, MEGABYTES};
 use crate::base::random::Seed;
 use crate::base::text::{Printable, quote};
+use crate::base::threads::THREADS;
 use crate::eval::EvalChoice;
 use crate::protocol::{OptionKind, OptionSpec};
 
@@ -23,12 +25,18 @@ const SPINS: [Spin; 6] = [
     ),
     (
         "Hash",
-        1,
-        1 << 20,
+        *MEGABYTES.start(),
+        *MEGABYTES.end(),
         |it| it.hash_megabytes as u64,
         |it, size| it.hash_megabytes = size as usize,
     ),
-    ("Threads", 1, 256, |it| it.threads as u64, |it, threads| it.threads = threads as usize),
+    (
+        "Threads",
+        *THREADS.start(),
+        *THREADS.end(),
+        |it| it.threads as u64,
+        |it, threads| it.threads = threads as usize,
+    ),
     ("MultiPV", 1, 500, |it| it.lines as u64, |it, lines| it.lines = lines as usize),
     (
         "Move Overhead",
@@ -94,6 +102,10 @@ impl Settings {
                 &mut self,
                 number.ok_or_else(|| refuse(&format!("a whole number from {min} to {max}")))?,
             );
+            if name.eq_ignore_ascii_case("Hash") {
+                let refuse = |cause| format!("no Hash of {value} MB: {cause}; ask for less");
+                capacity::afford(self.hash_megabytes as u64).map_err(refuse)?;
+            }
             return Ok(self);
         }
         if let Some((_, flag)) = CHECKS.iter().find(|check| check.0.eq_ignore_ascii_case(name)) {

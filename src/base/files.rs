@@ -1,9 +1,53 @@
-//! Writing a file so that nobody ever sees a part of it.
+//! Reading files of a bounded size, and writing them so that nobody ever sees a part of one.
 
+use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, BufRead, Read, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::text::{decode, quote_path};
+use super::utf16::as_utf8;
+
+/// The most that is read of a file that has to be held whole.
+pub(crate) const LARGEST_FILE: u64 = 64 << 20;
+
+/// A file, or for `-` the standard input, as UTF-8.
+pub(crate) fn open_input(path: &Path) -> io::Result<Box<dyn BufRead>> {
+    if path == Path::new("-") { as_utf8(io::stdin()) } else { as_utf8(File::open(path)?) }
+}
+
+pub(crate) fn read_all(input: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    match input.take(LARGEST_FILE + 1).read_to_end(&mut bytes)? as u64 {
+        ..=LARGEST_FILE => Ok(bytes),
+        _ => Err(io::Error::other(format!("it is larger than {} MiB", LARGEST_FILE >> 20))),
+    }
+}
+
+/// The error names the file.
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, String> {
+    File::open(path).and_then(read_all).map_err(|cause| unreadable(path, cause))
+}
+
+pub(crate) fn read_text(path: &Path) -> Result<String, String> {
+    decode(&read_bytes(path)?).map_err(|cause| unreadable(path, cause))
+}
+
+pub(crate) fn unreadable(path: &Path, cause: impl Display) -> String {
+    format!("cannot read {}: {cause}", quote_path(path))
+}
+
+pub(crate) fn unwritable(path: &Path, cause: impl Display) -> String {
+    format!("cannot write {}: {cause}", quote_path(path))
+}
+
+/// Whether a file is there that we did not write, since ours begin with `start`.
+pub(crate) fn is_foreign(path: &Path, start: &str) -> bool {
+    let mut head = Vec::new();
+    let mut read = || File::open(path)?.take(start.len() as u64).read_to_end(&mut head);
+    path.is_file() && !(read().is_ok() && start.as_bytes().starts_with(&head))
+}
 
 /// Makes the file hold `parts`, one after the other. On an error it is left as it was.
 pub(crate) fn replace(path: &Path, parts: &[&[u8]]) -> io::Result<()> {

@@ -1,5 +1,7 @@
 //! Hash functions with fixed constants, so that searches repeat on every machine.
 
+use std::hash::Hasher;
+
 /// Scrambles a word. No two inputs share an output.
 #[inline(always)]
 pub(crate) fn mix(word: u64) -> u64 {
@@ -32,4 +34,24 @@ pub(crate) fn checksum(bytes: &[u8]) -> u64 {
     let (words, rest) = bytes.as_chunks();
     let words = words.iter().map(|&word| u64::from_le_bytes(word));
     words.chain(rest.iter().map(|&byte| byte.into())).fold(1, |sum, word| mix(sum ^ word))
+}
+
+/// Hashes any value. Unlike the standard library's, it never changes.
+#[derive(Default)]
+pub(crate) struct Mixer(u64);
+
+impl Hasher for Mixer {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        for chunk in bytes.chunks(8) {
+            let mut word = [0; 8];
+            word[..chunk.len()].copy_from_slice(chunk);
+            self.0 = combine(self.0, u64::from_le_bytes(word));
+        }
+    }
+
+    #[inline]
+    fn finish(&self) -> u64 {
+        self.0
+    }
 }

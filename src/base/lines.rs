@@ -1,11 +1,7 @@
 //! Splits a stream of any bytes into lines, in bounded memory.
 
 use std::collections::VecDeque;
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
-use std::path::Path;
-
-use super::text;
+use std::io::{self, ErrorKind, Read};
 
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub(crate) struct Line {
@@ -13,6 +9,15 @@ pub(crate) struct Line {
     pub(crate) text: String,
     /// Whether the line was too long, so that `text` is only its start.
     pub(crate) cut: bool,
+}
+
+impl Line {
+    /// Why it cannot be a command or a position, whatever it says.
+    pub(crate) fn flaw(&self) -> Option<&'static str> {
+        let is_wide = self.text.contains('\0');
+        let flaw = is_wide.then_some("the line is not text in UTF-8; save it as that");
+        flaw.or(self.cut.then_some("the line is longer than 1 MiB"))
+    }
 }
 
 pub(crate) struct Lines {
@@ -72,47 +77,46 @@ impl Iterator for Lines {
     }
 }
 
-/// A file, or for `-` the standard input, as UTF-8.
-pub(crate) fn open_input(path: &Path) -> io::Result<Box<dyn BufRead>> {
-    if path == Path::new("-") { as_utf8(io::stdin()) } else { as_utf8(File::open(path)?) }
-}
-
-/// PowerShell turns redirected output into UTF-16 with a byte order mark. That is read whole.
-pub(crate) fn as_utf8(source: impl Read + 'static) -> io::Result<Box<dyn BufRead>> {
-    let mut input = BufReader::with_capacity(1 << 16, source);
-    if !matches!(input.fill_buf()?, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
-        return Ok(Box::new(input));
-    }
-    let mut bytes = Vec::new();
-    input.read_to_end(&mut bytes)?;
-    Ok(Box::new(Cursor::new(text::decode(&bytes).map_err(io::Error::other)?)))
-}
-
-/// The lines of a file or a pipe, as they arrive.
-pub(crate) fn read_lines(
+/// The lines of a file or a pipe, in the batches in which they arrive.
+pub(crate) fn read_batches(
     mut input: impl Read,
     longest: usize,
-) -> impl Iterator<Item = io::Result<Line>> {
+) -> impl Iterator<Item = io::Result<Vec<Line>>> {
     let (mut lines, mut ended, mut after_return) = (Lines::new(longest), false, false);
-    let mut next = move || loop {
-        let ready = lines.next();
-        if ready.is_some() || ended {
-            return Ok(ready);
-        }
+    let mut next = move || {
         let mut chunk = vec![0; 8192];
         match input.read(&mut chunk) {
-            Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+            Err(error) if error.kind() == ErrorKind::Interrupted => return Ok((Vec::new(), false)),
             read => chunk.truncate(read?),
         }
-        ended = chunk.is_empty();
+        let is_last = chunk.is_empty();
         // A carriage return ends a line too, as on old Macs, and then a line feed ends no other.
         chunk.retain(|&byte| {
             !(std::mem::replace(&mut after_return, byte == b'\r') && byte == b'\n')
         });
         chunk.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
-        if ended { lines.finish() } else { lines.feed(&chunk) }
+        if is_last {
+            lines.finish()
+        } else {
+            lines.feed(&chunk)
+        }
+        Ok((lines.by_ref().collect(), is_last))
     };
-    std::iter::from_fn(move || next().transpose())
+    std::iter::from_fn(move || {
+        let batch = (!ended).then(&mut next)?;
+        ended = !matches!(batch, Ok((_, false)));
+        Some(batch.map(|(lines, _)| lines))
+    })
+}
+
+pub(crate) fn read_lines(
+    input: impl Read,
+    longest: usize,
+) -> impl Iterator<Item = io::Result<Line>> {
+    read_batches(input, longest).flat_map(|batch| match batch {
+        Ok(lines) => Vec::from_iter(lines.into_iter().map(Ok)),
+        Err(error) => vec![Err(error)],
+    })
 }
 
 #[cfg(test)]

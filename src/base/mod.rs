@@ -1,7 +1,8 @@
 //! Small tools that know nothing about games: bitboards, CPU tiers, hashing, large tables, seeded
-//! randomness, threads, the reading of text and the writing of files.
+//! randomness, threads, text and files.
 
 pub(crate) mod bits;
+pub(crate) mod capacity;
 pub(crate) mod cpu;
 pub(crate) mod files;
 pub(crate) mod hash;
@@ -10,3 +11,4 @@ pub(crate) mod memory;
 pub(crate) mod random;
 pub(crate) mod text;
 pub(crate) mod threads;
+pub(crate) mod utf16;

@@ -27,24 +27,6 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, &'static str> {
     Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// Reads a small text file. The error names it.
-pub(crate) fn read_file(path: &Path) -> Result<String, String> {
-    text_of(path, &read_bytes(path)?)
-}
-
-pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, String> {
-    std::fs::read(path).map_err(|cause| unreadable(path, cause))
-}
-
-/// The text in the `bytes` that were read from `path`.
-pub(crate) fn text_of(path: &Path, bytes: &[u8]) -> Result<String, String> {
-    decode(bytes).map_err(|cause| unreadable(path, cause))
-}
-
-pub(crate) fn unreadable(path: &Path, cause: impl fmt::Display) -> String {
-    format!("cannot read {}: {cause}", quote_path(path))
-}
-
 pub(crate) fn quote_path(path: &Path) -> String {
     format!("'{}'", Printable(&path.to_string_lossy()))
 }

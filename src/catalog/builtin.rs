@@ -16,7 +16,7 @@ use crate::solve::{self, sowing::Tabled};
 
 impl Default for Catalog {
     fn default() -> Self {
-        Self { names: Vec::new(), openers: Vec::new() }
+        Self::empty()
             .with(&["konane"], |spec| (spec.name == "konane").then(|| open_konane(spec)))
             .with(&["connect4"], open_connect)
             .with(&["oware", "awari", "bohnenspiel", "bohnenspiel-mcgill", "kalah"], open_sowing)
@@ -68,13 +68,13 @@ fn open_connect(spec: &Spec) -> Option<Result<Entry, SpecError>> {
 }
 
 fn with_tables(game: impl Knowledge + Tabled + Sensed) -> Entry {
-    let table_rules = Some(Arc::new(game.rules()) as _);
+    let table_rules = Arc::new(game.rules());
     let lore = Lore {
         new_solver: solve::sowing::solver,
         rule_books: rules::sowing(),
         ladder: Ladder::SOWING,
     };
-    Entry { table_rules, ..Entry::with_lore::<_, FromPapers>(game, lore) }
+    Entry::with_lore::<_, FromPapers>(game, lore).with_tables(table_rules)
 }
 
 fn open_sowing(spec: &Spec) -> Option<Result<Entry, SpecError>> {

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use crate::game::{Board, Game};
 use crate::protocol::Verdict;
-use crate::solve::{Bounds, Effort, Options, Solver};
+use crate::solve::{Bounds, Effort, MoveBounds, Solver};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Question {
@@ -79,7 +79,7 @@ impl<G: Game> Oracle for Box<dyn Solver<G>> {
         if !question.all_moves {
             return Some(Solution { value: finding(known), moves: Vec::new() });
         }
-        let mut options = Options::new(state, &state.moves());
+        let mut options = MoveBounds::new(state, &state.moves());
         options.cap(known.upper);
         options.solve_all(solver, window, effort);
         let name = |legal| state.game().format_move(state.position(), legal);

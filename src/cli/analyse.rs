@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args};
 use serde_json::json;
 
-use super::engine::assignment;
 use super::positions::{Input, Problem};
+use super::values::{self, USUAL_GAME, assignment};
 use super::{Failure, progress};
 use crate::base::text::Printable;
 use crate::catalog::Catalog;
@@ -32,10 +32,10 @@ pub(super) struct AnalyseArgs {
     /// Position lines, a referee's record or an Oware .ogn file; the default, or -, is the standard input
     file: Option<PathBuf>,
     /// The game of position lines
-    #[arg(long, value_name = "SPEC", default_value = "konane")]
+    #[arg(long, value_name = "SPEC", default_value = USUAL_GAME)]
     game: String,
     /// Search each position to this depth
-    #[arg(long, value_name = "N", group = "limit")]
+    #[arg(long, value_name = "N", group = "limit", value_parser = values::plies())]
     depth: Option<u64>,
     /// Search each position for this long
     #[arg(long, value_name = "MS", group = "limit")]

@@ -11,9 +11,9 @@ use crate::base::cpu;
 use crate::base::random::Seed;
 use crate::catalog::{Catalog, Entry, Request};
 use crate::game::Board;
-use crate::protocol::{Info, Limits};
+use crate::protocol::{Info, Limits, MOST_PLIES};
 use crate::referee::openings::{OpeningSource, Openings};
-use crate::search::{MAX_DEPTH, Signals};
+use crate::search::Signals;
 
 /// Boards that need the wider bitboards, searched after each game's default.
 const WIDE_BOARDS: [&str; 2] = ["konane:10x10", "connect5:15x15"];
@@ -72,7 +72,7 @@ pub(super) fn run(catalog: &Catalog, arguments: &BenchArgs) -> Result<(), Failur
 }
 
 fn search_positions(game: &Entry) -> Result<Work, Failure> {
-    let (settings, limits) = (Settings::default(), Limits::depth(MAX_DEPTH.into()));
+    let (settings, limits) = (Settings::default(), Limits::depth(MOST_PLIES.into()));
     let mut thinker = game.thinker(&settings)?;
     thinker.warm_up();
     let mut work = Work::default();

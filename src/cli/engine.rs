@@ -3,13 +3,13 @@
 use std::io;
 use std::process::ExitCode;
 
-use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand};
 
-use super::{Failure, analyse, bench, play, serve, solve, tables, weights};
+use super::values::assignment;
+use super::{Failure, analyse, bench, play, program, serve, solve, tables, weights};
 use crate::catalog::Catalog;
 use crate::engine::{self, Output, Session};
 use crate::protocol::Dialect;
-use crate::referee::process::{self, Launcher};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,30 +40,9 @@ enum Command {
     Tables(tables::TablesArgs),
     Weights(weights::WeightsArgs),
     Bench(bench::BenchArgs),
-    #[command(flatten)]
-    Child(Child),
 }
 
-/// What a program that starts engines runs its own executable as.
-#[derive(Subcommand)]
-pub(super) enum Child {
-    #[command(name = Launcher::ENGINE, hide = true)]
-    Engine(EngineArgs),
-    #[command(name = Launcher::REAPER, hide = true)]
-    Reaper,
-}
-
-impl Child {
-    pub(super) fn run(&self, catalog: Catalog) -> Result<(), Failure> {
-        match self {
-            Self::Engine(arguments) => return speak(catalog, arguments),
-            Self::Reaper => process::reap(),
-        }
-        Ok(())
-    }
-}
-
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(super) struct EngineArgs {
     /// The game, such as konane:10x8, connect4, connect5:9x6, oware, awari, bohnenspiel,
     /// bohnenspiel-mcgill or kalah:6x4 [default: konane, or the dialect's]
@@ -77,22 +56,22 @@ pub(super) struct EngineArgs {
     options: Vec<(String, String)>,
 }
 
-pub(super) fn assignment(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = text.split_once('=').ok_or("write NAME=VALUE, as in Hash=64")?;
-    Ok((name.trim().into(), value.trim().into()))
-}
-
 /// Runs the `sowstone` command on the games of `catalog`.
+///
+/// Call it first thing in `main`: the program starts itself again for each engine that it needs.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     sowstone::engine_main(sowstone::Catalog::default())
+/// }
+/// ```
 pub fn engine_main(catalog: Catalog) -> ExitCode {
-    let matches = Cli::command().get_matches();
-    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    super::run(|| match cli.command {
+    program::run(catalog, |catalog, cli: Cli, matches| match cli.command {
         Some(Command::Serve(arguments)) => {
-            serve::run(catalog, &arguments, matches.subcommand_matches("serve").unwrap_or(&matches))
+            serve::run(catalog, &arguments, matches.subcommand_matches("serve").unwrap_or(matches))
         }
         Some(Command::Play(arguments)) => play::run(&catalog, &arguments),
         Some(Command::Analyse(arguments)) => analyse::run(&catalog, &arguments),
-        Some(Command::Child(child)) => child.run(catalog),
         Some(Command::Solve(arguments)) => solve::run(&catalog, &arguments),
         Some(Command::Tables(arguments)) => tables::run(&catalog, &arguments),
         Some(Command::Weights(arguments)) => weights::run(&catalog, &arguments),
@@ -101,8 +80,12 @@ pub fn engine_main(catalog: Catalog) -> ExitCode {
     })
 }
 
-fn speak(catalog: Catalog, arguments: &EngineArgs) -> Result<(), Failure> {
-    let game = arguments.game.as_deref().unwrap_or(arguments.dialect.usual_game());
+pub(super) fn speak(catalog: Catalog, arguments: &EngineArgs) -> Result<(), Failure> {
+    let game = arguments
+        .game
+        .as_deref()
+        .or(arguments.dialect.usual_game())
+        .unwrap_or(catalog.usual_game());
     let mut session = Session::new(catalog, game, arguments.dialect, Output::new(io::stdout()))
         .map_err(|refusal| Failure::Usage(refusal.message))?;
     for (name, value) in &arguments.options {

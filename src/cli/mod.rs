@@ -6,15 +6,16 @@ mod engine;
 mod lab;
 mod play;
 mod positions;
+mod program;
 mod progress;
 mod referee;
 mod serve;
 mod solve;
 mod tables;
+mod values;
 mod weights;
 
 use std::io::{self, ErrorKind};
-use std::process::ExitCode;
 
 pub use engine::engine_main;
 pub use lab::lab_main;
@@ -47,19 +48,6 @@ impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         if error.kind() == ErrorKind::BrokenPipe { Self::PipeClosed } else { Self::failed(error) }
     }
-}
-
-fn run(command: impl FnOnce() -> Result<(), Failure>) -> ExitCode {
-    let _ = env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("warn"))
-        .try_init();
-    let (message, code) = match command() {
-        Ok(()) | Err(Failure::PipeClosed) => return ExitCode::SUCCESS,
-        Err(Failure::Reported) => return ExitCode::FAILURE,
-        Err(Failure::Failed(message)) => (message, 1),
-        Err(Failure::Usage(message)) => (message, 2),
-    };
-    tell(format_args!("error: {message}"));
-    ExitCode::from(code)
 }
 
 /// Prints a line on stderr. Unlike `eprintln!` it does not panic if nobody listens.

@@ -6,9 +6,9 @@ use std::path::Path;
 use clap::{Args, ValueEnum, value_parser};
 
 use super::Failure;
-use super::engine::assignment;
-use super::referee::ENGINE_KEYS;
-use crate::base::lines::{open_input, read_lines};
+use super::values::{self, ENGINE_KEYS, USUAL_GAME, assignment};
+use crate::base::files::open_input;
+use crate::base::lines::read_lines;
 use crate::catalog::Catalog;
 use crate::game::Side;
 use crate::protocol::{LONGEST_LINE, parse_position_line};
@@ -27,7 +27,7 @@ Examples:
 #[command(after_help = format!("{ENGINE_KEYS}\n\n{EXAMPLES}"))]
 pub(super) struct PlayArgs {
     /// The game, such as konane:6x6, connect4, oware or kalah
-    #[arg(long, value_name = "SPEC", default_value = "konane")]
+    #[arg(long, value_name = "SPEC", default_value = USUAL_GAME)]
     game: String,
     /// The side that you play
     #[arg(long, value_enum, ignore_case = true, default_value = "first")]
@@ -48,7 +48,7 @@ pub(super) struct PlayArgs {
     #[arg(long, value_name = "MS")]
     movetime: Option<u32>,
     /// The opponent's depth in plies
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = values::plies())]
     depth: Option<u64>,
 }
 
@@ -67,7 +67,7 @@ pub(super) fn run(catalog: &Catalog, arguments: &PlayArgs) -> Result<(), Failure
     let opponent = opponent.map_err(Failure::Usage)?;
     let adviser = Analyst::ticket(&*rules, &[]).map_err(Failure::Failed)?;
     let launcher = Launcher::new(None)?;
-    opponent.try_out(&launcher, &*rules).map_err(Failure::Usage)?;
+    opponent.try_out(&launcher, &*rules).map_err(Failure::Failed)?;
     let limit = Limit { movetime: arguments.movetime, depth: arguments.depth, ..Limit::default() };
     let mut terminal = Terminal {
         person: Side::BOTH[arguments.side as usize],

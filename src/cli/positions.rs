@@ -4,8 +4,9 @@ use std::io::{self, BufRead};
 use std::path::{Path, PathBuf};
 
 use super::{Failure, tell};
-use crate::base::lines::{Line, open_input, read_lines};
-use crate::base::text::{content, unreadable};
+use crate::base::files::{open_input, unreadable};
+use crate::base::lines::{Line, read_lines};
+use crate::base::text::content;
 use crate::game::{Board, PositionLine};
 use crate::protocol::{LONGEST_LINE, PositionFile};
 
@@ -66,8 +67,8 @@ fn read_position(
     rules: &dyn Board,
 ) -> Result<Option<Problem>, String> {
     let text = content(&line.text);
-    if line.cut {
-        return Err("it is longer than 1 MiB".into());
+    if let Some(flaw) = line.flaw() {
+        return Err(flaw.into());
     }
     if text.is_empty() {
         return Ok(None);

@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, TcpListener};
 
 use clap::{ArgAction, ArgMatches, Args};
 
-use super::referee::ENGINE_KEYS;
+use super::values::{ENGINE_KEYS, USUAL_GAME};
 use super::{Failure, tell};
 use crate::catalog::Catalog;
 use crate::referee::Entrant;
@@ -24,7 +24,7 @@ Examples:
 #[command(after_help = format!("{ENGINE_KEYS}\n\n{EXAMPLES}"))]
 pub(super) struct ServeArgs {
     /// The game that the page opens with, and that each --engine plays
-    #[arg(long, value_name = "SPEC", default_value = "konane")]
+    #[arg(long, value_name = "SPEC", default_value = USUAL_GAME)]
     game: String,
     /// The port on 127.0.0.1; 0 picks a free one [default: 7420 if it is free]
     #[arg(long, value_name = "N")]
@@ -48,7 +48,7 @@ pub(super) fn run(
         if guests.iter().any(|other| other.entrant().name == guest.entrant().name) {
             return Err(Failure::usage("two engines have the same name: give each its own name="));
         }
-        guest.try_out(&launcher, &*rules).map_err(Failure::Usage)?;
+        guest.try_out(&launcher, &*rules).map_err(Failure::Failed)?;
         guests.push(guest);
     }
     let listener = listen(arguments.port)?;

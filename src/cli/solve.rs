@@ -4,11 +4,13 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use clap::{Args, value_parser};
+use clap::Args;
 use serde_json::json;
 
 use super::positions::{Input, Problem};
+use super::values::{self, USUAL_GAME};
 use super::{Failure, progress, tell};
+use crate::base::capacity;
 use crate::base::text::{Printable, quote_path};
 use crate::catalog::{Catalog, Oracle, Question, Solution};
 use crate::game::Board;
@@ -33,7 +35,7 @@ pub(super) struct SolveArgs {
     /// One position a line; the default, or -, is the standard input
     file: Option<PathBuf>,
     /// The game, such as connect4, connect5:9x6, konane:6x6 or awari
-    #[arg(long, value_name = "SPEC", default_value = "konane")]
+    #[arg(long, value_name = "SPEC", default_value = USUAL_GAME)]
     game: String,
     /// Find only who wins: win, loss or draw
     #[arg(long)]
@@ -48,13 +50,13 @@ pub(super) struct SolveArgs {
     #[arg(long)]
     cold: bool,
     /// How many threads search each position
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
-    threads: u16,
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = values::threads())]
+    threads: usize,
     /// The size of the table of proven bounds
-    #[arg(long, value_name = "MB", default_value_t = 64, value_parser = value_parser!(u32).range(1..=1 << 20))]
-    hash: u32,
+    #[arg(long, value_name = "MB", default_value_t = 64, value_parser = values::megabytes())]
+    hash: u64,
     /// Give up on a line after so many seconds, and print unknown
-    #[arg(long, value_name = "S", value_parser = seconds)]
+    #[arg(long, value_name = "S", value_parser = values::seconds)]
     time_limit: Option<Duration>,
     /// Read endgame tables from this folder instead of the cache. Nothing is written there
     #[arg(long, value_name = "DIR")]
@@ -67,32 +69,28 @@ pub(super) struct SolveArgs {
     json: bool,
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.ok_or("write a number of seconds, as in 2.5")
-}
-
 pub(super) fn run(catalog: &Catalog, arguments: &SolveArgs) -> Result<(), Failure> {
     let game = catalog.open(&arguments.game).map_err(Failure::usage)?;
     if let Some(folder) = arguments.dir.as_ref().filter(|folder| !folder.is_dir()) {
         return Err(Failure::Usage(format!("--dir: there is no folder {}", quote_path(folder))));
     }
-    let input = Input::open(arguments.file.as_deref())?;
+    let too_much =
+        |cause: String| format!("no --hash of {} MB: {cause}; ask for less", arguments.hash);
     let resources = Resources {
-        bytes: (arguments.hash as usize).saturating_mul(1 << 20),
-        threads: arguments.threads.into(),
+        bytes: capacity::afford(arguments.hash).map_err(too_much).map_err(Failure::Usage)?,
+        threads: arguments.threads,
         book: !arguments.no_book,
         tables: arguments.dir.clone(),
     };
-    let mut oracle = game.oracle(&resources).map_err(|error| {
-        Failure::Failed(format!("no --hash of {} MB: {error}; ask for less", arguments.hash))
-    })?;
+    let oracle = game.oracle(&resources);
+    let mut oracle = oracle.map_err(|error| Failure::Failed(too_much(error.to_string())))?;
     if arguments.stats {
         oracle.warm_up();
     }
-    input.each_position(&*game.board(), |Problem { text, board, .. }| {
-        solve(&mut *oracle, &text, &*board, arguments)
-    })
+    Input::open(arguments.file.as_deref())?
+        .each_position(&*game.board(), |Problem { text, board, .. }| {
+            solve(&mut *oracle, &text, &*board, arguments)
+        })
 }
 
 fn solve(

@@ -7,10 +7,12 @@ use std::time::Instant;
 use clap::{Args, ValueEnum, value_parser};
 use indicatif::ProgressBar;
 
+use super::values::Cores;
 use super::{Failure, progress, tell};
+use crate::base::capacity;
 use crate::base::text::quote_path;
 use crate::catalog::Catalog;
-use crate::solve::sowing::{MOST_SEEDS, Table, Tables, cache_folder, positions_with};
+use crate::solve::sowing::{MOST_SEEDS, Table, Tables, USUAL_SEEDS, cache_folder, positions_with};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,12 +20,14 @@ Examples:
   sowstone tables verify --game awari
   sowstone tables info --game oware --dir my-tables";
 
-const DEFAULT_SEEDS: u32 = 16;
+/// What building a table takes, as measured.
+const BYTES_A_POSITION: u64 = 5;
 
 /// Build, check or list the endgame tables of a sowing game
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct TablesArgs {
+    #[arg(ignore_case = true)]
     action: Action,
     /// oware, awari, bohnenspiel or kalah
     #[arg(long, value_name = "SPEC")]
@@ -34,11 +38,13 @@ pub(super) struct TablesArgs {
     /// The folder of the tables [default: the user's cache]
     #[arg(long, value_name = "DIR")]
     dir: Option<PathBuf>,
+    #[command(flatten)]
+    cores: Cores,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Action {
-    /// Make the tables that are missing or damaged, on all cores
+    /// Make the tables that are missing or damaged
     Build,
     /// Check each checksum, and each value against those of the position's successors
     Verify,
@@ -57,8 +63,9 @@ pub(super) fn run(catalog: &Catalog, arguments: &TablesArgs) -> Result<(), Failu
     let folder = arguments.dir.clone().or_else(cache_folder);
     let folder =
         folder.ok_or(Failure::usage("there is no cache folder here: name one with --dir"))?;
+    arguments.cores.claim()?;
     match arguments.action {
-        Action::Build => build(&tables, &folder, arguments.seeds.unwrap_or(DEFAULT_SEEDS)),
+        Action::Build => build(&tables, &folder, arguments.seeds.unwrap_or(USUAL_SEEDS)),
         Action::Verify => verify(&tables, &folder, arguments.seeds),
         Action::Info => list(&tables, &folder, arguments.seeds.unwrap_or(MOST_SEEDS)),
     }
@@ -73,8 +80,15 @@ fn progress_bar(steps: u64) -> ProgressBar {
 }
 
 fn build(tables: &Tables, folder: &Path, most: u32) -> Result<(), Failure> {
-    let unwritable =
-        |error| Failure::Failed(format!("cannot write to {}: {error}", quote_path(folder)));
+    let needed = BYTES_A_POSITION * positions_with(most) as u64;
+    capacity::afford(needed >> 20)
+        .map_err(|cause| Failure::Usage(format!("--seeds {most}: {cause}")))?;
+    let unwritable = |error| {
+        Failure::Failed(format!(
+            "cannot write to {}: {error}; --dir names another folder",
+            quote_path(folder)
+        ))
+    };
     std::fs::create_dir_all(folder).map_err(unwritable)?;
     let (bar, started, mut made) = (progress_bar(2 * positions_up_to(most)), Instant::now(), 0);
     loop {

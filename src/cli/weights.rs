@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use clap::Args;
 
 use super::Failure;
+use super::values::USUAL_GAME;
 use crate::catalog::Catalog;
 
 const EXAMPLE: &str = "\
@@ -17,7 +18,7 @@ Example:
 #[command(after_help = EXAMPLE)]
 pub(super) struct WeightsArgs {
     /// The game
-    #[arg(long, value_name = "SPEC", default_value = "konane")]
+    #[arg(long, value_name = "SPEC", default_value = USUAL_GAME)]
     game: String,
     /// builtin, a published evaluation, or a weights file to check
     #[arg(long, value_name = "NAME", default_value = "builtin")]

@@ -5,12 +5,13 @@ use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::SyncSender;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 use super::Output;
 use super::input::Event;
 use crate::agent::Settings;
+use crate::base::threads;
 use crate::catalog::{Answer, Request, Thinker};
 use crate::game::Board;
 use crate::protocol::{Go, Info, Mode, Proof, Reply, Verdict, Visit};
@@ -141,7 +142,7 @@ impl Job {
         let done = Arc::new(AtomicBool::new(false));
         let (shared, completion) =
             (signals.clone(), Completion { done: done.clone(), wake: wake.clone() });
-        let thread = thread::Builder::new().name("search".into()).spawn(move || {
+        let thread = threads::searcher().spawn(move || {
             let _completion = completion;
             work(&shared)
         })?;

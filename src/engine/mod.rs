@@ -8,6 +8,7 @@ mod input;
 mod job;
 mod options;
 mod output;
+mod refusal;
 mod session;
 
 use std::collections::VecDeque;

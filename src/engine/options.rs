@@ -12,14 +12,16 @@ pub(super) fn sets_game(name: &str) -> bool {
 /// The spec that a value of these options stands for, and the dialect that it asks for, if any.
 pub(super) fn read_game(value: &str) -> (&str, Option<Dialect>) {
     match value.trim().eq_ignore_ascii_case(Dialect::CFOUR_VARIANT) {
-        true => (Dialect::Cfour.usual_game(), Some(Dialect::Cfour)),
+        true => (Dialect::Cfour.usual_game().unwrap_or(value), Some(Dialect::Cfour)),
         false => (value, None),
     }
 }
 
 /// Each with the present `game` as its default.
 pub(super) fn of_game(game: &str, games: &[&str]) -> impl Iterator<Item = OptionSpec> + use<> {
-    let mut variants = [games, &[Dialect::CFOUR_VARIANT]].concat();
+    let mut variants = games.to_vec();
+    let has_cfour = Dialect::Cfour.usual_game().is_some_and(|game| games.contains(&game));
+    variants.extend(has_cfour.then_some(Dialect::CFOUR_VARIANT));
     // A combo has to list its own default.
     variants.extend((!variants.contains(&game)).then_some(game));
     let combo = OptionKind::Combo(variants.into_iter().map(String::from).collect());

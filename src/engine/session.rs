@@ -3,15 +3,15 @@
 use std::sync::mpsc::SyncSender;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::input::{Event, Refusal, Subject};
+use super::input::Event;
 use super::job::{Conclusion, Job, SharedThinker};
+use super::refusal::{Refusal, Subject};
 use super::{Output, display, options};
 use crate::agent::Settings;
 use crate::base::text::Printable;
 use crate::catalog::{Answer, Catalog, Entry, Thinker};
 use crate::game::{Board, Outcome, PositionLine, Side};
-use crate::protocol::{Command, Counters, Dialect, Flavor, Go, NO_MOVE, Query, Reply};
-use crate::search::MAX_DEPTH;
+use crate::protocol::{Command, Counters, Dialect, Flavor, Go, MOST_PLIES, NO_MOVE, Query, Reply};
 
 pub(crate) struct Session {
     catalog: Catalog,
@@ -255,6 +255,7 @@ impl Session {
     fn go(&mut self, go: Go, wake: &SyncSender<Event>) -> Option<Job> {
         let job = self.board().and_then(|board| {
             let (thinker, settings) = (self.thinker.clone(), self.settings.clone());
+            go.limits.depth.map_or(Ok(()), check_depth)?;
             if go.trace && !settings.agent.is_textbook() {
                 return Err(Subject::Other
                     .refuse("trace is for the agents minimax and alphabeta: set Agent"));
@@ -273,9 +274,7 @@ impl Session {
     }
 
     fn perft(&self, depth: u64, wake: &SyncSender<Event>) -> Result<Job, Refusal> {
-        if depth > MAX_DEPTH.into() {
-            return Err(Subject::Other.refuse(format!("perft goes to depth {MAX_DEPTH} at most")));
-        }
+        check_depth(depth)?;
         Job::perft(self.board()?.duplicate(), depth as u32, self.output.clone(), wake)
             .map_err(no_thread)
     }
@@ -338,4 +337,11 @@ fn new_thinker(
 
 fn no_thread(error: std::io::Error) -> Refusal {
     Subject::Other.refuse(format!("the search could not be started: {error}"))
+}
+
+fn check_depth(plies: u64) -> Result<(), Refusal> {
+    match plies > MOST_PLIES.into() {
+        true => Err(Subject::Other.refuse(format!("a search goes to depth {MOST_PLIES} at most"))),
+        false => Ok(()),
+    }
 }

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use super::network::{BadNetwork, Family, Network};
 use super::weights::{Endings, WeightedTerm, Weights};
 use super::{Word, published};
+use crate::base::files::{read_bytes, unreadable};
 use crate::base::hash::checksum;
-use crate::base::text::{quote, quote_path, read_bytes, text_of, unreadable};
+use crate::base::text::{decode, quote, quote_path};
 
 const BUILT_IN: [(&str, EvalKind); 3] = [
     ("builtin", EvalKind::Builtin),
@@ -52,7 +53,7 @@ impl EvalChoice {
             Some(known) => {
                 Ok(Self { source: Some(known.source), ..Self::of(&known.name, known.weights) })
             }
-            None if Path::new(text).exists() => Ok(Self::named(text, read(Path::new(text))?)),
+            None if Path::new(text).is_file() => Ok(Self::named(text, read(Path::new(text))?)),
             None => {
                 Err(format!("there is no evaluation or file {}: {}", quote(text), advice(spec)))
             }
@@ -150,9 +151,11 @@ fn read(path: &Path) -> Result<EvalKind, String> {
     let bytes = read_bytes(path)?;
     match Network::parse(&bytes) {
         Ok(network) => Ok(EvalKind::Network(Some(Arc::new(network)))),
-        Err(BadNetwork::Foreign) => Weights::parse(&text_of(path, &bytes)?)
-            .map(|weights| EvalKind::Weights(Arc::new(weights)))
-            .map_err(|cause| format!("in {}: {cause}", quote_path(path))),
+        Err(BadNetwork::Foreign) => {
+            Weights::parse(&decode(&bytes).map_err(|cause| unreadable(path, cause))?)
+                .map(|weights| EvalKind::Weights(Arc::new(weights)))
+                .map_err(|cause| format!("in {}: {cause}", quote_path(path)))
+        }
         Err(cause) => Err(unreadable(path, cause)),
     }
 }

@@ -27,7 +27,7 @@ use crate::game::Game;
 /// One feature of a position, and what each unit of it is worth.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Term {
-    /// One word, as the `eval` command shows it.
+    /// What `eval` and weights files call it: a word of its own, of lower-case letters, digits and `-`.
     pub name: &'static str,
     /// How much of the feature the position has.
     pub amount: i32,
@@ -36,11 +36,14 @@ pub struct Term {
 }
 
 /// Scores unfinished positions for the side to move.
+///
+/// Choose weights that make a clear lead a few hundred cp: the levels and the review of games count
+/// on that scale. An estimate is held within ±9,999. The [crate's example](crate) implements it.
 pub trait Evaluation<G: Game>: Clone + Send + Sync + 'static {
     /// The terms that add up to the estimate: always the same ones in the same order, and 32 at most.
     fn terms(&self, game: &G, position: &G::Position) -> impl IntoIterator<Item = Term>;
 
-    /// The estimate in cp.
+    /// The estimate in cp. A faster version has to give the same sum.
     #[inline(always)]
     fn estimate(&self, game: &G, position: &G::Position) -> i32 {
         let mut sum = 0;

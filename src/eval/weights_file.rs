@@ -37,7 +37,7 @@ struct File {
 }
 
 impl Weights {
-    /// The error names the file.
+    /// The error names the line.
     pub(super) fn parse(text: &str) -> Result<Self, String> {
         let text = text.to_ascii_lowercase();
         let at = |offset: usize, cause: &str| {

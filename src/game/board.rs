@@ -30,7 +30,6 @@ pub(crate) trait Board: Any + Send + Sync {
     /// Whether the game has ended because this position came up before.
     fn has_repeated(&self) -> bool;
     fn is_run_of_moves(&self, word: &str) -> bool;
-    fn is_score(&self, word: &str) -> bool;
     fn perft(&mut self, depth: u32, give_up: &dyn Fn() -> bool) -> Option<u64>;
     /// Whether either side can force a win within `plies`.
     fn is_won_within(&mut self, plies: u32) -> bool;
@@ -119,10 +118,6 @@ impl<G: Game> Board for GameState<G> {
 
     fn is_run_of_moves(&self, word: &str) -> bool {
         self.game().is_run_of_moves(word)
-    }
-
-    fn is_score(&self, word: &str) -> bool {
-        self.game().is_score(word)
     }
 
     fn perft(&mut self, depth: u32, give_up: &dyn Fn() -> bool) -> Option<u64> {

@@ -227,11 +227,15 @@ impl<B: Bits> Connect<B> {
     }
 
     fn grid(&self, position: &Position<B>) -> Grid {
-        Grid::new(self.size, position.mover, |column, row| {
-            let cell = self.cell(column, self.size.height - 1 - row);
+        Grid::new(self.size, position.mover, |place| {
+            let cell = self.cell_at(place);
             let own = position.own.has(cell).then_some(position.mover);
             own.or(position.other.has(cell).then_some(!position.mover))
         })
+    }
+
+    fn cell_at(&self, Place(index): Place) -> u32 {
+        self.cell(index % self.size.width, self.size.height - 1 - index / self.size.width)
     }
 
     fn place(&self, cell: u32) -> Place {
@@ -324,8 +328,7 @@ impl<B: Bits> Game for Connect<B> {
 
     fn parse_position(&self, fen: &str) -> Result<Position<B>, PositionError> {
         let grid = Grid::parse(fen, self.size)?;
-        let cell = |(column, row)| self.cell(column, self.size.height - 1 - row);
-        let stones = |side| B::from_indices(grid.stones(side).map(cell));
+        let stones = |side| B::from_indices(grid.stones(side).map(|place| self.cell_at(place)));
         let position = self.set_up(stones(grid.mover), stones(!grid.mover), grid.mover);
         self.validate(&position).map_err(PositionError::Impossible)?;
         Ok(position)
@@ -353,13 +356,8 @@ impl<B: Bits> Game for Connect<B> {
         self.size.width <= 9 && word.bytes().all(|byte| byte.is_ascii_digit())
     }
 
-    fn is_score(&self, word: &str) -> bool {
-        let highest = (self.size.width * self.size.height).div_ceil(2);
-        word.parse().is_ok_and(|score: i32| score.unsigned_abs() <= highest)
-    }
-
     fn diagram(&self, position: &Position<B>) -> String {
-        self.grid(position).diagram(|column| (column + 1).to_string())
+        self.grid(position).diagram_with(|column| (column + 1).to_string())
     }
 
     fn scene(&self, position: &Position<B>) -> Option<Scene> {

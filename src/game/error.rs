@@ -5,6 +5,12 @@ use thiserror::Error;
 use super::Size;
 
 /// The rule that a move breaks.
+///
+/// ```
+/// # use sowstone::game::IllegalMove;
+/// let cause = IllegalMove::Notation { expected: "a square, such as d5" };
+/// assert_eq!(cause.to_string(), "a move here is a square, such as d5");
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Error)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's message says what it means")]

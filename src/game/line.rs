@@ -4,7 +4,7 @@ use std::fmt;
 
 use thiserror::Error;
 
-use super::{Board, IllegalMove, PositionError};
+use super::{Board, IllegalMove, PositionError, Scene};
 use crate::base::text::quote;
 
 #[derive(Clone, PartialEq, Eq, Debug, Default)]
@@ -92,10 +92,24 @@ impl dyn Board {
 
     /// Plays a list of moves and returns them as the game spells them.
     pub(crate) fn play_all(&mut self, list: &str) -> Result<Vec<String>, LineError> {
-        let moves = (1..).zip(self.split_moves(list));
+        self.play_each(self.split_moves(list), Board::play)
+    }
+
+    /// The same for moves that only `play` can read.
+    pub(crate) fn play_each(
+        &mut self,
+        moves: Vec<&str>,
+        play: impl Fn(&mut dyn Board, &str) -> Result<String, IllegalMove>,
+    ) -> Result<Vec<String>, LineError> {
         let play =
-            |(place, text)| self.play(text).map_err(|cause| self.refusal(text, place, cause));
-        moves.map(play).collect()
+            |(place, text)| play(self, text).map_err(|cause| self.refusal(text, place, cause));
+        (1..).zip(moves).map(play).collect()
+    }
+
+    /// Whether `word` could be a Connect N solver's score, which a line may carry after its moves.
+    fn is_score(&self, word: &str) -> bool {
+        let Some(Scene::Columns { size, .. }) = self.scene() else { return false };
+        word.parse().is_ok_and(|score: i32| score.unsigned_abs() <= size.cells().div_ceil(2))
     }
 
     /// The error for a move that is illegal here and stands at `place` in some list, from 1.

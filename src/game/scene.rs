@@ -6,10 +6,12 @@ use super::grid::Grid;
 use super::{Side, Size, Stores};
 
 /// A square, cell, pit or store, by its index in a [`Scene`].
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
 pub struct Place(pub u32);
 
 /// A position as a picture. Grids are listed in reading order from the top left.
+///
+/// The browser's editor turns a picture back into a `fen` as [`Grid`] and the sowing games write one.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 #[non_exhaustive]
@@ -40,6 +42,15 @@ pub enum Scene {
 }
 
 /// One step of a move.
+///
+/// On squares, a person makes a move by choosing the place of its first step, and then that of its last
+/// `Drop` if it has one. A piece has to be captured before another is dropped in its place:
+///
+/// ```
+/// # use sowstone::game::{Effect, Place, Side};
+/// let (from, to, by) = (Place(0), Place(1), Side::First);
+/// let clobber = [Effect::Lift { place: from }, Effect::Capture { place: to, by }, Effect::Drop { place: to }];
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 #[non_exhaustive]
@@ -79,7 +90,7 @@ impl Scene {
     pub(crate) fn fen(&self, mover: Side) -> String {
         match self {
             Self::Squares { size, stones } | Self::Columns { size, stones, .. } => {
-                Grid::of_cells(*size, stones.clone(), mover).fen()
+                Grid { size: *size, cells: stones.clone(), mover }.fen()
             }
             Self::Pits { seeds, skips } => {
                 let counts: String = seeds.iter().map(|count| format!("{count}-")).collect();

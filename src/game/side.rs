@@ -5,8 +5,14 @@ use std::ops::{Index, IndexMut, Not};
 
 use serde::{Deserialize, Serialize};
 
-/// One of the two players. `!side` is the other.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+/// One of the two players.
+///
+/// ```
+/// # use sowstone::game::Side;
+/// let stones = [10, 12];
+/// assert_eq!(stones[!Side::First], 12);
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Side {
     /// Moves first: Black, `x`, South, `p1`.
@@ -16,7 +22,8 @@ pub enum Side {
 }
 
 impl Side {
-    pub(crate) const BOTH: [Self; 2] = [Self::First, Self::Second];
+    /// The first, then the second.
+    pub const BOTH: [Self; 2] = [Self::First, Self::Second];
 
     /// What to add to a position's key so that it tells the sides apart.
     #[inline(always)]
@@ -54,7 +61,7 @@ impl<T> IndexMut<Side> for [T; 2] {
 }
 
 /// The result of a finished game.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Outcome {
     /// This side won.
     Win(Side),
@@ -76,6 +83,11 @@ impl Outcome {
 }
 
 /// The points of the first and of the second player.
+///
+/// ```
+/// # use sowstone::game::{Outcome, Side, Stores};
+/// assert_eq!(Stores([23, 25]).outcome(), Outcome::Win(Side::Second));
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Stores(pub [u32; 2]);
 

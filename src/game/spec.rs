@@ -9,7 +9,7 @@ use thiserror::Error;
 use crate::base::text::number;
 
 /// The two numbers of a spec: columns and rows, or in Kalah pits and seeds.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
 pub struct Size {
     /// The number before the `x`.
     pub width: u32,
@@ -30,7 +30,14 @@ impl fmt::Display for Size {
     }
 }
 
-/// A spec taken apart, not yet checked against any game.
+/// A spec taken apart, not yet checked against any game. Its numbers may be 0, or huge.
+///
+/// ```
+/// # use sowstone::game::{Size, Spec};
+/// let spec: Spec = "Konane:10x8".parse()?;
+/// assert_eq!((spec.name.as_str(), spec.size), ("konane", Some(Size { width: 10, height: 8 })));
+/// # Ok::<(), sowstone::game::SpecError>(())
+/// ```
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub struct Spec {

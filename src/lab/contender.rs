@@ -1,19 +1,14 @@
 //! Who plays in the lab, and each of them as one of the referee's players.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use super::Setback;
+use super::players::{AgentPlayer, Parrot};
 use crate::agent::Settings;
-use crate::base::random::{Random, Seed};
-use crate::catalog::{Entry, Request, Thinker};
+use crate::catalog::Entry;
 use crate::eval::EvalChoice;
-use crate::game::Side;
-use crate::protocol::Info;
 use crate::referee::process::Launcher;
-use crate::referee::record::Reason;
-use crate::referee::{Choice, EnginePlayer, Entrant, Fault, Plan, Player, Turn};
-use crate::search::Signals;
+use crate::referee::{EnginePlayer, Entrant, Plan, Player};
 
 #[derive(Clone)]
 pub(crate) struct Contender {
@@ -110,67 +105,7 @@ impl Contender {
             Brain::Program => {
                 Box::new(EnginePlayer::new(plan, entrant, launcher.ok_or("no cmd= can play here")?))
             }
-            Brain::Parrot(games) => {
-                Box::new(Parrot { games, script: None, random: Random::new(Seed(0)) })
-            }
-        })
-    }
-}
-
-struct AgentPlayer<'a> {
-    thinker: Box<dyn Thinker>,
-    settings: &'a Settings,
-}
-
-impl Player for AgentPlayer<'_> {
-    fn begin_game(&mut self, seed: Seed) -> Result<(), Fault> {
-        self.thinker.new_game(self.settings.seed.unwrap_or(seed));
-        Ok(())
-    }
-
-    fn choose(&mut self, turn: &Turn) -> Result<Choice, Fault> {
-        let (started, signals, mut info) =
-            (Instant::now(), &Signals::with_clock_running(), Info::default());
-        let request = Request {
-            board: turn.board,
-            limits: &turn.limits,
-            search_moves: "",
-            signals,
-            settings: self.settings,
-            trace: None,
-        };
-        let answer = self.thinker.think(&request, &mut |news, _| info.absorb(news));
-        let answer = answer.map_err(|error| Fault::new(Reason::Crash, error.to_string()))?;
-        let text = answer.line.into_iter().next().unwrap_or_default();
-        Ok(Choice { text, spent: started.elapsed(), info, stats: Some(answer.counters.stats()) })
-    }
-}
-
-struct Parrot<'a> {
-    games: &'a [Vec<Vec<String>>; 2],
-    script: Option<&'a [String]>,
-    random: Random,
-}
-
-impl Player for Parrot<'_> {
-    fn begin_game(&mut self, seed: Seed) -> Result<(), Fault> {
-        (self.script, self.random) = (None, Random::new(seed));
-        Ok(())
-    }
-
-    fn choose(&mut self, turn: &Turn) -> Result<Choice, Fault> {
-        let (side, random): (Side, _) = (turn.board.side_to_move(), &mut self.random);
-        let script = self
-            .script
-            .get_or_insert_with(|| random.pick(&self.games[side]).map_or(&[], |game| game));
-        let played = turn.board.split_moves(&turn.line.moves);
-        let next = script.get(played.len()).filter(|_| script[..played.len()] == played[..]);
-        let text = next.cloned().or_else(|| random.pick(&turn.board.legal_moves()).cloned());
-        Ok(Choice {
-            text: text.unwrap_or_default(),
-            spent: Duration::ZERO,
-            info: Info::default(),
-            stats: None,
+            Brain::Parrot(games) => Box::new(Parrot::new(games)),
         })
     }
 }

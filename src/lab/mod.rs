@@ -3,6 +3,7 @@
 
 mod arena;
 pub(crate) mod contender;
+mod players;
 pub(crate) mod scored_openings;
 pub(crate) mod solved_openings;
 pub(crate) mod study;
@@ -19,8 +20,7 @@ use crate::base::text::quote_path;
 pub(crate) type Setback = String;
 
 fn save(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Setback> {
-    files::replace(path, &[contents.as_ref()])
-        .map_err(|error| format!("cannot write {}: {error}", quote_path(path)))
+    files::replace(path, &[contents.as_ref()]).map_err(|error| files::unwritable(path, error))
 }
 
 /// The file that is named as `out` with more appended.
@@ -32,9 +32,8 @@ fn beside(out: &Path, extension: &str) -> PathBuf {
 
 /// Refuses to replace a file that does not begin with `start`, as those of its `writer` do.
 fn make_way(path: &Path, start: &str, writer: &str) -> Result<(), Setback> {
-    let is_ours = |old: Vec<u8>| old.is_empty() || old.starts_with(start.as_bytes());
     match fs::symlink_metadata(path) {
-        Ok(found) if !found.is_file() || !fs::read(path).is_ok_and(is_ours) => Err(format!(
+        Ok(found) if !found.is_file() || files::is_foreign(path, start) => Err(format!(
             "{} is there already, and no {writer} wrote it: name another --out",
             quote_path(path)
         )),

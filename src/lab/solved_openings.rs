@@ -14,8 +14,8 @@ use std::time::{Duration, Instant};
 use crate::base::{files, threads};
 use crate::game::connect::{Connect, Move, Position};
 use crate::game::{Game, GameState, Side};
-use crate::solve::connect::book::{Book, BookEntry, canonical};
-use crate::solve::{Bounds, Effort, Options, Resources, Solver, connect};
+use crate::solve::connect::book::{BookEntry, SolvedBook, canonical};
+use crate::solve::{Bounds, Effort, MoveBounds, Resources, Solver, connect};
 
 const SAVE_EVERY: Duration = Duration::from_secs(20);
 /// Neighbours in a list share most of their trees, so one thread takes several.
@@ -52,8 +52,10 @@ impl<'a> Grower<'a> {
         threads: usize,
         bytes: usize,
     ) -> io::Result<Self> {
-        let file = match std::fs::read(path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Book::write(&game, Vec::new()),
+        let file = match std::fs::File::open(path).and_then(files::read_all) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                SolvedBook::write(&game, Vec::new())
+            }
             read => read?,
         };
         let resources = Resources { bytes, threads: 1, book: false, tables: None };
@@ -65,9 +67,9 @@ impl<'a> Grower<'a> {
         Ok(grower)
     }
 
-    fn book(&self) -> io::Result<Book<'_>> {
+    fn book(&self) -> io::Result<SolvedBook<'_>> {
         let stranger = || io::Error::other(format!("it is no book of {}", self.game.spec()));
-        Book::read(&self.game, &self.file).ok_or_else(stranger)
+        SolvedBook::read(&self.game, &self.file).ok_or_else(stranger)
     }
 
     fn save(&self) -> io::Result<()> {
@@ -119,7 +121,7 @@ impl<'a> Grower<'a> {
                 entries.extend(entry);
                 progress(entries.len() - known, missing.len());
                 if saved.elapsed() > SAVE_EVERY {
-                    files::replace(path, &[&Book::write(&game, entries.clone())])?;
+                    files::replace(path, &[&SolvedBook::write(&game, entries.clone())])?;
                     *saved = Instant::now();
                 }
             }
@@ -135,7 +137,7 @@ impl<'a> Grower<'a> {
             })
         })?;
         self.file =
-            Book::write(&game, solved.into_inner().unwrap_or_else(PoisonError::into_inner).0);
+            SolvedBook::write(&game, solved.into_inner().unwrap_or_else(PoisonError::into_inner).0);
         self.save()
     }
 }
@@ -149,7 +151,7 @@ fn solve(
     let score = solver.solve(&state, Bounds::ANY, &effort).exact()?;
     let mut moves = state.moves();
     moves.sort_by_key(|&legal: &Move| (2 * game.column_of(legal) + 1).abs_diff(game.size().width));
-    let mut options = Options::new(&state, &moves);
+    let mut options = MoveBounds::new(&state, &moves);
     let reaches =
         |&at: &usize| options.solve(at, solver, Bounds::around(score), &effort).lower >= score;
     Some(BookEntry::new(game, position, moves[(0..moves.len()).find(reaches)?], score))

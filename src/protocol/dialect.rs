@@ -28,21 +28,23 @@ impl Dialect {
     /// The `UCI_Variant` by which Cute Chess asks for its dialect.
     pub(crate) const CFOUR_VARIANT: &str = "cfour";
 
-    /// The game that is meant if none is named.
-    pub(crate) fn usual_game(self) -> &'static str {
+    /// The game that it implies if none is named.
+    pub(crate) fn usual_game(self) -> Option<&'static str> {
         match self {
-            Self::Standard => "konane",
-            Self::Auale => "oware",
-            Self::Cfour | Self::Letters => "connect4",
+            Self::Standard => None,
+            Self::Auale => Some("oware"),
+            Self::Cfour | Self::Letters => Some("connect4"),
         }
     }
 
     /// The games that the dialect is for, unless the one with this full spec is among them.
     pub(crate) fn misfit(self, spec: &str) -> Option<&'static str> {
+        let goal =
+            spec.strip_prefix("connect").and_then(|rest| number::<u32>(rest.split(':').next()?));
         match self {
             Self::Auale if spec != "oware" => Some("oware"),
             Self::Cfour if spec != "connect4:7x6" => Some("connect4:7x6"),
-            Self::Letters if !spec.starts_with("connect") => Some("Connect N"),
+            Self::Letters if goal.is_none() => Some("Connect N"),
             _ => None,
         }
     }
@@ -132,14 +134,14 @@ impl Dialect {
         list: &str,
     ) -> Result<Vec<String>, LineError> {
         let moves = self.split_moves(board, list);
-        let play = |(place, text): (usize, &str)| {
-            let standard = self.read_move(board, text.into());
-            board.play(&standard).map_err(|cause| {
-                let (text, legal) = (text.into(), self.legal_moves(board));
-                LineError::Move { text, place, cause, legal }
-            })
-        };
-        (1..).zip(moves).map(play).collect()
+        let played =
+            board.play_each(moves, |board, text| board.play(&self.read_move(board, text.into())));
+        played.map_err(|error| match error {
+            LineError::Move { text, place, cause, .. } => {
+                LineError::Move { text, place, cause, legal: self.legal_moves(board) }
+            }
+            other => other,
+        })
     }
 
     /// The standard spelling of a list of moves that could each be played next.

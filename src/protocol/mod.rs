@@ -18,3 +18,6 @@ pub(crate) use values::{Counters, Flavor, NodeKind, Proof, Score, Stats, Verdict
 
 /// The longest command that an engine has to read, in bytes.
 pub(crate) const LONGEST_LINE: usize = 1 << 20;
+
+/// The deepest search. Tables keep a depth in one byte.
+pub(crate) const MOST_PLIES: u32 = 250;

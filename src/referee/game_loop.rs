@@ -20,7 +20,7 @@ pub(crate) fn play(
     mut players: [&mut dyn Player; 2],
 ) -> Result<GameRecord, LineError> {
     let entrants = fixture.engines.map(|engine| &plan.engines[engine]);
-    let mut game = Game::new(rules, opening, entrants.map(|entrant| entrant.limit), plan.margin())?;
+    let mut game = Bout::new(rules, opening, entrants.map(|entrant| entrant.limit), plan.margin())?;
     let begin = |side: Side| {
         players[side].begin_game(plan.seed_for(fixture.id, side)).map_err(|fault| (side, fault))
     };
@@ -57,7 +57,7 @@ pub(crate) fn play(
 }
 
 /// A game under way.
-pub(crate) struct Game {
+pub(crate) struct Bout {
     board: Box<dyn Board>,
     line: PositionLine,
     clocks: Clocks,
@@ -66,7 +66,7 @@ pub(crate) struct Game {
     stats: Vec<MoveStats>,
 }
 
-impl Game {
+impl Bout {
     pub(crate) fn new(
         rules: &dyn Board,
         opening: &PositionLine,

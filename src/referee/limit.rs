@@ -7,9 +7,10 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::base::text::quote;
+use crate::protocol::MOST_PLIES;
 
 /// About a year. No time may be longer, so that sums of times cannot overflow.
-const MOST_SECONDS: u64 = 1 << 25;
+pub(super) const MOST_SECONDS: u64 = 1 << 25;
 
 /// `SECONDS+INCREMENT`
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
@@ -38,6 +39,13 @@ impl Limit {
 
     pub(crate) const fn movetime(millis: u32) -> Self {
         Self { tc: None, movetime: Some(millis), depth: None, nodes: None }
+    }
+
+    pub(super) fn validate(self) -> Result<(), String> {
+        match self.depth.filter(|&plies| plies > MOST_PLIES.into()) {
+            Some(plies) => Err(format!("a depth is {MOST_PLIES} at most, not {plies}")),
+            None => Ok(()),
+        }
     }
 
     /// This limit as a whole, or `fallback` if nothing is set.

@@ -6,9 +6,10 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::files::read_text;
 use crate::base::hash;
 use crate::base::random::{Random, Seed};
-use crate::base::text::{content, number, quote, quote_path, read_file};
+use crate::base::text::{content, number, quote, quote_path};
 use crate::game::{Board, PositionLine, Start};
 use crate::protocol::{PositionFile, parse_position_line};
 
@@ -39,7 +40,7 @@ impl OpeningSource {
         let lower = text.to_ascii_lowercase();
         match (lower.as_str(), lower.strip_prefix("random:")) {
             ("none", _) => Ok(Self::None),
-            ("random", _) => Ok(Self::Auto),
+            ("random" | "auto", _) => Ok(Self::Auto),
             (_, Some(plies)) => number(plies).map(Self::Random).ok_or_else(|| {
                 format!("bad openings {}: write random:PLIES, as in random:6", quote(text))
             }),
@@ -50,7 +51,7 @@ impl OpeningSource {
     fn read(path: &Path, rules: &dyn Board) -> Result<Self, String> {
         let (mut lines, mut positions) = (Vec::new(), PositionFile::new(rules));
         for (number, text) in
-            (1..).zip(read_file(path)?.lines().map(content)).filter(|(_, text)| !text.is_empty())
+            (1..).zip(read_text(path)?.lines().map(content)).filter(|(_, text)| !text.is_empty())
         {
             let line = checked(text, &mut positions, rules)
                 .map_err(|cause| format!("{} line {number}: {cause}", quote_path(path)))?;
@@ -83,7 +84,7 @@ fn checked(
 }
 
 /// The openings in order. Random ones depend on the rules and the seed alone, and are drawn again
-/// rather than stored, so a long match needs no memory for them.
+/// rather than stored, so a long match keeps only a hash of each.
 pub(crate) struct Openings<'a> {
     source: &'a OpeningSource,
     rules: &'a dyn Board,

@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Entrant;
+use super::limit::MOST_SECONDS;
 use super::openings::OpeningSource;
 use super::record::GameId;
 use super::stats::Sprt;
@@ -21,7 +22,7 @@ pub(crate) struct Plan {
     pub(crate) game: String,
     pub(crate) engines: Vec<Entrant>,
     /// Not called `format`, which in a record is the record's version.
-    pub(crate) pairing: Format,
+    pub(crate) pairing: Pairing,
     /// For each pairing. Without it, the match goes on until its SPRT is decided.
     pub(crate) games: Option<u64>,
     pub(crate) seed: Seed,
@@ -36,7 +37,7 @@ pub(crate) struct Plan {
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Format {
+pub(crate) enum Pairing {
     /// Every engine meets every other
     #[default]
     RoundRobin,
@@ -44,13 +45,13 @@ pub(crate) enum Format {
     Gauntlet,
 }
 
-/// The plan when no flag is given. It has a fresh seed.
+/// The plan when no flag is given. It has a fresh seed, and no game yet.
 impl Default for Plan {
     fn default() -> Self {
         Self {
-            game: "konane".into(),
+            game: String::new(),
             engines: Vec::new(),
-            pairing: Format::default(),
+            pairing: Pairing::default(),
             games: None,
             seed: Seed::fresh(),
             openings: OpeningSource::Auto,
@@ -114,7 +115,11 @@ impl Plan {
         if let Some(games) = engine.dialect.misfit(&self.game) {
             return Err(format!("the dialect of {name} is for {games}, not {}", self.game));
         }
+        engine.limit.validate().map_err(|cause| format!("for {name}: {cause}"))?;
         match engine.proto.flavor() {
+            _ if engine.cmd.is_none() && !engine.args.is_empty() => {
+                Err(format!("{name} has an arg=, so it needs a cmd=; Sowstone takes option.NAME="))
+            }
             None if engine.cmd.is_none() => {
                 Err(format!("{name} has proto=line, so it needs a cmd="))
             }
@@ -143,7 +148,7 @@ impl Plan {
     }
 
     pub(crate) fn timeout(&self) -> Duration {
-        Duration::from_millis(self.timeout_ms.min(u32::MAX.into()))
+        Duration::from_millis(self.timeout_ms.min(1000 * MOST_SECONDS))
     }
 
     /// The seed that one side is given in one game.

@@ -124,13 +124,20 @@ impl GameRecord {
     }
 
     pub(crate) fn start(&self) -> Start {
-        self.start.strip_prefix("fen ").map_or(Start::Initial, |fen| Start::Fen(fen.into()))
+        match self.start.split_once(' ') {
+            None if self.start.eq_ignore_ascii_case("startpos") => Start::Initial,
+            Some((word, fen)) if word.eq_ignore_ascii_case("fen") => Start::Fen(fen.into()),
+            // The rules will say what is wrong with it.
+            _ => Start::Fen(self.start.clone()),
+        }
     }
 
     /// The side that lost by a fault, if one did.
     pub(crate) fn forfeited_by(&self) -> Option<Side> {
         match self.result {
-            Outcome::Win(winner) if self.reason != Reason::Rules => Some(!winner),
+            Outcome::Win(winner) if !matches!(self.reason, Reason::Rules | Reason::Other) => {
+                Some(!winner)
+            }
             _ => None,
         }
     }
@@ -177,7 +184,7 @@ pub(crate) enum Reason {
     Time,
     Crash,
     Stall,
-    /// One that a later version wrote.
+    /// One that a later version wrote, or a fault that only `check` looks for.
     #[serde(other)]
     Other,
 }

@@ -1,18 +1,20 @@
 //! Reading a record, one game at a time.
 
-use std::io::BufRead;
+use std::io::{BufRead, Read};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use thiserror::Error;
 
 use super::record::{FORMAT, GameRecord, Header};
-use crate::base::lines::open_input;
+use crate::base::files::{LARGEST_FILE, open_input};
 use crate::base::text::{Printable, quote_path};
 
 /// Every line that the referee writes starts like this.
 const LINE_START: &[u8] = br#"{"type":""#;
 const GAME_START: &[u8] = br#"{"type":"game""#;
+/// The first line may hold a whole file of openings.
+const LONGEST_LINE: u64 = 2 * LARGEST_FILE;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 #[derive(Debug, Error)]
@@ -122,14 +124,17 @@ impl RecordReader {
     fn next_entry(&mut self) -> Result<Option<Entry>, RecordError> {
         loop {
             self.line.clear();
-            let length = self
-                .input
+            let length = (&mut self.input)
+                .take(LONGEST_LINE)
                 .read_until(b'\n', &mut self.line)
                 .map_err(|error| RecordError::new(&self.path, error))?;
             if length == 0 {
                 return Ok(None);
             }
             self.line_number += 1;
+            if length as u64 == LONGEST_LINE {
+                return Err(self.error(format!("it is longer than {} MiB", LONGEST_LINE >> 20)));
+            }
             let entry = match parse(&self.line) {
                 Ok(entry) => entry,
                 Err(_) if self.looks_torn() => {
@@ -173,10 +178,10 @@ fn parse(line: &[u8]) -> Result<Option<Entry>, String> {
     if line.is_empty() || line.starts_with(b"#") {
         return Ok(None);
     }
+    let text = str::from_utf8(line).map_err(|_| "it is not UTF-8 text")?;
     if line.contains(&b'\r') {
         return Err("its lines end in CR alone; save it with LF or CRLF".into());
     }
-    let text = str::from_utf8(line).map_err(|_| "it is not UTF-8 text")?;
     let broken = |error: serde_json::Error| {
         format!("not a line of a record: {}", error.to_string().replace("line 1 ", ""))
     };

@@ -3,16 +3,9 @@
 //! Games come in pairs, one opening played from both sides. A round is one pair for each pairing,
 //! all with the same opening, so a match that is cut short is still balanced.
 
-use std::collections::HashMap;
-use std::fmt;
-use std::str::FromStr;
-
-use serde::{Deserialize, Serialize};
-
 use super::plan::MOST_GAMES;
 use super::record::{GameId, GameRecord};
-use super::{Format, Plan};
-use crate::base::text::{number, quote};
+use super::{Pairing, Plan, Shard};
 
 pub(crate) struct Schedule {
     pairings: Vec<[usize; 2]>,
@@ -33,7 +26,7 @@ impl Schedule {
     /// `plan` must be valid.
     pub(crate) fn new(plan: &Plan) -> Self {
         let count = plan.engines.len();
-        let hosts = if plan.pairing == Format::Gauntlet { 1 } else { count };
+        let hosts = if plan.pairing == Pairing::Gauntlet { 1 } else { count };
         let pairings =
             (0..hosts).flat_map(|host| (host + 1..count).map(move |guest| [host, guest]));
         Self { pairings: pairings.collect(), rounds: plan.games.unwrap_or(MOST_GAMES) / 2 }
@@ -84,82 +77,6 @@ impl Schedule {
             && game.game == plan.game
             && self.fixture(game.id).engines.map(|engine| &plan.engines[engine].name)
                 == [&game.p1, &game.p2]
-    }
-}
-
-/// One of several parts of a match, written `I/N`. Pairs are dealt to the parts in turn.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
-pub(crate) struct Shard {
-    part: u64,
-    parts: u64,
-}
-
-impl Shard {
-    pub(crate) const WHOLE: Self = Self { part: 1, parts: 1 };
-    const MOST_PARTS: u64 = 100_000;
-
-    /// All the parts of which this is one.
-    pub(crate) fn siblings(self) -> impl Iterator<Item = Self> {
-        (1..=self.parts).map(move |part| Self { part, ..self })
-    }
-}
-
-impl FromStr for Shard {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let shard = text
-            .split_once('/')
-            .and_then(|(part, parts)| Some(Self { part: number(part)?, parts: number(parts)? }));
-        shard
-            .filter(|shard| {
-                (1..=shard.parts).contains(&shard.part) && shard.parts <= Self::MOST_PARTS
-            })
-            .ok_or_else(|| {
-                format!(
-                    "bad shard {}: write I/N with I from 1 to N, and N up to {}",
-                    quote(text),
-                    Self::MOST_PARTS
-                )
-            })
-    }
-}
-
-impl TryFrom<String> for Shard {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        text.parse()
-    }
-}
-
-impl From<Shard> for String {
-    fn from(shard: Shard) -> Self {
-        shard.to_string()
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}/{}", self.part, self.parts)
-    }
-}
-
-/// A set of games, at about a bit each.
-#[derive(Default)]
-pub(crate) struct GameSet(HashMap<u64, u64>);
-
-impl GameSet {
-    /// Returns whether the game is new.
-    pub(crate) fn insert(&mut self, id: GameId) -> bool {
-        let is_new = !self.contains(id);
-        *self.0.entry(id.0 / 64).or_default() |= 1 << (id.0 % 64);
-        is_new
-    }
-
-    pub(crate) fn contains(&self, id: GameId) -> bool {
-        self.0.get(&(id.0 / 64)).is_some_and(|word| word >> (id.0 % 64) & 1 == 1)
     }
 }
 

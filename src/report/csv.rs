@@ -14,7 +14,8 @@ pub(crate) enum Rows {
 }
 
 const GAME_COLUMNS: &str = "id,pair,game,p1,p2,result,reason,plies,opening_plies,p1_store,p2_store,start,moves,detail,stderr";
-const MOVE_COLUMNS: &str = "id,ply,player,side,move,opening,ms,depth,nodes,cp,mate";
+const MOVE_COLUMNS: &str =
+    "id,ply,player,side,move,opening,ms,depth,nodes,cp,mate,evals,cutoffs,branching";
 
 pub(crate) struct CsvWriter<W: Write> {
     rows: Rows,
@@ -74,7 +75,7 @@ fn game_row(game: &GameRecord) -> [String; 15] {
     ]
 }
 
-fn move_rows(game: &GameRecord, rules: &dyn Board) -> Result<Vec<[String; 11]>, LineError> {
+fn move_rows(game: &GameRecord, rules: &dyn Board) -> Result<Vec<[String; 14]>, LineError> {
     let mut rows = Vec::new();
     game.replay::<LineError>(rules, |ply, _| {
         rows.push([
@@ -89,6 +90,9 @@ fn move_rows(game: &GameRecord, rules: &dyn Board) -> Result<Vec<[String; 11]>, 
             number(ply.stats.and_then(|stats| stats.nodes)),
             number(ply.stats.and_then(|stats| stats.cp)),
             number(ply.stats.and_then(|stats| stats.mate)),
+            number(ply.stats.and_then(|stats| stats.evals)),
+            number(ply.stats.and_then(|stats| stats.cutoffs)),
+            number(ply.stats.and_then(|stats| stats.branching)),
         ]);
         Ok(())
     })?;

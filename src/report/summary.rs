@@ -26,19 +26,19 @@ pub(crate) struct Summary<'a> {
     pub(super) anchor: &'a str,
     #[serde(flatten)]
     pub(super) head_to_head: Option<HeadToHead>,
-    pub(super) first_player: Record,
+    pub(super) first_player: Showing,
     pairings: Vec<Pairing<'a>>,
     pub(super) circle_count: usize,
     pub(super) circles: Vec<Circle<'a>>,
     pub(super) absent: Vec<&'a Absence>,
     /// The focused player's forfeits.
     #[serde(skip_serializing_if = "Option::is_none")]
-    forfeits: Option<Vec<&'a GameRecord>>,
+    forfeited_games: Option<Vec<&'a GameRecord>>,
     pub(crate) warnings: Vec<String>,
 }
 
 #[derive(Clone, Copy, Serialize)]
-pub(super) struct Record {
+pub(super) struct Showing {
     #[serde(flatten)]
     pub(super) results: Results,
     #[serde(flatten)]
@@ -53,7 +53,7 @@ pub(super) struct Standing<'a> {
     /// By share of the points, from 1. Equal shares have equal ranks.
     pub(super) rank: usize,
     #[serde(flatten)]
-    pub(super) record: Record,
+    pub(super) record: Showing,
     pub(super) forfeits: &'a BTreeMap<Reason, u64>,
 }
 
@@ -84,7 +84,7 @@ pub(super) struct Circle<'a> {
     pub(super) closest: f64,
 }
 
-impl From<Duel> for Record {
+impl From<Duel> for Showing {
     fn from(duel: Duel) -> Self {
         Self { results: duel.results, rating: duel.pairs.rating() }
     }
@@ -107,7 +107,7 @@ impl<'a> Summary<'a> {
             place,
             name: name(place),
             rank: 1 + results.iter().filter(|other| other.score() > results[place].score()).count(),
-            record: Record { results: results[place], rating: ratings[place] },
+            record: Showing { results: results[place], rating: ratings[place] },
             forfeits: &tally.players[place].forfeits,
         };
         let pairing = |[one, other]: [usize; 2]| {
@@ -120,14 +120,16 @@ impl<'a> Summary<'a> {
                 .filter_map(|at| tally.duel(places[at], places[(at + 1) % 3]).results.score());
             Circle { players: places.map(name), closest: scores.fold(1.0, f64::min) }
         };
-        let mut circles: Vec<_> = stats::circles(count, &duels)
-            .into_iter()
-            .filter(|places| concerns(places))
-            .map(circle)
-            .collect();
-        let circle_count = circles.len();
-        circles.sort_by(|one, other| other.closest.total_cmp(&one.closest));
-        circles.truncate(CIRCLES_LISTED);
+        let (mut circles, mut circle_count) = (Vec::<Circle>::new(), 0);
+        stats::each_circle(count, &duels, |places| {
+            if concerns(&places) {
+                let found = circle(places);
+                circles
+                    .insert(circles.partition_point(|kept| kept.closest >= found.closest), found);
+                circles.truncate(CIRCLES_LISTED);
+                circle_count += 1;
+            }
+        });
         Self {
             tally,
             focus,
@@ -144,7 +146,7 @@ impl<'a> Summary<'a> {
                 .iter()
                 .filter(|absence| concerns(tally.place_of(&absence.name).as_slice()))
                 .collect(),
-            forfeits: focus.map(|focus| tally.players[focus].evidence.values().collect()),
+            forfeited_games: focus.map(|focus| tally.players[focus].evidence.values().collect()),
             warnings: repeats_warning(tally).into_iter().collect(),
         }
     }

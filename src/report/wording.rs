@@ -1,7 +1,7 @@
 //! The tables and sentences that the terminal and the page have in common. Nothing here escapes.
 
 use super::Summary;
-use super::summary::{HeadToHead, Record, Standing};
+use super::summary::{HeadToHead, Showing, Standing};
 use super::table::Align::{Left, Right};
 use super::table::Table;
 use crate::game::Side;
@@ -32,7 +32,7 @@ fn elo(value: Option<f64>) -> String {
 
 const RECORD_COLUMNS: [&str; 7] = ["games", "won", "drawn", "lost", "score", "Elo", "+/-"];
 
-fn record_cells(Record { results, rating }: Record) -> Vec<String> {
+fn record_cells(Showing { results, rating }: Showing) -> Vec<String> {
     let counts = [results.games(), results.wins, results.draws, results.losses]
         .map(|count| count.to_string());
     counts
@@ -119,14 +119,14 @@ impl Summary<'_> {
         let mut remarks =
             vec![format!("Elo is measured from {}; +/- is the 95% error.", self.anchor)];
         let is_unrated =
-            |Record { results, rating }: Record| results.games() > 0 && rating.elo.is_none();
+            |Showing { results, rating }: Showing| results.games() > 0 && rating.elo.is_none();
         if self.players.iter().any(|standing| is_unrated(standing.record)) {
             remarks.push("Elo cannot be estimated where one side won every game.".into());
         }
         if self.focus.is_some() || self.games == 0 {
             return remarks;
         }
-        let Record { results, rating } = self.first_player;
+        let Showing { results, rating } = self.first_player;
         let advantage =
             rating.elo_error.map(|error| format!(", or {} +/- {error:.1} Elo", elo(rating.elo)));
         remarks.push(format!(

@@ -1,8 +1,9 @@
 //! Turns the limits of a `go` into the moments at which a search ends.
 
+use crate::protocol::MOST_PLIES;
 use std::time::{Duration, Instant};
 
-use super::{MAX_DEPTH, Signals, Tactics, Task};
+use super::{Signals, Tactics, Task};
 
 /// The search when `go` names no limit.
 const DEFAULT_MOVETIME: Duration = Duration::from_secs(1);
@@ -74,7 +75,9 @@ impl<'a> Watch<'a> {
         let last_start = |(time, _)| if task.choices.len() > 1 { time } else { Duration::ZERO };
         Self {
             signals: task.signals,
-            depth: limits.depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH.into()) as u32),
+            depth: limits
+                .depth
+                .map_or(MOST_PLIES, |depth| depth.clamp(1, MOST_PLIES.into()) as u32),
             nodes: limits.nodes,
             last_start: clocked.map(last_start),
             deadline: fixed.into_iter().chain(clocked.map(|(_, deadline)| deadline)).min(),

@@ -22,9 +22,6 @@ pub(crate) use value::Value;
 use crate::game::{Game, GameState};
 use crate::protocol::{Counters, Limits, Score, Verdict, Visit};
 
-/// No search goes deeper than this many plies.
-pub(crate) const MAX_DEPTH: u32 = 250;
-
 /// One request for a move.
 pub(crate) struct Task<'a, G: Game> {
     pub(crate) state: &'a GameState<G>,

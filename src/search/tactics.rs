@@ -8,7 +8,7 @@ use crate::game::{Game, Side};
 pub enum Foresight {
     /// Nothing.
     Open,
-    /// With best play the side to move wins in exactly this many plies.
+    /// With best play the side to move wins in exactly this many plies, which is under 1,000.
     WinIn(u32),
     /// With best play it loses in exactly this many plies.
     LossIn(u32),
@@ -16,7 +16,8 @@ pub enum Foresight {
     Winner(Side),
 }
 
-/// Hints for the tuned search. Every one has a default.
+/// Hints for the tuned search. Every one has a default, so an empty `impl` will do, as in the
+/// [crate's example](crate). The one that pays first is [`move_code`](Self::move_code).
 pub trait Tactics: Game {
     /// One more than the highest [`move_code`](Self::move_code); at most 65,536.
     const MOVE_CODES: usize = 1 << 10;
@@ -25,7 +26,8 @@ pub trait Tactics: Game {
     const TABLE_DEPTH: u32 = 1;
 
     /// A number that tells a move from the others in its position. The search remembers good moves
-    /// by it, so moves that are alike in different positions should share a code.
+    /// by it, so moves that are alike in different positions should share a code. The default is
+    /// the move's place in the list, which is slow and says little.
     fn move_code(&self, position: &Self::Position, legal: Self::Move) -> u16 {
         self.moves(position).take_while(|&listed| listed != legal).count() as u16
     }
@@ -36,14 +38,14 @@ pub trait Tactics: Game {
         self.candidates(position).find(|&legal| self.move_code(position, legal) == code)
     }
 
-    /// The moves worth trying. A best move must be among them.
+    /// The moves worth trying. A best move must be among them, even if all lose.
     #[inline(always)]
     fn candidates(&self, position: &Self::Position) -> impl Iterator<Item = Self::Move> {
         self.moves(position)
     }
 
-    /// How good a move looks before it is made. Higher is tried first. What the search has learnt
-    /// about the move adds or takes up to 1,000, and each cp of the estimate after it adds 8.
+    /// How good a move looks before it is made. Higher is tried first. Some hundreds nudge the
+    /// order that the search would choose, and a million, the most either way, overrules it.
     #[inline(always)]
     fn promise(&self, _position: &Self::Position, _legal: Self::Move) -> i32 {
         0
@@ -55,7 +57,8 @@ pub trait Tactics: Game {
         Foresight::Open
     }
 
-    /// The pieces that are still in play, in a game that has endgame tables by their number.
+    /// The pieces that are still in play. It is not for other crates, whose games have no tables.
+    #[doc(hidden)]
     #[inline(always)]
     fn pieces(&self, _position: &Self::Position) -> u32 {
         u32::MAX

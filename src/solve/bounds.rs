@@ -43,9 +43,11 @@ impl Bounds {
         Self { lower: clamp(self.lower), upper: clamp(self.upper) }
     }
 
-    /// Whether nothing is left to find out inside `window`.
+    /// Whether nothing is left to find out inside `window`. So it is with bounds that contradict each
+    /// other, which a table with wrong values can give.
     pub(crate) fn settles(self, window: Self) -> bool {
-        self.seen_through(window).exact().is_some()
+        let Self { lower, upper } = self.seen_through(window);
+        lower >= upper
     }
 
     /// What both know together.

@@ -9,7 +9,7 @@ use super::{Bounds, Effort, Resources, Solver};
 use crate::base::hash;
 use crate::game::{Game, GameState, Outcome, Side};
 
-/// Keeps the recursion well inside a thread's stack.
+/// No round goes deeper, which bounds the recursion.
 const DEEPEST: u32 = 1000;
 const NODES_BETWEEN_LOOKS: u64 = 256;
 

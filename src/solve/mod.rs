@@ -21,7 +21,7 @@ use std::sync::Arc;
 pub(crate) use bounds::Bounds;
 pub(crate) use deepening::by_rules_alone;
 pub(crate) use effort::Effort;
-pub(crate) use moves::Options;
+pub(crate) use moves::MoveBounds;
 
 use crate::game::{Game, GameState};
 

@@ -7,14 +7,14 @@ use crate::game::{Game, GameState};
 const FIRST_ROUND_NODES: u64 = 256;
 
 /// Some legal moves of a position, and what is proven of the score after each, for its mover.
-pub(crate) struct Options<'a, G: Game> {
+pub(crate) struct MoveBounds<'a, G: Game> {
     state: &'a GameState<G>,
     moves: Vec<(G::Move, Bounds)>,
     /// A stored move, which is played however the others stand.
     favourite: Option<G::Move>,
 }
 
-impl<'a, G: Game> Options<'a, G> {
+impl<'a, G: Game> MoveBounds<'a, G> {
     pub(crate) fn new(state: &'a GameState<G>, moves: &[G::Move]) -> Self {
         let moves = moves.iter().map(|&legal| (legal, Bounds::ANY)).collect();
         Self { state, moves, favourite: None }
@@ -134,7 +134,8 @@ impl<'a, G: Game> Options<'a, G> {
                     return;
                 }
             }
-            if settled || is_enough(self.best()) || effort.is_spent() {
+            // A solver that has given up would be asked for ever.
+            if settled || is_enough(self.best()) || effort.is_spent() || nodes == u64::MAX {
                 return;
             }
             nodes = nodes.saturating_mul(4);

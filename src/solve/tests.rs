@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Bounds, Effort, NewSolver, Options, Resources, by_rules_alone, connect, konane};
+use super::{Bounds, Effort, MoveBounds, NewSolver, Resources, by_rules_alone, connect, konane};
 use crate::base::bits::{Bits, U256};
 use crate::base::random::{Random, Seed};
 use crate::game::connect::Connect;
@@ -70,7 +70,7 @@ fn compare<G: Game>(
         assert_eq!(weak.seen_through(Bounds::SIGN).exact(), Some(score.signum()), "{place}");
         assert!((weak.lower..=weak.upper).contains(&score), "{place}");
         assert_eq!(solver.solve(&state, Bounds::ANY, &effort).exact(), Some(score), "{place}");
-        let mut options = Options::new(&state, &state.moves());
+        let mut options = MoveBounds::new(&state, &state.moves());
         options.solve_all(&mut *solver, Bounds::ANY, &effort);
         for (legal, bounds) in options.iter() {
             assert_eq!(bounds.exact(), Some(-plain.score(&game.play(position, legal))), "{place}");

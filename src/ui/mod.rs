@@ -18,6 +18,7 @@ pub(crate) use review::{Grade, Reviewed, review};
 pub(crate) use seat::{Seat, Ticket};
 pub(crate) use story::{Stories, Story};
 pub(crate) use terminal::{Moment, Terminal, Trouble};
+pub(crate) use typing::{play_typed, understand};
 pub(crate) use web::Server;
 pub(crate) use wording::side_names;
 

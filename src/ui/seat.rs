@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::base::random::Seed;
 use crate::game::{Board, PositionLine};
-use crate::referee::game_loop::Game;
+use crate::referee::game_loop::Bout;
 use crate::referee::process::Launcher;
 use crate::referee::record::Absence;
 use crate::referee::{Choice, EnginePlayer, Entrant, Limit, Onlooker, Plan, Player};
@@ -75,7 +75,7 @@ impl<'a> Seat<'a> {
     ) -> Result<Choice, String> {
         let limits = [self.entrant.limit.or(limit); 2];
         let mut judge =
-            Game::new(rules, line, limits, MARGIN).map_err(|error| error.to_string())?;
+            Bout::new(rules, line, limits, MARGIN).map_err(|error| error.to_string())?;
         let is_new = self.game.replace(game) != Some(game);
         let choice = judge.take_turn(|turn| {
             if is_new {

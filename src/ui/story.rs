@@ -4,6 +4,7 @@ use std::io::BufRead;
 use std::path::Path;
 
 use super::ogn;
+use crate::base::files::read_all;
 use crate::base::random::Seed;
 use crate::base::text::{content, decode};
 use crate::game::{Board, LineError, PositionLine, Side};
@@ -109,8 +110,7 @@ impl Stories {
         if first_line(head).starts_with('{') {
             return Ok(Self::Record(Box::new(RecordReader::new(path, input)?)));
         }
-        let mut bytes = Vec::new();
-        input.read_to_end(&mut bytes).map_err(|error| refuse(&error))?;
+        let bytes = read_all(input).map_err(|error| refuse(&error))?;
         let stories = ogn::read(&decode(&bytes).map_err(|cause| refuse(&cause))?);
         Ok(Self::Ogn(stories.map_err(|cause| refuse(&cause))?.into_iter()))
     }

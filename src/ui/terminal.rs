@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::wording::{ending, side_names};
-use super::{Analyst, Seat, typing};
+use super::{Analyst, Seat, play_typed, understand};
 use crate::base::lines::Line;
 use crate::base::random::Seed;
 use crate::base::text::{Printable, content, quote};
@@ -54,10 +54,8 @@ pub(crate) struct Moment {
 impl Moment {
     pub(crate) fn new(rules: &dyn Board, opening: PositionLine) -> Result<Self, LineError> {
         let mut board = opening.start.board(rules)?;
-        let line = PositionLine {
-            moves: typing::play_all(&mut *board, &opening.moves)?.join(" "),
-            ..opening
-        };
+        let line =
+            PositionLine { moves: play_typed(&mut *board, &opening.moves)?.join(" "), ..opening };
         Ok(Self { board, line, work: Vec::new() })
     }
 
@@ -94,7 +92,7 @@ impl<W: Write> Terminal<'_, W> {
                     Some(before) => now = self.replies(before, seed)?,
                     None => writeln!(self.out, "You have no move to take back.")?,
                 },
-                _ => match typing::understand(&*now.board, &typed) {
+                _ => match understand(&*now.board, &typed) {
                     Ok(legal) => {
                         writeln!(self.out, "You play {legal}.")?;
                         let next = now.after(&legal, None);

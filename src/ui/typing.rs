@@ -1,13 +1,12 @@
 //! Moves as people type them.
 
-use crate::base::text::number;
-use crate::game::{Board, IllegalMove, LineError, Scene, Side};
+use crate::game::{Board, IllegalMove, LineError, Scene, Side, split_square};
 
 /// A column from 0 and a rank from 1.
-type Square = (i32, i32);
+type Square = (u32, u32);
 
 /// The legal move that `typed` means, as the game spells it.
-pub(super) fn understand(board: &dyn Board, typed: &str) -> Result<String, IllegalMove> {
+pub(crate) fn understand(board: &dyn Board, typed: &str) -> Result<String, IllegalMove> {
     let attempt = |text: &str| board.duplicate().play(text);
     let (typed, lower) = (typed.trim(), typed.trim().to_ascii_lowercase());
     match (board.scene(), lower.as_bytes()) {
@@ -31,7 +30,7 @@ pub(super) fn understand(board: &dyn Board, typed: &str) -> Result<String, Illeg
 }
 
 /// Plays a list of moves, in which jumps may be written as `d2-d6` or `(24 44 64)`.
-pub(super) fn play_all(board: &mut dyn Board, list: &str) -> Result<Vec<String>, LineError> {
+pub(crate) fn play_typed(board: &mut dyn Board, list: &str) -> Result<Vec<String>, LineError> {
     if !matches!(board.scene(), Some(Scene::Squares { .. })) {
         return board.play_all(list);
     }
@@ -39,11 +38,7 @@ pub(super) fn play_all(board: &mut dyn Board, list: &str) -> Result<Vec<String>,
     for (part, is_bracketed) in list.split(['(', ')']).zip([false, true].into_iter().cycle()) {
         moves.extend(if is_bracketed { vec![part] } else { board.split_moves(part) });
     }
-    let play = |(place, typed)| {
-        let played = understand(board, typed).and_then(|legal| board.play(&legal));
-        played.map_err(|cause| board.refusal(typed, place, cause))
-    };
-    (1..).zip(moves).map(play).collect()
+    board.play_each(moves, |board, typed| board.play(&understand(board, typed)?))
 }
 
 /// The squares of `d2d6`, `d2-d4-d6`, `d2 x d6`, `d2 to d6` or Bryn Mawr's `(24 44 64)`, which has
@@ -57,10 +52,9 @@ fn squares(text: &str) -> Option<Vec<Square>> {
             found.push(((column - b'1').into(), (row - b'0').into()));
             continue;
         }
-        while let Some(letter) = word.bytes().next() {
-            let (rank, rest) =
-                word[1..].split_at(word[1..].bytes().take_while(u8::is_ascii_digit).count());
-            found.push((letter.checked_sub(b'a')?.into(), number(rank)?));
+        while !word.is_empty() {
+            let (column, rank, rest) = split_square(word)?;
+            found.push((column, rank));
             word = rest;
         }
     }
@@ -113,7 +107,7 @@ mod tests {
 
     #[test]
     fn a_list_may_mix_the_ways() {
-        let played = play_all(&mut *board("konane", "startpos"), "54, e5 (34 54) g5-e5");
+        let played = play_typed(&mut *board("konane", "startpos"), "54, e5 (34 54) g5-e5");
         assert_eq!(played.unwrap(), ["d5", "e5", "d3d5", "g5e5"]);
     }
 

@@ -70,3 +70,13 @@ fn a_book_that_does_not_grow_is_left_alone_and_a_small_game_runs_out() {
     assert!(book("--game oware --positions 1", file.path()).stdout.starts_with("1 positions"));
     assert_eq!(fs::read_to_string(&file).unwrap(), mine);
 }
+
+#[test]
+fn the_sample_of_solved_openings_is_read_whole() {
+    let (sample, folder) =
+        ("tests/data/solved-openings-format-1.book", tempfile::tempdir().unwrap());
+    fs::copy(sample, folder.path().join("book")).unwrap();
+    let run = book("--game connect4:4x4 --all-plies 0 --plies 0", &folder.path().join("book"));
+    assert_eq!(run.code, Some(0), "{}", run.stderr);
+    assert!(fs::read(folder.path().join("book")).unwrap() == fs::read(sample).unwrap());
+}

@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use super::{command, common, lab, succeed};
 
-const SMALL: &str = "train --game kalah kalah:6x3 --seeds 4 --positions 2000 --nodes 20";
+const SMALL: &str = "train --game kalah kalah:6x3 --table-seeds 4 --positions 2000 --nodes 20";
 
 #[test]
 fn a_network_does_not_depend_on_threads_cpu_or_stops() {

@@ -203,3 +203,15 @@ fn bad_usage_exits_with_2_and_says_what_would_work() {
         arena.refuses(&format!("match {flags}"), 2, advice);
     }
 }
+
+/// A record names only the seed, so resuming or merging one depends on this.
+#[test]
+fn the_openings_of_a_seed_never_change() {
+    let (arena, pinned) = (Arena::new(), include_str!("../data/openings-seed-7.txt"));
+    for &[first, last] in Vec::from_iter(pinned.lines()).as_chunks().0 {
+        let game = first.split(' ').next().unwrap();
+        let drawn = arena.run(&format!("openings --game {game} --count 300 --seed 7")).stdout;
+        let drawn = Vec::from_iter(drawn.lines().map(|line| format!("{game} {line}")));
+        assert_eq!([&drawn[0], &drawn[299]], [first, last]);
+    }
+}

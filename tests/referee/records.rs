@@ -137,6 +137,6 @@ fn the_sample_of_format_1_opens_whole_with_or_without_unknown_fields() {
     );
     assert_eq!(
         arena.summary("report r").to_string(),
-        summary.to_string().replace("{\"crash\":4}", "{\"other\":4}")
+        summary.to_string().replace("{\"crash\":4}", "{}")
     );
 }

@@ -8,6 +8,8 @@ use crate::eval::{Evaluation, Neutral};
 use crate::search::Tactics;
 
 /// What agents know about a game. With the defaults they search it blindly, but correctly.
+///
+/// The [crate's example](crate) implements it.
 pub trait Knowledge: Tactics {
     /// The built-in evaluation.
     fn evaluation(&self) -> impl Evaluation<Self> {

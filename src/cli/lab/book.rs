@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
 
-use super::Cores;
+use crate::base::capacity;
 use crate::base::text::quote_path;
 use crate::catalog::{Catalog, Entry};
+use crate::cli::values::{self, Cores};
 use crate::cli::{Failure, progress};
 use crate::game::connect::{Connect, bits_needed};
 use crate::lab::scored_openings::Growing;
 use crate::lab::solved_openings::{Grower, Shape};
-use crate::solve::connect::book::Book;
+use crate::solve::connect::book::SolvedBook;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,7 +35,7 @@ pub(super) struct BookArgs {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Solved: hold every position up to this ply [default: 4]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=52))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=12))]
     all_plies: Option<u32>,
     /// Solved: hold the positions up to this ply that a player who follows the book can meet [default: 14]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=52))]
@@ -48,8 +49,17 @@ pub(super) struct BookArgs {
     #[command(flatten)]
     cores: Cores,
     /// The size of each thread's table [default: 512 if solved, 64 if scored]
-    #[arg(long, value_name = "MB", value_parser = value_parser!(u32).range(1..=1 << 20))]
-    hash: Option<u32>,
+    #[arg(long, value_name = "MB", value_parser = values::megabytes())]
+    hash: Option<u64>,
+}
+
+impl BookArgs {
+    /// The size of each thread's table, if there is memory for them all.
+    fn megabytes(&self, usual: u64) -> Result<usize, Failure> {
+        let (each, threads) = (self.hash.unwrap_or(usual), self.cores.count() as u64);
+        let refuse = |cause| Failure::Usage(format!("{cause}: lower --hash or --threads"));
+        capacity::afford(each * threads).map(|_| each as usize).map_err(refuse)
+    }
 }
 
 pub(super) fn run(catalog: &Catalog, arguments: &BookArgs) -> Result<(), Failure> {
@@ -58,7 +68,7 @@ pub(super) fn run(catalog: &Catalog, arguments: &BookArgs) -> Result<(), Failure
     let usual = format!("{}.book", spec.split(':').next().unwrap_or_default()).into();
     let out = arguments.out.clone().unwrap_or(usual);
     let fits = |game: &&Connect<u64>| {
-        bits_needed(game.size(), game.goal()).is_ok_and(|bits| bits <= Book::BOARD_BITS)
+        bits_needed(game.size(), game.goal()).is_ok_and(|bits| bits <= SolvedBook::BOARD_BITS)
     };
     let count = match board.state().map(|state| state.game()).filter(fits) {
         Some(_) if arguments.positions.is_some() || arguments.nodes.is_some() => {
@@ -89,7 +99,7 @@ fn solve(game: &Connect<u64>, arguments: &BookArgs, out: &Path) -> Result<usize,
         all_plies: arguments.all_plies.unwrap_or(4),
         own_plies: arguments.plies.unwrap_or(14),
     };
-    let bytes = (arguments.hash.unwrap_or(512) as usize).saturating_mul(1 << 20);
+    let bytes = arguments.megabytes(512)? << 20;
     let count = Grower::open(game.clone(), out, arguments.cores.count(), bytes)
         .and_then(|grower| grower.grow(shape, &show));
     bar.finish_and_clear();
@@ -101,7 +111,7 @@ fn score(game: &Entry, arguments: &BookArgs, out: &Path) -> Result<usize, Failur
         game,
         positions: arguments.positions.unwrap_or(1000) as usize,
         nodes: arguments.nodes.unwrap_or(10_000_000),
-        hash_megabytes: arguments.hash.unwrap_or(64) as usize,
+        hash_megabytes: arguments.megabytes(64)?,
     };
     arguments.cores.claim()?;
     let template = "{wide_bar} {pos}/{len} positions, {elapsed}";

@@ -7,10 +7,10 @@ use std::time::Duration;
 use clap::builder::PossibleValuesParser;
 use clap::{Args, value_parser};
 
-use super::Cores;
 use crate::base::random::Seed;
 use crate::base::text::{Printable, number};
 use crate::catalog::Catalog;
+use crate::cli::values::Cores;
 use crate::cli::{Failure, progress};
 use crate::lab::study::{self, Design, STUDIES};
 use crate::referee::Entrant;

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 
-use super::Cores;
 use crate::base::random::Seed;
 use crate::base::text::quote_path;
 use crate::catalog::Catalog;
+use crate::cli::values::Cores;
 use crate::cli::{Failure, progress};
 use crate::lab::train::{PARTS, Training};
 
@@ -40,7 +40,7 @@ pub(super) struct TrainArgs {
     nodes: u32,
     /// In a sowing game, play with endgame tables up to this many seeds
     #[arg(long, value_name = "N", default_value_t = 16, value_parser = value_parser!(u32).range(..=24))]
-    seeds: u32,
+    table_seeds: u32,
     /// The same seed and flags give the same network, on any number of threads
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -68,7 +68,7 @@ impl TrainArgs {
             rounds: self.rounds,
             examples: self.positions as usize,
             nodes: self.nodes.into(),
-            table_seeds: self.seeds,
+            table_seeds: self.table_seeds,
             seed: Seed(self.seed),
         })
     }

@@ -5,16 +5,16 @@ use std::path::PathBuf;
 
 use clap::{ArgMatches, Args, value_parser};
 
-use super::Cores;
 use crate::agent::Level;
 use crate::base::random::Seed;
 use crate::base::text::quote_path;
 use crate::catalog::Catalog;
+use crate::cli::values::Cores;
 use crate::cli::{Failure, progress};
 use crate::lab::contender::Contender;
 use crate::lab::tune::{Grain, Method, Start, Tuning};
+use crate::protocol::MOST_PLIES;
 use crate::referee::{Entrant, Limit};
-use crate::search::MAX_DEPTH;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -114,7 +114,7 @@ impl TuneArgs {
             let is_limited = entrant
                 .option("Level")
                 .is_some_and(|level| level.parse().is_ok_and(|level| Level(level) != Level::FULL));
-            let depth = if is_limited { MAX_DEPTH } else { depth };
+            let depth = if is_limited { MOST_PLIES } else { depth };
             let limit = entrant.limit.or(Limit { depth: Some(depth.into()), ..Limit::default() });
             Contender::new(&game, Entrant { limit, ..entrant })
         };

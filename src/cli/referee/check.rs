@@ -4,11 +4,12 @@ use std::io::{self, Write};
 
 use clap::Args;
 
-use super::flags::{ENGINE_KEYS, TimingArgs};
+use super::flags::TimingArgs;
 use crate::base::random::Seed;
 use crate::base::text::Printable;
 use crate::catalog::Catalog;
 use crate::cli::Failure;
+use crate::cli::values::{ENGINE_KEYS, USUAL_GAME};
 use crate::referee::check::{self, Finding};
 use crate::referee::{Entrant, Plan};
 
@@ -21,7 +22,7 @@ Example:
 #[command(after_help = format!("{ENGINE_KEYS}\n\n{EXAMPLE}"))]
 pub(super) struct CheckArgs {
     /// The game
-    #[arg(long, value_name = "SPEC", default_value = "konane")]
+    #[arg(long, value_name = "SPEC", default_value = USUAL_GAME)]
     game: String,
     /// The engine; see the keys below
     #[arg(long, num_args = 0.., value_name = "KEY=VALUE", required = true, action = clap::ArgAction::Set)]

@@ -7,7 +7,8 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use toml::{Table, Value};
 
 use super::flags::MatchArgs;
-use crate::base::text::{quote, quote_path, read_file};
+use crate::base::files::read_text;
+use crate::base::text::{quote, quote_path};
 use crate::cli::Failure;
 use crate::referee::Limit;
 
@@ -21,7 +22,7 @@ pub(super) fn apply(
     let Some(path) = &typed.config else { return Ok((typed, matches.clone())) };
     let refuse =
         |cause: String| Failure::Usage(format!("in {}: {}", quote_path(path), cause.trim_end()));
-    let table: Table = read_file(path)
+    let table: Table = read_text(path)
         .map_err(Failure::Usage)?
         .parse()
         .map_err(|error: toml::de::Error| refuse(error.to_string()))?;
@@ -64,12 +65,10 @@ fn flag_words(flag: &str, value: &Value) -> Result<Vec<String>, String> {
             let mut keys = keys.clone();
             let mut words = vec![format!("--{flag}")];
             if flag == "engines" {
-                words.push(scalar(
-                    "pattern",
-                    &keys
-                        .remove("pattern")
-                        .ok_or("[[engines]] needs a pattern, such as \"class/*\"")?,
-                )?);
+                let key = keys.keys().find(|key| key.eq_ignore_ascii_case("pattern")).cloned();
+                let pattern = key.and_then(|key| keys.remove(&key));
+                let pattern = pattern.ok_or("[[engines]] needs a pattern, such as \"class/*\"")?;
+                words.push(scalar("pattern", &pattern)?);
             }
             keys.iter().try_for_each(|(key, value)| engine_words(key, value, &mut words))?;
             words
@@ -81,7 +80,7 @@ fn flag_words(flag: &str, value: &Value) -> Result<Vec<String>, String> {
 
 fn engine_words(key: &str, value: &Value, words: &mut Vec<String>) -> Result<(), String> {
     // A list and a table read better in the plural.
-    let key = match key {
+    let key = match key.to_ascii_lowercase().as_str() {
         "args" => "arg",
         "options" => "option",
         _ => key,

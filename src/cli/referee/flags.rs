@@ -8,21 +8,12 @@ use clap::{Args, Parser};
 use crate::base::random::Seed;
 use crate::catalog::Catalog;
 use crate::cli::Failure;
+use crate::cli::values::{self, ENGINE_KEYS};
 use crate::referee::openings::OpeningSource;
 use crate::referee::stats::Sprt;
-use crate::referee::{Entrant, Format, Limit, Plan, Shard, TimeControl, parse_seconds};
+use crate::referee::{Entrant, Limit, Pairing, Plan, Shard, TimeControl};
 
 const DEFAULT_GAMES: u64 = 100;
-
-pub(in crate::cli) const ENGINE_KEYS: &str = "\
-Engine keys:
-  name=NAME                   what to call it
-  cmd=PROGRAM arg=A dir=DIR   a program, never run through a shell; without cmd= it is Sowstone
-  option.NAME=VALUE           set an option that the engine lists; agent= and eval= for short
-  tc= movetime= depth= nodes= replace the match's limit for this engine
-  proto=ugi|uci|line          line: each turn it reads FEN<TAB>MOVES<TAB>MS and prints a move
-  dialect=auale|cfour|letters another program's notation
-  restart=never|game|move     when it gets a fresh process";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -57,7 +48,7 @@ pub(super) struct MatchArgs {
     openings: Option<String>,
     /// Who meets whom, with more than two engines [default: round-robin]
     #[arg(long, ignore_case = true)]
-    format: Option<Format>,
+    format: Option<Pairing>,
     /// Decides the openings and the engines' seeds [default: a fresh one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -117,15 +108,15 @@ pub(super) struct SprtArgs {
     #[arg(long, value_name = "ELO0:ELO1", allow_hyphen_values = true, value_parser = elo_bounds)]
     sprt: Option<(f64, f64)>,
     /// The test's chance of accepting ELO1 when ELO0 is true
-    #[arg(long, value_name = "CHANCE", default_value_t = 0.05)]
+    #[arg(long, value_name = "CHANCE", default_value_t = 0.05, requires = "sprt")]
     alpha: f64,
     /// Its chance of accepting ELO0 when ELO1 is true
-    #[arg(long, value_name = "CHANCE", default_value_t = 0.05)]
+    #[arg(long, value_name = "CHANCE", default_value_t = 0.05, requires = "sprt")]
     beta: f64,
 }
 
 fn timeout_millis(text: &str) -> Result<u64, &'static str> {
-    let timeout = parse_seconds(text).filter(|timeout| !timeout.is_zero());
+    let timeout = Some(values::seconds(text)?).filter(|timeout| !timeout.is_zero());
     timeout.map(|timeout| timeout.as_millis() as u64).ok_or("it takes a number of seconds above 0")
 }
 
@@ -173,7 +164,13 @@ impl MatchArgs {
             ));
         }
         let base = self.timing.applied_to(resumed.cloned().unwrap_or_default());
-        let rules = super::rules(catalog, self.game.as_ref().unwrap_or(&base.game))?;
+        let rules = super::rules(
+            catalog,
+            self.game
+                .as_deref()
+                .or(resumed.map(|plan| &*plan.game))
+                .unwrap_or(catalog.usual_game()),
+        )?;
         let (limit, sprt) = (self.timing.limit(), self.sprt.test().or(base.sprt));
         let engines = match entrants {
             [] => base

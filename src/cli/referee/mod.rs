@@ -4,17 +4,17 @@ mod check;
 mod config;
 mod engines;
 mod flags;
-mod play;
+mod ledger;
+mod openings;
+mod replay;
 mod report;
-mod show;
+mod run_match;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 
-pub(super) use self::flags::ENGINE_KEYS;
-use super::engine::Child;
-use super::{Failure, tell};
+use super::{Failure, program, tell};
 use crate::base::text::Printable;
 use crate::catalog::Catalog;
 use crate::game::Board;
@@ -37,27 +37,22 @@ enum Command {
     Match(Box<flags::MatchArgs>),
     Report(report::ReportArgs),
     Check(check::CheckArgs),
-    Replay(show::ReplayArgs),
-    Openings(show::OpeningsArgs),
-    #[command(flatten)]
-    Child(Child),
+    Replay(replay::ReplayArgs),
+    Openings(openings::OpeningsArgs),
 }
 
-/// Runs the `sowstone-referee` command on the games of `catalog`.
+/// Runs the `sowstone-referee` command on the games of `catalog`, as [`engine_main`](crate::engine_main) does.
 pub fn referee_main(catalog: Catalog) -> ExitCode {
-    let matches = Cli::command().get_matches();
-    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    super::run(|| match cli.command {
+    program::run(catalog, |catalog, cli: Cli, matches| match cli.command {
         Command::Match(typed) => {
             let (arguments, matches) =
-                config::apply(*typed, matches.subcommand_matches("match").unwrap_or(&matches))?;
-            play::run(&catalog, &arguments, &engines::entrants(&matches)?)
+                config::apply(*typed, matches.subcommand_matches("match").unwrap_or(matches))?;
+            run_match::run(&catalog, &arguments, &engines::entrants(&matches)?)
         }
         Command::Report(arguments) => report::run(&catalog, &arguments),
         Command::Check(arguments) => check::run(&catalog, &arguments),
-        Command::Replay(arguments) => show::replay(&catalog, &arguments),
-        Command::Openings(arguments) => show::openings(&catalog, &arguments),
-        Command::Child(child) => child.run(catalog),
+        Command::Replay(arguments) => replay::run(&catalog, &arguments),
+        Command::Openings(arguments) => openings::run(&catalog, &arguments),
     })
 }
 

@@ -1,14 +1,15 @@
 //! `sowstone-referee report`
 
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::flags::SprtArgs;
 use super::warn;
-use crate::base::text::{Printable, quote, quote_path};
+use crate::base::files;
+use crate::base::text::{Printable, quote};
 use crate::catalog::Catalog;
 use crate::cli::Failure;
 use crate::referee::Tally;
@@ -124,15 +125,9 @@ fn focus_on(name: &str, tally: &mut Tally) -> Result<usize, Failure> {
 
 /// Replaces an earlier report, but nothing else.
 fn write_page(path: &Path, page: &str) -> Result<(), Failure> {
-    let write = || {
-        let mut start = Vec::new();
-        if path.is_file() {
-            fs::File::open(path)?.take(PAGE_START.len() as u64).read_to_end(&mut start)?;
-        }
-        if !PAGE_START.as_bytes().starts_with(&start) {
-            return Err(io::Error::other("it exists and is not a report; name another file"));
-        }
-        fs::write(path, page)
+    let written = match files::is_foreign(path, PAGE_START) {
+        true => Err(io::Error::other("it exists and is not a report; name another file")),
+        false => fs::write(path, page),
     };
-    write().map_err(|error| Failure::Failed(format!("cannot write {}: {error}", quote_path(path))))
+    written.map_err(|error| Failure::Failed(files::unwritable(path, error)))
 }

@@ -7,7 +7,7 @@ use crate::base::random::{Random, Seed};
 use crate::eval::features::{Features, FromPapers};
 use crate::eval::sensors::Sensor;
 use crate::game::connect::Connect;
-use crate::game::konane::{Konane, Position, Turn};
+use crate::game::konane::{Konane, Position, Symmetry};
 use crate::game::sowing::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
 use crate::game::{Game, GameState, Size};
 
@@ -93,7 +93,7 @@ fn all_images_of_a_konane_position_get_one_estimate() {
         let network = sensor.family().unwrap().network().unwrap();
         let estimate = |position| network.estimate(&sensor, &game, &position);
         for position @ Position { stones, mover } in unfinished_positions(&game) {
-            for turn in Turn::all(game.size()) {
+            for turn in Symmetry::all(game.size()) {
                 let mover = if turn.swaps_sides() { !mover } else { mover };
                 let image = Position { stones: turn.image(stones.indices()), mover };
                 assert_eq!(estimate(image), estimate(position));

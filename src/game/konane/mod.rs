@@ -9,11 +9,11 @@
 
 mod jumps;
 mod notation;
-mod turn;
+mod symmetry;
 
 use std::hint::select_unpredictable;
 
-pub(crate) use turn::Turn;
+pub(crate) use symmetry::Symmetry;
 
 use super::grid::places;
 use super::{
@@ -198,11 +198,14 @@ impl<B: Bits> Game for Konane<B> {
     }
 
     fn likeness(&self, position: &Position<B>) -> u64 {
-        let image = |turn: Turn| Position {
-            stones: turn.image(position.stones.indices()),
-            mover: if turn.swaps_sides() { !position.mover } else { position.mover },
+        let image = |symmetry: Symmetry| Position {
+            stones: symmetry.image(position.stones.indices()),
+            mover: if symmetry.swaps_sides() { !position.mover } else { position.mover },
         };
-        Turn::all(self.size).map(|turn| self.key(&image(turn))).min().unwrap_or_default()
+        Symmetry::all(self.size)
+            .map(|symmetry| self.key(&image(symmetry)))
+            .min()
+            .unwrap_or_default()
     }
 
     fn parse_position(&self, fen: &str) -> Result<Position<B>, PositionError> {
@@ -218,16 +221,16 @@ impl<B: Bits> Game for Konane<B> {
     }
 
     fn format_move(&self, _: &Position<B>, legal: Move) -> String {
-        let from = self.square_name(legal.from);
-        if legal.from == legal.to { from } else { from + &self.square_name(legal.to) }
+        let [from, to] = [legal.from, legal.to].map(|it| self.size.square_name(Place(it.into())));
+        if from == to { from } else { from + &to }
     }
 
     fn diagram(&self, position: &Position<B>) -> String {
-        self.grid(position).diagram(|column| notation::column_letter(column).into())
+        self.grid(position).diagram()
     }
 
     fn scene(&self, position: &Position<B>) -> Option<Scene> {
-        Some(Scene::Squares { size: self.size, stones: self.grid(position).cells })
+        Some(self.grid(position).scene())
     }
 
     fn effects(&self, position: &Position<B>, legal: Move) -> Vec<Effect> {

@@ -2,32 +2,12 @@
 
 use super::{Konane, Move, Position};
 use crate::base::bits::Bits;
-use crate::game::grid::Grid;
-use crate::game::{IllegalMove, PositionError, Side};
-
-/// A column and a row, both from 0 at the top left.
-type Place = (u32, u32);
-
-pub(super) fn column_letter(column: u32) -> char {
-    char::from(b'a' + column as u8)
-}
+use crate::game::{Grid, IllegalMove, Place, PositionError, Side};
 
 impl<B: Bits> Konane<B> {
-    fn square(&self, (column, row): Place) -> u32 {
-        row * self.size.width + column
-    }
-
-    pub(super) fn square_name(&self, square: u8) -> String {
-        let (row, column) =
-            (u32::from(square) / self.size.width, u32::from(square) % self.size.width);
-        format!("{}{}", column_letter(column), self.size.height - row)
-    }
-
     pub(super) fn grid(&self, position: &Position<B>) -> Grid {
-        Grid::new(self.size, position.mover, |column, row| {
-            let owns = |&side: &Side| {
-                (position.stones & self.squares_of(side)).has(self.square((column, row)))
-            };
+        Grid::new(self.size, position.mover, |Place(square)| {
+            let owns = |&side: &Side| (position.stones & self.squares_of(side)).has(square);
             Side::BOTH.into_iter().find(owns)
         })
     }
@@ -36,7 +16,7 @@ impl<B: Bits> Konane<B> {
         let grid = Grid::parse(fen, self.size)?;
         let mut position = Position { stones: B::EMPTY, mover: grid.mover };
         for side in Side::BOTH {
-            let stones = B::from_indices(grid.stones(side).map(|place| self.square(place)));
+            let stones = B::from_indices(grid.stones(side).map(|Place(square)| square));
             if !(stones & self.squares_of(!side)).is_empty() {
                 return Err(PositionError::Impossible(
                     "stones keep to the squares of their colour, and the top left one is x's",
@@ -61,20 +41,13 @@ impl<B: Bits> Konane<B> {
         text: &str,
     ) -> Result<Move, IllegalMove> {
         let removing = self.is_at_removal(position);
-        let malformed = IllegalMove::Notation {
-            expected: match removing {
-                true => "the square of the stone to remove, such as d5",
-                false => "the two squares of a jump, such as d2d4",
-            },
+        let [Place(from), Place(to)] = if removing {
+            [self.size.read_squares::<1>(text, "the square of the stone to remove, such as d5")?[0];
+                2]
+        } else {
+            self.size.read_squares(text, "the two squares of a jump, such as d2d4")?
         };
-        let (from, rest) = split_square(text).ok_or(malformed)?;
-        let (to, rest) =
-            if removing { (from, rest) } else { split_square(rest).ok_or(malformed)? };
-        if !rest.is_empty() {
-            return Err(malformed);
-        }
-        let (from, to) = (self.place(from)?, self.place(to)?);
-        if !(position.stones & self.squares_of(position.mover)).has(self.square(from)) {
+        if !(position.stones & self.squares_of(position.mover)).has(from) {
             return Err(IllegalMove::NotOwnStone);
         }
         if removing {
@@ -82,48 +55,32 @@ impl<B: Bits> Konane<B> {
         } else {
             self.check_jump(position, from, to)?;
         }
-        Ok(Move::new(self.square(from), self.square(to)))
+        Ok(Move::new(from, to))
     }
 
-    fn place(&self, (column, rank): (u32, u32)) -> Result<Place, IllegalMove> {
-        let on_board = column < self.size.width && (1..=self.size.height).contains(&rank);
-        on_board.then(|| (column, self.size.height - rank)).ok_or(IllegalMove::OffBoard)
-    }
-
-    fn check_removal(&self, position: &Position<B>, place: Place) -> Result<(), IllegalMove> {
+    fn check_removal(&self, position: &Position<B>, square: u32) -> Result<(), IllegalMove> {
         match position.mover {
-            _ if self.removals(*position).has(self.square(place)) => Ok(()),
+            _ if self.removals(*position).has(square) => Ok(()),
             Side::First => Err(IllegalMove::NotCornerOrMiddle),
             Side::Second => Err(IllegalMove::NotNextToHole),
         }
     }
 
-    fn check_jump(
-        &self,
-        position: &Position<B>,
-        from: Place,
-        to: Place,
-    ) -> Result<(), IllegalMove> {
-        if from.0 != to.0 && from.1 != to.1 {
+    fn check_jump(&self, position: &Position<B>, from: u32, to: u32) -> Result<(), IllegalMove> {
+        let width = self.size.width;
+        let (across, down) =
+            ((from % width).abs_diff(to % width), (from / width).abs_diff(to / width));
+        if across != 0 && down != 0 {
             return Err(IllegalMove::NotStraight);
         }
-        let length = from.0.abs_diff(to.0) + from.1.abs_diff(to.1);
-        let path = self.path(Move::new(self.square(from), self.square(to)));
+        let (length, path) = (across + down, self.path(Move::new(from, to)));
         let jumped = path & self.squares_of(!position.mover);
         if length == 0 || length % 2 == 1 || position.stones & jumped != jumped {
             return Err(IllegalMove::NothingToJump);
         }
-        if position.stones & path != jumped | B::cell(self.square(from)) {
+        if position.stones & path != jumped | B::cell(from) {
             return Err(IllegalMove::LandingTaken);
         }
         Ok(())
     }
-}
-
-/// Splits a leading square such as `d12` into its column from 0 and its rank from 1.
-fn split_square(text: &str) -> Option<((u32, u32), &str)> {
-    let letter = text.bytes().next().filter(u8::is_ascii_alphabetic)?;
-    let digits = text[1..].bytes().take_while(u8::is_ascii_digit).count();
-    let (rank, rest) = text[1..].split_at(digits);
-    Some((((letter.to_ascii_lowercase() - b'a').into(), rank.parse().ok()?), rest))
 }

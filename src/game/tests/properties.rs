@@ -1,13 +1,11 @@
-//! What every game has to pass.
+//! Every built-in game at every size passes the check of its rules, and more.
 
 use proptest::prelude::*;
 
 use super::{any_spec, board, seeded, seeds_in};
 use crate::base::random::{Random, Seed};
-use crate::game::{Board, IllegalMove, Stores};
-
-/// Far more than any random game takes.
-const PLIES: usize = 5000;
+use crate::game::check::check_game;
+use crate::game::{IllegalMove, Stores};
 
 /// Words that are moves in some position of some game, and near the legal ones.
 fn near_misses(legal: &[String], random: &mut Random) -> Vec<String> {
@@ -22,25 +20,6 @@ fn near_misses(legal: &[String], random: &mut Random) -> Vec<String> {
     words
 }
 
-fn check_position(board: &mut dyn Board, random: &mut Random) -> Result<(), TestCaseError> {
-    let (fen, legal) = (board.fen(), board.legal_moves());
-    let reloaded = board.at_fen(&fen).unwrap();
-    prop_assert_eq!(reloaded.fen(), &*fen);
-    prop_assert_eq!(reloaded.legal_moves(), &*legal);
-    prop_assert_eq!(board.perft(1, &|| false), Some(legal.len() as u64));
-    for word in legal.iter().chain(&near_misses(&legal, random)) {
-        let played = board.duplicate().play(word).ok();
-        prop_assert!(
-            played.as_ref().is_none_or(|played| legal.contains(played)),
-            "{} in {}",
-            word,
-            fen
-        );
-        prop_assert!(!legal.contains(word) || played.as_ref() == Some(word), "{} in {}", word, fen);
-    }
-    Ok(())
-}
-
 proptest! {
     #![proptest_config(seeded(300))]
 
@@ -49,20 +28,20 @@ proptest! {
         let (mut game, mut random) = (board(&spec, "startpos"), Random::new(Seed(seed)));
         prop_assert_eq!(board(&game.spec(), "startpos").fen(), game.fen());
         let seeds = game.stores().map(|_| seeds_in(&game.fen()));
-        let mut moves = Vec::new();
-        while game.outcome().is_none() {
-            prop_assert!(moves.len() < PLIES && !game.legal_moves().is_empty());
-            check_position(&mut *game, &mut random)?;
-            moves.extend(game.play_randomly(1, &mut random));
+        let moves = check_game(&*game, Seed(seed)).unwrap();
+        for played in &moves {
+            let legal = game.legal_moves();
+            for word in near_misses(&legal, &mut random) {
+                let read = game.duplicate().play(&word).ok();
+                prop_assert!(read.is_none_or(|read| legal.contains(&read)), "{} in {}", word, game.fen());
+            }
+            game.play(played).unwrap();
             prop_assert_eq!(seeds.map(|_| seeds_in(&game.fen())), seeds);
         }
-        prop_assert!(game.legal_moves().is_empty());
         prop_assert_eq!(game.play(&moves[0]), Err(IllegalMove::GameOver));
-        prop_assert_eq!(game.at_fen(&game.fen()).unwrap().fen(), game.fen());
         prop_assert_eq!(board(&spec, &moves.join(",")).outcome(), game.outcome());
-        if let Some((stores @ Stores([first, second]), seeds)) = game.stores().zip(seeds) {
+        if let Some((Stores([first, second]), seeds)) = game.stores().zip(seeds) {
             prop_assert!(first + second <= seeds);
-            prop_assert_eq!(Some(stores.outcome()), game.outcome());
         }
     }
 }

@@ -1,8 +1,8 @@
 //! The Ayo paper's experiments. The commercial program that it played is not to be had, so four of
 //! our levels stand in for that program's.
 
-use super::bench::{Bench, Outset};
 use super::measures::{charted, listing, tabled, verdict};
+use super::workbench::{Outset, Workbench};
 use super::{Flag, Syllabus};
 use crate::lab::Setback;
 use crate::lab::contender::Contender;
@@ -29,7 +29,7 @@ fn evolved_name(eval: &str) -> String {
 }
 
 /// The three players as they are built in, and then as the study has evolved them.
-fn players(bench: &Bench) -> Result<Vec<Contender>, Setback> {
+fn players(bench: &Workbench) -> Result<Vec<Contender>, Setback> {
     let depth = |plies| bench.design.depth(plies);
     let mut players = PLAYERS
         .map(|(eval, plies)| bench.searcher(eval, depth(plies)))
@@ -41,7 +41,7 @@ fn players(bench: &Bench) -> Result<Vec<Contender>, Setback> {
     Ok(players)
 }
 
-fn evolution(bench: &Bench) -> Result<Experiment, Setback> {
+fn evolution(bench: &Workbench) -> Result<Experiment, Setback> {
     let mut experiment = Experiment::new("evolution", "Evolving the weights", "features")
         .claim("A genetic algorithm finds the twelve weights at depths 3 and 5. Davis and Kendall co-evolved six at depth 7.")
         .method(format!(
@@ -65,7 +65,7 @@ fn evolution(bench: &Bench) -> Result<Experiment, Setback> {
     Ok(experiment)
 }
 
-fn levels(bench: &Bench) -> Result<Experiment, Setback> {
+fn levels(bench: &Workbench) -> Result<Experiment, Setback> {
     const SHARES: [Measure; 3] =
         [tabled("wins", "won (%)"), tabled("draws", "drawn (%)"), tabled("losses", "lost (%)")];
     const SEEDS: [Measure; 2] = [
@@ -144,7 +144,7 @@ fn published(player: &str, rung: usize) -> ([Option<f64>; 3], Option<f64>) {
     }
 }
 
-fn features_or_depth(bench: &Bench) -> Result<Experiment, Setback> {
+fn features_or_depth(bench: &Workbench) -> Result<Experiment, Setback> {
     let mut experiment = Experiment::new(
         "features-or-depth",
         "Twelve features against six and more depth",

@@ -1,9 +1,9 @@
 //! Yang's experiments, and the questions that he left open.
 
-use super::bench::{Bench, Outset};
 use super::measures::{
     MOVE_TIME, NODES, Role, is_ahead, listing, mean, tabled, time_a_move, verdict,
 };
+use super::workbench::{Outset, Workbench};
 use super::{Flag, Syllabus};
 use crate::base::random::Random;
 use crate::base::text::decimals;
@@ -13,7 +13,7 @@ use crate::lab::Setback;
 use crate::lab::arena::Played;
 use crate::lab::contender::Contender;
 use crate::lab::tune::Tuning;
-use crate::referee::stats::{Duels, circles};
+use crate::referee::stats::{Duels, each_circle};
 use crate::report::{Experiment, Measure, SCORE, with_interval};
 
 pub(super) const STUDY: Syllabus = Syllabus {
@@ -39,12 +39,12 @@ const PLIES: u32 = 7;
 const TRIAL_PLIES: u32 = 5;
 const TERMS: [&str; 3] = ["store-lead", "seeds-lead", "filled-pits-lead"];
 
-fn yang(bench: &Bench) -> Result<Contender, Setback> {
+fn yang(bench: &Workbench) -> Result<Contender, Setback> {
     bench.searcher("yang", bench.design.depth(PLIES))
 }
 
 /// His three terms with other weights.
-fn blend(bench: &Bench, numbers: [f64; 3]) -> Result<Weights, Setback> {
+fn blend(bench: &Workbench, numbers: [f64; 3]) -> Result<Weights, Setback> {
     let weights = bench.game.weights(&bench.game.evaluation("yang")?);
     Ok(TERMS
         .into_iter()
@@ -52,7 +52,7 @@ fn blend(bench: &Bench, numbers: [f64; 3]) -> Result<Weights, Setback> {
         .fold(weights, |weights, (term, number)| weights.with(term, Weight::Fixed(number))))
 }
 
-fn heuristics(bench: &Bench) -> Result<Experiment, Setback> {
+fn heuristics(bench: &Workbench) -> Result<Experiment, Setback> {
     let plies = bench.design.depth(TRIAL_PLIES);
     let mut experiment = Experiment::new("heuristics", "The eight heuristics against each other", "heuristic")
         .claim("A difference from the opponent almost always beats the absolute count: 2 beats 1, 4 beats 3, and so on. 1 plays much like 3, and 2 like 4.")
@@ -70,7 +70,7 @@ fn heuristics(bench: &Bench) -> Result<Experiment, Setback> {
     Ok(experiment)
 }
 
-fn tuning(bench: &Bench) -> Result<Experiment, Setback> {
+fn tuning(bench: &Workbench) -> Result<Experiment, Setback> {
     let plies = bench.design.depth(TRIAL_PLIES);
     let mut tuning =
         Tuning { generations: 4, games: 200, ..bench.tuning("yang", plies)?.by_coordinates() };
@@ -88,7 +88,7 @@ fn tuning(bench: &Bench) -> Result<Experiment, Setback> {
     Ok(experiment)
 }
 
-fn baselines(bench: &Bench) -> Result<Experiment, Setback> {
+fn baselines(bench: &Workbench) -> Result<Experiment, Setback> {
     const WINS: Measure = Measure { key: "wins", label: "games won (%)", ..SCORE };
     let plies = bench.design.depth(PLIES);
     let mut experiment =
@@ -117,7 +117,7 @@ fn baselines(bench: &Bench) -> Result<Experiment, Setback> {
 
 /// Plays each variant against his agent from both outsets, and says which are clearly ahead.
 fn try_variants(
-    bench: &Bench,
+    bench: &Workbench,
     mut experiment: Experiment,
     variants: &[(String, Contender)],
 ) -> Result<Experiment, Setback> {
@@ -134,7 +134,7 @@ fn try_variants(
     Ok(experiment)
 }
 
-fn phases(bench: &Bench) -> Result<Experiment, Setback> {
+fn phases(bench: &Workbench) -> Result<Experiment, Setback> {
     let experiment = Experiment::new("phases", "A weight that grows as the game goes on", "curve")
         .claim("Raising the weight of the beans in the rows during the game, along a linear, square root or quadratic curve, gave no gain.")
         .method("That weight goes from 0.15 to 1.2 as the stores fill, against his agent with its 0.45. From the initial position only ties vary the games, so random openings are the sounder test.");
@@ -151,7 +151,7 @@ fn phases(bench: &Bench) -> Result<Experiment, Setback> {
     try_variants(bench, experiment, &variants)
 }
 
-fn random_moves(bench: &Bench) -> Result<Experiment, Setback> {
+fn random_moves(bench: &Workbench) -> Result<Experiment, Setback> {
     let experiment = Experiment::new(
         "random-moves",
         "Random moves with a falling chance",
@@ -169,7 +169,7 @@ fn random_moves(bench: &Bench) -> Result<Experiment, Setback> {
     )
 }
 
-fn circle(bench: &Bench) -> Result<Experiment, Setback> {
+fn circle(bench: &Workbench) -> Result<Experiment, Setback> {
     const SETS: usize = 24;
     let (game, plies, mut random) =
         (&bench.game, bench.design.depth(PLIES), Random::new(bench.design.seed));
@@ -198,7 +198,8 @@ fn circle(bench: &Bench) -> Result<Experiment, Setback> {
             bench.play(game, [&fixed[one], &fixed[other]], Outset::Initial, 2)?.pairs(),
         );
     }
-    let found = circles(SETS, &duels);
+    let mut found = Vec::new();
+    each_circle(SETS, &duels, |circle| found.push(circle));
     let three = found.first().copied().unwrap_or([0, 1, 2]);
     let [a, b, c] = three.map(|set| sets[set].map(|weight| weight.to_string()).join("/"));
     experiment.find(format!(
@@ -224,7 +225,7 @@ fn circle(bench: &Bench) -> Result<Experiment, Setback> {
     Ok(experiment)
 }
 
-fn deeper(bench: &Bench) -> Result<Experiment, Setback> {
+fn deeper(bench: &Workbench) -> Result<Experiment, Setback> {
     let mut experiment = Experiment::new("deeper", "Deeper search with a simpler heuristic", "plies of heuristic 2")
         .claim("He expects a deeper search to beat his agent easily, even with a much simpler heuristic.")
         .method(format!("The difference of the stores alone, with move ordering, against his agent at {} plies, from random openings.", bench.design.depth(PLIES)));
@@ -243,7 +244,7 @@ fn deeper(bench: &Bench) -> Result<Experiment, Setback> {
     Ok(experiment)
 }
 
-fn monte_carlo(bench: &Bench) -> Result<Experiment, Setback> {
+fn monte_carlo(bench: &Workbench) -> Result<Experiment, Setback> {
     const SAMPLE_GAMES: u64 = 20;
     const TIME: Measure =
         Measure { is_timing: true, ..tabled("time-ratio", "its time over his agent's") };

@@ -1,7 +1,7 @@
 //! The counters that Bryn Mawr's Konane project asks its students to plot.
 
-use super::bench::{Bench, Outset};
 use super::measures::{NODES, charted, mean, total};
+use super::workbench::{Outset, Workbench};
 use super::{Flag, Syllabus};
 use crate::lab::Setback;
 use crate::lab::contender::Contender;
@@ -24,7 +24,7 @@ const CUTOFFS: Measure = charted("cutoffs", "cut-offs a game", Spacing::Log);
 const PROJECT_DEPTH: u32 = 5;
 const PRUNED_DEPTH: u32 = 7;
 
-fn counters(bench: &Bench) -> Result<Experiment, Setback> {
+fn counters(bench: &Workbench) -> Result<Experiment, Setback> {
     let (game, design) = (&bench.game, bench.design);
     let mut experiment = Experiment::new("counters", "The three counters by depth", "depth in plies")
         .claim("The project asks for these plots at depths 1 to 5, and gives no figures.")

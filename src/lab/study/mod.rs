@@ -2,7 +2,6 @@
 //! is bent to meet a figure.
 
 mod awari;
-mod bench;
 mod bohnenspiel;
 mod connect;
 mod design;
@@ -10,6 +9,7 @@ mod konane_agents;
 mod konane_search;
 mod measures;
 mod round_robin;
+mod workbench;
 
 use std::fs;
 use std::path::Path;
@@ -17,15 +17,15 @@ use std::time::Instant;
 
 pub(crate) use design::Design;
 
-use self::bench::Bench;
 use self::design::Flag;
-use super::{Setback, save};
+use self::workbench::Workbench;
+use super::{Setback, make_way, save};
 use crate::base::text::quote_path;
 use crate::catalog::Catalog;
 use crate::referee::process::Launcher;
 use crate::report::{Experiment, PAGE_START, Study, study_page};
 
-type Experimenter = fn(&Bench) -> Result<Experiment, Setback>;
+type Experimenter = fn(&Workbench) -> Result<Experiment, Setback>;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Syllabus {
@@ -60,15 +60,10 @@ impl Site<'_> {
         let page = self
             .out
             .join(format!("{}.html", if let [only] = syllabi { only.name } else { "index" }));
-        if fs::read(&page).is_ok_and(|old| !old.starts_with(PAGE_START.as_bytes())) {
-            return Err(format!(
-                "{} is there already and is no page of ours: name another --out",
-                quote_path(&page)
-            ));
-        }
+        make_way(&page, PAGE_START, "study")?;
         let (mut studies, mut summary) = (Vec::new(), String::new());
         for syllabus in syllabi {
-            let (bench, started) = (Bench::new(self, syllabus)?, Instant::now());
+            let (bench, started) = (Workbench::new(self, syllabus)?, Instant::now());
             let experiments =
                 syllabus.experiments.iter().map(|run| run(&bench)).collect::<Result<_, _>>()?;
             let study = Study { name: syllabus.name, source: syllabus.source, experiments };

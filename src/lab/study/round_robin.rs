@@ -1,7 +1,7 @@
 //! Every player against every other, from the initial position.
 
-use super::bench::{Bench, Outset};
 use super::measures::tabled;
+use super::workbench::{Outset, Workbench};
 use crate::lab::contender::Contender;
 use crate::lab::{Setback, arena};
 use crate::referee::stats::{Estimate, Pentanomial};
@@ -11,7 +11,7 @@ const OVERALL: Measure =
     Measure { key: "overall", label: "score against all the others (%)", ..SCORE };
 const PAIRING: Measure = tabled("score", SCORE.label);
 
-impl Bench<'_> {
+impl Workbench<'_> {
     /// Adds each player's score and each pairing's, and returns the score of one place against another.
     pub(super) fn round_robin(
         &self,

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use super::Setback;
 use super::learner::Learner;
+use crate::base::files::read_bytes;
 use crate::base::hash::checksum;
-use crate::base::text::{Printable, number, quote_path, read_bytes};
+use crate::base::text::{Printable, number, quote_path};
 use crate::eval::network::Network;
 
 const HEADING: &str = "sowstone-training 1 ";
@@ -26,7 +27,7 @@ impl Checkpoint {
             return Ok(self);
         }
         let (bytes, name) = (read_bytes(path)?, quote_path(path));
-        let damaged = || format!("{name} is damaged: remove it");
+        let damaged = || format!("{name} is damaged, or from another version: remove it");
         let (done, named, rest) = Self::split(&bytes).ok_or_else(damaged)?;
         if named != run {
             let named = Printable(named);

@@ -97,7 +97,7 @@ impl Training {
         let Self { rounds, examples, nodes, table_seeds, seed, .. } = self;
         let specs = Vec::from_iter(self.games.iter().map(|game| game.board().spec())).join(" ");
         format!(
-            "--game {specs} --rounds {rounds} --positions {examples} --nodes {nodes} --seeds {table_seeds} --seed {seed}"
+            "--game {specs} --rounds {rounds} --positions {examples} --nodes {nodes} --table-seeds {table_seeds} --seed {seed}"
         )
     }
 

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::genes::Genome;
 use super::{Ranked, Setback};
-use crate::base::text::{quote_path, read_file};
+use crate::base::files::read_text;
+use crate::base::text::quote_path;
 use crate::referee::stats::Estimate;
 
 const FORMAT: u32 = 1;
@@ -42,17 +43,24 @@ impl Checkpoint {
         if !path.exists() {
             return Ok(new);
         }
-        let is_ours = |found: &Self| {
+        let is_sound = |found: &Self| {
             let mut genomes = found.last.iter().map(|(genome, _)| genome).chain([&found.first]);
-            let is_whole = found.last.is_empty() == found.history.is_empty()
-                && genomes.all(|genome| genome.len() == new.first.len());
-            found.format == FORMAT && found.run == new.run && is_whole
+            let scores =
+                found.history.iter().flat_map(|it| [it.leader, it.mean, it.against_yardstick]);
+            let mut percentages = scores.flat_map(|it| [it.low, it.value, it.high]);
+            found.last.is_empty() == found.history.is_empty()
+                && genomes.all(|genome| genome.len() == new.first.len())
+                && percentages.all(|percent| (-1.0..=101.0).contains(&percent))
         };
-        let found = serde_json::from_str(&read_file(path)?).ok().filter(is_ours);
-        found.or(may_start_over.then_some(new)).ok_or_else(|| {
-            let path = quote_path(path);
-            format!("{path} holds another run: give that run's flags to go on with it, or remove the file")
-        })
+        let found = serde_json::from_str::<Self>(&read_text(path)?).ok();
+        let cause = match found.filter(|found| found.format == FORMAT) {
+            Some(found) if found.run != new.run => {
+                "holds another run: give that run's flags to go on with it, or remove the file"
+            }
+            Some(found) if is_sound(&found) => return Ok(found),
+            _ => "is damaged, or from another version: remove it",
+        };
+        if may_start_over { Ok(new) } else { Err(format!("{} {cause}", quote_path(path))) }
     }
 
     pub(super) fn save(&self, path: &Path) -> Result<(), Setback> {

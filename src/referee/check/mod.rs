@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::entrant::Restart;
-use super::game_loop::Game;
+use super::game_loop::Bout;
 use super::openings::{OpeningSource, Openings};
 use super::player::{Fault, Player};
 use super::process::{Heard, Launcher, Transcript};
@@ -175,7 +175,7 @@ impl Checker<'_> {
         required: bool,
         lines: &[PositionLine],
         limit: Limit,
-    ) -> io::Result<bool> {
+    ) -> io::Result<()> {
         let (rules, margin, seed) = (self.rules, self.plan.margin(), self.plan.seed);
         let exchange = self.exchange.clone();
         self.test(test, required, "a legal move, in time", |player| {
@@ -187,6 +187,7 @@ impl Checker<'_> {
                 Ok(())
             })
         })
+        .map(drop)
     }
 
     /// Runs one test on a fresh process, and tells whether it passed.
@@ -247,7 +248,7 @@ fn ask(
     limit: Limit,
     margin: Duration,
 ) -> Result<(), Fault> {
-    let game = Game::new(rules, line, [limit; 2], margin);
+    let game = Bout::new(rules, line, [limit; 2], margin);
     game.map_err(|error| Fault::new(Reason::Other, format!("could not be asked: {error}")))?
         .take_turn(|turn| player.choose(turn))
         .map(drop)

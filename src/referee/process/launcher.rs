@@ -20,9 +20,9 @@ pub(crate) struct Launcher {
 }
 
 impl Launcher {
-    /// The hidden subcommands under which the referee's executable is the engine and the reaper.
-    pub(crate) const ENGINE: &str = "engine";
-    pub(crate) const REAPER: &str = "reaper";
+    /// The first arguments that make any of our programs the engine, and the reaper.
+    pub(crate) const ENGINE: &str = "__engine";
+    pub(crate) const REAPER: &str = "__reaper";
 
     pub(crate) fn new(transcript: Option<Transcript>) -> io::Result<Self> {
         let executable = std::env::current_exe()?;
@@ -106,6 +106,10 @@ impl Launcher {
 /// would become the teacher's.
 fn locate(cmd: &str, dir: Option<&Path>) -> PathBuf {
     let (cmd, in_dir) = (Path::new(cmd), dir.unwrap_or(Path::new(".")).join(cmd));
+    // Windows leaves out `.exe`.
+    let with_suffix = in_dir.with_extension(std::env::consts::EXE_EXTENSION);
+    let in_dir =
+        if in_dir.extension().is_none() && with_suffix.is_file() { with_suffix } else { in_dir };
     let is_bare = cmd.components().count() == 1;
     let on_path = || {
         std::env::var_os("PATH")

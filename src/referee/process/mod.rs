@@ -1,4 +1,4 @@
-//! An engine's process, which can neither block the referee nor outlive it.
+//! An engine's process, which cannot block the referee, nor on Unix outlive it.
 //!
 //! What differs between systems is behind [`System`]: `unix` has the real thing, and `portable`
 //! makes do with the standard library.

@@ -36,18 +36,16 @@ pub(crate) fn ratings(players: usize, duels: &Duels) -> (Vec<Rating>, usize) {
     (ratings, anchor)
 }
 
-/// Every three players of whom each outscored the next, the lowest place first.
-pub(crate) fn circles(players: usize, duels: &Duels) -> Vec<[usize; 3]> {
+/// Shows every three players of whom each outscored the next, the lowest place first.
+pub(crate) fn each_circle(players: usize, duels: &Duels, mut show: impl FnMut([usize; 3])) {
     let beats = relation(players, duels, |score| score > 0.5);
-    let mut found = Vec::new();
     for first in 0..players {
         for second in (first + 1..players).filter(|&second| beats[first][second]) {
             let thirds =
                 (first + 1..players).filter(|&third| beats[second][third] && beats[third][first]);
-            found.extend(thirds.map(|third| [first, second, third]));
+            thirds.for_each(|third| show([first, second, third]));
         }
     }
-    found
 }
 
 /// For each two players, whether the mean score of the first against the second `counts`.

@@ -8,7 +8,7 @@ mod sprt;
 mod tests;
 
 pub(crate) use estimate::Estimate;
-pub(crate) use joint::{Duels, circles, ratings};
+pub(crate) use joint::{Duels, each_circle, ratings};
 pub(crate) use pentanomial::{Pentanomial, Rating};
 pub(crate) use sprt::{Hypothesis, Sprt, SprtState};
 

@@ -1,7 +1,7 @@
 //! The statistics against published figures, and against simulated matches of known strength.
 
 use super::pentanomial::{NELO_PER_DEVIATION, moments};
-use super::{Duels, Hypothesis, Pentanomial, Rating, Sprt, circles, ratings};
+use super::{Duels, Hypothesis, Pentanomial, Rating, Sprt, each_circle, ratings};
 use crate::base::random::{Random, Seed};
 
 fn sprt(elo0: f64, elo1: f64) -> Sprt {
@@ -185,6 +185,11 @@ fn a_player_who_lost_everything_does_not_spoil_the_ratings() {
 fn a_circle_is_found_once_and_a_ladder_has_none() {
     let win = Pentanomial([0, 0, 1, 3, 0]);
     let duels = |last| Duels::from([([0, 1], win), ([1, 2], win), ([0, 2], last), ([0, 3], win)]);
+    let circles = |players, duels: &Duels| {
+        let mut found = Vec::new();
+        each_circle(players, duels, |circle| found.push(circle));
+        found
+    };
     assert_eq!(circles(4, &duels(win.reversed())), [[0, 1, 2]]);
     assert!(circles(4, &duels(win)).is_empty());
 }

@@ -83,6 +83,15 @@ struct Team<'a, G: Tactics, E> {
     finished: AtomicBool,
 }
 
+/// Sends the helpers home, even if a game's code has made the leading thread panic.
+struct Dismissal<'a>(&'a AtomicBool);
+
+impl Drop for Dismissal<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
 struct Launch<'a, 'b, G: Tactics, E> {
     team: &'a Team<'a, G, E>,
     experience: &'a mut [Experience],
@@ -99,8 +108,10 @@ impl<G: Tactics, E: Judge<G>> Job for Launch<'_, '_, G, E> {
             let help =
                 |(number, experience)| move || Worker::new(team, experience, tier).help(number);
             let helpers = threads::spawn_each(scope, (1..).zip(others).map(help));
-            let mut decision = Worker::new(team, &mut own[0], tier).lead(listener);
-            team.finished.store(true, Ordering::Relaxed);
+            let mut decision = {
+                let _dismissal = Dismissal(&team.finished);
+                Worker::new(team, &mut own[0], tier).lead(listener)
+            };
             for helper in helpers {
                 decision.counters += helper.join().unwrap_or_else(|_| Counters::default());
             }

@@ -5,8 +5,8 @@ use super::node::{Place, Try};
 use super::worker::{Horizon, Worker};
 use crate::base::cpu::Tier;
 use crate::eval::Judge;
-use crate::protocol::{Counters, Verdict};
-use crate::search::{Decision, Listener, MAX_DEPTH, Tactics, Value, Variation};
+use crate::protocol::{Counters, MOST_PLIES, Verdict};
+use crate::search::{Decision, Listener, Tactics, Value, Variation};
 
 /// An aspiration window reaches so many cp either way at first, and at last before it is opened.
 const FIRST_REACH: i32 = 60;
@@ -88,7 +88,7 @@ impl<G: Tactics, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
     /// Searches the same position only to fill the table. Every other helper runs a ply ahead.
     pub(super) fn help(mut self, number: u32) -> Counters {
         let mut moves = self.root_moves();
-        for depth in 1 + number % 2..=MAX_DEPTH {
+        for depth in 1 + number % 2..=MOST_PLIES {
             self.find_best(&mut moves, depth);
             if self.aborted || moves[0].is_settled(depth) {
                 break;

@@ -1,5 +1,6 @@
 //! The state of one search thread.
 
+use crate::protocol::MOST_PLIES;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Team;
@@ -8,7 +9,7 @@ use crate::base::cpu::Tier;
 use crate::eval::Judge;
 use crate::game::{History, Side};
 use crate::protocol::Counters;
-use crate::search::{MAX_DEPTH, Tactics};
+use crate::search::Tactics;
 
 /// How unfinished positions at the depth limit are scored.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,7 +68,7 @@ impl<'a, G: Tactics, E: Judge<G>, T: Tier> Worker<'a, G, E, T> {
             history,
             experience,
             moves: MoveStack::new(),
-            lines: vec![Vec::new(); MAX_DEPTH as usize + 2],
+            lines: vec![Vec::new(); MOST_PLIES as usize + 2],
             horizon: Horizon::Estimated,
             seldepth: 0,
             counters: Counters::default(),

@@ -14,7 +14,7 @@ const SCORE_BITS: u32 = 7;
 const SCORE_OFFSET: i32 = 1 << (SCORE_BITS - 1);
 const IDENTITY_SHIFT: u32 = COLUMN_BITS + SCORE_BITS;
 
-pub(crate) struct Book<'a> {
+pub(crate) struct SolvedBook<'a> {
     entries: &'a [[u8; 8]],
 }
 
@@ -51,7 +51,7 @@ fn header<B: Bits>(game: &Connect<B>) -> String {
     format!("sowstone solved openings 1 {}\n", game.spec())
 }
 
-impl<'a> Book<'a> {
+impl<'a> SolvedBook<'a> {
     /// The most bits that a board may need.
     pub(crate) const BOARD_BITS: u32 = u64::BITS - IDENTITY_SHIFT;
 

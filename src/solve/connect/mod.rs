@@ -6,7 +6,7 @@ mod puzzle;
 
 use std::io;
 
-use self::book::Book;
+use self::book::SolvedBook;
 use self::puzzle::ConnectPuzzle;
 use super::proof::Prover;
 use super::{Bounds, Effort, Resources, Solver};
@@ -16,7 +16,7 @@ use crate::game::{GameState, Outcome};
 
 struct ConnectSolver<B: Bits> {
     prover: Prover<ConnectPuzzle<B>>,
-    book: Option<Book<'static>>,
+    book: Option<SolvedBook<'static>>,
 }
 
 pub(crate) fn solver<B: Bits>(
@@ -25,7 +25,7 @@ pub(crate) fn solver<B: Bits>(
 ) -> io::Result<Box<dyn Solver<Connect<B>>>> {
     Ok(Box::new(ConnectSolver {
         prover: Prover::new(ConnectPuzzle::new(game.clone(), resources.threads), resources)?,
-        book: Book::built_in(game).filter(|_| resources.book),
+        book: SolvedBook::built_in(game).filter(|_| resources.book),
     }))
 }
 

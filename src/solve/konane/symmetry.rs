@@ -2,10 +2,10 @@
 
 use crate::base::bits::Bits;
 use crate::game::Size;
-use crate::game::konane::{Position, Turn};
+use crate::game::konane::{Position, Symmetry};
 
-/// A [`Turn`] as tables.
-struct Symmetry<B> {
+/// A [`Symmetry`] as tables.
+struct Folding<B> {
     /// For each eight squares, the image of every set of them.
     images: Vec<[B; 256]>,
     /// Whether it moves the stones onto the other side's squares.
@@ -13,28 +13,28 @@ struct Symmetry<B> {
 }
 
 /// All but the identity.
-pub(super) struct Symmetries<B>(Vec<Symmetry<B>>);
+pub(super) struct Symmetries<B>(Vec<Folding<B>>);
 
 impl<B: Bits> Symmetries<B> {
     pub(super) fn new(size: Size) -> Self {
-        let symmetry = |turn: Turn| {
+        let folding = |symmetry: Symmetry| {
             let images_from = |first: u32| {
                 std::array::from_fn(|set| {
                     let squares = (set as u64).indices().map(|bit| first + bit);
-                    turn.image(squares.filter(|&square| square < size.cells()))
+                    symmetry.image(squares.filter(|&square| square < size.cells()))
                 })
             };
             let images = (0..size.cells()).step_by(8).map(images_from).collect();
-            Symmetry { images, swaps_sides: turn.swaps_sides() }
+            Folding { images, swaps_sides: symmetry.swaps_sides() }
         };
-        Self(Turn::all(size).skip(1).map(symmetry).collect())
+        Self(Symmetry::all(size).skip(1).map(folding).collect())
     }
 
     /// The one image that stands for all. It has the same score once the removals are over.
     #[inline(always)]
     pub(super) fn canonical(&self, position: Position<B>) -> Position<B> {
         let mut least = position;
-        for Symmetry { images, swaps_sides } in &self.0 {
+        for Folding { images, swaps_sides } in &self.0 {
             let mut stones = B::EMPTY;
             for (at, images) in images.iter().enumerate() {
                 stones =

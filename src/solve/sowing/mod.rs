@@ -19,6 +19,7 @@ use self::kalah::KalahPuzzle;
 pub(crate) use self::reading::Tabled;
 use self::reading::judge;
 use self::supply::Supply;
+pub(crate) use self::supply::USUAL_SEEDS;
 pub(crate) use self::table::Table;
 use self::tables::Progress;
 pub(crate) use self::tables::{MOST_SEEDS, TableRules, Tables, cache_folder};

@@ -13,7 +13,7 @@ use crate::solve::{Effort, Resources};
 
 /// The tables that a player makes for itself, and a solver for a position that is in them: 30 MB,
 /// in about ten seconds.
-const USUAL_SEEDS: u32 = 16;
+pub(crate) const USUAL_SEEDS: u32 = 16;
 /// For a larger position a solver waits only for these: 2.7 MB, in about half a second.
 const QUICK_SEEDS: u32 = 12;
 
@@ -39,10 +39,14 @@ impl Stock {
             return;
         }
         let grow = || {
+            let mut has_complained = false;
             while self.tables.count() <= seeds {
                 match self.tables.grow(cache, progress) {
                     Ok(Ok(())) => {}
-                    Ok(Err(error)) => log::info!("an endgame table stays in memory only: {error}"),
+                    Ok(Err(error)) if !std::mem::replace(&mut has_complained, true) => self.complain(format!(
+                        "the cache cannot be written, so each run makes its endgame tables again: {error}"
+                    )),
+                    Ok(Err(_)) => {}
                     Err(error) => return log::info!("an endgame table was not made: {error}"),
                 }
             }

@@ -12,13 +12,13 @@ use serde_json::{Value, json};
 
 use super::guard::{self, Question, Refusal};
 use super::{Server, players};
-use crate::base::lines::as_utf8;
 use crate::base::text::content;
+use crate::base::utf16::as_utf8;
 use crate::catalog::Entry;
 use crate::game::{Board, Outcome, PositionLine, Scene, Side, Start};
 use crate::protocol::parse_position_line;
 use crate::ui::wording::{ending, side_names};
-use crate::ui::{Stories, Story, typing};
+use crate::ui::{Stories, Story, play_typed};
 
 const FILE_BYTES: usize = 8 << 20;
 
@@ -57,7 +57,7 @@ impl Subject {
         let line = line.map_err(Refusal::bad)?.without_score(&*rules, false);
         let mut board = line.start.board(&*rules).map_err(Refusal::bad)?;
         let start = if line.start == Start::Initial { line.start } else { Start::Fen(board.fen()) };
-        let moves = typing::play_all(&mut *board, &line.moves).map_err(Refusal::bad)?.join(" ");
+        let moves = play_typed(&mut *board, &line.moves).map_err(Refusal::bad)?.join(" ");
         Ok(Checked { entry, line: PositionLine { start, moves }, board })
     }
 }

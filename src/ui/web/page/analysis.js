@@ -48,8 +48,8 @@ export class Analysis {
       this.#hadFocus = false;
     }
     $("choices").className = analysis ? "scored" : "";
-    $("choices-title").textContent = legal.length ? `${legal.length} move${legal.length > 1 ? "s" : ""} for ${game.view.sides[game.view.mover]}` : "No move is left";
-    $("search").hidden = !analysis || !legal.length;
+    $("choices-title").textContent = `${legal.length} move${legal.length > 1 ? "s" : ""} for ${game.view.sides[game.view.mover]}`;
+    $("search").hidden = !analysis;
     $("hint").textContent = "";
     this.#count({});
     this.board.score(new Map());

@@ -106,7 +106,7 @@ function showSeat(seat, side) {
   if (select.dataset.contents !== contents) select.replaceChildren(option({ id: PERSON, name: game.names[side] || "A person" }), ...menu);
   Object.assign(select.dataset, { contents, side });
   badge.replaceChildren(token(scene, side));
-  name.textContent = sides[side] + (scene?.skips ? `, skips ${scene.skips[SIDES.indexOf(side)]}` : "");
+  name.textContent = sides[side];
   seat.classList.toggle("to-move", mover === side && !ending);
 }
 
@@ -127,6 +127,8 @@ function show() {
   review.show(game);
   advise();
   $("status").textContent = status();
+  const skips = view.scene?.skips?.map((left, at) => `${view.sides[SIDES[at]]} ${left}`);
+  $("skips").textContent = skips ? `Skips left: ${skips.join(", ")}` : "";
   const loose = game.isEngineToMove || !view.scene ? [] : view.legal.filter(({ effects }) => !board.hasPlaceFor(effects));
   $("loose").replaceChildren(...loose.map(({ move }) => html("button", { type: "button", "data-move": move, onclick: () => play(move) }, move)));
   $("to-start").disabled = $("back").disabled = game.at === 0;

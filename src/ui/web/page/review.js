@@ -7,7 +7,9 @@ import { SIDES } from "./game.js";
 
 const MS_A_MOVE = 150;
 const MARKS = { mistake: "?", blunder: "??" };
-const [WIDTH, HEIGHT, PAD] = [360, 120, 10];
+const [WIDTH, HEIGHT, PAD] = [360, 140, 12];
+// Room above and below the curve for the sides' names.
+const BAND = 25;
 
 // A review goes backward, so what it has found has gaps until it is done.
 const found = (game) => game.review.filter(Boolean);
@@ -40,13 +42,17 @@ export class Review {
       if (game.isOver && found(game).length < game.length) this.#start();
     }
     this.#draw();
-    const current = $("plies").querySelector("[aria-current]");
-    $("plies").scrollTop = current ? current.offsetTop - $("plies").clientHeight / 2 : 0;
+    this.#scrollToMove();
   }
 
   // The better move, if the one that was played from here was a mistake.
   get better() {
     return this.#game.review[this.#game.at]?.better;
+  }
+
+  #scrollToMove() {
+    const current = $("plies").querySelector("[aria-current]");
+    $("plies").scrollTop = current ? current.offsetTop - $("plies").clientHeight / 2 : 0;
   }
 
   #start() {
@@ -58,6 +64,8 @@ export class Review {
       follow("review", asked, signal, (reviewed) => {
         review[reviewed.ply - 1] = reviewed;
         this.#draw();
+        // The marks have made the list longer.
+        if (reviewed.ply === 1) this.#scrollToMove();
       }),
     );
   }
@@ -74,7 +82,7 @@ export class Review {
       const counted = (grade) => `${count(grade) || "no"} ${grade}${count(grade) === 1 ? "" : "s"}`;
       return `${game.view.sides[side]}: ${counted("mistake")}, ${counted("blunder")}.`;
     };
-    $("review-summary").textContent = isDone ? SIDES.map(tally).join(" ") : `${found(game).length} of ${game.length} moves are reviewed.`;
+    $("review-summary").textContent = isDone ? SIDES.map(tally).join("\n") : `${found(game).length} of ${game.length} moves are reviewed.`;
     const faults = game.review.filter(({ grade }) => grade);
     refill($("mistakes"), faults.map((it) => {
       const words = `${it.ply}. ${game.view.sides[it.side]} played ${it.played} (${brief(scoreOf(it, it.played))}); better was `;
@@ -99,7 +107,7 @@ export class Review {
     if (last) chances.push(forFirst(last, scoreOf(last, last.played)));
     const first = Math.max(0, review.findIndex(Boolean));
     const x = (ply) => PAD + ((WIDTH - 2 * PAD) * ply) / Math.max(1, length);
-    const y = (chance) => PAD + (HEIGHT - 2 * PAD) * (1 - chance);
+    const y = (chance) => BAND + (HEIGHT - 2 * BAND) * (1 - chance);
     const curve = chances.map((chance, ply) => `${x(ply)},${y(chance)}`).filter(Boolean).join(" ");
     const marks = review.filter(({ grade, ply }) => grade && ply in chances).map(({ ply, grade }) =>
       svg("g", { class: `mark ${grade}`, transform: `translate(${x(ply)} ${y(chances[ply])})` }, svg("circle", { r: 8 }), svg("text", { y: 0.5 }, MARKS[grade])),
@@ -107,8 +115,8 @@ export class Review {
     $("graph").replaceChildren(
       svg("polygon", { class: "area", points: `${x(first)},${y(0.5)} ${curve} ${x(review.length)},${y(0.5)}` }),
       svg("path", { class: "even", d: `M${PAD} ${y(0.5)}H${WIDTH - PAD}` }),
-      svg("text", { class: "pole", x: PAD, y: PAD + 9 }, `${view.sides.first} is ahead`),
-      svg("text", { class: "pole", x: PAD, y: HEIGHT - PAD - 3 }, `${view.sides.second} is ahead`),
+      svg("text", { class: "pole", x: PAD, y: 13 }, `${view.sides.first} is ahead`),
+      svg("text", { class: "pole", x: PAD, y: HEIGHT - 6 }, `${view.sides.second} is ahead`),
       svg("path", { class: "cursor", d: `M${x(at)} 0V${HEIGHT}` }),
       svg("polyline", { class: "curve", points: curve }),
       ...marks,

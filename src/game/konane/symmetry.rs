@@ -5,13 +5,13 @@ use crate::game::Size;
 
 /// One way to map the board onto itself.
 #[derive(Clone, Copy)]
-pub(crate) struct Turn {
+pub(crate) struct Symmetry {
     size: Size,
     /// One bit each: left for right, top for bottom, and rows for columns.
     swaps: u32,
 }
 
-impl Turn {
+impl Symmetry {
     /// The first changes nothing.
     pub(crate) fn all(size: Size) -> impl Iterator<Item = Self> {
         (0..if size.width == size.height { 8 } else { 4 }).map(move |swaps| Self { size, swaps })

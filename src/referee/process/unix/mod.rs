@@ -1,89 +1,25 @@
-//! Engine processes on Unix: one `poll` for all three pipes, a process group for each engine, and
-//! a reaper process that ends those groups if the referee dies, even by SIGKILL.
+//! Engine processes on Unix: one `poll` for all three pipes, and a process group for each engine.
 
-use std::collections::HashMap;
+mod reaper;
+mod signals;
+
 use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::process::{Child, Command};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
+pub(super) use self::reaper::Reaper;
+use self::reaper::kill_group;
+pub(crate) use self::reaper::reap;
+pub(crate) use self::signals::{interrupted, watch_for_interrupts};
 use super::{Stream, System};
 use crate::protocol::LONGEST_LINE;
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// From now on the first Ctrl-C or SIGTERM only sets [`interrupted`]; a second one kills.
-pub(crate) fn watch_for_interrupts() {
-    extern "C" fn note(signal: libc::c_int) {
-        INTERRUPTED.store(true, Ordering::SeqCst);
-        set_handler(signal, libc::SIG_DFL);
-    }
-    set_handler(libc::SIGINT, note as *const () as libc::sighandler_t);
-    set_handler(libc::SIGTERM, note as *const () as libc::sighandler_t);
-}
-
-pub(crate) fn interrupted() -> bool {
-    INTERRUPTED.load(Ordering::SeqCst)
-}
 
 /// Whether a process could not be started because the machine has run out of something.
 pub(super) fn is_shortage(error: &io::Error) -> bool {
     matches!(error.raw_os_error(), Some(libc::EMFILE | libc::ENFILE | libc::EAGAIN | libc::ENOMEM))
-}
-
-fn set_handler(signal: libc::c_int, handler: libc::sighandler_t) {
-    // SAFETY: the only handler is `note` above, which does nothing that is unsafe in a signal.
-    unsafe { libc::signal(signal, handler) };
-}
-
-fn kill_group(leader: u32) {
-    // SAFETY: a system call without pointers.
-    unsafe { libc::killpg(leader as libc::pid_t, libc::SIGKILL) };
-}
-
-/// The referee's end of the pipe to the reaper. A message is a ticket and the process group that
-/// it now stands for, or 0 for none.
-#[derive(Clone, Default)]
-pub(super) struct Reaper(Option<Arc<PipeWriter>>);
-
-impl Reaper {
-    /// `command` must end up in [`reap`].
-    pub(super) fn start(mut command: Command) -> io::Result<Self> {
-        let (reader, writer) = io::pipe()?;
-        command
-            .stdin(reader)
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .process_group(0)
-            .spawn()?;
-        Ok(Self(Some(Arc::new(writer))))
-    }
-
-    /// Eight bytes are written whole or not at all, and without allocating.
-    fn tell(&self, ticket: u32, group: u32) {
-        if let Some(mut pipe) = self.0.as_deref() {
-            let _ = pipe.write(&(u64::from(ticket) << 32 | u64::from(group)).to_ne_bytes());
-        }
-    }
-}
-
-/// The reaper's whole life: its input ends when the referee does, however that came about.
-pub(crate) fn reap() {
-    for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
-        set_handler(signal, libc::SIG_IGN);
-    }
-    let (mut groups, mut message) = (HashMap::new(), [0; 8]);
-    while io::stdin().read_exact(&mut message).is_ok() {
-        let message = u64::from_ne_bytes(message);
-        match message as u32 {
-            0 | 1 => groups.remove(&(message >> 32)),
-            group => groups.insert(message >> 32, group),
-        };
-    }
-    groups.into_values().for_each(kill_group);
 }
 
 pub(super) struct Spawned {

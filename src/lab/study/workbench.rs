@@ -31,7 +31,7 @@ impl Outset {
     }
 }
 
-pub(super) struct Bench<'a> {
+pub(super) struct Workbench<'a> {
     pub(super) design: &'a Design,
     pub(super) game: Entry,
     site: Site<'a>,
@@ -41,7 +41,7 @@ pub(super) struct Bench<'a> {
     time_in_tuning: Cell<Duration>,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> Workbench<'a> {
     pub(super) fn new(site: Site<'a>, study: &'a Syllabus) -> Result<Self, Setback> {
         let game = site.design.game(site.catalog, study)?;
         Ok(Self {

@@ -1,0 +1,69 @@
+//! Playing from an opening [`Book`].
+
+use std::sync::Arc;
+
+use super::book::Book;
+use super::{Agent, Settings};
+use crate::base::random::{Random, Seed};
+use crate::game::{Game, GameState};
+use crate::protocol::{Counters, Score};
+use crate::search::{Decision, Listener, Task, Variation};
+
+/// An agent that plays from a book for as long as it can.
+struct Booked<G: Game> {
+    book: Arc<Book>,
+    random: Random,
+    agent: Box<dyn Agent<G>>,
+}
+
+/// `agent` with the book that `settings` asks for, if there is one.
+pub(super) fn wrap<G: Game>(
+    game: &G,
+    agent: Box<dyn Agent<G>>,
+    settings: &Settings,
+) -> Box<dyn Agent<G>> {
+    let built_in = || Book::built_in(&GameState::at_start(game.clone())).map(Arc::new);
+    match settings.own_book.then(|| settings.book.clone().or_else(built_in)).flatten() {
+        Some(book) => Box::new(Booked { book, random: Random::new(settings.seed()), agent }),
+        None => agent,
+    }
+}
+
+impl<G: Game> Booked<G> {
+    fn pick(&mut self, task: &Task<G>) -> Option<(G::Move, i32)> {
+        let (game, advice) = (task.state.game(), self.book.advice(task.state)?);
+        let advised = |&legal: &G::Move| {
+            let likeness = game.likeness(&game.play(task.state.position(), legal));
+            advice.iter().find(|&&(known, _)| known == likeness).map(|&(_, cp)| (legal, cp))
+        };
+        self.random.pick(&Vec::from_iter(task.choices.iter().filter_map(advised))).copied()
+    }
+}
+
+impl<G: Game> Agent<G> for Booked<G> {
+    fn choose(&mut self, task: &Task<G>, listener: Listener<G::Move>) -> Decision<G::Move> {
+        let is_analysis = task.lines > 1 || task.signals.elapsed().is_none();
+        let Some((legal, cp)) = (if is_analysis { None } else { self.pick(task) }) else {
+            return self.agent.choose(task, listener);
+        };
+        let (score, moves) = (Score::Cp(cp), vec![legal]);
+        listener(
+            &[Variation { depth: 0, seldepth: 0, score, verdict: None, complete: true, moves }],
+            0,
+        );
+        Decision { line: vec![legal], counters: Counters::default() }
+    }
+
+    fn warm_up(&mut self) {
+        self.agent.warm_up();
+    }
+
+    fn new_game(&mut self, seed: Seed) {
+        self.random = Random::new(seed);
+        self.agent.new_game(seed);
+    }
+
+    fn complaints(&mut self) -> Vec<String> {
+        self.agent.complaints()
+    }
+}

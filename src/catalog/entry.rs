@@ -1,0 +1,137 @@
+//! One game as everything above the catalog sees it.
+
+use std::sync::Arc;
+use std::{fmt, io};
+
+use super::listed::{Erased, Listed};
+use super::{Oracle, Thinker};
+use crate::agent::book::Book;
+use crate::agent::practice::{Drill, Example};
+use crate::agent::{AgentKind, Knowledge, Ladder, Lore, Settings};
+use crate::eval::features::{Features, NoFeatures};
+use crate::eval::network::Family;
+use crate::eval::weights::Weights;
+use crate::eval::{EvalChoice, Item, Word};
+use crate::game::Board;
+use crate::solve::sowing::TableRules;
+use crate::solve::{self, Resources};
+
+/// One game at one size, with its type erased. An [`Opener`](crate::Opener) makes one.
+#[derive(Clone)]
+pub struct Entry {
+    game: Arc<dyn Erased>,
+    table_rules: Option<Arc<dyn TableRules>>,
+}
+
+impl Entry {
+    /// Gives `game` the protocol, the referee, the boards, every general agent, and a plain solver
+    /// that finds the winner on one thread.
+    pub fn new(game: impl Knowledge) -> Self {
+        Self::with_lore::<_, NoFeatures>(
+            game,
+            Lore {
+                new_solver: solve::by_rules_alone,
+                rule_books: Vec::new(),
+                ladder: Ladder::USUAL,
+            },
+        )
+    }
+
+    pub(super) fn with_lore<G: Knowledge, F: Features<G>>(game: G, lore: Lore<G>) -> Self {
+        Self { game: Arc::new(Listed::<G, F>::new(game, lore)), table_rules: None }
+    }
+
+    pub(super) fn with_tables(self, rules: Arc<dyn TableRules>) -> Self {
+        Self { table_rules: Some(rules), ..self }
+    }
+
+    pub(crate) fn oracle(&self, resources: &Resources) -> io::Result<Box<dyn Oracle>> {
+        self.game.oracle(resources)
+    }
+
+    pub(crate) fn table_rules(&self) -> Option<Arc<dyn TableRules>> {
+        self.table_rules.clone()
+    }
+
+    /// A board at the start of the game.
+    pub(crate) fn board(&self) -> Box<dyn Board> {
+        self.game.board()
+    }
+
+    pub(crate) fn agents(&self) -> Vec<AgentKind> {
+        self.game.agents()
+    }
+
+    /// `settings` must [fit](Self::fit).
+    pub(crate) fn thinker(&self, settings: &Settings) -> io::Result<Box<dyn Thinker>> {
+        self.game.thinker(settings)
+    }
+
+    /// `settings` with the defaults in place of what is not for this game, and the reasons.
+    pub(crate) fn fit(&self, settings: &Settings) -> (Settings, Vec<String>) {
+        let (mut fitted, mut misfits) = (settings.clone(), Vec::new());
+        let (spec, agents) = (self.board().spec(), self.agents());
+        if !agents.contains(&settings.agent) {
+            let names = Vec::from_iter(agents.into_iter().map(AgentKind::name)).join(", ");
+            misfits.push(format!(
+                "the agent '{}' is for another game: {spec} takes {names}",
+                settings.agent.name()
+            ));
+            fitted.agent = AgentKind::Best;
+        }
+        if let Err(misfit) = self.check(&settings.eval) {
+            misfits.push(misfit);
+            fitted.eval = EvalChoice::default();
+        }
+        match settings.book_file.as_ref().map(|path| Book::read(path, &*self.board())).transpose() {
+            Ok(book) => fitted.book = book.map(Arc::new),
+            Err(misfit) => {
+                misfits.push(misfit);
+                fitted.book_file = None;
+            }
+        }
+        (fitted, misfits)
+    }
+
+    /// The evaluation that `name` stands for, if it fits this game.
+    pub(crate) fn evaluation(&self, name: &str) -> Result<EvalChoice, String> {
+        let choice = EvalChoice::open(name, &self.board().spec())?;
+        self.check(&choice).map(|()| choice)
+    }
+
+    fn check(&self, eval: &EvalChoice) -> Result<(), String> {
+        let spec = self.board().spec();
+        eval.check(&spec, &self.words())?;
+        eval.check_network(&spec, self.family())
+    }
+
+    /// The networks that can evaluate this game.
+    pub(crate) fn family(&self) -> Option<&'static Family> {
+        self.game.family()
+    }
+
+    /// What the agent of `settings` learns from playing itself.
+    pub(crate) fn practise(&self, settings: &Settings, drill: Drill) -> io::Result<Vec<Example>> {
+        self.game.practise(settings, drill)
+    }
+
+    /// The terms that weights for this game can name.
+    pub(crate) fn words(&self) -> Vec<Word> {
+        self.game.words()
+    }
+
+    pub(crate) fn weights(&self, eval: &EvalChoice) -> Weights {
+        self.game.weights(eval)
+    }
+
+    /// The evaluation of a board of this game term by term, unless its result scores it.
+    pub(crate) fn itemise(&self, board: &dyn Board, settings: &Settings) -> Option<Vec<Item>> {
+        self.game.itemise(board, settings)
+    }
+}
+
+impl fmt::Debug for Entry {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_tuple("Entry").field(&self.board().spec()).finish()
+    }
+}

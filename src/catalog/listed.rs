@@ -1,0 +1,96 @@
+//! The last place where a game's type is known: it puts the game's evaluator, agents and solver together.
+
+use std::io;
+use std::marker::PhantomData;
+
+use super::{Oracle, Thinker};
+use crate::agent::practice::{self, Drill, Example};
+use crate::agent::{self, Agent, AgentKind, Knowledge, Lore, Settings};
+use crate::eval::features::Features;
+use crate::eval::network::Family;
+use crate::eval::sensors::Sensor;
+use crate::eval::weights::Weights;
+use crate::eval::{EvalChoice, EvalKind, Evaluation, Evaluator, Item, Word};
+use crate::game::{Board, GameState};
+use crate::solve::Resources;
+
+pub(super) trait Erased: Send + Sync {
+    fn board(&self) -> Box<dyn Board>;
+    fn agents(&self) -> Vec<AgentKind>;
+    fn thinker(&self, settings: &Settings) -> io::Result<Box<dyn Thinker>>;
+    fn oracle(&self, resources: &Resources) -> io::Result<Box<dyn Oracle>>;
+    fn words(&self) -> Vec<Word>;
+    fn weights(&self, eval: &EvalChoice) -> Weights;
+    fn itemise(&self, board: &dyn Board, settings: &Settings) -> Option<Vec<Item>>;
+    fn family(&self) -> Option<&'static Family>;
+    fn practise(&self, settings: &Settings, drill: Drill) -> io::Result<Vec<Example>>;
+}
+
+pub(super) struct Listed<G: Knowledge, F> {
+    game: G,
+    lore: Lore<G>,
+    features: PhantomData<F>,
+}
+
+impl<G: Knowledge, F: Features<G>> Listed<G, F> {
+    pub(super) fn new(game: G, lore: Lore<G>) -> Self {
+        Self { game, lore, features: PhantomData }
+    }
+
+    fn terms(&self, weights: Option<&Weights>) -> Evaluator<G, impl Evaluation<G>, F> {
+        Evaluator::new(&self.game, self.game.evaluation()).weighted(&self.game, weights)
+    }
+
+    fn evaluator(&self, settings: &Settings) -> Evaluator<G, impl Evaluation<G>, F> {
+        let terms = self.terms(settings.eval.weights());
+        match &settings.eval.kind {
+            EvalKind::Builtin if settings.is_full_strength() => terms.learned(None),
+            EvalKind::Network(network) => terms.learned(network.clone()),
+            _ => terms,
+        }
+    }
+
+    fn agent(&self, settings: &Settings) -> io::Result<Box<dyn Agent<G>>> {
+        agent::create(&self.game, &self.lore, self.evaluator(settings), settings)
+    }
+}
+
+impl<G: Knowledge, F: Features<G>> Erased for Listed<G, F> {
+    fn board(&self) -> Box<dyn Board> {
+        Box::new(GameState::at_start(self.game.clone()))
+    }
+
+    fn agents(&self) -> Vec<AgentKind> {
+        self.lore.agents()
+    }
+
+    fn thinker(&self, settings: &Settings) -> io::Result<Box<dyn Thinker>> {
+        Ok(Box::new(self.agent(settings)?))
+    }
+
+    fn oracle(&self, resources: &Resources) -> io::Result<Box<dyn Oracle>> {
+        Ok(Box::new((self.lore.new_solver)(&self.game, resources)?))
+    }
+
+    fn words(&self) -> Vec<Word> {
+        self.terms(None).words(&self.game)
+    }
+
+    fn weights(&self, eval: &EvalChoice) -> Weights {
+        self.terms(eval.weights()).weights(&self.game)
+    }
+
+    fn itemise(&self, board: &dyn Board, settings: &Settings) -> Option<Vec<Item>> {
+        let state = board.state::<G>()?;
+        self.evaluator(settings).itemise(&self.game, state.position(), state.outcome())
+    }
+
+    fn family(&self) -> Option<&'static Family> {
+        F::Sensor::new(&self.game).family()
+    }
+
+    fn practise(&self, settings: &Settings, drill: Drill) -> io::Result<Vec<Example>> {
+        let sensor = F::Sensor::new(&self.game);
+        Ok(practice::play(&self.game, &sensor, &mut *self.agent(settings)?, drill))
+    }
+}

@@ -1,0 +1,86 @@
+//! What the three programs share: their start, shell completions, and the children they can be.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::thread;
+
+use clap::{Arg, ArgMatches, Command, Parser, value_parser};
+use clap_complete::Shell;
+
+use super::{Failure, engine, tell};
+use crate::base::threads;
+use crate::catalog::Catalog;
+use crate::referee::process::{self, Launcher};
+
+const COMPLETIONS: &str = "completions";
+
+/// Runs a program whose arguments are `Cli`, and turns its failure into a message and an exit code.
+pub(super) fn run<Cli: Parser>(
+    catalog: Catalog,
+    work: fn(Catalog, Cli, &ArgMatches) -> Result<(), Failure>,
+) -> ExitCode {
+    let _ = env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("warn"))
+        .try_init();
+    // The main thread's stack may be too small for a solver.
+    let outcome = thread::scope(|scope| {
+        let worker = threads::searcher().spawn_scoped(scope, || start(catalog, work))?;
+        worker.join().unwrap_or(Err(Failure::Reported))
+    });
+    let (message, code) = match outcome {
+        Ok(()) | Err(Failure::PipeClosed) => return ExitCode::SUCCESS,
+        Err(Failure::Reported) => return ExitCode::FAILURE,
+        Err(Failure::Failed(message)) => (message, 1),
+        Err(Failure::Usage(message)) => (message, 2),
+    };
+    tell(format_args!("error: {message}"));
+    ExitCode::from(code)
+}
+
+fn start<Cli: Parser>(
+    catalog: Catalog,
+    work: fn(Catalog, Cli, &ArgMatches) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    match std::env::args_os().nth(1).as_ref().and_then(|first| first.to_str()) {
+        Some(Launcher::ENGINE) => return engine::speak(catalog, &engine::EngineArgs::default()),
+        Some(Launcher::REAPER) => process::reap(),
+        _ => {
+            let mut command =
+                with_usual_game(Cli::command(), catalog.usual_game()).subcommand(completions());
+            let matches = command.get_matches_mut();
+            match matches
+                .subcommand_matches(COMPLETIONS)
+                .and_then(|it| it.get_one::<Shell>("shell"))
+            {
+                Some(&shell) => print_completions(shell, &mut command)?,
+                None => work(
+                    catalog,
+                    Cli::from_arg_matches(&matches).map_err(Failure::usage)?,
+                    &matches,
+                )?,
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A catalog may lack the built-in games, so each default of `--game` is its own first one.
+fn with_usual_game(command: Command, game: &'static str) -> Command {
+    let has_default = |flag: &Arg| flag.get_id() == "game" && !flag.get_default_values().is_empty();
+    command.mut_subcommands(|subcommand| {
+        subcommand.mut_args(|flag| if has_default(&flag) { flag.default_value(game) } else { flag })
+    })
+}
+
+fn completions() -> Command {
+    Command::new(COMPLETIONS)
+        .about("Print a script that lets a shell complete this program's arguments")
+        .after_help("Example:\n  source <(sowstone completions bash)")
+        .arg(Arg::new("shell").required(true).ignore_case(true).value_parser(value_parser!(Shell)))
+}
+
+fn print_completions(shell: Shell, command: &mut Command) -> io::Result<()> {
+    // The generator panics if it cannot write, as into a closed pipe.
+    let (mut script, name) = (Vec::new(), command.get_name().to_owned());
+    clap_complete::generate(shell, command, name, &mut script);
+    io::stdout().write_all(&script)
+}

@@ -1,0 +1,65 @@
+//! The kinds of value that several commands take.
+
+use std::time::Duration;
+
+use clap::Args;
+use clap::builder::RangedU64ValueParser;
+
+use super::Failure;
+use crate::base::capacity::MEGABYTES;
+use crate::base::threads::{THREADS, cores};
+use crate::protocol::MOST_PLIES;
+use crate::referee::parse_seconds;
+
+/// It stands for the catalog's first game, once that is known.
+pub(super) const USUAL_GAME: &str = "konane";
+
+pub(super) const ENGINE_KEYS: &str = "\
+Engine keys:
+  name=NAME                   what to call it
+  cmd=PROGRAM arg=A dir=DIR   a program, never run through a shell; without cmd= it is Sowstone
+  option.NAME=VALUE           set an option that the engine lists; agent=, eval= and level= for short
+  movetime= depth= nodes= tc= a limit of its own; a clock is only for the referee
+  proto=ugi|uci|line          line: each turn it reads FEN<TAB>MOVES<TAB>MS and prints a move
+  dialect=auale|cfour|letters another program's notation
+  restart=never|game|move     when it gets a fresh process";
+
+pub(super) fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("write NAME=VALUE, as in Hash=64")?;
+    Ok((name.trim().into(), value.trim().into()))
+}
+
+pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
+    parse_seconds(text).ok_or("write a number of seconds up to a year, as in 2.5")
+}
+
+pub(super) fn plies() -> RangedU64ValueParser {
+    RangedU64ValueParser::new().range(1..=u64::from(MOST_PLIES))
+}
+
+pub(super) fn threads() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(THREADS)
+}
+
+pub(super) fn megabytes() -> RangedU64ValueParser {
+    RangedU64ValueParser::new().range(MEGABYTES)
+}
+
+#[derive(Args)]
+pub(super) struct Cores {
+    /// How many threads work at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = threads())]
+    threads: Option<usize>,
+}
+
+impl Cores {
+    pub(super) fn count(&self) -> usize {
+        self.threads.unwrap_or_else(cores)
+    }
+
+    /// Starts the threads that do the work.
+    pub(super) fn claim(&self) -> Result<(), Failure> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.count()).build_global();
+        pool.map_err(|error| Failure::Failed(format!("cannot start the threads: {error}")))
+    }
+}

@@ -1,0 +1,234 @@
+//! Each parser, with what is then done with its result. No bytes may make any of these panic.
+//! The crate in `fuzz` drives them, and so do the tests below.
+
+use std::io::{self, Cursor};
+use std::path::PathBuf;
+use std::{fs, thread};
+
+use crate::agent::Settings;
+use crate::base::hash::checksum;
+use crate::base::random::{Random, Seed};
+use crate::catalog::{Catalog, Entry, Question, Request};
+use crate::game::connect::Connect;
+use crate::game::{Board, Game, Size};
+use crate::protocol::{self, Command, Dialect, Flavor, Limits, Proof, Reply, Stats};
+use crate::referee::merge::Merge;
+use crate::referee::openings::{OpeningSource, Openings};
+use crate::report::{self, CsvWriter, Rows, Summary};
+use crate::search::Signals;
+use crate::solve::connect::book::SolvedBook;
+use crate::solve::sowing::positions_with;
+use crate::solve::{Effort, Resources};
+use crate::ui::{self, Stories};
+
+/// The name of a parser, and the function that exercises it.
+pub type Target = (&'static str, fn(&[u8]));
+
+/// Every parser that reads what a user or another program wrote.
+pub const TARGETS: [Target; 11] = [
+    ("command", command),
+    ("reply", reply),
+    ("spec", spec),
+    ("position", position),
+    ("record", record),
+    ("openings", openings),
+    ("weights", weights),
+    ("network", network),
+    ("book", book),
+    ("table", table),
+    ("ogn", ogn),
+];
+
+const GAMES: [&str; 7] =
+    ["konane:4x4", "connect4", "oware", "awari", "bohnenspiel", "bohnenspiel-mcgill", "kalah"];
+
+fn games() -> impl Iterator<Item = Entry> {
+    GAMES.into_iter().flat_map(|spec| Catalog::default().open(spec))
+}
+
+/// Writes a file in a folder of this thread's own.
+fn saved(name: &str, bytes: &[u8]) -> PathBuf {
+    let owner = format!("sowstone-fuzz-{}-{:?}", std::process::id(), thread::current().id());
+    let folder = std::env::temp_dir().join(owner);
+    fs::create_dir_all(&folder).and_then(|()| fs::write(folder.join(name), bytes)).expect(name);
+    folder.join(name)
+}
+
+/// Looks at a position in every way that the engine and the boards do, with these options set.
+fn examine(game: &Entry, board: &dyn Board, options: &[(&str, &str)]) {
+    let mut wishes = Ok(Settings { hash_megabytes: 1, ..Settings::default() });
+    for (name, value) in options {
+        wishes = wishes.and_then(|settings| settings.with(name, value, &board.spec()));
+    }
+    let Ok((settings, _)) = wishes.map(|wishes| game.fit(&wishes)) else { return };
+    assert_eq!(board.at_fen(&board.fen()).map(|same| same.fen()), Ok(board.fen()));
+    assert!(board.legal_moves().iter().all(|legal| board.effects(legal).is_ok()));
+    drop((board.diagram(), board.scene(), game.itemise(board, &settings)));
+    let (limits, signals) =
+        (&Limits { nodes: Some(100), ..Limits::depth(3) }, &Signals::with_clock_running());
+    let request =
+        Request { board, limits, search_moves: "", signals, settings: &settings, trace: None };
+    let answer =
+        game.thinker(&settings).expect("1 MB").think(&request, &mut |_, _| {}).expect("a search");
+    assert_eq!(answer.line.is_empty(), board.outcome().is_some());
+    assert!(board.duplicate().play_all(&answer.line.join(" ")).is_ok());
+}
+
+fn command(bytes: &[u8]) {
+    let Ok(command) = Command::parse(&String::from_utf8_lossy(bytes)) else { return };
+    drop([Flavor::Uci, Flavor::Ugi].map(|flavor| command.line(flavor)));
+    let Command::Position(line) = command else { return };
+    for (spec, dialect) in [
+        ("oware", Dialect::Auale),
+        ("connect4", Dialect::Cfour),
+        ("connect5:15x15", Dialect::Letters),
+    ] {
+        let rules = Catalog::default().open(spec).expect(spec).board();
+        if let Ok(mut board) = dialect.read_start(line.start.clone()).board(&*rules) {
+            drop((dialect.play_all(&mut *board, &line.moves), dialect.write_fen(&board.fen())));
+        }
+    }
+}
+
+fn reply(bytes: &[u8]) {
+    for flavor in [Flavor::Uci, Flavor::Ugi] {
+        let Some(reply) = Reply::parse(&String::from_utf8_lossy(bytes), flavor) else { continue };
+        drop([Flavor::Uci, Flavor::Ugi].map(|flavor| reply.line(flavor)));
+        if let Reply::Note(note) = reply {
+            drop((Stats::parse(&note).map(|stats| stats.to_string()), Proof::parse(&note)));
+        }
+    }
+}
+
+fn spec(bytes: &[u8]) {
+    let Ok(game) = Catalog::default().open(&String::from_utf8_lossy(bytes)) else { return };
+    let mut board = game.board();
+    board.play_randomly(bytes.len() as u32 % 9, &mut Random::new(Seed(checksum(bytes))));
+    examine(&game, &*board, &[]);
+}
+
+fn position(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let Ok(line) = protocol::parse_position_line(&text) else { return };
+    for game in games() {
+        drop((ui::understand(&*game.board(), &text), ui::play_typed(&mut *game.board(), &text)));
+        if let Ok(board) = line.clone().without_score(&*game.board(), true).board(&*game.board()) {
+            examine(&game, &*board, &[]);
+        }
+    }
+}
+
+fn record(bytes: &[u8]) {
+    ogn(bytes);
+    let Ok(mut merge) = Merge::open(&[saved("record", bytes)], false) else { return };
+    let Some(plan) = merge.plans().next().cloned() else { return };
+    let Ok(rules) = Catalog::default().open(&plan.game).map(|game| game.board()) else { return };
+    let read = merge.read::<crate::referee::RecordError>(|game, tally| {
+        drop((tally.add_effort(game, &*rules), report::replay(game, &*rules)));
+        for rows in [Rows::Game, Rows::Move] {
+            drop(CsvWriter::new(rows, io::sink()).and_then(|mut csv| csv.add(game, &*rules)));
+        }
+        Ok(())
+    });
+    for focus in [None, Some(0)].into_iter().filter(|_| read.is_ok()) {
+        let summary =
+            Summary::new(&plan.game, &merge.tally, &merge.findings.absent, plan.sprt, focus);
+        drop((report::text(&summary), report::page(&summary), serde_json::to_string(&summary)));
+    }
+}
+
+fn openings(bytes: &[u8]) {
+    let path = saved("openings", bytes);
+    for rules in games().map(|game| game.board()) {
+        if let Ok(source) = OpeningSource::parse(&path.to_string_lossy(), &*rules) {
+            let first = Openings::new(&source, &*rules, Seed(1)).get(0).expect("an opening");
+            assert!(first.board(&*rules).is_ok_and(|board| board.outcome().is_none()));
+        }
+    }
+}
+
+fn weights(bytes: &[u8]) {
+    let path = saved("weights", bytes).to_string_lossy().into_owned();
+    for game in games().filter(|game| game.evaluation(&path).is_ok()) {
+        let mut board = game.board();
+        board.play_randomly(6, &mut Random::new(Seed(checksum(bytes))));
+        for agent in ["best", "alphabeta"] {
+            examine(&game, &*board, &[("Eval", &path), ("Agent", agent)]);
+        }
+    }
+}
+
+/// The last eight bytes are made the right checksum, or nothing would get past it.
+fn network(bytes: &[u8]) {
+    let contents = &bytes[..bytes.len().saturating_sub(8)];
+    weights(&[contents, &checksum(contents).to_le_bytes()].concat());
+}
+
+fn book(bytes: &[u8]) {
+    let path = saved("book", bytes).to_string_lossy().into_owned();
+    for game in
+        games().filter(|game| crate::agent::book::Book::read(path.as_ref(), &*game.board()).is_ok())
+    {
+        examine(&game, &*game.board(), &[("BookFile", &path), ("OwnBook", "true")]);
+    }
+    let game = Connect::<u64>::new(Size { width: 4, height: 4 }, 4);
+    if let Some((best, _)) =
+        SolvedBook::read(&game, bytes).and_then(|it| it.look_up(&game, &game.start()))
+    {
+        assert!(game.moves(&game.start()).any(|legal| legal == best));
+    }
+}
+
+/// The bytes are the values of tables whose files are otherwise sound, and then a whole file.
+fn table(bytes: &[u8]) {
+    let mut values = bytes.iter().copied().chain([0]).cycle();
+    for name in ["awari", "kalah"] {
+        for seeds in 0..=3 {
+            let values = Vec::from_iter(values.by_ref().take(positions_with(seeds)));
+            let header = format!("sowstone endgames 1 {name} {seeds}\n");
+            let file = [header.as_bytes(), &values, &checksum(&values).to_le_bytes()].concat();
+            saved(&format!("{name}-{seeds:02}.table"), &file);
+        }
+        let folder = saved(&format!("{name}-04.table"), bytes).with_file_name("");
+        let game = Catalog::default().open(name).expect(name);
+        let board = game.board().at_fen("1-0-0-0-1-0-0-0-1-0-0-0-22-23-S").expect("a fen");
+        examine(&game, &*board, &[("TablePath", &folder.to_string_lossy())]);
+        let resources = Resources { bytes: 1 << 20, threads: 1, book: false, tables: Some(folder) };
+        let (question, must_stop) =
+            (Question { weak: false, all_moves: true }, |nodes| nodes > 2000);
+        game.oracle(&resources).expect("1 MB").solve(&*board, question, &Effort::new(&must_stop));
+    }
+}
+
+fn ogn(bytes: &[u8]) {
+    let Ok(input) = crate::base::utf16::as_utf8(Cursor::new(bytes.to_vec())) else { return };
+    let stories = Stories::read("file".as_ref(), input).into_iter().flatten();
+    for story in stories.map_while(Result::ok) {
+        drop(Catalog::default().open(&story.spec).map(|game| story.line.board(&*game.board())));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `tests/data/fuzz/NAME` has the inputs that the fuzzer begins with, and each that it has found to fail.
+    #[test]
+    fn each_parser_survives_its_seeds_and_a_few_mutants_of_them() {
+        let mut random = Random::new(Seed(1));
+        for (name, exercise) in TARGETS {
+            let folder = format!("{}/tests/data/fuzz/{name}", env!("CARGO_MANIFEST_DIR"));
+            for seed in fs::read_dir(folder).unwrap() {
+                let seed = fs::read(seed.unwrap().path()).unwrap();
+                exercise(&seed);
+                for _ in 0..10 {
+                    let mut mutant = seed.clone();
+                    mutant[random.below(seed.len())] = seed[random.below(seed.len())];
+                    exercise(&mutant);
+                    exercise(&seed[..random.below(seed.len())]);
+                }
+            }
+        }
+        fs::remove_dir_all(saved("last", b"").with_file_name("")).unwrap();
+    }
+}

@@ -1,0 +1,78 @@
+//! The players that need no process of their own.
+
+use std::time::{Duration, Instant};
+
+use crate::agent::Settings;
+use crate::base::random::{Random, Seed};
+use crate::catalog::{Request, Thinker};
+use crate::game::Side;
+use crate::protocol::Info;
+use crate::referee::record::Reason;
+use crate::referee::{Choice, Fault, Player, Turn};
+use crate::search::Signals;
+
+pub(super) struct AgentPlayer<'a> {
+    pub(super) thinker: Box<dyn Thinker>,
+    pub(super) settings: &'a Settings,
+}
+
+impl Player for AgentPlayer<'_> {
+    fn begin_game(&mut self, seed: Seed) -> Result<(), Fault> {
+        self.thinker.new_game(self.settings.seed.unwrap_or(seed));
+        Ok(())
+    }
+
+    fn choose(&mut self, turn: &Turn) -> Result<Choice, Fault> {
+        let (started, signals, mut info) =
+            (Instant::now(), &Signals::with_clock_running(), Info::default());
+        let request = Request {
+            board: turn.board,
+            limits: &turn.limits,
+            search_moves: "",
+            signals,
+            settings: self.settings,
+            trace: None,
+        };
+        let answer = self.thinker.think(&request, &mut |news, _| info.absorb(news));
+        let answer = answer.map_err(|error| Fault::new(Reason::Crash, error.to_string()))?;
+        let text = answer.line.into_iter().next().unwrap_or_default();
+        Ok(Choice { text, spent: started.elapsed(), info, stats: Some(answer.counters.stats()) })
+    }
+}
+
+/// Repeats the moves of an earlier game for as long as the other side does.
+pub(super) struct Parrot<'a> {
+    games: &'a [Vec<Vec<String>>; 2],
+    script: Option<&'a [String]>,
+    random: Random,
+}
+
+impl<'a> Parrot<'a> {
+    /// It has some games for each side.
+    pub(super) fn new(games: &'a [Vec<Vec<String>>; 2]) -> Self {
+        Self { games, script: None, random: Random::new(Seed(0)) }
+    }
+}
+
+impl Player for Parrot<'_> {
+    fn begin_game(&mut self, seed: Seed) -> Result<(), Fault> {
+        (self.script, self.random) = (None, Random::new(seed));
+        Ok(())
+    }
+
+    fn choose(&mut self, turn: &Turn) -> Result<Choice, Fault> {
+        let (side, random): (Side, _) = (turn.board.side_to_move(), &mut self.random);
+        let script = self
+            .script
+            .get_or_insert_with(|| random.pick(&self.games[side]).map_or(&[], |game| game));
+        let played = turn.board.split_moves(&turn.line.moves);
+        let next = script.get(played.len()).filter(|_| script[..played.len()] == played[..]);
+        let text = next.cloned().or_else(|| random.pick(&turn.board.legal_moves()).cloned());
+        Ok(Choice {
+            text: text.unwrap_or_default(),
+            spent: Duration::ZERO,
+            info: Info::default(),
+            stats: None,
+        })
+    }
+}
