@@ -28,7 +28,10 @@ export class Analysis {
   constructor(board, play) {
     Object.assign(this, { board, play });
     // The list gets the focus back once it has moves to choose from again.
-    $("choices").addEventListener("keydown", (event) => (this.#hadFocus = ["Enter", " "].includes(event.key)));
+    $("choices").addEventListener(
+      "keydown",
+      (event) => (this.#hadFocus = ["Enter", " "].includes(event.key)),
+    );
   }
 
   stop() {
@@ -48,7 +51,8 @@ export class Analysis {
       this.#hadFocus = false;
     }
     $("choices").className = analysis ? "scored" : "";
-    $("choices-title").textContent = `${legal.length} move${legal.length > 1 ? "s" : ""} for ${game.view.sides[game.view.mover]}`;
+    $("choices-title").textContent =
+      `${legal.length} move${legal.length > 1 ? "s" : ""} for ${game.view.sides[game.view.mover]}`;
     $("search").hidden = !analysis;
     $("hint").textContent = "";
     this.#count({});
@@ -57,21 +61,37 @@ export class Analysis {
     this.#search.start(async (signal) => {
       // Someone who steps quickly through a game needs no search for each position.
       await wait(120);
-      await follow("analyse", { ...game.here, movetime: analysis ? ANALYSIS_MS : HINT_MS }, signal, (found) => {
-        const [best] = found.scores;
-        if (analysis) this.#score(found);
-        if (!wantsHint) return;
-        this.board.point("hint", best.move);
-        $("hint").textContent = `Hint: ${best.move}`;
-      });
+      await follow(
+        "analyse",
+        { ...game.here, movetime: analysis ? ANALYSIS_MS : HINT_MS },
+        signal,
+        (found) => {
+          const [best] = found.scores;
+          if (analysis) this.#score(found);
+          if (!wantsHint) return;
+          this.board.point("hint", best.move);
+          $("hint").textContent = `Hint: ${best.move}`;
+        },
+      );
     });
   }
 
   #row(move, disabled) {
     const point = (shown) => () => this.board.point("preview", shown);
-    const events = { onclick: () => this.play(move), onpointerenter: point(move), onpointerleave: point(), onfocus: point(move), onblur: point() };
+    const events = {
+      onclick: () => this.play(move),
+      onpointerenter: point(move),
+      onpointerleave: point(),
+      onfocus: point(move),
+      onblur: point(),
+    };
     const meter = html("span", { class: "meter" }, html("span"));
-    const cells = [html("b", {}, move), meter, html("span", { class: "chance" }), html("span", { class: "score" })];
+    const cells = [
+      html("b", {}, move),
+      meter,
+      html("span", { class: "chance" }),
+      html("span", { class: "score" }),
+    ];
     return html("button", { type: "button", disabled, "data-move": move, ...events }, cells);
   }
 
@@ -79,7 +99,9 @@ export class Analysis {
     // Rows keep their places under a pointer or the focus, so that a click hits what it aimed at.
     // A finger cannot be seen coming, so there only a new best move changes the order.
     const focused = $("choices").querySelector(":focus");
-    const isSteady = matchMedia("(hover: none)").matches && $("choices").firstChild.dataset.move === found.scores[0].move;
+    const isSteady =
+      matchMedia("(hover: none)").matches &&
+      $("choices").firstChild.dataset.move === found.scores[0].move;
     const mayMove = !this.#isSorted || !(focused || isSteady || $("choices").matches(":hover"));
     this.#isSorted = true;
     const labels = new Map();
@@ -101,7 +123,8 @@ export class Analysis {
 
   #count({ scores, depth, nodes, evals, cutoffs, branching }) {
     const counts = { depth, nodes, evals, cutoffs };
-    for (const [id, count] of Object.entries(counts)) $(id).textContent = count ? compact.format(count) : "–";
+    for (const [id, count] of Object.entries(counts))
+      $(id).textContent = count ? compact.format(count) : "–";
     $("branching").textContent = branching?.toFixed(2) ?? "–";
     $("principal").textContent = scores?.[0].pv.join(" ") ?? "…";
   }

@@ -2,9 +2,13 @@
 
 async function post(route, body, signal) {
   const sent = body instanceof Blob ? body : JSON.stringify(body);
-  const response = await fetch(`api/${route}`, { method: "POST", body: sent, signal }).catch((error) => {
-    throw signal?.aborted ? error : new Error("The server does not answer. Is sowstone serve still running?");
-  });
+  const response = await fetch(`api/${route}`, { method: "POST", body: sent, signal }).catch(
+    (error) => {
+      throw signal?.aborted
+        ? error
+        : new Error("The server does not answer. Is sowstone serve still running?");
+    },
+  );
   if (!response.ok) throw new Error((await response.text()).trim());
   return response;
 }
@@ -20,7 +24,7 @@ export async function follow(route, body, signal, hear) {
   const response = await post(route, body, signal);
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let unread = "";
-  for (let chunk; !(chunk = await reader.read()).done; ) {
+  for (let chunk; !(chunk = await reader.read()).done;) {
     const lines = (unread + chunk.value).split("\n");
     unread = lines.pop();
     for (const news of lines.map((line) => JSON.parse(line))) {

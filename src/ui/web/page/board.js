@@ -43,14 +43,26 @@ export class Board {
   draw({ scene, diagram, effects = [] }, look) {
     this.#hadFocus ||= this.#element.contains(document.activeElement);
     [this.#scene, this.#legal] = [scene, []];
-    const picture = (this.#picture = PAINTERS[scene?.kind]?.draw(scene, { ...look, upright: narrow.matches }));
+    const picture = (this.#picture = PAINTERS[scene?.kind]?.draw(scene, {
+      ...look,
+      upright: narrow.matches,
+    }));
     this.#element.className = scene?.kind ?? "";
     if (!picture) return this.#element.replaceChildren(html("pre", {}, diagram));
-    this.#layers = Object.fromEntries(["last", "invite", "hint", "preview", "badges", "spots"].map((name) => [name, svg("g")]));
+    this.#layers = Object.fromEntries(
+      ["last", "invite", "hint", "preview", "badges", "spots"].map((name) => [name, svg("g")]),
+    );
     const { width, height } = picture.box;
     this.#element.style.setProperty("--aspect", width / height);
     this.#element.style.setProperty("--natural", `${1.1 * width}px`);
-    this.#element.replaceChildren(svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": "The board" }, picture.layers, Object.values(this.#layers)));
+    this.#element.replaceChildren(
+      svg(
+        "svg",
+        { viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": "The board" },
+        picture.layers,
+        Object.values(this.#layers),
+      ),
+    );
     if (this.hasPlaceFor(effects)) this.#show("last", picture.trace(effects, "last"));
   }
 
@@ -68,31 +80,52 @@ export class Board {
     const picture = this.#picture;
     if (!picture) return;
     this.#legal = legal;
-    const moves = legal.filter(({ effects }) => this.hasPlaceFor(effects)).map((move) => ({ ...move, clicks: picture.clicks(move.effects) }));
+    const moves = legal
+      .filter(({ effects }) => this.hasPlaceFor(effects))
+      .map((move) => ({ ...move, clicks: picture.clicks(move.effects) }));
     const onward = moves.filter(({ clicks }) => clicks[0] === chosen && clicks.length > 1);
     const reoffer = (place) => this.offer(legal, play, question, place);
     const actions = new Map();
     for (const { move, clicks } of [...moves, ...onward]) {
       const isLast = clicks.length === 1 || clicks[0] === chosen;
       if (isLast) actions.set(clicks.at(-1), { move, act: () => play(move) });
-      if (clicks.length > 1) actions.set(clicks[0], { act: () => reoffer(clicks[0] === chosen ? undefined : clicks[0]) });
+      if (clicks.length > 1)
+        actions.set(clicks[0], {
+          act: () => reoffer(clicks[0] === chosen ? undefined : clicks[0]),
+        });
     }
-    const invited = [...actions.keys()].filter((place) => chosen === undefined || actions.get(place).move);
-    this.#show("invite", invited.map(picture.invite), chosen !== undefined && picture.select(chosen));
+    const invited = [...actions.keys()].filter(
+      (place) => chosen === undefined || actions.get(place).move,
+    );
+    this.#show(
+      "invite",
+      invited.map(picture.invite),
+      chosen !== undefined && picture.select(chosen),
+    );
     const needsTwo = moves.some(({ clicks }) => clicks.length > 1);
-    const attempt = (place) => question(needsTwo ? chosen !== undefined && picture.name(chosen) + picture.name(place) : picture.name(place));
+    const attempt = (place) =>
+      question(
+        needsTwo
+          ? chosen !== undefined && picture.name(chosen) + picture.name(place)
+          : picture.name(place),
+      );
     const others = this.#places().filter((place) => !actions.has(place));
     this.#show(
       "spots",
       others.map((place) => this.#spot(place, { onclick: () => attempt(place) })),
-      [...actions].map(([place, { move, act }]) => this.#button(place, act, move, place === chosen)),
+      [...actions].map(([place, { move, act }]) =>
+        this.#button(place, act, move, place === chosen),
+      ),
     );
     this.#refocus(chosen === undefined ? undefined : invited[0]);
   }
 
   // Makes every place a button.
   offerAll(act, focus) {
-    this.#show("spots", this.#places().map((place) => this.#button(place, () => act(place))));
+    this.#show(
+      "spots",
+      this.#places().map((place) => this.#button(place, () => act(place))),
+    );
     this.#refocus(focus);
   }
 
@@ -104,13 +137,19 @@ export class Board {
 
   // Writes each move's score beside its pit or column, where the board has room for that.
   score(labels) {
-    const badges = this.#picture?.badge && this.#legal.flatMap(({ move, effects }) => {
-      const label = labels.get(move);
-      if (!label || !this.hasPlaceFor(effects)) return [];
-      const at = this.#picture.badge(this.#picture.clicks(effects)[0]);
-      const plate = svg("rect", { x: -43, y: -17, width: 86, height: 34, rx: 17 });
-      return put(svg("g", { class: `badge ${label.look}` }, plate, svg("text", { y: 1 }, label.text)), at, at.scale);
-    });
+    const badges =
+      this.#picture?.badge &&
+      this.#legal.flatMap(({ move, effects }) => {
+        const label = labels.get(move);
+        if (!label || !this.hasPlaceFor(effects)) return [];
+        const at = this.#picture.badge(this.#picture.clicks(effects)[0]);
+        const plate = svg("rect", { x: -43, y: -17, width: 86, height: 34, rx: 17 });
+        return put(
+          svg("g", { class: `badge ${label.look}` }, plate, svg("text", { y: 1 }, label.text)),
+          at,
+          at.scale,
+        );
+      });
     this.#show("badges", badges);
   }
 
@@ -122,7 +161,16 @@ export class Board {
 
   #spot(place, attributes) {
     const { x, y, width, height } = this.#picture.spot(place);
-    return svg("rect", { x: x - width / 2, y: y - height / 2, width, height, rx: 16, class: "spot", "data-place": place, ...attributes });
+    return svg("rect", {
+      x: x - width / 2,
+      y: y - height / 2,
+      width,
+      height,
+      rx: 16,
+      class: "spot",
+      "data-place": place,
+      ...attributes,
+    });
   }
 
   #button(place, act, move, isChosen) {
@@ -148,9 +196,13 @@ export class Board {
   #refocus(place) {
     const buttons = this.#buttons();
     const nameOf = (button) => this.#picture.name(Number(button.dataset.place));
-    const stop = buttons.find((button) => Number(button.dataset.place) === place) ?? buttons.find((button) => nameOf(button) === this.#lastPressed) ?? buttons[0];
+    const stop =
+      buttons.find((button) => Number(button.dataset.place) === place) ??
+      buttons.find((button) => nameOf(button) === this.#lastPressed) ??
+      buttons[0];
     buttons.forEach((button) => button.setAttribute("tabindex", button === stop ? 0 : -1));
-    if (this.#hadFocus && document.activeElement === document.body) stop?.focus({ preventScroll: true });
+    if (this.#hadFocus && document.activeElement === document.body)
+      stop?.focus({ preventScroll: true });
     this.#hadFocus = false;
   }
 
@@ -165,11 +217,17 @@ export class Board {
     const here = this.#picture.spot(place);
     const remoteness = (other) => {
       const { x, y } = this.#picture.spot(other);
-      const [ahead, aside] = [(x - here.x) * heading[0] + (y - here.y) * heading[1], (x - here.x) * heading[1] + (y - here.y) * heading[0]];
+      const [ahead, aside] = [
+        (x - here.x) * heading[0] + (y - here.y) * heading[1],
+        (x - here.x) * heading[1] + (y - here.y) * heading[0],
+      ];
       return ahead > 0 ? ahead + 2 * Math.abs(aside) : Infinity;
     };
     const places = this.#buttons().map((button) => Number(button.dataset.place));
-    const next = places.reduce((best, other) => (remoteness(other) < remoteness(best) ? other : best), place);
+    const next = places.reduce(
+      (best, other) => (remoteness(other) < remoteness(best) ? other : best),
+      place,
+    );
     event.target.blur();
     this.#refocus(next);
   }

@@ -11,8 +11,17 @@ const STAR = range(10).map((at) => {
 });
 
 function disc(side) {
-  const emblem = side === "first" ? svg("circle", { r: 20, class: "emblem" }) : svg("polygon", { points: STAR.join(" "), class: "emblem" });
-  return svg("g", { class: `disc ${side}` }, svg("circle", { r: HOLE + 3, class: "body" }), svg("circle", { r: 34, class: "groove" }), emblem);
+  const emblem =
+    side === "first"
+      ? svg("circle", { r: 20, class: "emblem" })
+      : svg("polygon", { points: STAR.join(" "), class: "emblem" });
+  return svg(
+    "g",
+    { class: `disc ${side}` },
+    svg("circle", { r: HOLE + 3, class: "body" }),
+    svg("circle", { r: 34, class: "groove" }),
+    emblem,
+  );
 }
 
 export const token = (side) => svg("svg", { viewBox: "-46 -46 92 92" }, disc(side));
@@ -29,9 +38,19 @@ export function draw({ size, stones, winners }, { sides, mover, editing }) {
     y: top + RIM + CELL * (Math.floor(place / width) + 0.5),
   });
   const above = (place) => ({ x: centre(place).x, y: top / 2 - 2 });
-  const holes = range(width * height).map(centre).map(({ x, y }) => `M${x - HOLE} ${y}a${HOLE} ${HOLE} 0 1 0 ${2 * HOLE} 0a${HOLE} ${HOLE} 0 1 0 ${-2 * HOLE} 0`).join("");
+  const holes = range(width * height)
+    .map(centre)
+    .map(
+      ({ x, y }) =>
+        `M${x - HOLE} ${y}a${HOLE} ${HOLE} 0 1 0 ${2 * HOLE} 0a${HOLE} ${HOLE} 0 1 0 ${-2 * HOLE} 0`,
+    )
+    .join("");
   const outline = `M10 ${top + 22}q0-22 22-22h${frame.width - 44}q22 0 22 22v${frame.height - 22}H10Z`;
-  const layer = svg("g", {}, stones.map((side, place) => side && put(disc(side), centre(place))));
+  const layer = svg(
+    "g",
+    {},
+    stones.map((side, place) => side && put(disc(side), centre(place))),
+  );
   const name = (place) => String((place % width) + 1);
 
   async function act([{ place }]) {
@@ -46,7 +65,12 @@ export function draw({ size, stones, winners }, { sides, mover, editing }) {
   }
 
   const ring = (place, look, r) => put(svg("circle", { r, class: look }), centre(place));
-  const pointer = (place, look, scale) => put(svg("path", { d: "M-17-10H17L0 13Z", class: look }), { ...above(place), y: top - 24 }, scale);
+  const pointer = (place, look, scale) =>
+    put(
+      svg("path", { d: "M-17-10H17L0 13Z", class: look }),
+      { ...above(place), y: top - 24 },
+      scale,
+    );
   return {
     box,
     act,
@@ -56,13 +80,31 @@ export function draw({ size, stones, winners }, { sides, mover, editing }) {
       layer,
       svg("path", { d: outline + holes, class: "frame" }),
       svg("path", { d: holes, class: "bevel" }),
-      svg("rect", { y: top + frame.height - 4, width: box.width, height: 1.7 * type + 4, rx: 12, class: "foot" }),
-      range(width).map((place) => svg("text", { x: centre(place).x, y: box.height - 0.88 * type, class: "printed", "font-size": type }, name(place))),
+      svg("rect", {
+        y: top + frame.height - 4,
+        width: box.width,
+        height: 1.7 * type + 4,
+        rx: 12,
+        class: "foot",
+      }),
+      range(width).map((place) =>
+        svg(
+          "text",
+          { x: centre(place).x, y: box.height - 0.88 * type, class: "printed", "font-size": type },
+          name(place),
+        ),
+      ),
       winners.map((place) => ring(place, "winner", HOLE + 2)),
     ].flat(),
     // In play, any click in a column drops a disc there.
-    spot: (place) => (editing ? { ...centre(place), width: CELL, height: CELL } : { x: centre(place).x, y: box.height / 2, width: CELL, height: box.height }),
-    describe: (place) => (editing ? `column ${name(place)}, row ${height - Math.floor(place / width)}, ${sides[stones[place]] ?? "empty"}` : `column ${name(place)}`),
+    spot: (place) =>
+      editing
+        ? { ...centre(place), width: CELL, height: CELL }
+        : { x: centre(place).x, y: box.height / 2, width: CELL, height: box.height },
+    describe: (place) =>
+      editing
+        ? `column ${name(place)}, row ${height - Math.floor(place / width)}, ${sides[stones[place]] ?? "empty"}`
+        : `column ${name(place)}`,
     clicks: ([{ place }]) => [place],
     invite: (place) => pointer(place, "pointer"),
     badge: (place) => ({ ...above(place), y: 20 }),

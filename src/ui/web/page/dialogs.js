@@ -15,8 +15,14 @@ const TITLES = {
 };
 // For each game that has sizes, the numbers in its spec with their usual values.
 const SIZES = {
-  konane: { fields: { Columns: 8, Rows: 8 }, spec: ([width, height]) => `konane:${width}x${height}` },
-  connect4: { fields: { "In a row": 4, Columns: 7, Rows: 6 }, spec: ([goal, width, height]) => `connect${goal}:${width}x${height}` },
+  konane: {
+    fields: { Columns: 8, Rows: 8 },
+    spec: ([width, height]) => `konane:${width}x${height}`,
+  },
+  connect4: {
+    fields: { "In a row": 4, Columns: 7, Rows: 6 },
+    spec: ([goal, width, height]) => `connect${goal}:${width}x${height}`,
+  },
   kalah: { fields: { "Seeds in a pit": 4 }, spec: ([seeds]) => `kalah:6x${seeds}` },
 };
 
@@ -32,15 +38,17 @@ export function titleOf(spec) {
 
 // Runs `work` when the dialog's form is sent, and closes it unless that fails.
 function onSubmit(name, work) {
-  $(name).querySelector("form").addEventListener("submit", async (event) => {
-    event.preventDefault();
-    try {
-      await work();
-      $(name).close();
-    } catch (error) {
-      $(name).querySelector(".problem").textContent = error.message;
-    }
-  });
+  $(name)
+    .querySelector("form")
+    .addEventListener("submit", async (event) => {
+      event.preventDefault();
+      try {
+        await work();
+        $(name).close();
+      } catch (error) {
+        $(name).querySelector(".problem").textContent = error.message;
+      }
+    });
 }
 
 function openDialog(name) {
@@ -54,10 +62,22 @@ function wireNewGame(families, table) {
     const { spec } = table.game();
     const fields = Object.entries(SIZES[chosen()]?.fields ?? {});
     const present = familyOf(spec) === chosen() ? numbersOf(spec).slice(-fields.length) : [];
-    const field = ([name, usual], at) => html("label", {}, name, html("input", { type: "number", min: 1, required: true, value: present[at] ?? usual }));
+    const field = ([name, usual], at) =>
+      html(
+        "label",
+        {},
+        name,
+        html("input", { type: "number", min: 1, required: true, value: present[at] ?? usual }),
+      );
     $("sizes").replaceChildren(...fields.map(field));
   }
-  const radio = (family) => html("label", {}, html("input", { type: "radio", name: "family", value: family, onchange: showSizes }), TITLES[family] ?? family);
+  const radio = (family) =>
+    html(
+      "label",
+      {},
+      html("input", { type: "radio", name: "family", value: family, onchange: showSizes }),
+      TITLES[family] ?? family,
+    );
   $("families").append(...families.map(radio));
   $("new").addEventListener("click", () => {
     const radios = [...$("families").querySelectorAll("input")];
@@ -69,26 +89,43 @@ function wireNewGame(families, table) {
     const numbers = [...$("sizes").querySelectorAll("input")].map(({ value }) => value);
     // Whoever has only been reading a file wants an opponent again.
     const { players, names } = table.game();
-    return table.begin({ spec: SIZES[chosen()]?.spec(numbers) ?? chosen(), players: "first" in names ? {} : players });
+    return table.begin({
+      spec: SIZES[chosen()]?.spec(numbers) ?? chosen(),
+      players: "first" in names ? {} : players,
+    });
   });
 }
 
 function wireFiles(mostBytes, table) {
   let stories = [];
-  const show = ({ game, line, players, forfeit }) => table.begin({ spec: game, line, at: 0, players: { first: PERSON, second: PERSON }, names: players, forfeit });
+  const show = ({ game, line, players, forfeit }) =>
+    table.begin({
+      spec: game,
+      line,
+      at: 0,
+      players: { first: PERSON, second: PERSON },
+      names: players,
+      forfeit,
+    });
   async function read(file) {
     try {
       stories = await ask("open", file.slice(0, mostBytes));
-      const label = ({ id, players }) => `${id}. ${players.first || "?"} against ${players.second || "?"}`;
+      const label = ({ id, players }) =>
+        `${id}. ${players.first || "?"} against ${players.second || "?"}`;
       $("stories").replaceChildren(...stories.map((story) => html("option", {}, label(story))));
       $("stories").hidden = stories.length < 2;
       await show(stories[0]);
-      if (file.size > mostBytes) say(`These are the first ${stories.length} games of the file. sowstone analyse --id reaches the others.`);
+      if (file.size > mostBytes)
+        say(
+          `These are the first ${stories.length} games of the file. sowstone analyse --id reaches the others.`,
+        );
     } catch (error) {
       say(`${file.name}: ${error.message}`);
     }
   }
-  $("stories").addEventListener("change", () => show(stories[$("stories").selectedIndex]).catch((error) => say(error.message)));
+  $("stories").addEventListener("change", () =>
+    show(stories[$("stories").selectedIndex]).catch((error) => say(error.message)),
+  );
   $("open").addEventListener("click", () => $("file").click());
   $("file").addEventListener("change", async ({ target }) => {
     if (target.files.length) await read(target.files[0]);
@@ -96,9 +133,14 @@ function wireFiles(mostBytes, table) {
   });
   $("save").addEventListener("click", async () => {
     const game = table.game();
-    if (!game.view.result) return say("A record holds games that were played to the end. The link keeps this one.");
+    if (!game.view.result)
+      return say("A record holds games that were played to the end. The link keeps this one.");
     try {
-      const record = await download("record", { game: game.spec, line: game.line(), names: SIDES.map((side) => game.nameOf(side)) });
+      const record = await download("record", {
+        game: game.spec,
+        line: game.line(),
+        names: SIDES.map((side) => game.nameOf(side)),
+      });
       const href = URL.createObjectURL(record);
       html("a", { href, download: `${game.spec.replace(":", "-")}.jsonl` }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
@@ -116,7 +158,9 @@ export function wireDialogs(menu, table) {
     const { spec } = table.game();
     $("rules-title").textContent = titleOf(spec);
     const parts = [...$("rules-dialog").querySelectorAll("[data-games]")];
-    parts.forEach((part) => (part.hidden = !part.dataset.games.split(" ").includes(familyOf(spec))));
+    parts.forEach(
+      (part) => (part.hidden = !part.dataset.games.split(" ").includes(familyOf(spec))),
+    );
     $("rules-unknown").hidden = parts.some((part) => !part.hidden);
     $("goal").textContent = numbersOf(spec)[0] ?? "";
     openDialog("rules-dialog");
@@ -127,10 +171,25 @@ export function wireDialogs(menu, table) {
     openDialog("paste-dialog");
     $("pasted").select();
   });
-  onSubmit("paste-dialog", () => table.begin({ spec: table.game().spec, players: table.game().players, line: $("pasted").value, paused: true }));
+  onSubmit("paste-dialog", () =>
+    table.begin({
+      spec: table.game().spec,
+      players: table.game().players,
+      line: $("pasted").value,
+      paused: true,
+    }),
+  );
   $("link").addEventListener("click", async () => {
-    const isCopied = await navigator.clipboard.writeText(location.href).then(() => true, () => false);
-    say(isCopied ? "The link to this game is copied." : "The address of this page is the link to this game.");
+    const isCopied = await navigator.clipboard.writeText(location.href).then(
+      () => true,
+      () => false,
+    );
+    say(
+      isCopied
+        ? "The link to this game is copied."
+        : "The address of this page is the link to this game.",
+    );
   });
-  for (const button of document.querySelectorAll("dialog .dismiss")) button.addEventListener("click", () => button.closest("dialog").close());
+  for (const button of document.querySelectorAll("dialog .dismiss"))
+    button.addEventListener("click", () => button.closest("dialog").close());
 }

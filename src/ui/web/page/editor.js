@@ -38,8 +38,13 @@ export class Editor {
     this.#start = (await ask("position", { game: game.spec })).scene;
     this.#game = game;
     document.body.classList.add("editing");
-    $("editor-mover").replaceChildren(...SIDES.map((side) => html("option", { value: side, selected: side === mover }, sides[side])));
-    for (const advice of $("editor").querySelectorAll("[data-kind]")) advice.hidden = advice.dataset.kind !== scene.kind;
+    $("editor-mover").replaceChildren(
+      ...SIDES.map((side) =>
+        html("option", { value: side, selected: side === mover }, sides[side]),
+      ),
+    );
+    for (const advice of $("editor").querySelectorAll("[data-kind]"))
+      advice.hidden = advice.dataset.kind !== scene.kind;
     this.#set({ ...structuredClone(scene), winners: [] });
     $("editor").focus({ preventScroll: true });
   }
@@ -58,12 +63,26 @@ export class Editor {
         counts[at] = Math.max(0, Math.min(max, Math.floor(target.value) || 0));
         this.draw();
       };
-      return html("label", {}, name, html("input", { type: "number", min: 0, max, value: counts[at], oninput }));
+      return html(
+        "label",
+        {},
+        name,
+        html("input", { type: "number", min: 0, max, value: counts[at], oninput }),
+      );
     };
-    const pits = (side, row) => [..."ABCDEFabcdef".slice(6 * row, 6 * row + 6)].map((name, at) => field(scene.seeds, 6 * row + at, name, 99));
-    const stores = SIDES.map((side, at) => scene.seeds && field(scene.seeds, 12 + at, `${sides[side]}'s store`, 99));
-    const skips = SIDES.map((side, at) => scene.skips && field(scene.skips, at, `${sides[side]}'s skips`, 2));
-    $("editor-seeds").replaceChildren(...(scene.seeds ? [...SIDES.flatMap(pits), ...stores, ...skips].filter(Boolean) : []));
+    const pits = (side, row) =>
+      [..."ABCDEFabcdef".slice(6 * row, 6 * row + 6)].map((name, at) =>
+        field(scene.seeds, 6 * row + at, name, 99),
+      );
+    const stores = SIDES.map(
+      (side, at) => scene.seeds && field(scene.seeds, 12 + at, `${sides[side]}'s store`, 99),
+    );
+    const skips = SIDES.map(
+      (side, at) => scene.skips && field(scene.skips, at, `${sides[side]}'s skips`, 2),
+    );
+    $("editor-seeds").replaceChildren(
+      ...(scene.seeds ? [...SIDES.flatMap(pits), ...stores, ...skips].filter(Boolean) : []),
+    );
     this.draw();
   }
 
@@ -74,7 +93,10 @@ export class Editor {
       field.focus();
       return field.select();
     }
-    const choices = kind === "squares" && this.#start.stones[place] ? [null, this.#start.stones[place]] : [null, ...SIDES];
+    const choices =
+      kind === "squares" && this.#start.stones[place]
+        ? [null, this.#start.stones[place]]
+        : [null, ...SIDES];
     stones[place] = choices[(choices.indexOf(stones[place]) + 1) % choices.length];
     // In Connect N the discs say whose turn it is.
     if (kind === "columns") $("editor-mover").value = SIDES[stones.filter(Boolean).length % 2];
@@ -82,7 +104,11 @@ export class Editor {
   }
 
   draw(focus) {
-    const [scene, mover, { spec, view, nearSide }] = [this.#scene, $("editor-mover").value, this.#game];
+    const [scene, mover, { spec, view, nearSide }] = [
+      this.#scene,
+      $("editor-mover").value,
+      this.#game,
+    ];
     this.board.draw({ scene }, { sides: view.sides, mover, nearSide, editing: true });
     this.board.offerAll((place) => this.#touch(place), focus);
     $("editor-done").disabled = true;
@@ -90,7 +116,9 @@ export class Editor {
       const { line, illegal } = await ask("setup", { game: spec, scene, mover }, signal);
       this.#line = line;
       $("editor-done").disabled = !line;
-      $("editor-verdict").textContent = line ?? `Not yet a position: ${illegal.replace(/\b[xo]\b/g, (letter) => view.sides[SIDES["xo".indexOf(letter)]])}.`;
+      $("editor-verdict").textContent =
+        line ??
+        `Not yet a position: ${illegal.replace(/\b[xo]\b/g, (letter) => view.sides[SIDES["xo".indexOf(letter)]])}.`;
       $("editor-verdict").className = line ? "code" : "problem";
     });
   }

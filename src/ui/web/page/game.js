@@ -10,7 +10,8 @@ export class Game {
   static async open({ spec, line = "", at, players = {}, names = {}, forfeit }, signal) {
     const view = await ask("position", { game: spec, line, at }, signal);
     const usual = view.players.find((offer) => offer.usual).id;
-    const known = (id) => (id === PERSON || view.players.some((offer) => offer.id === id) ? id : usual);
+    const known = (id) =>
+      id === PERSON || view.players.some((offer) => offer.id === id) ? id : usual;
     const seated = { first: known(players.first ?? PERSON), second: known(players.second) };
     return Object.assign(new Game(), {
       view,

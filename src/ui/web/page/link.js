@@ -25,5 +25,9 @@ export function writeLink(game, switches) {
   const now = `${game.spec} ${game.line()} `;
   const isLeft = written && !now.startsWith(written);
   written = now;
-  history[isLeft ? "pushState" : "replaceState"](null, "", `#${String(fields).replaceAll("%3A", ":").replaceAll("%2F", "/")}`);
+  history[isLeft ? "pushState" : "replaceState"](
+    null,
+    "",
+    `#${String(fields).replaceAll("%3A", ":").replaceAll("%2F", "/")}`,
+  );
 }

@@ -17,7 +17,11 @@ let game;
 const board = new Board();
 const analysis = new Analysis(board, play);
 const review = new Review(goTo);
-const editor = new Editor(board, (line) => (line ? begin({ spec: game.spec, players: game.players, line, paused: true }).catch(complain) : show()));
+const editor = new Editor(board, (line) =>
+  line
+    ? begin({ spec: game.spec, players: game.players, line, paused: true }).catch(complain)
+    : show(),
+);
 // Whatever is about to change the game: a move, a step or the engine's thinking.
 const turn = new Latest((message) => {
   game.paused = true;
@@ -69,9 +73,17 @@ function goTo(at) {
 }
 
 async function think(signal) {
-  const asked = { ...game.here, player: game.players[game.view.mover], seed: game.seed, movetime: Number($("movetime").value) };
+  const asked = {
+    ...game.here,
+    player: game.players[game.view.mover],
+    seed: game.seed,
+    movetime: Number($("movetime").value),
+  };
   let move;
-  await Promise.all([follow("play", asked, signal, (news) => (move = news.move)), wait(Math.min(LEAST_THOUGHT_MS, asked.movetime))]);
+  await Promise.all([
+    follow("play", asked, signal, (news) => (move = news.move)),
+    wait(Math.min(LEAST_THOUGHT_MS, asked.movetime)),
+  ]);
   await advance(() => game.after(move, signal), signal);
 }
 
@@ -90,20 +102,29 @@ function status() {
   if (game.isEngineToMove) return `${game.nameOf(mover)} is thinking…`;
   const played = game.view.plies[game.at - 1];
   const past = played ? `${sides[played.side]} played ${played.move}. ` : "";
-  if (review.better) return `${sides[mover]} went on with ${game.view.plies[game.at].move}, but ${review.better} was better.`;
-  if (game.isAtEnd && game.players[mover] !== PERSON) return `${past}${game.nameOf(mover)} waits: press Go on, or move for it.`;
-  return past + (game.nameOf(mover) === "You" && game.isAtEnd ? "Your move." : `${sides[mover]} to move.`);
+  if (review.better)
+    return `${sides[mover]} went on with ${game.view.plies[game.at].move}, but ${review.better} was better.`;
+  if (game.isAtEnd && game.players[mover] !== PERSON)
+    return `${past}${game.nameOf(mover)} waits: press Go on, or move for it.`;
+  return (
+    past +
+    (game.nameOf(mover) === "You" && game.isAtEnd ? "Your move." : `${sides[mover]} to move.`)
+  );
 }
 
 function showSeat(seat, side) {
   const { scene, sides, mover, players, ending } = game.view;
-  const option = ({ id, name }) => html("option", { value: id, selected: id === game.players[side] }, name);
+  const option = ({ id, name }) =>
+    html("option", { value: id, selected: id === game.players[side] }, name);
   const groups = [...new Set(players.map(({ group }) => group))];
-  const menu = groups.map((label) => html("optgroup", { label }, players.filter(({ group }) => group === label).map(option)));
+  const menu = groups.map((label) =>
+    html("optgroup", { label }, players.filter(({ group }) => group === label).map(option)),
+  );
   const [badge, name, select] = seat.children;
   // An open menu would close if it were filled again.
   const contents = JSON.stringify([game.spec, side, game.players[side], game.names[side]]);
-  if (select.dataset.contents !== contents) select.replaceChildren(option({ id: PERSON, name: game.names[side] || "A person" }), ...menu);
+  if (select.dataset.contents !== contents)
+    select.replaceChildren(option({ id: PERSON, name: game.names[side] || "A person" }), ...menu);
   Object.assign(select.dataset, { contents, side });
   badge.replaceChildren(token(scene, side));
   name.textContent = sides[side];
@@ -123,18 +144,28 @@ function show() {
   $("title").textContent = titleOf(game.spec);
   SIDES.forEach((side) => showSeat($(`seat-${side}`), side));
   board.draw(view, { sides: view.sides, mover: view.mover, nearSide: game.nearSide });
-  if (!game.isEngineToMove && !view.ending) board.offer(view.legal, play, (attempt) => question(attempt).catch(complain));
+  if (!game.isEngineToMove && !view.ending)
+    board.offer(view.legal, play, (attempt) => question(attempt).catch(complain));
   review.show(game);
   advise();
   $("status").textContent = status();
   const skips = view.scene?.skips?.map((left, at) => `${view.sides[SIDES[at]]} ${left}`);
   $("skips").textContent = skips ? `Skips left: ${skips.join(", ")}` : "";
-  const loose = game.isEngineToMove || !view.scene ? [] : view.legal.filter(({ effects }) => !board.hasPlaceFor(effects));
-  $("loose").replaceChildren(...loose.map(({ move }) => html("button", { type: "button", "data-move": move, onclick: () => play(move) }, move)));
+  const loose =
+    game.isEngineToMove || !view.scene
+      ? []
+      : view.legal.filter(({ effects }) => !board.hasPlaceFor(effects));
+  $("loose").replaceChildren(
+    ...loose.map(({ move }) =>
+      html("button", { type: "button", "data-move": move, onclick: () => play(move) }, move),
+    ),
+  );
   $("to-start").disabled = $("back").disabled = game.at === 0;
   $("to-end").disabled = $("forward").disabled = game.isAtEnd;
   $("undo").disabled = game.lastChoice < 0;
-  $("pause").hidden = game.isOver || !(game.paused ? game.hasEngine : SIDES.every((side) => game.players[side] !== PERSON));
+  $("pause").hidden =
+    game.isOver ||
+    !(game.paused ? game.hasEngine : SIDES.every((side) => game.players[side] !== PERSON));
   $("pause").textContent = game.paused ? "Go on" : "Pause";
   $("trunk").hidden = !game.trunk;
   $("edit").disabled = !view.scene;
@@ -144,7 +175,12 @@ function show() {
 
 function wireControls() {
   const click = (id, act) => $(id).addEventListener("click", act);
-  const steps = { "to-start": () => 0, back: () => game.at - 1, forward: () => game.at + 1, "to-end": () => game.length };
+  const steps = {
+    "to-start": () => 0,
+    back: () => game.at - 1,
+    forward: () => game.at + 1,
+    "to-end": () => game.length,
+  };
   for (const [id, at] of Object.entries(steps)) click(id, () => goTo(at()));
   click("undo", () => change((signal) => game.undone(signal)));
   click("trunk", () => {
@@ -161,7 +197,10 @@ function wireControls() {
   });
   for (const select of document.querySelectorAll(".seat select")) {
     select.addEventListener("change", () => {
-      Object.assign(game, { players: { ...game.players, [select.dataset.side]: select.value }, paused: false });
+      Object.assign(game, {
+        players: { ...game.players, [select.dataset.side]: select.value },
+        paused: false,
+      });
       show();
     });
   }
@@ -175,12 +214,28 @@ function wireControls() {
   // A menu that kept the focus would take the keys below for itself.
   let isPointing = false;
   document.addEventListener("pointerdown", () => (isPointing = true));
-  document.addEventListener("change", ({ target }) => isPointing && target.matches("select") && target.blur());
+  document.addEventListener(
+    "change",
+    ({ target }) => isPointing && target.matches("select") && target.blur(),
+  );
   document.addEventListener("keydown", (event) => {
     isPointing = false;
     if (event.key === "Escape" && editor.isOpen) return $("editor-cancel").click();
-    const id = { ArrowLeft: "back", ArrowRight: "forward", Home: "to-start", End: "to-end", u: "undo", h: "hints", a: "analysis" }[event.key];
-    const isTaken = event.ctrlKey || event.metaKey || event.altKey || editor.isOpen || event.target.closest("dialog, select");
+    const id = {
+      ArrowLeft: "back",
+      ArrowRight: "forward",
+      Home: "to-start",
+      End: "to-end",
+      u: "undo",
+      h: "hints",
+      a: "analysis",
+    }[event.key];
+    const isTaken =
+      event.ctrlKey ||
+      event.metaKey ||
+      event.altKey ||
+      editor.isOpen ||
+      event.target.closest("dialog, select");
     if (!id || isTaken) return;
     event.preventDefault();
     $(id).click();

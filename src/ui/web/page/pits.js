@@ -20,7 +20,12 @@ function seed(number) {
 }
 
 export const token = (side) =>
-  svg("svg", { viewBox: "-20 -20 40 40" }, svg("circle", { r: 19, class: "wood" }), svg("text", { y: 1, class: "carved", "font-size": 22 }, side === "first" ? "S" : "N"));
+  svg(
+    "svg",
+    { viewBox: "-20 -20 40 40" },
+    svg("circle", { r: 19, class: "wood" }),
+    svg("text", { y: 1, class: "carved", "font-size": 22 }, side === "first" ? "S" : "N"),
+  );
 
 export function draw({ seeds }, { sides, nearSide, upright }) {
   // Room beside the pits for the scores.
@@ -28,7 +33,8 @@ export function draw({ seeds }, { sides, nearSide, upright }) {
   // How far from the middle of a pit its count, its letter, the edge and its score lie.
   const [toCount, toLetter, toEdge, toScore] = upright ? [90, 140, 168, 228] : [80, 116, 138, 164];
   const breadth = 2 * (ROW + toEdge);
-  const turned = (along, across) => (upright ? { width: across, height: along } : { width: along, height: across });
+  const turned = (along, across) =>
+    upright ? { width: across, height: along } : { width: along, height: across };
   const box = turned(LENGTH, breadth + 2 * margin);
   const middle = { x: box.width / 2, y: box.height / 2 };
   // `along` runs the way that South sows and `across` toward South, both from the middle.
@@ -40,7 +46,8 @@ export function draw({ seeds }, { sides, nearSide, upright }) {
   const isStore = (place) => place >= 12;
   // `out` leads from the middle of a pit toward its owner, and from a store toward its label.
   function centre(place, out = 0) {
-    if (isStore(place)) return point((place === 12 ? 1 : -1) * STORE.along, (place === 12 ? 1 : -1) * out);
+    if (isStore(place))
+      return point((place === 12 ? 1 : -1) * STORE.along, (place === 12 ? 1 : -1) * out);
     const sign = place < 6 ? 1 : -1;
     return point(sign * ((place % 6) - 2.5) * PITCH, sign * (ROW + out));
   }
@@ -51,26 +58,49 @@ export function draw({ seeds }, { sides, nearSide, upright }) {
     const stretch = turned(1, isStore(place) ? Math.min(2.8, 1 + count / 8) : 1);
     const { x, y } = centre(place);
     const away = count > 1 ? spacing * reach : 0;
-    return { x: x + stretch.width * away * Math.cos(angle), y: y + stretch.height * away * Math.sin(angle) };
+    return {
+      x: x + stretch.width * away * Math.cos(angle),
+      y: y + stretch.height * away * Math.sin(angle),
+    };
   }
-  const sizeOf = (place, count) => Math.min(1, Math.max(0.7, Math.sqrt((isStore(place) ? 36 : 13) / count)));
+  const sizeOf = (place, count) =>
+    Math.min(1, Math.max(0.7, Math.sqrt((isStore(place) ? 36 : 13) / count)));
   const rest = (place, index, count) => transform(bed(place, index, count), sizeOf(place, count));
-  const name = (place) => (isStore(place) ? `${sides[place === 12 ? "first" : "second"]}'s store` : "ABCDEFabcdef"[place]);
-  const text = (at, look, size, words) => svg("text", { ...at, class: look, "font-size": size }, words);
+  const name = (place) =>
+    isStore(place) ? `${sides[place === 12 ? "first" : "second"]}'s store` : "ABCDEFabcdef"[place];
+  const text = (at, look, size, words) =>
+    svg("text", { ...at, class: look, "font-size": size }, words);
   function hollow(place, look, more = 0) {
-    const size = isStore(place) ? turned(STORE.width + more, STORE.length + more) : turned(2 * RADIUS + more, 2 * RADIUS + more);
+    const size = isStore(place)
+      ? turned(STORE.width + more, STORE.length + more)
+      : turned(2 * RADIUS + more, 2 * RADIUS + more);
     const { x, y } = centre(place);
-    return svg("rect", { ...size, x: x - size.width / 2, y: y - size.height / 2, rx: Math.min(size.width, size.height) / 2, class: look });
+    return svg("rect", {
+      ...size,
+      x: x - size.width / 2,
+      y: y - size.height / 2,
+      rx: Math.min(size.width, size.height) / 2,
+      class: look,
+    });
   }
 
-  const heaps = seeds.map((count, place) => range(Math.min(count, 99)).map((index) => {
-    const one = seed(100 * place + index);
-    one.style.transform = rest(place, index, count);
-    return one;
-  }));
+  const heaps = seeds.map((count, place) =>
+    range(Math.min(count, 99)).map((index) => {
+      const one = seed(100 * place + index);
+      one.style.transform = rest(place, index, count);
+      return one;
+    }),
+  );
   const layer = svg("g", {}, heaps.flat());
   const type = upright ? 1.25 : 1;
-  const counts = seeds.map((count, place) => text(centre(place, isStore(place) ? ROW + toCount + 10 : toCount), "count", (isStore(place) ? 44 : 30) * type, count));
+  const counts = seeds.map((count, place) =>
+    text(
+      centre(place, isStore(place) ? ROW + toCount + 10 : toCount),
+      "count",
+      (isStore(place) ? 44 : 30) * type,
+      count,
+    ),
+  );
 
   function move(one, to, ms) {
     layer.append(one);
@@ -88,7 +118,10 @@ export function draw({ seeds }, { sides, nearSide, upright }) {
   }
   function carry(hand, place, ms) {
     const { x, y } = centre(place, isStore(place) ? 0 : -ROW);
-    const held = (index) => ({ x: x + 9 * Math.sqrt(index) * Math.cos(index * GOLDEN_ANGLE), y: y + 9 * Math.sqrt(index) * Math.sin(index * GOLDEN_ANGLE) });
+    const held = (index) => ({
+      x: x + 9 * Math.sqrt(index) * Math.cos(index * GOLDEN_ANGLE),
+      y: y + 9 * Math.sqrt(index) * Math.sin(index * GOLDEN_ANGLE),
+    });
     return Promise.all(hand.map((one, index) => move(one, transform(held(index), 1.2), ms)));
   }
   async function act(effects) {
@@ -109,10 +142,23 @@ export function draw({ seeds }, { sides, nearSide, upright }) {
   }
 
   const slab = turned(LENGTH, breadth);
-  const wood = (look) => svg("rect", { ...slab, x: middle.x - slab.width / 2, y: middle.y - slab.height / 2, rx: 64, class: look });
+  const wood = (look) =>
+    svg("rect", {
+      ...slab,
+      x: middle.x - slab.width / 2,
+      y: middle.y - slab.height / 2,
+      rx: 64,
+      class: look,
+    });
   function chevron(gap, sign) {
-    const corner = (along, across) => Object.values(point(sign * ((gap - 2) * PITCH + along), sign * (ROW + toLetter + across))).join(" ");
-    return svg("path", { d: `M${corner(-4, -7)} ${corner(4, 0)} ${corner(-4, 7)}`, class: "chevron" });
+    const corner = (along, across) =>
+      Object.values(
+        point(sign * ((gap - 2) * PITCH + along), sign * (ROW + toLetter + across)),
+      ).join(" ");
+    return svg("path", {
+      d: `M${corner(-4, -7)} ${corner(4, 0)} ${corner(-4, 7)}`,
+      class: "chevron",
+    });
   }
   return {
     box,
@@ -124,13 +170,22 @@ export function draw({ seeds }, { sides, nearSide, upright }) {
       range(14).map((place) => hollow(place, "hollow deep")),
       range(12).map((place) => text(centre(place, toLetter), "carved", 22 * type, name(place))),
       range(5).flatMap((gap) => [chevron(gap, 1), chevron(gap, -1)]),
-      Object.entries(STORES).map(([side, place]) => text(centre(place, -ROW - toCount - (upright ? 24 : 0)), "carved", 22 * type, sides[side])),
+      Object.entries(STORES).map(([side, place]) =>
+        text(centre(place, -ROW - toCount - (upright ? 24 : 0)), "carved", 22 * type, sides[side]),
+      ),
       counts,
       layer,
     ].flat(),
-    spot: (place) => ({ ...centre(place, isStore(place) ? 0 : 30), ...(isStore(place) ? turned(PITCH, 300) : turned(PITCH, 200)) }),
+    spot: (place) => ({
+      ...centre(place, isStore(place) ? 0 : 30),
+      ...(isStore(place) ? turned(PITCH, 300) : turned(PITCH, 200)),
+    }),
     describe: (place) => `${isStore(place) ? "" : "pit "}${name(place)}, ${seeds[place]} seeds`,
-    clicks: (effects) => effects.slice(0, 1).filter(({ kind }) => kind === "lift").map(({ place }) => place),
+    clicks: (effects) =>
+      effects
+        .slice(0, 1)
+        .filter(({ kind }) => kind === "lift")
+        .map(({ place }) => place),
     invite: (place) => hollow(place, "ring", 6),
     badge: (place) => ({ ...centre(place, toScore), scale: type }),
     trace(effects, look) {
@@ -140,10 +195,19 @@ export function draw({ seeds }, { sides, nearSide, upright }) {
         const [tip, base] = [centre(from, -RADIUS + 14), centre(from, -RADIUS - 26)];
         const [dx, dy] = [0.7 * (tip.y - base.y), 0.7 * (tip.x - base.x)];
         const d = `M${tip.x} ${tip.y} ${base.x + dx} ${base.y + dy} ${base.x - dx} ${base.y - dy}Z`;
-        return svg("g", { class: look }, hollow(from, "ring", 6), svg("path", { d, class: "arrow" }));
+        return svg(
+          "g",
+          { class: look },
+          hollow(from, "ring", 6),
+          svg("path", { d, class: "arrow" }),
+        );
       }
       const last = effects.findLast(({ kind }) => kind === "drop").place;
-      const taken = effects.filter(({ kind }) => kind === "capture").map(({ place }) => put(svg("path", { d: "M-22-22 22 22M22-22-22 22", class: "cross" }), centre(place)));
+      const taken = effects
+        .filter(({ kind }) => kind === "capture")
+        .map(({ place }) =>
+          put(svg("path", { d: "M-22-22 22 22M22-22-22 22", class: "cross" }), centre(place)),
+        );
       return svg("g", { class: look }, hollow(last, "landing", 6), taken);
     },
   };

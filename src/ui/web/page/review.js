@@ -30,7 +30,12 @@ export class Review {
     $("review-start").addEventListener("click", () => this.#start());
     $("graph").addEventListener("click", (event) => {
       const { left, width } = $("graph").getBoundingClientRect();
-      goTo(Math.round((this.#game.length * (((event.clientX - left) / width) * WIDTH - PAD)) / (WIDTH - 2 * PAD)));
+      goTo(
+        Math.round(
+          (this.#game.length * (((event.clientX - left) / width) * WIDTH - PAD)) /
+            (WIDTH - 2 * PAD),
+        ),
+      );
     });
   }
 
@@ -78,25 +83,55 @@ export class Review {
     this.#listMoves(game);
     this.#drawGraph(game);
     const tally = (side) => {
-      const count = (grade) => game.review.filter((it) => it.side === side && it.grade === grade).length;
+      const count = (grade) =>
+        game.review.filter((it) => it.side === side && it.grade === grade).length;
       const counted = (grade) => `${count(grade) || "no"} ${grade}${count(grade) === 1 ? "" : "s"}`;
       return `${game.view.sides[side]}: ${counted("mistake")}, ${counted("blunder")}.`;
     };
-    $("review-summary").textContent = isDone ? SIDES.map(tally).join("\n") : `${found(game).length} of ${game.length} moves are reviewed.`;
+    $("review-summary").textContent = isDone
+      ? SIDES.map(tally).join("\n")
+      : `${found(game).length} of ${game.length} moves are reviewed.`;
     const faults = game.review.filter(({ grade }) => grade);
-    refill($("mistakes"), faults.map((it) => {
-      const words = `${it.ply}. ${game.view.sides[it.side]} played ${it.played} (${brief(scoreOf(it, it.played))}); better was `;
-      const attributes = { type: "button", class: it.grade, "aria-current": it.ply === game.at + 1 && "step", onclick: () => this.goTo(it.ply - 1) };
-      return html("button", attributes, html("i", {}, MARKS[it.grade]), html("span", {}, words, html("b", {}, it.better), ` (${brief(scoreOf(it, it.better))})`));
-    }));
+    refill(
+      $("mistakes"),
+      faults.map((it) => {
+        const words = `${it.ply}. ${game.view.sides[it.side]} played ${it.played} (${brief(scoreOf(it, it.played))}); better was `;
+        const attributes = {
+          type: "button",
+          class: it.grade,
+          "aria-current": it.ply === game.at + 1 && "step",
+          onclick: () => this.goTo(it.ply - 1),
+        };
+        return html(
+          "button",
+          attributes,
+          html("i", {}, MARKS[it.grade]),
+          html("span", {}, words, html("b", {}, it.better), ` (${brief(scoreOf(it, it.better))})`),
+        );
+      }),
+    );
   }
 
   #listMoves(game) {
-    refill($("plies"), game.view.plies.map(({ move, side }, index) => {
-      const grade = game.review[index]?.grade;
-      const attributes = { type: "button", class: `${side} ${grade ?? ""}`, "aria-current": index + 1 === game.at && "step", onclick: () => this.goTo(index + 1) };
-      return html("button", attributes, html("small", {}, index + 1), move, grade && html("i", {}, MARKS[grade]));
-    }));
+    refill(
+      $("plies"),
+      game.view.plies.map(({ move, side }, index) => {
+        const grade = game.review[index]?.grade;
+        const attributes = {
+          type: "button",
+          class: `${side} ${grade ?? ""}`,
+          "aria-current": index + 1 === game.at && "step",
+          onclick: () => this.goTo(index + 1),
+        };
+        return html(
+          "button",
+          attributes,
+          html("small", {}, index + 1),
+          move,
+          grade && html("i", {}, MARKS[grade]),
+        );
+      }),
+    );
   }
 
   // The first side's chances: at the start, and after each move.
@@ -108,12 +143,25 @@ export class Review {
     const first = Math.max(0, review.findIndex(Boolean));
     const x = (ply) => PAD + ((WIDTH - 2 * PAD) * ply) / Math.max(1, length);
     const y = (chance) => BAND + (HEIGHT - 2 * BAND) * (1 - chance);
-    const curve = chances.map((chance, ply) => `${x(ply)},${y(chance)}`).filter(Boolean).join(" ");
-    const marks = review.filter(({ grade, ply }) => grade && ply in chances).map(({ ply, grade }) =>
-      svg("g", { class: `mark ${grade}`, transform: `translate(${x(ply)} ${y(chances[ply])})` }, svg("circle", { r: 8 }), svg("text", { y: 0.5 }, MARKS[grade])),
-    );
+    const curve = chances
+      .map((chance, ply) => `${x(ply)},${y(chance)}`)
+      .filter(Boolean)
+      .join(" ");
+    const marks = review
+      .filter(({ grade, ply }) => grade && ply in chances)
+      .map(({ ply, grade }) =>
+        svg(
+          "g",
+          { class: `mark ${grade}`, transform: `translate(${x(ply)} ${y(chances[ply])})` },
+          svg("circle", { r: 8 }),
+          svg("text", { y: 0.5 }, MARKS[grade]),
+        ),
+      );
     $("graph").replaceChildren(
-      svg("polygon", { class: "area", points: `${x(first)},${y(0.5)} ${curve} ${x(review.length)},${y(0.5)}` }),
+      svg("polygon", {
+        class: "area",
+        points: `${x(first)},${y(0.5)} ${curve} ${x(review.length)},${y(0.5)}`,
+      }),
       svg("path", { class: "even", d: `M${PAD} ${y(0.5)}H${WIDTH - PAD}` }),
       svg("text", { class: "pole", x: PAD, y: 13 }, `${view.sides.first} is ahead`),
       svg("text", { class: "pole", x: PAD, y: HEIGHT - 6 }, `${view.sides.second} is ahead`),

@@ -45,7 +45,11 @@ export function draw({ size, stones }, { sides }) {
         const midway = { x: (from.x + point.x) / 2, y: (from.y + point.y) / 2 - 22 };
         const path = [transform(from), transform(midway, 1.3), transform(point)];
         pieces[place] = held;
-        await animate(held, path.map((step) => ({ transform: step })), 320);
+        await animate(
+          held,
+          path.map((step) => ({ transform: step })),
+          320,
+        );
       } else if (kind === "capture") {
         const gone = { transform: transform({ ...point, y: point.y - 30 }, 1.35), opacity: 0 };
         await animate(pieces[place], [{ transform: transform(point), opacity: 1 }, gone], 240);
@@ -61,27 +65,58 @@ export function draw({ size, stones }, { sides }) {
     layers: [
       svg("rect", { ...box, rx: 0.6 * rim, class: "wood" }),
       svg("rect", { ...box, rx: 0.6 * rim, class: "grain" }),
-      svg("rect", { x: rim - 4, y: rim - 4, width: width * CELL + 8, height: height * CELL + 8, rx: 14, class: "inlay" }),
+      svg("rect", {
+        x: rim - 4,
+        y: rim - 4,
+        width: width * CELL + 8,
+        height: height * CELL + 8,
+        rx: 14,
+        class: "inlay",
+      }),
       range(width * height).map((place) => ring(place, "hollow", 24)),
-      range(width).map((column) => label(letter(column), centre(column).x, box.height - rim / 2 + 2)),
+      range(width).map((column) =>
+        label(letter(column), centre(column).x, box.height - rim / 2 + 2),
+      ),
       range(height).map((row) => label(height - row, rim / 2 - 2, centre(row * width).y)),
       layer,
     ].flat(),
     spot: (place) => ({ ...centre(place), width: CELL, height: CELL }),
     describe: (place) => `${name(place)}, ${sides[stones[place]] ?? "empty"}`,
     // The places to click for a move: a stone, and then where it ends.
-    clicks: (effects) => [effects[0], effects.findLast(({ kind }) => kind === "drop")].filter(Boolean).map(({ place }) => place),
-    invite: (place) => (stones[place] ? ring(place, "ring") : svg("g", {}, ring(place, "landing", 36), ring(place, "dot", 12))),
+    clicks: (effects) =>
+      [effects[0], effects.findLast(({ kind }) => kind === "drop")]
+        .filter(Boolean)
+        .map(({ place }) => place),
+    invite: (place) =>
+      stones[place]
+        ? ring(place, "ring")
+        : svg("g", {}, ring(place, "landing", 36), ring(place, "dot", 12)),
     select: (place) => ring(place, "ring chosen"),
     // Marks for a move that has been made, is hinted at or is pointed at.
     trace(effects, look) {
       const [from, to] = this.clicks(effects).map(centre);
-      const crosses = effects.filter(({ kind }) => kind === "capture").map(({ place }) => put(svg("path", { d: "M-15-15 15 15M15-15-15 15", class: "cross" }), centre(place)));
+      const crosses = effects
+        .filter(({ kind }) => kind === "capture")
+        .map(({ place }) =>
+          put(svg("path", { d: "M-15-15 15 15M15-15-15 15", class: "cross" }), centre(place)),
+        );
       if (look === "last") {
         const landed = to && put(svg("circle", { r: 9, class: "dot" }), to);
-        return svg("g", { class: look }, crosses, to && put(svg("circle", { r: 24, class: "ring" }), from), landed);
+        return svg(
+          "g",
+          { class: look },
+          crosses,
+          to && put(svg("circle", { r: 24, class: "ring" }), from),
+          landed,
+        );
       }
-      if (!to) return svg("g", { class: look }, put(svg("circle", { r: 45, class: "ring" }), from), crosses);
+      if (!to)
+        return svg(
+          "g",
+          { class: look },
+          put(svg("circle", { r: 45, class: "ring" }), from),
+          crosses,
+        );
       const length = Math.hypot(to.x - from.x, to.y - from.y);
       const heading = `translate(${from.x} ${from.y}) rotate(${(Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI})`;
       const d = `M14-8H${length - 36}V-25L${length + 4} 0 ${length - 36} 25V8H14Z`;
