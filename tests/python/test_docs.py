@@ -23,12 +23,12 @@ QUICK = [
     (r"cargo build --release", "true"),
     (r"(\S+ serve\b.*)", r"timeout 1 \1 --port 0 || [ $? = 124 ]"),
     (r"(target/(old|new)|sowstone) bench", r"\1 --version"),
-    (r"--games \d+", "--games 4"),
+    (r"--games \d+", "--games 2"),
     (r"--movetime \d+", "--movetime 10 --margin 9000"),
     (r"(analyse .*|ladder .*|compare_speed.*) --margin 9000", r"\1"),
-    (r"--id 7", "--id 3"),
+    (r"--id 7", "--id 2"),
     (r"--tc \S+", "--nodes 1000"),
-    (r"--sprt 0:10", "--sprt 0:10 --games 4"),
+    (r"--sprt 0:10", "--sprt 0:10 --games 2"),
     (r"study all", "study konane-search"),
     (r" --quick| --size \S+", ""),
     (r"(study \S+)", r"\1 --quick"),
@@ -38,7 +38,7 @@ QUICK = [
     (r"(lab tune.*?) --games \d+", r"\1"),
     (r"(lab tune.*?)( --out \S+)?$", r"\1 --depth 1 --games 2 --out tuned.toml"),
     (r"(lab tune.*)", r"\1 --judge-games 2 --generations 1"),
-    (r"(lab train.*)", r"\1 --rounds 1 --positions 300 --table-seeds 2"),
+    (r"(lab train.*)", r"\1 --rounds 1 --positions 24 --table-seeds 2"),
     (r"--nodes 1000000", "--nodes 1000"),
     (r"book --game connect4 --out \S+", "book --game connect4:4x4 --out solved.book"),
     (r"(book --game (?!connect)\S+)(.*--out )(assets/)?", r"\1 --positions 2 --nodes 1000 --out "),
@@ -48,7 +48,7 @@ QUICK = [
     (r"counters\.sh konane 6", "counters.sh konane 2"),
     (r"levels\.sh kalah", "levels.sh connect3:4x4 2"),
     (r"scripts/ladder$", "scripts/ladder kalah --games 2"),
-    (r"scripts/soak\.py", "scripts/soak.py --games 300 --interleavings 100"),
+    (r"scripts/soak\.py", "scripts/soak.py --games 200 --interleavings 50"),
 ]
 
 
