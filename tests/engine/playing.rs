@@ -78,14 +78,14 @@ fn an_outside_engine_plays_and_its_faults_are_told() {
 
 #[test]
 fn bad_flags_are_refused_before_the_game() {
-    for (flags, cause) in [
-        (&["--position", "d5 d5"][..], "--position: illegal move 'd5' (move 2"),
-        (&["--engine", "cmd=./no-such-bot"], "there is no such program"),
-        (&["--engine", "tc=1+1"], "no clocks"),
-        (&["--option", "Agent=rules"], "for another game"),
+    for (flags, code, cause) in [
+        (&["--position", "d5 d5"][..], 2, "--position: illegal move 'd5' (move 2"),
+        (&["--engine", "cmd=./no-such-bot"], 1, "there is no such program"),
+        (&["--engine", "tc=1+1"], 2, "no clocks"),
+        (&["--option", "Agent=rules"], 1, "for another game"),
     ] {
         let run = play(flags, "");
-        assert!(run.code != Some(0) && run.stderr.contains(cause), "{}", run.stderr);
+        assert!(run.code == Some(code) && run.stderr.contains(cause), "{}", run.stderr);
         assert_eq!(run.stdout, "");
     }
 }
