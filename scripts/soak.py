@@ -24,7 +24,7 @@ SEARCHES = [
     "ponder movetime 2",
 ]
 PATIENCE_S = 60
-# A leak of 70 bytes a game would pass this in a match of the default length.
+# A leak of 70 bytes a game would exceed this in a match of the default length.
 GROWTH_KB = 1024
 
 

@@ -16,6 +16,8 @@ NOT_OURS = re.compile(
 )
 # A word in capitals stands for something of the reader's own.
 TEMPLATE = re.compile(r"(?<![$\w])[A-Z]{3,}\b|…")
+# A page that takes longer has a command without a quick form.
+PATIENCE_S = 180
 QUICK = [
     (r"\b(GAME|SPEC)\b", "kalah"),
     (r"cargo run --release --bin (\S+) --", r"\1"),
@@ -47,7 +49,9 @@ QUICK = [
     (r"echo go \|", "echo go depth 2 |"),
     (r"counters\.sh konane 6", "counters.sh konane 2"),
     (r"levels\.sh kalah", "levels.sh connect3:4x4 2"),
-    (r"scripts/ladder$", "scripts/ladder kalah --games 2"),
+    (r"scripts/ladder$", "scripts/ladder kalah"),
+    (r"(scripts/ladder .*)", r"\1 --games 2 --movetime 10"),
+    (r"even-openings\.sh \w+", "even-openings.sh kalah 2 10"),
     (r"scripts/soak\.py", "scripts/soak.py --games 200 --interleavings 50"),
 ]
 
@@ -92,7 +96,7 @@ def test_the_commands_of_a_page_work_in_turn(page, binaries, clobber, tmp_path):
     script = "\n".join(command for command in quick if not TEMPLATE.search(command))
     environment = os.environ | {"PATH": f"{binaries}{os.pathsep}{os.environ['PATH']}"}
     run = subprocess.run(
-        ["bash", "-euxo", "pipefail", "-c", script],
+        ["timeout", str(PATIENCE_S), "bash", "-euxo", "pipefail", "-c", script],
         cwd=tmp_path,
         env=environment,
         stdin=subprocess.DEVNULL,

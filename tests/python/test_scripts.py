@@ -42,6 +42,12 @@ def test_levels(script):
     assert all(0 <= float(score.rstrip("%")) <= 100 for _, score in rows)
 
 
+def test_even_openings(script):
+    assert 0 < len(script("even-openings.sh", "konane", "6", "20")) < 20
+    # Every opening of so small a board is proven won or lost.
+    assert script("even-openings.sh", "konane:5x5", "6", "5") == []
+
+
 def test_compare_speed(script):
     peer = "sh -c 'echo $(wc -l) nodes $0 nps'"
     lines = script("compare_speed.py", "oware", "--peer", peer, "--movetime", "20", "--plies", "2")
