@@ -1,7 +1,11 @@
 //! The threads that search.
 
 use std::ops::RangeInclusive;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread::{Builder, Scope, ScopedJoinHandle};
+
+use super::hash;
 
 /// How many a user may ask for.
 pub(crate) const THREADS: RangeInclusive<u64> = 1..=256;
@@ -30,4 +34,41 @@ pub(crate) fn spawn_each<'scope, R: Send + 'scope>(
 /// How many threads keep every core busy.
 pub(crate) fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// The nodes that threads are searching, so that the others can leave them for last (Weill, "The
+/// ABDADA Distributed Minimax Search Algorithm"). It is only advice: two nodes may share a slot.
+pub(crate) struct Busy(Box<[AtomicU64; 1 << 10]>);
+
+/// Keeps a node [`Busy`] until it is dropped.
+pub(crate) struct Claim<'a>(&'a AtomicU64);
+
+impl Busy {
+    pub(crate) fn new() -> Self {
+        Self(Box::new([const { AtomicU64::new(0) }; _]))
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_claimed(&self, key: u64) -> bool {
+        self.slot(key).load(Relaxed) == key
+    }
+
+    #[inline(always)]
+    pub(crate) fn claim(&self, key: u64) -> Claim<'_> {
+        let slot = self.slot(key);
+        slot.store(key, Relaxed);
+        Claim(slot)
+    }
+
+    #[inline(always)]
+    fn slot(&self, key: u64) -> &AtomicU64 {
+        &self.0[hash::mix(key) as usize % self.0.len()]
+    }
+}
+
+impl Drop for Claim<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.0.store(0, Relaxed);
+    }
 }

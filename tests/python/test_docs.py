@@ -51,7 +51,7 @@ QUICK = [
     (r"levels\.sh kalah", "levels.sh connect3:4x4 2"),
     (r"scripts/ladder$", "scripts/ladder kalah"),
     (r"(scripts/ladder .*)", r"\1 --games 2 --movetime 10"),
-    (r"even-openings\.sh \w+", "even-openings.sh kalah 2 10"),
+    (r"even-openings\.sh konane", "even-openings.sh konane 6 20"),
     (r"scripts/soak\.py", "scripts/soak.py --games 200 --interleavings 50"),
 ]
 

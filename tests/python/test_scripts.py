@@ -63,8 +63,9 @@ def test_compare_solvers(script, tmp_path):
         script("compare_solvers.py", positions, "--peer", "wrong", "sed 's/18/17 7 3000/'")
 
 
-def test_judge_games(script, binaries, sowstone, tmp_path):
-    record, game = tmp_path / "games.jsonl", "connect4:5x4"
+@pytest.mark.parametrize("game", ["connect4:5x4", "konane:5x5"])
+def test_judge_games(script, binaries, sowstone, tmp_path, game):
+    record = tmp_path / "games.jsonl"
     flags = ["--game", game, "--games", "10", "--seed", "1", "--nodes", "999999", "--out", record]
     engines = ["--engine", "name=best", "--engine", "name=random", "agent=random"]
     subprocess.run([binaries / "sowstone-referee", "match", *flags, *engines], check=True)

@@ -1,5 +1,5 @@
 //! The search that `best` plays with: iterative deepening over a principal variation search, on
-//! threads that share only a transposition table.
+//! threads that share a transposition table and keep out of each other's way.
 //!
 //! With a network it is [selective](selection). With any other evaluation it prunes nothing that
 //! could change the result, so it proves whatever is decided in its depth.
@@ -20,22 +20,26 @@ use self::table::Table;
 use self::worker::Worker;
 use super::{Decision, Listener, Tactics, Task, Watch};
 use crate::base::cpu::{self, Job, Tier};
-use crate::base::threads;
+use crate::base::threads::{self, Busy};
 use crate::eval::Judge;
 use crate::protocol::Counters;
 use crate::solve::Endgames;
+
+/// Shallower searches are over too soon to be worth telling the other threads of.
+const LEAST_SHARED_DEPTH: u32 = 5;
 
 /// The memory that lasts from one search to the next in a game.
 pub(crate) struct Searcher {
     table: Table,
     /// One for each thread.
     experience: Vec<Experience>,
+    busy: Busy,
 }
 
 impl Searcher {
     pub(crate) fn new<G: Tactics>(bytes: usize, threads: usize) -> io::Result<Self> {
         let experience = (0..threads.max(1)).map(|_| Experience::new(G::MOVE_CODES)).collect();
-        Ok(Self { table: Table::new(bytes)?, experience })
+        Ok(Self { table: Table::new(bytes)?, experience, busy: Busy::new() })
     }
 
     /// Has the system hand over the table's memory now, while no clock runs.
@@ -62,6 +66,12 @@ impl Searcher {
             evaluation,
             endgames,
             table: &self.table,
+            busy: &self.busy,
+            least_shared_depth: if self.experience.len() > 1 {
+                LEAST_SHARED_DEPTH
+            } else {
+                u32::MAX
+            },
             watch: Watch::new(task),
             nodes: AtomicU64::new(0),
             finished: AtomicBool::new(false),
@@ -77,6 +87,9 @@ struct Team<'a, G: Tactics, E> {
     evaluation: &'a E,
     endgames: Option<&'a dyn Endgames<G>>,
     table: &'a Table,
+    busy: &'a Busy,
+    /// Out of reach for a single thread.
+    least_shared_depth: u32,
     watch: Watch<'a>,
     nodes: AtomicU64,
     /// Tells the helpers that the leading thread is done.

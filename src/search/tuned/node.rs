@@ -92,6 +92,9 @@ impl<G: Tactics, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
             return seen;
         }
         let (child, again) = self.make(position, tried.legal);
+        let team = self.team;
+        let is_shared = tried.number > 0 && depth - saved >= team.least_shared_depth;
+        let _claim = is_shared.then(|| team.busy.claim(self.game.key(&child)));
         let value = self.scout_child(&child, again, place.below(1 + saved), beta);
         if saved == 0 || value < beta || value.verdict().is_some() || self.aborted {
             return value;
@@ -134,7 +137,7 @@ impl<G: Tactics, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
         self.moves.promote(&moves, hint);
         let (mut best, mut bound, mut best_code) = (-Value::INFINITE, Bound::Upper, hint);
         let mut number = 0;
-        while let Some(tried) = self.next_move(position, &mut moves, ply, number) {
+        while let Some(tried) = self.next_move(position, &mut moves, place, number) {
             number += 1;
             let value = self.principal_move(position, tried, place, alpha, beta);
             if self.aborted {
@@ -192,7 +195,7 @@ impl<G: Tactics, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
         if best < beta && !self.aborted {
             let mut moves = self.list_moves(position, place, depth > 1, hinted);
             let mut number = u32::from(hinted.is_some());
-            while let Some(tried) = self.next_move(position, &mut moves, ply, number) {
+            while let Some(tried) = self.next_move(position, &mut moves, place, number) {
                 number += 1;
                 best = best.max(self.scout_move(position, tried, place, beta));
                 if best >= beta || self.aborted {
@@ -292,15 +295,35 @@ impl<G: Tactics, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
         &mut self,
         position: &G::Position,
         moves: &mut Cursor,
-        ply: u32,
+        Place { depth, ply }: Place,
         number: u32,
     ) -> Option<Try<G::Move>> {
-        let (legal, glance) = self.moves.next(moves)?;
+        let (legal, glance) = if number > 0 && depth >= self.team.least_shared_depth {
+            self.next_free_move(position, moves)?
+        } else {
+            self.moves.next(moves)?
+        };
         let glance = match glance {
             Some(glance) => glance,
             None => self.glance_at(position, legal, ply),
         };
         Some(Try { legal, glance, number })
+    }
+
+    /// Leaves for last the moves that other threads are busy with.
+    #[cold]
+    fn next_free_move(
+        &mut self,
+        position: &G::Position,
+        moves: &mut Cursor,
+    ) -> Option<(G::Move, Option<Glance>)> {
+        loop {
+            let (legal, glance) = self.moves.next(moves)?;
+            let key = self.game.key(&self.game.play(position, legal));
+            if !(self.team.busy.is_claimed(key) && self.moves.put_off(moves)) {
+                return Some((legal, glance));
+            }
+        }
     }
 
     #[inline(always)]

@@ -6,6 +6,8 @@ use crate::game::Side;
 const MOST_MERIT: i32 = 1 << 14;
 /// Brings merit down to the scale of a move's promise.
 const MERIT_SHIFT: u32 = 4;
+/// What a move that is put off loses in rank. No other move ranks half as low.
+const DELAY: i32 = 1 << 30;
 
 /// What one thread has learnt about moves, by their codes.
 pub(super) struct Experience {
@@ -102,6 +104,17 @@ impl<M: Copy> MoveStack<M> {
         untried.swap(0, best);
         cursor.next += 1;
         Some((untried[0].legal, untried[0].glance))
+    }
+
+    /// Moves the last move behind all that are untried, unless it has been there.
+    pub(super) fn put_off(&mut self, cursor: &mut Cursor) -> bool {
+        let last = &mut self.0[cursor.next - 1];
+        let is_first_time = last.rank > -DELAY / 2;
+        if is_first_time {
+            last.rank -= DELAY;
+            cursor.next -= 1;
+        }
+        is_first_time
     }
 
     /// Notes that the last move cut and those before it did not.

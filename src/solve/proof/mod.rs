@@ -6,8 +6,8 @@
 mod table;
 mod worker;
 
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::{io, thread};
 
 use self::table::{LEAST_BYTES, Table};
@@ -16,7 +16,7 @@ use self::worker::{Desk, Worker};
 use super::{Bounds, Effort, Resources};
 use crate::base::bits::Bits;
 use crate::base::cpu::{self, Job, Tier};
-use crate::base::threads;
+use crate::base::threads::{self, Busy};
 use crate::game::Side;
 
 /// A game, as the prover needs it. Scores are for the side to move.
@@ -55,7 +55,6 @@ const GLANCE_SHARE: u64 = 50;
 const QUICK_SCORE: i32 = 4;
 /// So many nodes for each thread make a result worth a write to every core's cache.
 const SENDING_NODES: u64 = 12;
-const BUSY_SLOTS: usize = 1 << 10;
 
 pub(super) struct Prover<P: Puzzle> {
     pub(super) puzzle: P,
@@ -64,7 +63,7 @@ pub(super) struct Prover<P: Puzzle> {
     /// One of each for a thread. Such a table fits the core's own cache.
     small: Vec<Table<P::Key>>,
     desks: Vec<Desk<P>>,
-    busy: Vec<AtomicU64>,
+    busy: Busy,
     /// Clearing the large table takes longer than many a search, so it is done only when needed.
     used_large: bool,
     used: bool,
@@ -78,7 +77,7 @@ impl<P: Puzzle> Prover<P> {
             large: Table::new(resources.bytes.saturating_sub(threads * LEAST_BYTES))?,
             small: (0..threads).map(|_| Table::new(LEAST_BYTES)).collect::<io::Result<_>>()?,
             desks: (0..threads).map(|_| Desk::new()).collect(),
-            busy: (0..BUSY_SLOTS).map(|_| AtomicU64::new(0)).collect(),
+            busy: Busy::new(),
             used_large: false,
             used: false,
         })
@@ -190,8 +189,8 @@ struct Team<'a, P: Puzzle> {
     small: &'a [Table<P::Key>],
     /// The nodes from which the result of a small search goes into every thread's table.
     worth_sending: u64,
-    /// The fingerprints of nodes that some thread is searching, if there are several threads.
-    busy: Option<&'a [AtomicU64]>,
+    /// There is none for a single thread.
+    busy: Option<&'a Busy>,
     effort: &'a Effort<'a>,
     finished: AtomicBool,
 }

@@ -6,9 +6,8 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::table::{Data, Place, Table};
-use super::{BUSY_SLOTS, Puzzle, Team};
+use super::{Puzzle, Team};
 use crate::base::cpu::Tier;
-use crate::base::hash;
 use crate::game::Side;
 use crate::solve::bounds::{BEYOND, Bounds};
 
@@ -314,15 +313,12 @@ impl<'a, P: Puzzle, T: Tier> Worker<'a, P, T> {
             return self.search(child).map(Some);
         };
         let fingerprint = child.place.fingerprint();
-        let slot = &busy[hash::mix(fingerprint) as usize % BUSY_SLOTS];
-        if may_wait && slot.load(Relaxed) == fingerprint {
+        if may_wait && busy.is_claimed(fingerprint) {
             self.desk.order.push(turn);
             return Some(None);
         }
-        slot.store(fingerprint, Relaxed);
-        let answer = self.search(child);
-        slot.store(0, Relaxed);
-        answer.map(Some)
+        let _claim = busy.claim(fingerprint);
+        self.search(child).map(Some)
     }
 
     /// Credits the last of the turns from `first` to `end`, and blames the others.
