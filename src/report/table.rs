@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use unicode_width::UnicodeWidthStr;
+
 use super::html::Escaped;
 use crate::base::text::Printable;
 
@@ -24,14 +26,13 @@ impl Table {
             .iter()
             .map(|row| row.iter().map(|cell| Printable(cell).to_string()).collect());
         let rows: Vec<Vec<String>> = std::iter::once(heads).chain(body).collect();
-        let width =
-            |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+        let width = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
         let widths: Vec<_> = (0..self.columns.len()).map(width).collect();
         let mut text = String::new();
         for row in &rows {
             let cells =
                 row.iter().zip(&widths).zip(&self.columns).map(|((cell, &width), &(_, align))| {
-                    let padding = " ".repeat(width - cell.chars().count());
+                    let padding = " ".repeat(width - cell.width());
                     if align == Align::Left { format!("{cell}{padding}") } else { padding + cell }
                 });
             let _ = writeln!(text, "{}", cells.collect::<Vec<_>>().join("  ").trim_end());
@@ -54,5 +55,17 @@ impl Table {
             .map(|cells| row("td", &mut cells.iter().map(String::as_str)))
             .collect();
         format!("<div class=\"scroll\"><table>\n{head}{body}</table></div>\n")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_line_up_after_wide_letters_and_combining_accents() {
+        let rows = ["囲碁部", "Zoe\u{308}"].map(|name| vec![name.into(), "1".into()]).into();
+        let table = Table { columns: vec![("name", Align::Left), ("won", Align::Right)], rows };
+        assert_eq!(table.text(), "name    won\n囲碁部    1\nZoe\u{308}       1\n");
     }
 }
