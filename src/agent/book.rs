@@ -15,7 +15,7 @@ const HEADING: [&str; 2] = ["sowstone", "book"];
 const FORMAT: &str = "1";
 
 /// A move that scores within so many cp of the best is played as often.
-pub(crate) const NEAR_EQUAL: i32 = 20;
+pub(crate) const NEAR_EQUAL: i32 = 30;
 
 const BUILT_IN: [&str; 3] = [
     include_str!("../../assets/konane-8x8.book"),

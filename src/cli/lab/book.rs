@@ -40,7 +40,7 @@ pub(super) struct BookArgs {
     /// Solved: hold the positions up to this ply that a player who follows the book can meet [default: 14]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=52))]
     plies: Option<u32>,
-    /// Scored: hold this many positions [default: 1000]
+    /// Scored: hold this many positions [default: 500]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000))]
     positions: Option<u32>,
     /// Scored: search this many nodes in each [default: 10000000]
@@ -109,7 +109,7 @@ fn solve(game: &Connect<u64>, arguments: &BookArgs, out: &Path) -> Result<usize,
 fn score(game: &Entry, arguments: &BookArgs, out: &Path) -> Result<usize, Failure> {
     let growing = Growing {
         game,
-        positions: arguments.positions.unwrap_or(1000) as usize,
+        positions: arguments.positions.unwrap_or(500) as usize,
         nodes: arguments.nodes.unwrap_or(10_000_000),
         hash_megabytes: arguments.megabytes(64)?,
     };
