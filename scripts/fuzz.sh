@@ -1,5 +1,6 @@
 #!/bin/sh
-# Fuzzes each parser in turn with libFuzzer. It needs cargo-fuzz. What fails is saved in fuzz/artifacts.
+# Fuzzes each parser in turn with libFuzzer, after `cargo install --locked cargo-fuzz`.
+# What fails is saved in fuzz/artifacts.
 # usage: scripts/fuzz.sh [SECONDS [PARSER...]]
 set -eu
 cd "$(dirname "$0")/../fuzz"
