@@ -2,7 +2,6 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
@@ -142,6 +141,8 @@ fn searches_run_side_by_side_and_their_number_is_limited() {
 #[cfg(unix)]
 #[test]
 fn a_search_is_stopped_when_its_tab_has_gone() {
+    use std::time::{Duration, Instant};
+
     let folder = tempfile::tempdir().unwrap();
     let bot = "arg=while read -r word rest; do echo $word >>heard; case $word in \
                ugi) echo ugiok;; isready) echo readyok;; stop) echo bestmove d5;; esac; done";
