@@ -138,3 +138,10 @@ fn bench_ends_with_a_node_count_that_repeats() {
     assert!(first[0].parse::<u64>().unwrap() > 0 && first[0] == second[0]);
     assert_eq!([&first[1], &first[3]], ["nodes", "nps"]);
 }
+
+/// A change that is meant to alter the search or an evaluation updates this number.
+#[test]
+fn bench_has_the_known_node_count() {
+    let run = common::run(sowstone().arg("bench"), b"");
+    assert!(run.stdout.lines().last().unwrap().starts_with("100588128 nodes "), "{}", run.stdout);
+}
