@@ -46,6 +46,7 @@ pub(crate) trait Bits:
 
     #[inline(always)]
     fn cell(index: u32) -> Self {
+        debug_assert!(index < Self::CAPACITY);
         Self::ONE << index
     }
 
@@ -189,6 +190,7 @@ impl Bits for U256 {
 
     #[inline(always)]
     fn cell(index: u32) -> Self {
+        debug_assert!(index < Self::CAPACITY);
         Self::from_fn(|at| u64::from(index as usize / 64 == at) << (index % 64))
     }
 

@@ -309,6 +309,7 @@ impl<B: Bits> Game for Connect<B> {
 
     #[inline(always)]
     fn play(&self, position: &Position<B>, Move(cell): Move) -> Position<B> {
+        debug_assert!(self.playable(position).has(cell.into()));
         let stone = B::cell(cell.into());
         let (stones, empty) = (position.own | stone, self.empty(position) ^ stone);
         Position {

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::{Decision, Listener, Tactics, Task, Variation, Watch};
-use crate::base::cpu::{self, Job, Tier};
+
 use crate::base::random::{Random, Seed};
 use crate::game::{Game, GameState, Outcome, Side};
 use crate::protocol::{Counters, Score, Verdict};
@@ -72,7 +72,7 @@ impl<G: Tactics> Tree<G> {
         // What is proven of some moves is not proven of the position.
         self.root = is_whole.then(|| task.state.clone());
         let (state, counters) = (task.state.clone(), Counters::default());
-        cpu::dispatch(Search {
+        Search {
             tree: self,
             task,
             listener,
@@ -81,7 +81,8 @@ impl<G: Tactics> Tree<G> {
             path: Vec::new(),
             undo: Vec::new(),
             deepest: 0,
-        })
+        }
+        .run()
     }
 
     /// The node at or below `node`, which is `state`, that is `wanted` with the same history.
@@ -164,10 +165,8 @@ struct Search<'a, 'b, G: Tactics> {
     deepest: usize,
 }
 
-impl<G: Tactics> Job for Search<'_, '_, G> {
-    type Output = Decision<G::Move>;
-
-    fn run<T: Tier>(mut self, tier: T) -> Decision<G::Move> {
+impl<G: Tactics> Search<'_, '_, G> {
+    fn run(mut self) -> Decision<G::Move> {
         let watch = Watch::new(self.task);
         let most_playouts =
             self.task.limits.depth.map_or(u64::MAX, |_| u64::from(watch.depth()) * PLAYOUTS_A_PLY);
@@ -190,17 +189,11 @@ impl<G: Tactics> Job for Search<'_, '_, G> {
                 next_report *= 2;
                 self.report();
             }
-            tier.run(
-                #[inline(always)]
-                || self.play_once(),
-            );
+            self.play_once();
         }
         Decision { line: self.report(), counters: self.counters }
     }
-}
 
-impl<G: Tactics> Search<'_, '_, G> {
-    #[inline(always)]
     fn play_once(&mut self) {
         let mut node = 0;
         let outcome = loop {

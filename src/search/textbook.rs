@@ -7,7 +7,7 @@
 use std::hint::select_unpredictable;
 
 use super::{Decision, Listener, Tactics, Task, Value, Variation, Watch};
-use crate::base::cpu::{self, Job, Tier};
+
 use crate::base::hash;
 use crate::base::random::Seed;
 use crate::eval::{Judge, Leaf};
@@ -54,9 +54,8 @@ pub(crate) fn search<G: Tactics>(
 ) -> Decision<G::Move> {
     let watch = Watch::new(task);
     let mut counters = Counters::default();
-    let pass = |depth, counters: &mut Counters| {
-        cpu::dispatch(Pass { task, judge, style, watch, depth, counters })
-    };
+    let pass =
+        |depth, counters: &mut Counters| Pass { task, judge, style, watch, depth, counters }.run();
     let mut line = Vec::new();
     let first_depth = if watch.is_fixed_depth() { watch.depth() } else { 1 };
     for depth in first_depth..=watch.depth() {
@@ -83,10 +82,8 @@ struct Pass<'a, G: Game, E> {
     counters: &'a mut Counters,
 }
 
-impl<G: Game, E: Judge<G>> Job for Pass<'_, G, E> {
-    type Output = Option<Variation<G::Move>>;
-
-    fn run<T: Tier>(self, tier: T) -> Self::Output {
+impl<G: Game, E: Judge<G>> Pass<'_, G, E> {
+    fn run(self) -> Option<Variation<G::Move>> {
         let (mut state, choices, depth) = (self.task.state.clone(), self.task.choices, self.depth);
         let mut tree = Tree {
             max: state.side_to_move(),
@@ -98,9 +95,8 @@ impl<G: Game, E: Judge<G>> Job for Pass<'_, G, E> {
             deepest: 0,
             sees_all: true,
             pass: self,
-            tier,
         };
-        let (_, value) = tree.inner_value(&mut state, 0, -Value::INFINITE, Value::INFINITE)?;
+        let (_, value) = tree.expand(&mut state, 0, -Value::INFINITE, Value::INFINITE)?;
         Some(Variation {
             depth,
             seldepth: tree.deepest,
@@ -115,12 +111,12 @@ impl<G: Game, E: Judge<G>> Job for Pass<'_, G, E> {
 }
 
 /// The three functions of the textbook. Each returns `None` once the search has to end.
-struct Tree<'a, G: Game, E, T> {
+struct Tree<'a, G: Game, E> {
     pass: Pass<'a, G, E>,
     /// Copies, which spare the hot loops an indirection.
     game: G,
     judge: E,
-    tier: T,
+
     max: Side,
     /// The best line found from the current node of each ply.
     lines: Vec<Vec<G::Move>>,
@@ -132,7 +128,7 @@ struct Tree<'a, G: Game, E, T> {
     sees_all: bool,
 }
 
-impl<G: Game, E: Judge<G>, T: Tier> Tree<'_, G, E, T> {
+impl<G: Game, E: Judge<G>> Tree<'_, G, E> {
     /// The worth to MAX of a move that ends on `ply`.
     #[inline(always)]
     fn value(
@@ -152,7 +148,7 @@ impl<G: Game, E: Judge<G>, T: Tier> Tree<'_, G, E, T> {
             self.sees_all &= outcome.is_some();
             (NodeKind::Leaf, self.static_value(state, outcome, ply))
         } else {
-            self.inner_value(state, ply, alpha, beta)?
+            self.expand(state, ply, alpha, beta)?
         };
         state.take_back(before);
         if self.pass.task.trace.is_some() {
@@ -161,21 +157,7 @@ impl<G: Game, E: Judge<G>, T: Tier> Tree<'_, G, E, T> {
         Some(value)
     }
 
-    #[inline(always)]
-    fn inner_value(
-        &mut self,
-        state: &mut GameState<G>,
-        ply: u32,
-        alpha: Value,
-        beta: Value,
-    ) -> Option<(NodeKind, Value)> {
-        self.tier.run(
-            #[inline(always)]
-            move || self.expand(state, ply, alpha, beta),
-        )
-    }
-
-    #[inline(always)]
+    #[inline(never)]
     fn expand(
         &mut self,
         state: &mut GameState<G>,

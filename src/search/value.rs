@@ -91,6 +91,7 @@ impl Value {
     /// For a table: distances are counted from the node at `ply`, since it may come up at another.
     #[inline(always)]
     pub(crate) fn pack(self, ply: u32) -> i16 {
+        debug_assert!(Self::shift(self.0, ply as i32).abs() <= i16::MAX.into());
         Self::shift(self.0, ply as i32) as i16
     }
 

@@ -187,6 +187,7 @@ impl<B: Bits> Game for Konane<B> {
 
     #[inline(always)]
     fn play(&self, position: &Position<B>, legal: Move) -> Position<B> {
+        debug_assert!((position.stones & self.squares_of(position.mover)).has(legal.from.into()));
         // A removal starts and ends on one square, so its two cells cancel out here.
         let landing = B::cell(legal.to.into()) & !B::cell(legal.from.into());
         Position { stones: (position.stones & !self.path(legal)) | landing, mover: !position.mover }

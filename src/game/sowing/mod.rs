@@ -202,6 +202,7 @@ impl<V: Variant> Game for Sowing<V> {
 
     #[inline(always)]
     fn play(&self, pits: &Pits, pit: Pit) -> Pits {
+        debug_assert!(pits.own.at(pit) > 0);
         self.0.sow(pits, pit)
     }
 

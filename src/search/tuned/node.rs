@@ -126,6 +126,7 @@ impl<G: Tactics, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
         mut alpha: Value,
         beta: Value,
     ) -> Value {
+        debug_assert!(alpha < beta && place.depth > 0);
         if self.must_stop() {
             return Value::DRAW;
         }
@@ -328,6 +329,7 @@ impl<G: Tactics, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
 
     #[inline(always)]
     fn enter(&mut self, position: &G::Position) {
+        debug_assert!(self.game.outcome(position).is_none());
         self.counters.expand(self.game.move_count(position));
         self.history.push(&self.game, position);
     }

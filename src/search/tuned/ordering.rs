@@ -46,6 +46,7 @@ impl Experience {
     fn reward(&mut self, side: Side, code: u16, bonus: i32) {
         if let Some(merit) = self.merit[side].get_mut(usize::from(code)) {
             *merit += (bonus - i32::from(*merit) * bonus.abs() / MOST_MERIT) as i16;
+            debug_assert!(i32::from(*merit).abs() <= MOST_MERIT);
         }
     }
 }

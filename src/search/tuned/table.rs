@@ -74,6 +74,7 @@ struct Data(u64);
 impl Data {
     #[inline(always)]
     fn new(entry: Entry, code: Option<u16>, ply: u32, generation: u32) -> Self {
+        debug_assert!(entry.depth <= 0xff && generation <= LAST_GENERATION);
         let code = code.map_or(0, |code| 1 << 16 | u64::from(code));
         let rest = entry.bound as u64 | u64::from(entry.depth) << 2 | u64::from(generation) << 10;
         Self(u64::from(entry.value.pack(ply) as u16) | code << 16 | rest << 33)

@@ -31,6 +31,7 @@ impl Data {
     /// The `answer` to whether a score reaches `goal`, found in so many `nodes`.
     #[inline(always)]
     pub(super) fn new(answer: i32, goal: i32, nodes: u64) -> Self {
+        debug_assert!(answer.abs() <= BEYOND);
         let work = u64::from((nodes | 1).ilog2() * 2 / 3).min(15);
         Self((answer + BEYOND + 1) as u64 | u64::from(answer >= goal) << 8 | work << 9)
     }

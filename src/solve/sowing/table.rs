@@ -95,6 +95,7 @@ impl Table {
     /// The position must have this table's number of seeds.
     #[inline(always)]
     pub(super) fn worth(&self, pits: &Pits) -> Worth {
+        debug_assert_eq!(self.worths.len(), positions_with(pits.seeds()));
         Worth(self.bytes()[index_of(pits)])
     }
 
