@@ -1,7 +1,7 @@
 //! An engine and a referee for Konane, Connect N, Oware, Awari, Bohnenspiel and Kalah.
 //!
 //! The library exists so that another crate can add a game. Implement [`game::Game`], add
-//! implementations of [`Tactics`] and [`Knowledge`], which may be empty, and put the game in a
+//! implementations of [`SearchHints`] and [`DefaultEvaluation`], which may be empty, and put the game in a
 //! [`Catalog`]. Then hand that to [`engine_main`], [`referee_main`] or [`lab_main`].
 //!
 //! Here the players take one to three matches from a heap, and whoever takes the last one wins:
@@ -89,8 +89,12 @@ mod search;
 mod solve;
 mod ui;
 
-pub use agent::Knowledge;
+pub use agent::DefaultEvaluation;
 pub use catalog::{Catalog, Entry, Opener};
 pub use cli::{engine_main, lab_main, referee_main};
 pub use eval::{Evaluation, Term};
-pub use search::{Foresight, Tactics};
+pub use search::{SearchHints, StaticResult};
+
+// The first release's names.
+#[doc(hidden)]
+pub use {DefaultEvaluation as Knowledge, SearchHints as Tactics, StaticResult as Foresight};

@@ -1,7 +1,7 @@
 //! An engine and a referee for one more game, written against Sowstone's public API alone.
 //! docs/adding-a-game.md walks through it.
 
-mod knowledge;
+mod evaluation;
 mod rules;
 
 use std::process::ExitCode;

@@ -166,7 +166,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_rules_keep_their_promises_at_any_size() {
+    fn the_rules_keep_the_contract_at_any_size() {
         for (width, height) in [(2, 2), (6, 5), (3, 8), (8, 8)] {
             assert_eq!(check_rules(&Clobber::new(Size { width, height }).unwrap(), 10), Ok(()));
         }

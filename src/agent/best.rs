@@ -8,7 +8,7 @@ use crate::eval::Judge;
 use crate::game::{Game, Outcome};
 use crate::protocol::{Limits, Score, Verdict};
 use crate::search::tuned::Searcher;
-use crate::search::{self, Decision, Listener, Tactics, Task, Variation, Watch};
+use crate::search::{self, Decision, Listener, SearchHints, Task, Variation, Watch};
 use crate::solve::{Bounds, Effort, MoveBounds, NewSolver, Resources, Solver};
 
 /// A solver gets one part in so many of `Hash`. It keeps only its large subtrees there.
@@ -22,7 +22,7 @@ pub(super) struct Best<G: Game, E> {
     evaluation: E,
 }
 
-pub(super) fn create<G: Tactics>(
+pub(super) fn create<G: SearchHints>(
     game: &G,
     evaluation: impl Judge<G>,
     new_solver: NewSolver<G>,
@@ -37,7 +37,7 @@ pub(super) fn create<G: Tactics>(
     Ok(Box::new(Best { searcher, solver, evaluation }))
 }
 
-impl<G: Tactics, E: Judge<G>> Agent<G> for Best<G, E> {
+impl<G: SearchHints, E: Judge<G>> Agent<G> for Best<G, E> {
     fn choose(&mut self, task: &Task<G>, listener: Listener<G::Move>) -> Decision<G::Move> {
         let watch = Watch::new(task);
         let endgames = self.solver.endgames(watch.is_repeatable());
@@ -99,7 +99,7 @@ impl<G: Tactics, E: Judge<G>> Agent<G> for Best<G, E> {
 }
 
 /// What the solver can tell of each choice in its share of the limits, and the nodes that took.
-fn consult<'a, G: Tactics>(
+fn consult<'a, G: SearchHints>(
     solver: &mut dyn Solver<G>,
     task: &Task<'a, G>,
     watch: &Watch,

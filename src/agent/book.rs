@@ -47,7 +47,7 @@ impl Page {
 pub(crate) struct Book {
     spec: String,
     pub(crate) pages: Vec<Page>,
-    /// Where the page of each [`Board::likeness`] is.
+    /// Where the page of each [`Board::canonical_key`] is.
     index: HashMap<u64, usize>,
 }
 
@@ -112,11 +112,11 @@ impl Book {
 
     /// The number of the page for this position, or for an image of it.
     pub(crate) fn find(&self, board: &dyn Board) -> Option<usize> {
-        self.index.get(&board.likeness()).copied()
+        self.index.get(&board.canonical_key()).copied()
     }
 
     pub(crate) fn add(&mut self, board: &dyn Board, page: Page) {
-        self.index.insert(board.likeness(), self.pages.len());
+        self.index.insert(board.canonical_key(), self.pages.len());
         self.pages.push(page);
     }
 
@@ -124,7 +124,7 @@ impl Book {
     pub(super) fn advice(&self, board: &dyn Board) -> Option<Vec<(u64, i32)>> {
         let page = &self.pages[self.find(board)?];
         let good = page.moves.iter().filter(|&&(_, cp)| cp + NEAR_EQUAL >= page.best());
-        good.map(|(text, cp)| Some((page.board(board, Some(text))?.likeness(), *cp))).collect()
+        good.map(|(text, cp)| Some((page.board(board, Some(text))?.canonical_key(), *cp))).collect()
     }
 }
 

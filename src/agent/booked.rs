@@ -33,8 +33,8 @@ impl<G: Game> Booked<G> {
     fn pick(&mut self, task: &Task<G>) -> Option<(G::Move, i32)> {
         let (game, advice) = (task.state.game(), self.book.advice(task.state)?);
         let advised = |&legal: &G::Move| {
-            let likeness = game.likeness(&game.play(task.state.position(), legal));
-            advice.iter().find(|&&(known, _)| known == likeness).map(|&(_, cp)| (legal, cp))
+            let canonical_key = game.canonical_key(&game.play(task.state.position(), legal));
+            advice.iter().find(|&&(known, _)| known == canonical_key).map(|&(_, cp)| (legal, cp))
         };
         self.random.pick(&Vec::from_iter(task.choices.iter().filter_map(advised))).copied()
     }

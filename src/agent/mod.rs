@@ -13,7 +13,7 @@ mod textbook;
 
 use std::io;
 
-pub use knowledge::Knowledge;
+pub use knowledge::DefaultEvaluation;
 pub(crate) use levels::Ladder;
 pub(crate) use settings::{AgentKind, Level, Settings};
 
@@ -24,7 +24,7 @@ use crate::eval::Judge;
 use crate::game::Game;
 use crate::search::mcts::Tree;
 use crate::search::textbook::Style;
-use crate::search::{Decision, Listener, Tactics, Task};
+use crate::search::{Decision, Listener, SearchHints, Task};
 use crate::solve::NewSolver;
 
 pub(crate) trait Agent<G: Game>: Send {
@@ -42,7 +42,7 @@ pub(crate) trait Agent<G: Game>: Send {
     }
 }
 
-/// What a built-in game may have beyond its [`Knowledge`].
+/// What a built-in game may have beyond its [`DefaultEvaluation`].
 pub(crate) struct Lore<G: Game> {
     pub(crate) new_solver: NewSolver<G>,
     /// The agents that follow rules of this game's own.
@@ -65,7 +65,7 @@ impl<G: Game> Lore<G> {
 
 /// Fails only if the memory that `settings` asks for is not to be had. An agent that does not play
 /// the game is `best`.
-pub(crate) fn create<G: Knowledge>(
+pub(crate) fn create<G: DefaultEvaluation>(
     game: &G,
     lore: &Lore<G>,
     judge: impl Judge<G>,
@@ -92,7 +92,7 @@ pub(crate) fn create<G: Knowledge>(
     })
 }
 
-impl<G: Tactics> Agent<G> for Tree<G> {
+impl<G: SearchHints> Agent<G> for Tree<G> {
     fn choose(&mut self, task: &Task<G>, listener: Listener<G::Move>) -> Decision<G::Move> {
         self.search(task, listener)
     }

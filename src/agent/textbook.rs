@@ -6,7 +6,7 @@ use crate::base::random::{Random, Seed};
 use crate::eval::Judge;
 use crate::protocol::{Counters, Limits};
 use crate::search::textbook::{self, Blur, Style};
-use crate::search::{self, Decision, Listener, Tactics, Task};
+use crate::search::{self, Decision, Listener, SearchHints, Task};
 
 pub(super) struct Textbook<J> {
     judge: J,
@@ -45,7 +45,7 @@ impl<J> Textbook<J> {
     }
 }
 
-impl<G: Tactics, J: Judge<G>> Agent<G> for Textbook<J> {
+impl<G: SearchHints, J: Judge<G>> Agent<G> for Textbook<J> {
     fn choose(&mut self, task: &Task<G>, listener: Listener<G::Move>) -> Decision<G::Move> {
         let mut choices = task.choices.to_vec();
         let stumbles = task.trace.is_none()

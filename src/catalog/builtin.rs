@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Catalog, Entry};
-use crate::agent::{Knowledge, Ladder, Lore, rules};
+use crate::agent::{DefaultEvaluation, Ladder, Lore, rules};
 use crate::base::bits::U256;
 use crate::base::text::number;
 use crate::eval::features::FromPapers;
@@ -67,7 +67,7 @@ fn open_connect(spec: &Spec) -> Option<Result<Entry, SpecError>> {
     Some(connect::bits_needed(size, goal).map(open))
 }
 
-fn with_tables(game: impl Knowledge + Tabled + Sensed) -> Entry {
+fn with_tables(game: impl DefaultEvaluation + Tabled + Sensed) -> Entry {
     let table_rules = Arc::new(game.rules());
     let lore = Lore {
         new_solver: solve::sowing::solver,

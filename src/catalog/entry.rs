@@ -7,7 +7,7 @@ use super::listed::{Erased, Listed};
 use super::{Oracle, Thinker};
 use crate::agent::book::Book;
 use crate::agent::practice::{Drill, Example};
-use crate::agent::{AgentKind, Knowledge, Ladder, Lore, Settings};
+use crate::agent::{AgentKind, DefaultEvaluation, Ladder, Lore, Settings};
 use crate::eval::features::{Features, NoFeatures};
 use crate::eval::network::Family;
 use crate::eval::weights::Weights;
@@ -26,7 +26,7 @@ pub struct Entry {
 impl Entry {
     /// Gives `game` the protocol, the referee, the boards, every general agent, and a plain solver
     /// that finds the winner on one thread.
-    pub fn new(game: impl Knowledge) -> Self {
+    pub fn new(game: impl DefaultEvaluation) -> Self {
         Self::with_lore::<_, NoFeatures>(
             game,
             Lore {
@@ -37,7 +37,7 @@ impl Entry {
         )
     }
 
-    pub(super) fn with_lore<G: Knowledge, F: Features<G>>(game: G, lore: Lore<G>) -> Self {
+    pub(super) fn with_lore<G: DefaultEvaluation, F: Features<G>>(game: G, lore: Lore<G>) -> Self {
         Self { game: Arc::new(Listed::<G, F>::new(game, lore)), table_rules: None }
     }
 

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use super::{Oracle, Thinker};
 use crate::agent::practice::{self, Drill, Example};
-use crate::agent::{self, Agent, AgentKind, Knowledge, Lore, Settings};
+use crate::agent::{self, Agent, AgentKind, DefaultEvaluation, Lore, Settings};
 use crate::eval::features::Features;
 use crate::eval::network::Family;
 use crate::eval::sensors::Sensor;
@@ -26,13 +26,13 @@ pub(super) trait Erased: Send + Sync {
     fn practise(&self, settings: &Settings, drill: Drill) -> io::Result<Vec<Example>>;
 }
 
-pub(super) struct Listed<G: Knowledge, F> {
+pub(super) struct Listed<G: DefaultEvaluation, F> {
     game: G,
     lore: Lore<G>,
     features: PhantomData<F>,
 }
 
-impl<G: Knowledge, F: Features<G>> Listed<G, F> {
+impl<G: DefaultEvaluation, F: Features<G>> Listed<G, F> {
     pub(super) fn new(game: G, lore: Lore<G>) -> Self {
         Self { game, lore, features: PhantomData }
     }
@@ -55,7 +55,7 @@ impl<G: Knowledge, F: Features<G>> Listed<G, F> {
     }
 }
 
-impl<G: Knowledge, F: Features<G>> Erased for Listed<G, F> {
+impl<G: DefaultEvaluation, F: Features<G>> Erased for Listed<G, F> {
     fn board(&self) -> Box<dyn Board> {
         Box::new(GameState::at_start(self.game.clone()))
     }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use thiserror::Error;
 
-use crate::agent::{Agent, Knowledge, Settings};
+use crate::agent::{Agent, DefaultEvaluation, Settings};
 use crate::base::random::Seed;
 use crate::game::{Board, GameState, LineError};
 use crate::protocol::{Counters, Info, Limits, Verdict};
@@ -47,7 +47,7 @@ pub(crate) trait Thinker: Send {
     fn complaints(&mut self) -> Vec<String>;
 }
 
-impl<G: Knowledge> Thinker for Box<dyn Agent<G>> {
+impl<G: DefaultEvaluation> Thinker for Box<dyn Agent<G>> {
     fn think(&mut self, request: &Request, audience: Audience) -> Result<Answer, ThinkError> {
         let started = Instant::now();
         let state = request.board.state::<G>().ok_or(ThinkError::WrongGame)?;
@@ -93,7 +93,7 @@ impl<G: Knowledge> Thinker for Box<dyn Agent<G>> {
 }
 
 /// The legal moves that the request allows, in the game's own order.
-fn choices<G: Knowledge>(
+fn choices<G: DefaultEvaluation>(
     state: &GameState<G>,
     request: &Request,
 ) -> Result<Vec<G::Move>, LineError> {

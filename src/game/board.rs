@@ -21,7 +21,7 @@ pub(crate) trait Board: Any + Send + Sync {
     fn stores(&self) -> Option<Stores>;
     fn fen(&self) -> String;
     /// A key that the position shares with its mirror images.
-    fn likeness(&self) -> u64;
+    fn canonical_key(&self) -> u64;
     fn diagram(&self) -> String;
     /// Once the game is over, the stores in it have the final count.
     fn scene(&self) -> Option<Scene>;
@@ -92,8 +92,8 @@ impl<G: Game> Board for GameState<G> {
         self.game().format_position(self.position())
     }
 
-    fn likeness(&self) -> u64 {
-        self.game().likeness(self.position())
+    fn canonical_key(&self) -> u64 {
+        self.game().canonical_key(self.position())
     }
 
     fn diagram(&self) -> String {

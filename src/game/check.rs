@@ -1,4 +1,5 @@
-//! The test that every game has to pass: it is played at random, and held to its promises.
+//! The test that every game has to pass: it is played at random, and checked against the
+//! contract of [`Game`].
 
 use thiserror::Error;
 
@@ -11,28 +12,28 @@ const MOST_PLIES: usize = 10_000;
 const RESERVED: &str = "0000 startpos fen moves depth nodes movetime movestogo searchmoves trace \
                         infinite ponder perft wtime btime winc binc p1time p2time p1inc p2inc";
 
-/// A promise of [`Game`] that was not kept, and the moves that show it.
+/// A requirement of [`Game`] that a game does not meet, and the moves that show it.
 #[derive(Clone, PartialEq, Eq, Debug, Error)]
-#[error("{promise}, but that fails after: startpos moves {}", moves.join(" "))]
-pub struct BrokenPromise {
-    promise: &'static str,
+#[error("{requirement}, but that fails after: startpos moves {}", moves.join(" "))]
+pub struct ContractViolation {
+    requirement: &'static str,
     moves: Vec<String>,
 }
 
-/// Plays so many random games, always the same ones, and checks each position against the promises of
+/// Plays so many random games, always the same ones, and checks each position against the contract of
 /// [`Game`]. Call it from a test, as the [crate's example](crate) does.
-pub fn check_rules(game: &impl Game, games: u32) -> Result<(), BrokenPromise> {
+pub fn check_rules(game: &impl Game, games: u32) -> Result<(), ContractViolation> {
     let rules = GameState::at_start(game.clone());
     (0..games).try_for_each(|seed| check_game(&rules, Seed(seed.into())).map(drop))
 }
 
 /// Returns the moves of the game.
-pub(super) fn check_game(rules: &dyn Board, seed: Seed) -> Result<Vec<String>, BrokenPromise> {
+pub(super) fn check_game(rules: &dyn Board, seed: Seed) -> Result<Vec<String>, ContractViolation> {
     let (mut board, mut random, mut moves) = (rules.at_start(), Random::new(seed), Vec::new());
     loop {
         let too_long = (moves.len() > MOST_PLIES).then_some("every game has to end");
-        if let Some(promise) = broken_promise(&mut *board).or(too_long) {
-            return Err(BrokenPromise { promise, moves });
+        if let Some(requirement) = violated_requirement(&mut *board).or(too_long) {
+            return Err(ContractViolation { requirement, moves });
         }
         if board.outcome().is_some() {
             return Ok(moves);
@@ -41,12 +42,12 @@ pub(super) fn check_game(rules: &dyn Board, seed: Seed) -> Result<Vec<String>, B
     }
 }
 
-fn broken_promise(board: &mut dyn Board) -> Option<&'static str> {
+fn violated_requirement(board: &mut dyn Board) -> Option<&'static str> {
     let (fen, legal, is_over) = (board.fen(), board.legal_moves(), board.outcome().is_some());
     let count = board.perft(1, &|| false);
     let reloaded = board.at_fen(&Vec::from_iter(fen.split_whitespace()).join(" ")).ok();
     let is_same = |other: &dyn Board| {
-        (other.fen(), other.likeness()) == (fen.clone(), board.likeness())
+        (other.fen(), other.canonical_key()) == (fen.clone(), board.canonical_key())
             && (board.has_repeated() || other.legal_moves() == legal)
     };
     let is_word = |text: &String| {
@@ -76,7 +77,7 @@ fn broken_promise(board: &mut dyn Board) -> Option<&'static str> {
         (by_points.is_none() || by_points == board.outcome(), "the higher store has to win"),
     ]
     .into_iter()
-    .find_map(|(is_kept, promise)| (!is_kept).then_some(promise))
+    .find_map(|(is_kept, requirement)| (!is_kept).then_some(requirement))
 }
 
 #[cfg(test)]
@@ -136,7 +137,10 @@ mod tests {
     fn each_broken_promise_is_named() {
         assert_eq!(check_rules(&Faulty(""), 1), Ok(()));
         for word in ["outcome", "differ", "end", "give back", "refuse", "plain word"] {
-            assert!(check_rules(&Faulty(word), 1).unwrap_err().promise.contains(word), "{word}");
+            assert!(
+                check_rules(&Faulty(word), 1).unwrap_err().requirement.contains(word),
+                "{word}"
+            );
         }
     }
 }

@@ -26,7 +26,9 @@ use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
 
 pub(crate) use board::Board;
-pub use check::{BrokenPromise, check_rules};
+#[doc(hidden)]
+pub use check::ContractViolation as BrokenPromise;
+pub use check::{ContractViolation, check_rules};
 pub use error::{IllegalMove, PositionError};
 pub use grid::Grid;
 pub(crate) use grid::split_square;
@@ -82,7 +84,14 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// A well-mixed hash of the whole position, side to move included, such as [`key_of`] gives.
     fn key(&self, position: &Self::Position) -> u64;
 
-    /// A key that a position shares with its mirror images. It need not be fast.
+    /// A key that a position shares with its mirror images, by which opening books find it. It need
+    /// not be fast.
+    fn canonical_key(&self, position: &Self::Position) -> u64 {
+        self.likeness(position)
+    }
+
+    /// The first release's name for [`canonical_key`](Self::canonical_key).
+    #[doc(hidden)]
     fn likeness(&self, position: &Self::Position) -> u64 {
         self.key(position)
     }

@@ -76,7 +76,7 @@ impl Growing<'_> {
         let mut choices = board.legal_moves();
         choices.retain(|text| {
             let mut after = board.duplicate();
-            after.play(text).is_ok() && seen.insert(after.likeness())
+            after.play(text).is_ok() && seen.insert(after.canonical_key())
         });
         let settings =
             Settings { lines: CHOICES, hash_megabytes: self.hash_megabytes, ..Settings::default() };
@@ -161,7 +161,7 @@ fn frontier(book: &Book, rules: &dyn Board) -> Vec<(Vec<String>, Box<dyn Board>)
         let page: &Page = &book.pages[at];
         if let Some(choice) = choice {
             let (text, _): &(String, i32) = &page.moves[choice];
-            let board = page.board(rules, Some(text)).filter(|it| taken.insert(it.likeness()));
+            let board = page.board(rules, Some(text)).filter(|it| taken.insert(it.canonical_key()));
             found.extend(
                 board.map(|board| ([&page.line[..], std::slice::from_ref(text)].concat(), board)),
             );

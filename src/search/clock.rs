@@ -3,7 +3,7 @@
 use crate::protocol::MOST_PLIES;
 use std::time::{Duration, Instant};
 
-use super::{Signals, Tactics, Task};
+use super::{SearchHints, Signals, Task};
 
 /// The search when `go` names no limit.
 const DEFAULT_MOVETIME: Duration = Duration::from_secs(1);
@@ -58,7 +58,7 @@ pub(crate) struct Watch<'a> {
 }
 
 impl<'a> Watch<'a> {
-    pub(crate) fn new<G: Tactics>(task: &Task<'a, G>) -> Self {
+    pub(crate) fn new<G: SearchHints>(task: &Task<'a, G>) -> Self {
         let (limits, side) = (task.limits, task.state.side_to_move());
         let movetime = movetime(task);
         let fixed = movetime.map(|time| time - overhead_share(time, task.overhead));
@@ -130,7 +130,7 @@ impl<'a> Watch<'a> {
 }
 
 /// The time for this move that was asked for, or that is meant when nothing was.
-pub(crate) fn movetime<G: Tactics>(task: &Task<G>) -> Option<Duration> {
+pub(crate) fn movetime<G: SearchHints>(task: &Task<G>) -> Option<Duration> {
     let (limits, side) = (task.limits, task.state.side_to_move());
     let unlimited = limits.depth.or(limits.nodes).is_none() && limits.time[side].is_none();
     limits.movetime.or(unlimited.then_some(DEFAULT_MOVETIME))

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::{Decision, Listener, Tactics, Task, Variation, Watch};
+use super::{Decision, Listener, SearchHints, Task, Variation, Watch};
 
 use crate::base::random::{Random, Seed};
 use crate::game::{Game, GameState, Outcome, Side};
@@ -47,7 +47,7 @@ pub(crate) struct Tree<G: Game> {
     random: Random,
 }
 
-impl<G: Tactics> Tree<G> {
+impl<G: SearchHints> Tree<G> {
     pub(crate) fn new(bytes: usize, seed: Seed) -> Self {
         // Half is left for the copy that a change of root makes.
         let most_nodes = (bytes / 2 / size_of::<Node<G::Move>>()).min(1 << 31);
@@ -153,7 +153,7 @@ fn half_points_of(outcome: Outcome, side: Side) -> u32 {
     }
 }
 
-struct Search<'a, 'b, G: Tactics> {
+struct Search<'a, 'b, G: SearchHints> {
     tree: &'a mut Tree<G>,
     task: &'a Task<'a, G>,
     listener: Listener<'b, G::Move>,
@@ -165,7 +165,7 @@ struct Search<'a, 'b, G: Tactics> {
     deepest: usize,
 }
 
-impl<G: Tactics> Search<'_, '_, G> {
+impl<G: SearchHints> Search<'_, '_, G> {
     fn run(mut self) -> Decision<G::Move> {
         let watch = Watch::new(self.task);
         let most_playouts =
@@ -265,7 +265,7 @@ impl<G: Tactics> Search<'_, '_, G> {
         let (mut best, mut highest) = (parent.first_child as usize, f32::MIN);
         for child in parent.children() {
             let Node { visits, half_points, proven, .. } = self.tree.nodes[child];
-            let promise = match proven {
+            let ucb = match proven {
                 Some(outcome) => half_points_of(outcome, mover) as f32 / 2.0,
                 None if visits == 0 => return child,
                 None => {
@@ -273,8 +273,8 @@ impl<G: Tactics> Search<'_, '_, G> {
                         + EXPLORATION * (log_visits / visits as f32).sqrt()
                 }
             };
-            if promise > highest {
-                (best, highest) = (child, promise);
+            if ucb > highest {
+                (best, highest) = (child, ucb);
             }
         }
         best

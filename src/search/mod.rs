@@ -3,9 +3,9 @@
 //! needs no evaluation at all.
 
 mod clock;
+mod hints;
 pub(crate) mod mcts;
 mod signals;
-mod tactics;
 #[cfg(test)]
 mod tests;
 pub(crate) mod textbook;
@@ -15,8 +15,8 @@ mod value;
 use std::time::Duration;
 
 pub(crate) use clock::{Watch, movetime};
+pub use hints::{SearchHints, StaticResult};
 pub(crate) use signals::Signals;
-pub use tactics::{Foresight, Tactics};
 pub(crate) use value::Value;
 
 use crate::game::{Game, GameState};

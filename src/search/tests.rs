@@ -6,7 +6,7 @@ use super::mcts::Tree;
 use super::textbook::{self, Style};
 use super::tuned::Searcher;
 use super::{Decision, Listener, Signals, Task, Variation};
-use crate::agent::Knowledge;
+use crate::agent::DefaultEvaluation;
 use crate::base::bits::U256;
 use crate::base::random::{Random, Seed};
 use crate::eval::features::NoFeatures;
@@ -117,7 +117,7 @@ impl<G: Game, J: Judge<G>> Judge<G> for Claiming<J> {
     }
 }
 
-fn by_textbook<G: Knowledge>(
+fn by_textbook<G: DefaultEvaluation>(
     state: &GameState<G>,
     depth: u32,
     style: Style,
@@ -128,7 +128,7 @@ fn by_textbook<G: Knowledge>(
     (lines.remove(0), counters)
 }
 
-fn by_best<G: Knowledge>(
+fn by_best<G: DefaultEvaluation>(
     searcher: &mut Searcher,
     state: &GameState<G>,
     depth: u32,
@@ -137,7 +137,7 @@ fn by_best<G: Knowledge>(
     by_tuned(searcher, state, depth, lines, false)
 }
 
-fn by_tuned<G: Knowledge>(
+fn by_tuned<G: DefaultEvaluation>(
     searcher: &mut Searcher,
     state: &GameState<G>,
     depth: u32,
@@ -219,7 +219,7 @@ fn check_first_move<G: Game>(state: &mut GameState<G>, claim: &Variation<G::Move
     state.after(claim.moves[0], |next| check_claim(next, side, claim, depth, 1));
 }
 
-fn check_proofs<G: Knowledge>(
+fn check_proofs<G: DefaultEvaluation>(
     searcher: &mut Searcher,
     state: &mut GameState<G>,
     depth: u32,
@@ -234,7 +234,7 @@ fn check_proofs<G: Knowledge>(
 
 #[test]
 fn alphabeta_gives_the_move_and_value_of_minimax() {
-    fn check<G: Knowledge>(game: G, deepest: u32) {
+    fn check<G: DefaultEvaluation>(game: G, deepest: u32) {
         let mut saved = 0;
         for (number, state) in (0..).zip(random_states(&game, 60, 30)) {
             let depth = 1 + number % deepest;
@@ -258,7 +258,7 @@ fn alphabeta_gives_the_move_and_value_of_minimax() {
 
 #[test]
 fn best_proves_all_that_is_decided_and_nothing_false() {
-    fn check<G: Knowledge>(game: G, depth: u32) {
+    fn check<G: DefaultEvaluation>(game: G, depth: u32) {
         let mut searcher = Searcher::new::<G>(1 << 20, 1).unwrap();
         let states = random_states(&game, 150, depth as usize + 3);
         let decided = states
@@ -271,7 +271,7 @@ fn best_proves_all_that_is_decided_and_nothing_false() {
 
 /// Searches selectively, move after move with one table, and holds each claim against exhaustive
 /// search of `plies`. Returns the verdicts that this confirms.
-fn check_selective<G: Knowledge>(
+fn check_selective<G: DefaultEvaluation>(
     searcher: &mut Searcher,
     mut state: GameState<G>,
     plies: u32,
@@ -303,7 +303,7 @@ fn check_selective<G: Knowledge>(
 
 #[test]
 fn the_selective_search_proves_nothing_false() {
-    fn check<G: Knowledge>(game: G, depth: u32) {
+    fn check<G: DefaultEvaluation>(game: G, depth: u32) {
         let mut searcher = Searcher::new::<G>(1 << 20, 1).unwrap();
         let states = random_states(&game, 60, depth as usize + 3).into_iter();
         let confirmed = states.flat_map(|state| check_selective(&mut searcher, state, depth));
@@ -326,7 +326,7 @@ fn given_the_depth_the_selective_search_proves_the_known_small_boards() {
 
 #[test]
 fn every_line_of_multipv_is_proven_as_exhaustive_search_has_it() {
-    fn check<G: Knowledge>(game: G, depth: u32) {
+    fn check<G: DefaultEvaluation>(game: G, depth: u32) {
         let mut searcher = Searcher::new::<G>(1 << 20, 1).unwrap();
         for mut state in random_states(&game, 30, depth as usize + 3) {
             searcher.forget();
@@ -340,7 +340,7 @@ fn every_line_of_multipv_is_proven_as_exhaustive_search_has_it() {
 
 #[test]
 fn mcts_proves_nothing_false_even_with_the_tree_of_the_last_move() {
-    fn check<G: Knowledge>(game: G, depth: u32) {
+    fn check<G: DefaultEvaluation>(game: G, depth: u32) {
         let (mut tree, mut proofs) = (Tree::new(1 << 22, Seed(1)), 0);
         for mut state in random_states(&game, 16, depth as usize) {
             for _ in 0..3 {
@@ -369,7 +369,7 @@ fn mcts_proves_nothing_false_even_with_the_tree_of_the_last_move() {
 /// With few seeds the same position comes up by many paths, and repetitions decide the game.
 #[test]
 fn proofs_hold_where_the_path_matters() {
-    fn check<G: Knowledge>(game: G, half: usize) {
+    fn check<G: DefaultEvaluation>(game: G, half: usize) {
         let (mut searcher, mut random) =
             (Searcher::new::<G>(1 << 20, 1).unwrap(), Random::new(Seed(5)));
         let mut verdicts = Vec::new();

@@ -6,7 +6,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Decision, Listener, Tactics, Task, Value, Variation, Watch};
+use super::{Decision, Listener, SearchHints, Task, Value, Variation, Watch};
 
 use crate::base::hash;
 use crate::base::random::Seed;
@@ -46,7 +46,7 @@ impl Blur {
 }
 
 /// One pass for a fixed depth; under any other limit, one pass for each depth in turn.
-pub(crate) fn search<G: Tactics>(
+pub(crate) fn search<G: SearchHints>(
     task: &Task<G>,
     judge: &impl Judge<G>,
     style: Style,

@@ -1,14 +1,14 @@
 //! What is known about Connect N.
 
-use super::Knowledge;
+use super::DefaultEvaluation;
 use crate::base::bits::Bits;
 use crate::eval::Evaluation;
 use crate::eval::connect::ConnectTerms;
 use crate::game::Game;
 use crate::game::connect::{Connect, Move, Position};
-use crate::search::{Foresight, Tactics};
+use crate::search::{SearchHints, StaticResult};
 
-impl<B: Bits> Knowledge for Connect<B> {
+impl<B: Bits> DefaultEvaluation for Connect<B> {
     fn evaluation(&self) -> impl Evaluation<Self> {
         ConnectTerms::new(self)
     }
@@ -23,7 +23,7 @@ impl<B: Bits> Connect<B> {
     }
 }
 
-impl<B: Bits> Tactics for Connect<B> {
+impl<B: Bits> SearchHints for Connect<B> {
     const MOVE_CODES: usize = B::CAPACITY as usize;
 
     #[inline(always)]
@@ -44,20 +44,20 @@ impl<B: Bits> Tactics for Connect<B> {
 
     /// New threats first, then the middle columns.
     #[inline(always)]
-    fn promise(&self, position: &Position<B>, legal: Move) -> i32 {
+    fn move_order_score(&self, position: &Position<B>, legal: Move) -> i32 {
         let threats = self.play(position, legal).other_threats.count() as i32;
         let middle = self.cell(self.size().width - 1, self.size().height - 1);
         600 * threats - 5 * middle.abs_diff(2 * u32::from(legal.0)) as i32
     }
 
     #[inline(always)]
-    fn foresee(&self, position: &Position<B>) -> Foresight {
+    fn static_result(&self, position: &Position<B>) -> StaticResult {
         if !self.winning_drops(position).is_empty() {
-            Foresight::WinIn(1)
+            StaticResult::WinIn(1)
         } else if self.safe_drops(position).is_empty() {
-            Foresight::LossIn(2)
+            StaticResult::LossIn(2)
         } else {
-            Foresight::Open
+            StaticResult::Open
         }
     }
 

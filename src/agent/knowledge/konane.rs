@@ -1,20 +1,20 @@
 //! What is known about Konane.
 
-use super::Knowledge;
+use super::DefaultEvaluation;
 use crate::base::bits::Bits;
 use crate::eval::Evaluation;
 use crate::eval::konane::KonaneTerms;
 use crate::game::Game;
 use crate::game::konane::{Konane, Move, Position};
-use crate::search::Tactics;
+use crate::search::SearchHints;
 
-impl<B: Bits> Knowledge for Konane<B> {
+impl<B: Bits> DefaultEvaluation for Konane<B> {
     fn evaluation(&self) -> impl Evaluation<Self> {
         KonaneTerms::new(self)
     }
 }
 
-impl<B: Bits> Tactics for Konane<B> {
+impl<B: Bits> SearchHints for Konane<B> {
     const MOVE_CODES: usize = (B::CAPACITY * B::CAPACITY) as usize;
 
     #[inline(always)]

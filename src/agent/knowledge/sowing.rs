@@ -1,12 +1,12 @@
 //! What is known about the sowing games.
 
-use super::Knowledge;
+use super::DefaultEvaluation;
 use crate::eval::Evaluation;
 use crate::eval::sowing::{SowingTerms, Weighted};
 use crate::game::sowing::{McGill, McGillMove, Pit, Pits, Sowing, SowingGame, Variant};
-use crate::search::{Foresight, Tactics};
+use crate::search::{SearchHints, StaticResult};
 
-impl<V: Variant> Knowledge for Sowing<V>
+impl<V: Variant> DefaultEvaluation for Sowing<V>
 where
     Self: Weighted,
 {
@@ -15,7 +15,7 @@ where
     }
 }
 
-impl Knowledge for McGill {
+impl DefaultEvaluation for McGill {
     fn evaluation(&self) -> impl Evaluation<Self> {
         SowingTerms
     }
@@ -40,19 +40,19 @@ fn coded_pit(code: u16) -> Option<Pit> {
 
 /// Stores never shrink, so more than half of the seeds wins.
 #[inline(always)]
-fn foresee<G: SowingGame>(game: &G, position: &G::Position) -> Foresight {
+fn static_result<G: SowingGame>(game: &G, position: &G::Position) -> StaticResult {
     let (pits, half) = (G::pits(position), game.total_seeds() / 2);
     if pits.own.store().max(pits.other.store()) <= half {
-        return Foresight::Open;
+        return StaticResult::Open;
     }
-    Foresight::Winner(if pits.own.store() > half { pits.mover } else { !pits.mover })
+    StaticResult::Winner(if pits.own.store() > half { pits.mover } else { !pits.mover })
 }
 
 fn moves_left(pits: &Pits) -> u32 {
     pits.seeds() / 3 + 15
 }
 
-impl<V: Variant> Tactics for Sowing<V> {
+impl<V: Variant> SearchHints for Sowing<V> {
     const TABLE_DEPTH: u32 = TABLE_DEPTH;
 
     #[inline(always)]
@@ -66,8 +66,8 @@ impl<V: Variant> Tactics for Sowing<V> {
     }
 
     #[inline(always)]
-    fn foresee(&self, pits: &Pits) -> Foresight {
-        foresee(self, pits)
+    fn static_result(&self, pits: &Pits) -> StaticResult {
+        static_result(self, pits)
     }
 
     #[inline(always)]
@@ -80,7 +80,7 @@ impl<V: Variant> Tactics for Sowing<V> {
     }
 }
 
-impl Tactics for McGill {
+impl SearchHints for McGill {
     const TABLE_DEPTH: u32 = TABLE_DEPTH;
 
     #[inline(always)]
@@ -100,8 +100,8 @@ impl Tactics for McGill {
     }
 
     #[inline(always)]
-    fn foresee(&self, position: &Self::Position) -> Foresight {
-        foresee(self, position)
+    fn static_result(&self, position: &Self::Position) -> StaticResult {
+        static_result(self, position)
     }
 
     #[inline(always)]

@@ -198,7 +198,7 @@ impl<B: Bits> Game for Konane<B> {
         position.stones.hash() ^ position.mover.key()
     }
 
-    fn likeness(&self, position: &Position<B>) -> u64 {
+    fn canonical_key(&self, position: &Position<B>) -> u64 {
         let image = |symmetry: Symmetry| Position {
             stones: symmetry.image(position.stones.indices()),
             mover: if symmetry.swaps_sides() { !position.mover } else { position.mover },

@@ -3,7 +3,7 @@
 use super::worker::{Horizon, Worker};
 use crate::base::cpu::Tier;
 use crate::eval::Judge;
-use crate::search::{Foresight, Tactics, Value};
+use crate::search::{SearchHints, StaticResult, Value};
 use crate::solve::Endgame;
 
 /// A lead in a table is surer than one in an estimate, so its first two seeds count this many cp more.
@@ -38,7 +38,7 @@ enum Tabled {
     Suggested(i32),
 }
 
-impl<G: Tactics, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
+impl<G: SearchHints, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
     /// What a move at `ply` is worth to the side that makes it.
     #[inline(always)]
     pub(super) fn glance_at(&mut self, position: &G::Position, legal: G::Move, ply: u32) -> Glance {
@@ -66,10 +66,10 @@ impl<G: Tactics, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
         if let Some(outcome) = self.history.outcome(&self.game, position) {
             return Glance::settled(Value::of_outcome(outcome, mover, ply));
         }
-        let foresight = self.game.foresee(position);
-        match foresight {
-            Foresight::WinIn(plies) => return Glance::settled(Value::win_at(ply + plies)),
-            Foresight::LossIn(plies) => return Glance::settled(-Value::win_at(ply + plies)),
+        let result = self.game.static_result(position);
+        match result {
+            StaticResult::WinIn(plies) => return Glance::settled(Value::win_at(ply + plies)),
+            StaticResult::LossIn(plies) => return Glance::settled(-Value::win_at(ply + plies)),
             _ => {}
         }
         let is_tabled = self.game.pieces(position) < self.tables_below;
@@ -82,8 +82,8 @@ impl<G: Tactics, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
         };
         // Only a drawn game is worth exactly a draw.
         let estimate = Value::estimate(cp + i32::from(cp == 0));
-        let value = match (foresight, self.horizon) {
-            (Foresight::Winner(side), _) => estimate.made_certain(side == mover),
+        let value = match (result, self.horizon) {
+            (StaticResult::Winner(side), _) => estimate.made_certain(side == mover),
             (_, Horizon::Estimated) => estimate,
             (_, Horizon::Against(side)) if side == mover => Value::DRAW.next_down(),
             _ => Value::DRAW.next_up(),

@@ -18,7 +18,7 @@ use std::{io, thread};
 use self::ordering::Experience;
 use self::table::Table;
 use self::worker::Worker;
-use super::{Decision, Listener, Tactics, Task, Watch};
+use super::{Decision, Listener, SearchHints, Task, Watch};
 use crate::base::cpu::{self, Job, Tier};
 use crate::base::threads::{self, Busy};
 use crate::eval::Judge;
@@ -37,7 +37,7 @@ pub(crate) struct Searcher {
 }
 
 impl Searcher {
-    pub(crate) fn new<G: Tactics>(bytes: usize, threads: usize) -> io::Result<Self> {
+    pub(crate) fn new<G: SearchHints>(bytes: usize, threads: usize) -> io::Result<Self> {
         let experience = (0..threads.max(1)).map(|_| Experience::new(G::MOVE_CODES)).collect();
         Ok(Self { table: Table::new(bytes)?, experience, busy: Busy::new() })
     }
@@ -53,7 +53,7 @@ impl Searcher {
         self.experience.iter_mut().for_each(Experience::forget);
     }
 
-    pub(crate) fn search<G: Tactics>(
+    pub(crate) fn search<G: SearchHints>(
         &mut self,
         task: &Task<G>,
         evaluation: &impl Judge<G>,
@@ -82,7 +82,7 @@ impl Searcher {
 }
 
 /// What the threads of one search share.
-struct Team<'a, G: Tactics, E> {
+struct Team<'a, G: SearchHints, E> {
     task: &'a Task<'a, G>,
     evaluation: &'a E,
     endgames: Option<&'a dyn Endgames<G>>,
@@ -105,13 +105,13 @@ impl Drop for Dismissal<'_> {
     }
 }
 
-struct Launch<'a, 'b, G: Tactics, E> {
+struct Launch<'a, 'b, G: SearchHints, E> {
     team: &'a Team<'a, G, E>,
     experience: &'a mut [Experience],
     listener: Listener<'b, G::Move>,
 }
 
-impl<G: Tactics, E: Judge<G>> Job for Launch<'_, '_, G, E> {
+impl<G: SearchHints, E: Judge<G>> Job for Launch<'_, '_, G, E> {
     type Output = Decision<G::Move>;
 
     fn run<T: Tier>(self, tier: T) -> Self::Output {

@@ -11,7 +11,7 @@ use super::table::{Address, Bound, Entry, Found};
 use super::worker::{Horizon, Worker};
 use crate::base::cpu::Tier;
 use crate::eval::Judge;
-use crate::search::{Foresight, Tactics, Value};
+use crate::search::{SearchHints, StaticResult, Value};
 
 /// Weighs a move's estimate against its promise and its merit.
 const RANK_PER_CP: i32 = 8;
@@ -39,7 +39,7 @@ pub(super) struct Try<M> {
     pub(super) number: u32,
 }
 
-impl<G: Tactics, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
+impl<G: SearchHints, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
     /// Scores a move at a principal node. Any move but the first is expected to fail, so a scout
     /// tries it before it gets the whole window.
     pub(super) fn principal_move(
@@ -236,11 +236,11 @@ impl<G: Tactics, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
     #[inline(always)]
     fn bound(&mut self, position: &G::Position, ply: u32, beta: Value) -> Option<Value> {
         let (mut least, mut most) = (-Value::win_at(ply + 1), Value::win_at(ply + 1));
-        match self.game.foresee(position) {
-            Foresight::Winner(side) if side == self.game.side_to_move(position) => {
+        match self.game.static_result(position) {
+            StaticResult::Winner(side) if side == self.game.side_to_move(position) => {
                 least = Value::LEAST_WIN;
             }
-            Foresight::Winner(_) => most = -Value::LEAST_WIN,
+            StaticResult::Winner(_) => most = -Value::LEAST_WIN,
             _ => {}
         }
         if least >= beta {
@@ -283,7 +283,7 @@ impl<G: Tactics, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
                     if by_glance { Some(self.glance_at(position, legal, place.ply)) } else { None };
                 let estimate = glance.map_or(0, |glance| glance.estimate.above(Value::DRAW));
                 let rank = RANK_PER_CP * estimate
-                    + game.promise(position, legal)
+                    + game.move_order_score(position, legal)
                     + self.experience.merit(side, code);
                 self.moves.push(legal, code, rank, glance);
             }

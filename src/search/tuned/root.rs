@@ -6,7 +6,7 @@ use super::worker::{Horizon, Worker};
 use crate::base::cpu::Tier;
 use crate::eval::Judge;
 use crate::protocol::{Counters, MOST_PLIES, Verdict};
-use crate::search::{Decision, Listener, Tactics, Value, Variation};
+use crate::search::{Decision, Listener, SearchHints, Value, Variation};
 
 /// An aspiration window reaches so many cp either way at first, and at last before it is opened.
 const FIRST_REACH: i32 = 60;
@@ -54,7 +54,7 @@ fn is_lost(value: Value) -> bool {
     value.verdict() == Some(Verdict::Loss)
 }
 
-impl<G: Tactics, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
+impl<G: SearchHints, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
     /// Deepens until a limit is hit or the best lines are settled.
     pub(super) fn lead(mut self, listener: Listener<G::Move>) -> Decision<G::Move> {
         let mut moves = self.root_moves();
@@ -105,7 +105,11 @@ impl<G: Tactics, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
         // Of moves that are worth the same the first is played, and only this one makes progress.
         let progress = self.team.endgames.and_then(|tables| tables.probe(root)?.progress);
         moves.sort_by_key(|it| {
-            (Some(it.first) != progress, -it.glance.estimate, -self.game.promise(root, it.first))
+            (
+                Some(it.first) != progress,
+                -it.glance.estimate,
+                -self.game.move_order_score(root, it.first),
+            )
         });
         moves
     }

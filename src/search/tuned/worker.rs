@@ -9,7 +9,7 @@ use crate::base::cpu::Tier;
 use crate::eval::Judge;
 use crate::game::{History, Side};
 use crate::protocol::Counters;
-use crate::search::Tactics;
+use crate::search::SearchHints;
 
 /// How unfinished positions at the depth limit are scored.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub(super) enum Horizon {
     Against(Side),
 }
 
-pub(super) struct Worker<'a, G: Tactics, E, T> {
+pub(super) struct Worker<'a, G: SearchHints, E, T> {
     pub(super) team: &'a Team<'a, G, E>,
     pub(super) tier: T,
     /// Copies, which spare the hot loops an indirection.
@@ -46,7 +46,7 @@ pub(super) struct Worker<'a, G: Tactics, E, T> {
     shared_nodes: u64,
 }
 
-impl<'a, G: Tactics, E: Judge<G>, T: Tier> Worker<'a, G, E, T> {
+impl<'a, G: SearchHints, E: Judge<G>, T: Tier> Worker<'a, G, E, T> {
     pub(super) fn new(team: &'a Team<'a, G, E>, experience: &'a mut Experience, tier: T) -> Self {
         let state = team.task.state;
         let mut history = state.history().clone();

@@ -5,7 +5,7 @@ use crate::game::{Game, Side};
 /// What is certain of an unfinished position without searching it.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
-pub enum Foresight {
+pub enum StaticResult {
     /// Nothing.
     Open,
     /// With best play the side to move wins in exactly this many plies, which is under 1,000.
@@ -18,7 +18,7 @@ pub enum Foresight {
 
 /// Hints for the tuned search. Every one has a default, so an empty `impl` will do, as in the
 /// [crate's example](crate). The one that pays first is [`move_code`](Self::move_code).
-pub trait Tactics: Game {
+pub trait SearchHints: Game {
     /// One more than the highest [`move_code`](Self::move_code); at most 65,536.
     const MOVE_CODES: usize = 1 << 10;
 
@@ -44,17 +44,17 @@ pub trait Tactics: Game {
         self.moves(position)
     }
 
-    /// How good a move looks before it is made. Higher is tried first. Some hundreds nudge the
+    /// How good a move looks before it is made. Higher is tried first. A few hundred nudge the
     /// order that the search would choose, and a million, the most either way, overrules it.
     #[inline(always)]
-    fn promise(&self, _position: &Self::Position, _legal: Self::Move) -> i32 {
-        0
+    fn move_order_score(&self, position: &Self::Position, legal: Self::Move) -> i32 {
+        self.promise(position, legal)
     }
 
-    /// What a glance at an unfinished position proves.
+    /// What is certain of an unfinished position without a search, such as a win in one move.
     #[inline(always)]
-    fn foresee(&self, _position: &Self::Position) -> Foresight {
-        Foresight::Open
+    fn static_result(&self, position: &Self::Position) -> StaticResult {
+        self.foresee(position)
     }
 
     /// The pieces that are still in play. It is not for other crates, whose games have no tables.
@@ -67,5 +67,19 @@ pub trait Tactics: Game {
     /// A guess at how many more moves the side to move will have to think about.
     fn moves_left(&self, _position: &Self::Position) -> u32 {
         25
+    }
+
+    /// The first release's name for [`move_order_score`](Self::move_order_score).
+    #[doc(hidden)]
+    #[inline(always)]
+    fn promise(&self, _position: &Self::Position, _legal: Self::Move) -> i32 {
+        0
+    }
+
+    /// The first release's name for [`static_result`](Self::static_result).
+    #[doc(hidden)]
+    #[inline(always)]
+    fn foresee(&self, _position: &Self::Position) -> StaticResult {
+        StaticResult::Open
     }
 }

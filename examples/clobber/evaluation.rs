@@ -1,11 +1,11 @@
 //! What the agents know of Clobber beyond its rules. Both `impl`s could be empty.
 
 use sowstone::game::Side;
-use sowstone::{Evaluation, Knowledge, Tactics, Term};
+use sowstone::{DefaultEvaluation, Evaluation, SearchHints, Term};
 
 use crate::rules::{Clobber, Move, Position};
 
-impl Tactics for Clobber {
+impl SearchHints for Clobber {
     const MOVE_CODES: usize = 64 * 64;
 
     fn move_code(&self, _: &Position, Move { from, to }: Move) -> u16 {
@@ -13,7 +13,7 @@ impl Tactics for Clobber {
     }
 }
 
-impl Knowledge for Clobber {
+impl DefaultEvaluation for Clobber {
     fn evaluation(&self) -> impl Evaluation<Self> {
         Mobility
     }
