@@ -4,11 +4,11 @@ use std::io;
 
 use super::{Agent, Settings};
 use crate::base::random::Seed;
-use crate::eval::Judge;
+use crate::eval::Evaluator;
 use crate::game::{Game, Outcome};
 use crate::protocol::{Limits, Score, Verdict};
-use crate::search::tuned::Searcher;
-use crate::search::{self, Decision, Listener, SearchHints, Task, Variation, Watch};
+use crate::search::tuned::TunedSearch;
+use crate::search::{self, BestLine, LineCallback, ScoredLine, SearchHints, Task, TimeManager};
 use crate::solve::{Bounds, Effort, MoveBounds, NewSolver, Resources, Solver};
 
 /// A solver gets one part in so many of `Hash`. It keeps only its large subtrees there.
@@ -17,14 +17,14 @@ const SOLVER_SHARE: usize = 4;
 const SHOW_DEPTH: u64 = 12;
 
 pub(super) struct Best<G: Game, E> {
-    searcher: Searcher,
+    searcher: TunedSearch,
     solver: Box<dyn Solver<G>>,
     evaluation: E,
 }
 
 pub(super) fn create<G: SearchHints>(
     game: &G,
-    evaluation: impl Judge<G>,
+    evaluation: impl Evaluator<G>,
     new_solver: NewSolver<G>,
     settings: &Settings,
 ) -> io::Result<Box<dyn Agent<G>>> {
@@ -33,22 +33,22 @@ pub(super) fn create<G: SearchHints>(
     let resources = Resources { bytes: bytes / SOLVER_SHARE, threads, book: true, tables };
     let solver = new_solver(game, &resources)?;
     let taken = if solver.needs_memory_in_play() { resources.bytes } else { 0 };
-    let searcher = Searcher::new::<G>(bytes - taken, threads)?;
+    let searcher = TunedSearch::new::<G>(bytes - taken, threads)?;
     Ok(Box::new(Best { searcher, solver, evaluation }))
 }
 
-impl<G: SearchHints, E: Judge<G>> Agent<G> for Best<G, E> {
-    fn choose(&mut self, task: &Task<G>, listener: Listener<G::Move>) -> Decision<G::Move> {
-        let watch = Watch::new(task);
-        let endgames = self.solver.endgames(watch.is_repeatable());
-        let (options, solver_nodes) = consult(&mut *self.solver, task, &watch);
+impl<G: SearchHints, E: Evaluator<G>> Agent<G> for Best<G, E> {
+    fn choose(&mut self, task: &Task<G>, listener: LineCallback<G::Move>) -> BestLine<G::Move> {
+        let time = TimeManager::new(task);
+        let endgames = self.solver.endgames(time.is_repeatable());
+        let (options, solver_nodes) = consult(&mut *self.solver, task, &time);
         let known = |legal| options.bounds_of(legal);
         let choices = options.shortlist(task.lines);
         let is_settled = task.lines == 1
             && (choices.len() < task.choices.len() && choices.len() == 1
                 || options.best().lower > 0)
             && verdict(options.best()).is_some();
-        let hurries = is_settled && !watch.is_repeatable() && task.signals.elapsed().is_some();
+        let hurries = is_settled && !time.is_repeatable() && task.signals.elapsed().is_some();
         let limits = Limits {
             depth: task.limits.depth.into_iter().chain(hurries.then_some(SHOW_DEPTH)).min(),
             nodes: task.limits.nodes.map(|nodes| nodes.saturating_sub(solver_nodes)),
@@ -57,7 +57,7 @@ impl<G: SearchHints, E: Judge<G>> Agent<G> for Best<G, E> {
         };
         let rest = Task { choices: &choices, limits: &limits, ..*task };
         let (solver, mut leader) = (&*self.solver, None);
-        let mut amend = |found: &[Variation<G::Move>], nodes| {
+        let mut amend = |found: &[ScoredLine<G::Move>], nodes| {
             let mut found = found.to_vec();
             for line in &mut found {
                 let bounds = known(line.moves[0]);
@@ -102,7 +102,7 @@ impl<G: SearchHints, E: Judge<G>> Agent<G> for Best<G, E> {
 fn consult<'a, G: SearchHints>(
     solver: &mut dyn Solver<G>,
     task: &Task<'a, G>,
-    watch: &Watch,
+    time: &TimeManager,
 ) -> (MoveBounds<'a, G>, u64) {
     let state = task.state;
     let mut options = MoveBounds::new(state, task.choices);
@@ -119,7 +119,7 @@ fn consult<'a, G: SearchHints>(
             return (options, 0);
         }
     }
-    let share = watch.solver_share();
+    let share = time.solver_share();
     let in_reach =
         share.expected_nodes().is_some_and(|nodes| solver.is_in_reach(state.position(), nodes));
     if !in_reach && stored.is_none() {

@@ -7,7 +7,7 @@ use super::{Agent, Settings};
 use crate::base::random::{Random, Seed};
 use crate::game::{Game, GameState};
 use crate::protocol::{Counters, Score};
-use crate::search::{Decision, Listener, Task, Variation};
+use crate::search::{BestLine, LineCallback, ScoredLine, Task};
 
 /// An agent that plays from a book for as long as it can.
 struct Booked<G: Game> {
@@ -41,17 +41,17 @@ impl<G: Game> Booked<G> {
 }
 
 impl<G: Game> Agent<G> for Booked<G> {
-    fn choose(&mut self, task: &Task<G>, listener: Listener<G::Move>) -> Decision<G::Move> {
+    fn choose(&mut self, task: &Task<G>, listener: LineCallback<G::Move>) -> BestLine<G::Move> {
         let is_analysis = task.lines > 1 || task.signals.elapsed().is_none();
         let Some((legal, cp)) = (if is_analysis { None } else { self.pick(task) }) else {
             return self.agent.choose(task, listener);
         };
         let (score, moves) = (Score::Cp(cp), vec![legal]);
         listener(
-            &[Variation { depth: 0, seldepth: 0, score, verdict: None, complete: true, moves }],
+            &[ScoredLine { depth: 0, seldepth: 0, score, verdict: None, complete: true, moves }],
             0,
         );
-        Decision { line: vec![legal], counters: Counters::default() }
+        BestLine { line: vec![legal], counters: Counters::default() }
     }
 
     fn warm_up(&mut self) {

@@ -6,8 +6,8 @@ mod booked;
 mod knowledge;
 mod levels;
 mod options;
-pub(crate) mod practice;
 pub(crate) mod rules;
+pub(crate) mod self_play;
 mod settings;
 mod textbook;
 
@@ -20,15 +20,15 @@ pub(crate) use settings::{AgentKind, Level, Settings};
 use self::rules::{RuleBook, RulePlayer};
 use self::textbook::Textbook;
 use crate::base::random::Seed;
-use crate::eval::Judge;
+use crate::eval::Evaluator;
 use crate::game::Game;
-use crate::search::mcts::Tree;
+use crate::search::mcts::MctsTree;
 use crate::search::textbook::Style;
-use crate::search::{Decision, Listener, SearchHints, Task};
+use crate::search::{BestLine, LineCallback, SearchHints, Task};
 use crate::solve::NewSolver;
 
 pub(crate) trait Agent<G: Game>: Send {
-    fn choose(&mut self, task: &Task<G>, listener: Listener<G::Move>) -> Decision<G::Move>;
+    fn choose(&mut self, task: &Task<G>, listener: LineCallback<G::Move>) -> BestLine<G::Move>;
 
     /// Does any slow preparation, while no clock runs.
     fn warm_up(&mut self) {}
@@ -43,14 +43,14 @@ pub(crate) trait Agent<G: Game>: Send {
 }
 
 /// What a built-in game may have beyond its [`DefaultEvaluation`].
-pub(crate) struct Lore<G: Game> {
+pub(crate) struct GameComponents<G: Game> {
     pub(crate) new_solver: NewSolver<G>,
     /// The agents that follow rules of this game's own.
     pub(crate) rule_books: Vec<RuleBook<G>>,
     pub(crate) ladder: Ladder,
 }
 
-impl<G: Game> Lore<G> {
+impl<G: Game> GameComponents<G> {
     fn rule_book(&self, agent: AgentKind) -> Option<RuleBook<G>> {
         self.rule_books.iter().find(|book| book.agent == agent).cloned()
     }
@@ -67,33 +67,35 @@ impl<G: Game> Lore<G> {
 /// the game is `best`.
 pub(crate) fn create<G: DefaultEvaluation>(
     game: &G,
-    lore: &Lore<G>,
-    judge: impl Judge<G>,
+    components: &GameComponents<G>,
+    evaluator: impl Evaluator<G>,
     settings: &Settings,
 ) -> io::Result<Box<dyn Agent<G>>> {
-    if let Some(book) = lore.rule_book(settings.agent) {
+    if let Some(book) = components.rule_book(settings.agent) {
         return Ok(Box::new(RulePlayer::new(book, settings)));
     }
     let style = |prunes| Style { prunes, orders: settings.move_ordering, ..Style::default() };
     Ok(match settings.agent {
-        AgentKind::AlphaBeta => Box::new(Textbook::new(judge, style(true), settings)),
-        AgentKind::Minimax => Box::new(Textbook::new(judge, style(false), settings)),
+        AgentKind::AlphaBeta => Box::new(Textbook::new(evaluator, style(true), settings)),
+        AgentKind::Minimax => Box::new(Textbook::new(evaluator, style(false), settings)),
         AgentKind::Greedy => {
-            Box::new(Textbook::new(judge, Style::default(), settings).with_depth(1))
+            Box::new(Textbook::new(evaluator, Style::default(), settings).with_depth(1))
         }
-        AgentKind::Mcts => Box::new(Tree::new(settings.hash_bytes(), settings.seed())),
+        AgentKind::Mcts => Box::new(MctsTree::new(settings.hash_bytes(), settings.seed())),
         AgentKind::Random => Box::new(RulePlayer::new(rules::random(), settings)),
-        _ => match lore.ladder.handicap(settings.level) {
-            Some(handicap) => Box::new(Textbook::handicapped(judge, handicap, settings.seed())),
-            None => {
-                booked::wrap(game, best::create(game, judge, lore.new_solver, settings)?, settings)
-            }
+        _ => match components.ladder.handicap(settings.level) {
+            Some(handicap) => Box::new(Textbook::handicapped(evaluator, handicap, settings.seed())),
+            None => booked::wrap(
+                game,
+                best::create(game, evaluator, components.new_solver, settings)?,
+                settings,
+            ),
         },
     })
 }
 
-impl<G: SearchHints> Agent<G> for Tree<G> {
-    fn choose(&mut self, task: &Task<G>, listener: Listener<G::Move>) -> Decision<G::Move> {
+impl<G: SearchHints> Agent<G> for MctsTree<G> {
+    fn choose(&mut self, task: &Task<G>, listener: LineCallback<G::Move>) -> BestLine<G::Move> {
         self.search(task, listener)
     }
 

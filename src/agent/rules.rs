@@ -7,7 +7,7 @@ use crate::game::connect::{self, Connect};
 use crate::game::konane::{self, Konane};
 use crate::game::{Game, GameState};
 use crate::protocol::Counters;
-use crate::search::{Decision, Listener, Task};
+use crate::search::{BestLine, LineCallback, Task};
 
 /// A move's marks under each rule, the weightiest rule first.
 type Rank = [u32; 4];
@@ -82,14 +82,14 @@ impl<G: Game> RulePlayer<G> {
 }
 
 impl<G: Game> Agent<G> for RulePlayer<G> {
-    fn choose(&mut self, task: &Task<G>, _: Listener<G::Move>) -> Decision<G::Move> {
+    fn choose(&mut self, task: &Task<G>, _: LineCallback<G::Move>) -> BestLine<G::Move> {
         let mut ranked = Vec::from_iter(
             task.choices.iter().map(|&legal| ((self.book.rank)(task.state, legal), legal)),
         );
         let highest = ranked.iter().map(|&(rank, _)| rank).max();
         ranked.retain(|&(rank, _)| Some(rank) == highest);
         let chosen = if self.book.draws_lots { self.random.pick(&ranked) } else { ranked.first() };
-        Decision {
+        BestLine {
             line: Vec::from_iter(chosen.map(|&(_, legal)| legal)),
             counters: Counters::default(),
         }

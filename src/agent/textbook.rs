@@ -3,13 +3,13 @@
 use super::levels::Handicap;
 use super::{Agent, Settings};
 use crate::base::random::{Random, Seed};
-use crate::eval::Judge;
+use crate::eval::Evaluator;
 use crate::protocol::{Counters, Limits};
 use crate::search::textbook::{self, Blur, Style};
-use crate::search::{self, Decision, Listener, SearchHints, Task};
+use crate::search::{self, BestLine, LineCallback, SearchHints, Task};
 
 pub(super) struct Textbook<J> {
-    judge: J,
+    evaluator: J,
     style: Style,
     /// Its own limits, besides those of each search.
     depth: Option<u64>,
@@ -20,22 +20,22 @@ pub(super) struct Textbook<J> {
 }
 
 impl<J> Textbook<J> {
-    pub(super) fn new(judge: J, style: Style, settings: &Settings) -> Self {
+    pub(super) fn new(evaluator: J, style: Style, settings: &Settings) -> Self {
         let (&Settings { random_ties, random_percent, .. }, random) =
             (settings, Random::new(settings.seed()));
         let style = Style { keeps_root_order: random_ties, ..style };
-        Self { judge, style, depth: None, nodes: None, random_ties, random_percent, random }
+        Self { evaluator, style, depth: None, nodes: None, random_ties, random_percent, random }
     }
 
     pub(super) fn with_depth(self, plies: u64) -> Self {
         Self { depth: Some(plies), ..self }
     }
 
-    pub(super) fn handicapped(judge: J, handicap: Handicap, seed: Seed) -> Self {
+    pub(super) fn handicapped(evaluator: J, handicap: Handicap, seed: Seed) -> Self {
         let blur = Some(Blur { seed, reach: handicap.blur, reverses: handicap.is_misguided });
         let style = Style { prunes: true, orders: true, blur, ..Style::default() };
         let settings = Settings { seed: Some(seed), ..Settings::default() };
-        Self { nodes: Some(handicap.nodes), ..Self::new(judge, style, &settings) }
+        Self { nodes: Some(handicap.nodes), ..Self::new(evaluator, style, &settings) }
     }
 
     /// Yang's random move. Its chance falls with the square of what is left of the game.
@@ -45,18 +45,18 @@ impl<J> Textbook<J> {
     }
 }
 
-impl<G: SearchHints, J: Judge<G>> Agent<G> for Textbook<J> {
-    fn choose(&mut self, task: &Task<G>, listener: Listener<G::Move>) -> Decision<G::Move> {
+impl<G: SearchHints, J: Evaluator<G>> Agent<G> for Textbook<J> {
+    fn choose(&mut self, task: &Task<G>, listener: LineCallback<G::Move>) -> BestLine<G::Move> {
         let mut choices = task.choices.to_vec();
         let stumbles = task.trace.is_none()
-            && self.stumbles(self.judge.progress(task.state.game(), task.state.position()));
+            && self.stumbles(self.evaluator.progress(task.state.game(), task.state.position()));
         // The first best move of a random order is any of the truly best, each as likely.
         if self.random_ties || stumbles {
             self.random.shuffle(&mut choices);
         }
         if stumbles {
             choices.truncate(1);
-            return Decision { line: choices, counters: Counters::default() };
+            return BestLine { line: choices, counters: Counters::default() };
         }
         let least = |given: Option<u64>, own| given.into_iter().chain(own).min();
         let limits = Limits {
@@ -66,7 +66,7 @@ impl<G: SearchHints, J: Judge<G>> Agent<G> for Textbook<J> {
             ..*task.limits
         };
         let task = Task { choices: &choices, limits: &limits, ..*task };
-        textbook::search(&task, &self.judge, self.style, listener)
+        textbook::search(&task, &self.evaluator, self.style, listener)
     }
 
     fn new_game(&mut self, seed: Seed) {

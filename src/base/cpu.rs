@@ -12,14 +12,14 @@ pub(crate) trait Tier: Copy + Send + Sync {
 }
 
 /// Work that can be compiled for either tier.
-pub(crate) trait Job {
+pub(crate) trait TieredJob {
     type Output;
 
     fn run<T: Tier>(self, tier: T) -> Self::Output;
 }
 
 /// Runs `job` on the best tier, unless `SOWSTONE_CPU=baseline` asks for the plain one.
-pub(crate) fn dispatch<J: Job>(job: J) -> J::Output {
+pub(crate) fn dispatch<J: TieredJob>(job: J) -> J::Output {
     match modern() {
         Some(tier) => job.run(tier),
         None => job.run(Baseline),

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::{Catalog, Entry};
-use crate::agent::{DefaultEvaluation, Ladder, Lore, rules};
+use crate::agent::{DefaultEvaluation, GameComponents, Ladder, rules};
 use crate::base::bits::U256;
 use crate::base::text::number;
 use crate::eval::features::FromPapers;
-use crate::eval::sensors::Sensed;
+use crate::eval::inputs::SowingNetwork;
 use crate::game::connect::{self, Connect};
 use crate::game::konane::{self, Konane};
 use crate::game::sowing::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
@@ -25,11 +25,11 @@ impl Default for Catalog {
 
 /// Builds a board game on the narrowest bitboard that has `$bits` bits.
 macro_rules! narrowest {
-    ($bits:expr, $game:ident::new $arguments:tt, $lore:expr) => {
+    ($bits:expr, $game:ident::new $arguments:tt, $components:expr) => {
         match $bits {
-            ..=64 => Entry::with_lore::<_, FromPapers>($game::<u64>::new $arguments, $lore),
-            65..=128 => Entry::with_lore::<_, FromPapers>($game::<u128>::new $arguments, $lore),
-            _ => Entry::with_lore::<_, FromPapers>($game::<U256>::new $arguments, $lore),
+            ..=64 => Entry::with_components::<_, FromPapers>($game::<u64>::new $arguments, $components),
+            65..=128 => Entry::with_components::<_, FromPapers>($game::<u128>::new $arguments, $components),
+            _ => Entry::with_components::<_, FromPapers>($game::<U256>::new $arguments, $components),
         }
     };
 }
@@ -39,7 +39,7 @@ fn open_konane(spec: &Spec) -> Result<Entry, SpecError> {
     Ok(narrowest!(
         konane::bits_needed(size)?,
         Konane::new(size),
-        Lore {
+        GameComponents {
             new_solver: solve::konane::solver,
             rule_books: rules::konane(),
             ladder: Ladder::USUAL
@@ -57,7 +57,7 @@ fn open_connect(spec: &Spec) -> Option<Result<Entry, SpecError>> {
         narrowest!(
             bits,
             Connect::new(size, goal),
-            Lore {
+            GameComponents {
                 new_solver: solve::connect::solver,
                 rule_books: rules::connect(),
                 ladder: Ladder::CONNECT
@@ -67,14 +67,14 @@ fn open_connect(spec: &Spec) -> Option<Result<Entry, SpecError>> {
     Some(connect::bits_needed(size, goal).map(open))
 }
 
-fn with_tables(game: impl DefaultEvaluation + Tabled + Sensed) -> Entry {
+fn with_tables(game: impl DefaultEvaluation + Tabled + SowingNetwork) -> Entry {
     let table_rules = Arc::new(game.rules());
-    let lore = Lore {
+    let components = GameComponents {
         new_solver: solve::sowing::solver,
         rule_books: rules::sowing(),
         ladder: Ladder::SOWING,
     };
-    Entry::with_lore::<_, FromPapers>(game, lore).with_tables(table_rules)
+    Entry::with_components::<_, FromPapers>(game, components).with_tables(table_rules)
 }
 
 fn open_sowing(spec: &Spec) -> Option<Result<Entry, SpecError>> {

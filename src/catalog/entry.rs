@@ -6,12 +6,12 @@ use std::{fmt, io};
 use super::listed::{Erased, Listed};
 use super::{Oracle, Thinker};
 use crate::agent::book::Book;
-use crate::agent::practice::{Drill, Example};
-use crate::agent::{AgentKind, DefaultEvaluation, Ladder, Lore, Settings};
+use crate::agent::self_play::{Sample, SelfPlay};
+use crate::agent::{AgentKind, DefaultEvaluation, GameComponents, Ladder, Settings};
 use crate::eval::features::{Features, NoFeatures};
 use crate::eval::network::Family;
 use crate::eval::weights::Weights;
-use crate::eval::{EvalChoice, Item, Word};
+use crate::eval::{EvalChoice, TermDefinition, TermScore};
 use crate::game::Board;
 use crate::solve::sowing::TableRules;
 use crate::solve::{self, Resources};
@@ -27,9 +27,9 @@ impl Entry {
     /// Gives `game` the protocol, the referee, the boards, every general agent, and a plain solver
     /// that finds the winner on one thread.
     pub fn new(game: impl DefaultEvaluation) -> Self {
-        Self::with_lore::<_, NoFeatures>(
+        Self::with_components::<_, NoFeatures>(
             game,
-            Lore {
+            GameComponents {
                 new_solver: solve::by_rules_alone,
                 rule_books: Vec::new(),
                 ladder: Ladder::USUAL,
@@ -37,8 +37,11 @@ impl Entry {
         )
     }
 
-    pub(super) fn with_lore<G: DefaultEvaluation, F: Features<G>>(game: G, lore: Lore<G>) -> Self {
-        Self { game: Arc::new(Listed::<G, F>::new(game, lore)), table_rules: None }
+    pub(super) fn with_components<G: DefaultEvaluation, F: Features<G>>(
+        game: G,
+        components: GameComponents<G>,
+    ) -> Self {
+        Self { game: Arc::new(Listed::<G, F>::new(game, components)), table_rules: None }
     }
 
     pub(super) fn with_tables(self, rules: Arc<dyn TableRules>) -> Self {
@@ -111,12 +114,12 @@ impl Entry {
     }
 
     /// What the agent of `settings` learns from playing itself.
-    pub(crate) fn practise(&self, settings: &Settings, drill: Drill) -> io::Result<Vec<Example>> {
-        self.game.practise(settings, drill)
+    pub(crate) fn self_play(&self, settings: &Settings, plan: SelfPlay) -> io::Result<Vec<Sample>> {
+        self.game.self_play(settings, plan)
     }
 
     /// The terms that weights for this game can name.
-    pub(crate) fn words(&self) -> Vec<Word> {
+    pub(crate) fn words(&self) -> Vec<TermDefinition> {
         self.game.words()
     }
 
@@ -125,7 +128,7 @@ impl Entry {
     }
 
     /// The evaluation of a board of this game term by term, unless its result scores it.
-    pub(crate) fn itemise(&self, board: &dyn Board, settings: &Settings) -> Option<Vec<Item>> {
+    pub(crate) fn itemise(&self, board: &dyn Board, settings: &Settings) -> Option<Vec<TermScore>> {
         self.game.itemise(board, settings)
     }
 }

@@ -4,13 +4,13 @@ use std::io;
 use std::marker::PhantomData;
 
 use super::{Oracle, Thinker};
-use crate::agent::practice::{self, Drill, Example};
-use crate::agent::{self, Agent, AgentKind, DefaultEvaluation, Lore, Settings};
+use crate::agent::self_play::{self, Sample, SelfPlay};
+use crate::agent::{self, Agent, AgentKind, DefaultEvaluation, GameComponents, Settings};
 use crate::eval::features::Features;
+use crate::eval::inputs::InputFeatures;
 use crate::eval::network::Family;
-use crate::eval::sensors::Sensor;
 use crate::eval::weights::Weights;
-use crate::eval::{EvalChoice, EvalKind, Evaluation, Evaluator, Item, Word};
+use crate::eval::{EvalChoice, EvalKind, Evaluation, GameEvaluator, TermDefinition, TermScore};
 use crate::game::{Board, GameState};
 use crate::solve::Resources;
 
@@ -19,29 +19,29 @@ pub(super) trait Erased: Send + Sync {
     fn agents(&self) -> Vec<AgentKind>;
     fn thinker(&self, settings: &Settings) -> io::Result<Box<dyn Thinker>>;
     fn oracle(&self, resources: &Resources) -> io::Result<Box<dyn Oracle>>;
-    fn words(&self) -> Vec<Word>;
+    fn words(&self) -> Vec<TermDefinition>;
     fn weights(&self, eval: &EvalChoice) -> Weights;
-    fn itemise(&self, board: &dyn Board, settings: &Settings) -> Option<Vec<Item>>;
+    fn itemise(&self, board: &dyn Board, settings: &Settings) -> Option<Vec<TermScore>>;
     fn family(&self) -> Option<&'static Family>;
-    fn practise(&self, settings: &Settings, drill: Drill) -> io::Result<Vec<Example>>;
+    fn self_play(&self, settings: &Settings, plan: SelfPlay) -> io::Result<Vec<Sample>>;
 }
 
 pub(super) struct Listed<G: DefaultEvaluation, F> {
     game: G,
-    lore: Lore<G>,
+    components: GameComponents<G>,
     features: PhantomData<F>,
 }
 
 impl<G: DefaultEvaluation, F: Features<G>> Listed<G, F> {
-    pub(super) fn new(game: G, lore: Lore<G>) -> Self {
-        Self { game, lore, features: PhantomData }
+    pub(super) fn new(game: G, components: GameComponents<G>) -> Self {
+        Self { game, components, features: PhantomData }
     }
 
-    fn terms(&self, weights: Option<&Weights>) -> Evaluator<G, impl Evaluation<G>, F> {
-        Evaluator::new(&self.game, self.game.evaluation()).weighted(&self.game, weights)
+    fn terms(&self, weights: Option<&Weights>) -> GameEvaluator<G, impl Evaluation<G>, F> {
+        GameEvaluator::new(&self.game, self.game.evaluation()).weighted(&self.game, weights)
     }
 
-    fn evaluator(&self, settings: &Settings) -> Evaluator<G, impl Evaluation<G>, F> {
+    fn evaluator(&self, settings: &Settings) -> GameEvaluator<G, impl Evaluation<G>, F> {
         let terms = self.terms(settings.eval.weights());
         match &settings.eval.kind {
             EvalKind::Builtin if settings.is_full_strength() => terms.learned(None),
@@ -51,7 +51,7 @@ impl<G: DefaultEvaluation, F: Features<G>> Listed<G, F> {
     }
 
     fn agent(&self, settings: &Settings) -> io::Result<Box<dyn Agent<G>>> {
-        agent::create(&self.game, &self.lore, self.evaluator(settings), settings)
+        agent::create(&self.game, &self.components, self.evaluator(settings), settings)
     }
 }
 
@@ -61,7 +61,7 @@ impl<G: DefaultEvaluation, F: Features<G>> Erased for Listed<G, F> {
     }
 
     fn agents(&self) -> Vec<AgentKind> {
-        self.lore.agents()
+        self.components.agents()
     }
 
     fn thinker(&self, settings: &Settings) -> io::Result<Box<dyn Thinker>> {
@@ -69,10 +69,10 @@ impl<G: DefaultEvaluation, F: Features<G>> Erased for Listed<G, F> {
     }
 
     fn oracle(&self, resources: &Resources) -> io::Result<Box<dyn Oracle>> {
-        Ok(Box::new((self.lore.new_solver)(&self.game, resources)?))
+        Ok(Box::new((self.components.new_solver)(&self.game, resources)?))
     }
 
-    fn words(&self) -> Vec<Word> {
+    fn words(&self) -> Vec<TermDefinition> {
         self.terms(None).words(&self.game)
     }
 
@@ -80,17 +80,17 @@ impl<G: DefaultEvaluation, F: Features<G>> Erased for Listed<G, F> {
         self.terms(eval.weights()).weights(&self.game)
     }
 
-    fn itemise(&self, board: &dyn Board, settings: &Settings) -> Option<Vec<Item>> {
+    fn itemise(&self, board: &dyn Board, settings: &Settings) -> Option<Vec<TermScore>> {
         let state = board.state::<G>()?;
         self.evaluator(settings).itemise(&self.game, state.position(), state.outcome())
     }
 
     fn family(&self) -> Option<&'static Family> {
-        F::Sensor::new(&self.game).family()
+        F::Inputs::new(&self.game).family()
     }
 
-    fn practise(&self, settings: &Settings, drill: Drill) -> io::Result<Vec<Example>> {
-        let sensor = F::Sensor::new(&self.game);
-        Ok(practice::play(&self.game, &sensor, &mut *self.agent(settings)?, drill))
+    fn self_play(&self, settings: &Settings, plan: SelfPlay) -> io::Result<Vec<Sample>> {
+        let input_features = F::Inputs::new(&self.game);
+        Ok(self_play::play(&self.game, &input_features, &mut *self.agent(settings)?, plan))
     }
 }

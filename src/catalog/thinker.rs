@@ -8,7 +8,7 @@ use crate::agent::{Agent, DefaultEvaluation, Settings};
 use crate::base::random::Seed;
 use crate::game::{Board, GameState, LineError};
 use crate::protocol::{Counters, Info, Limits, Verdict};
-use crate::search::{Signals, Task, Trace, Variation};
+use crate::search::{ScoredLine, Signals, Task, Trace};
 
 pub(crate) struct Request<'a> {
     pub(crate) board: &'a dyn Board,
@@ -58,7 +58,7 @@ impl<G: DefaultEvaluation> Thinker for Box<dyn Agent<G>> {
         let Request { limits, signals, trace, settings: &Settings { overhead, lines, .. }, .. } =
             *request;
         let task = Task { state, choices: &choices, limits, signals, overhead, lines, trace };
-        let decision = self.choose(&task, &mut |found: &[Variation<G::Move>], nodes| {
+        let decision = self.choose(&task, &mut |found: &[ScoredLine<G::Move>], nodes| {
             let effort = effort(nodes, started.elapsed());
             if found.is_empty() {
                 audience(effort.clone(), None);

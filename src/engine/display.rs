@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::base::text::decimals;
-use crate::eval::{Item, whole_cp};
+use crate::eval::{TermScore, whole_cp};
 use crate::game::{Board, Outcome, Side, Stores};
 
 pub(super) const HELP: &str = "\
@@ -30,10 +30,10 @@ pub(super) fn board(board: &dyn Board) -> String {
     format!("{}\nfen {}\n{}", board.diagram(), board.fen(), status(board))
 }
 
-pub(super) fn evaluation(board: &dyn Board, items: Option<Vec<Item>>) -> String {
+pub(super) fn evaluation(board: &dyn Board, items: Option<Vec<TermScore>>) -> String {
     let Some(items) = items else { return status(board) };
     let mut table = format!("{:<24}{:>7}{:>8}{:>8}\n", "term", "amount", "weight", "cp");
-    for Item { name, amount, weight, cp } in &items {
+    for TermScore { name, amount, weight, cp } in &items {
         let [amount, weight, cp] = [amount, weight, cp].map(|&number| decimals(number, 3));
         let _ = writeln!(table, "{name:<24}{amount:>7} {weight:>7} {cp:>7}");
     }

@@ -14,7 +14,7 @@ use crate::agent::Settings;
 use crate::base::threads;
 use crate::catalog::{Answer, Request, Thinker};
 use crate::game::Board;
-use crate::protocol::{Go, Info, Mode, Proof, Reply, Verdict, Visit};
+use crate::protocol::{Go, Info, Mode, Proof, Reply, TraceNode, Verdict};
 use crate::search::{Signals, Trace};
 
 /// A count has no partial result, so a `quit` piped right behind it should not lose a short one.
@@ -62,7 +62,7 @@ impl Job {
             let Go { limits, search_moves, .. } = &go;
             let (dialect, fen) = (output.dialect, board.fen());
             let search_moves = &dialect.read_choices(&*board, search_moves);
-            let trace = |visit: Visit| {
+            let trace = |visit: TraceNode| {
                 output.note(visit.to_string());
                 if output.is_closed() {
                     signals.stop();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::network::{BadNetwork, Family, Network};
 use super::weights::{Endings, WeightedTerm, Weights};
-use super::{Word, published};
+use super::{TermDefinition, published};
 use crate::base::files::{read_bytes, unreadable};
 use crate::base::hash::checksum;
 use crate::base::text::{decode, quote, quote_path};
@@ -111,7 +111,7 @@ impl EvalChoice {
     }
 
     /// Refuses an evaluation of another game than `spec`, whose terms are `words`.
-    pub(crate) fn check(&self, spec: &str, words: &[Word]) -> Result<(), String> {
+    pub(crate) fn check(&self, spec: &str, words: &[TermDefinition]) -> Result<(), String> {
         let (name, known) = (quote(&self.name), names_for(spec));
         if self.source.is_some() && !known.contains(&self.name) {
             return Err(format!("the evaluation {name} is for another game: {}", advice(spec)));
@@ -131,7 +131,7 @@ impl EvalChoice {
         let Some(term) = terms.find(|term| words.iter().all(|word| word.name != term.name)) else {
             return Ok(());
         };
-        let distance = |word: &&Word| strsim::damerau_levenshtein(&word.name, &term.name);
+        let distance = |word: &&TermDefinition| strsim::damerau_levenshtein(&word.name, &term.name);
         let advice = match words.iter().min_by_key(distance) {
             Some(word) if 3 * distance(&word) <= word.name.len() => {
                 format!("did you mean '{}'?", word.name)

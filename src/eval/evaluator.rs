@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use super::Evaluation;
-use super::features::{Features, Survey, whole};
-use super::formula::{Adder, FIRST_FEATURE, Formula, Glossary, Layer, UNIT, Word, rounded};
+use super::features::{FeatureVisitor, Features, whole};
+use super::formula::{
+    FIRST_FEATURE, Formula, Layer, TermDefinition, TermLister, UNIT, WeightedSum, rounded,
+};
+use super::inputs::InputFeatures;
 use super::network::Network;
-use super::sensors::Sensor;
 use super::weights::{Endings, View, Weight, WeightedTerm, Weights};
 use crate::game::{Game, Outcome, Side};
 
@@ -19,17 +21,17 @@ pub(crate) struct Leaf {
 }
 
 /// An evaluation as the searches need it.
-pub(crate) trait Judge<G: Game>: Clone + Send + Sync + 'static {
+pub(crate) trait Evaluator<G: Game>: Clone + Send + Sync + 'static {
     /// The worth in cp to the side at the root.
-    fn judge(&self, game: &G, position: &G::Position, leaf: Leaf) -> i32;
+    fn leaf_value(&self, game: &G, position: &G::Position, leaf: Leaf) -> i32;
 
     /// The worth in cp of an unfinished position to its mover, in a search for `root`.
     fn estimate(&self, game: &G, position: &G::Position, root: Side) -> i32;
 
     /// Whether its estimates are odds of winning, on the scale of a network's.
-    fn knows_odds(&self) -> bool;
+    fn is_calibrated(&self) -> bool;
 
-    /// Whether it is to [`judge`](Self::judge) finished games too.
+    /// Whether it is to score finished games too.
     fn scores_endings(&self) -> bool;
 
     /// Whether a position can be worth something else in a search for the other side.
@@ -40,7 +42,7 @@ pub(crate) trait Judge<G: Game>: Clone + Send + Sync + 'static {
 }
 
 /// One term of one position.
-pub(crate) struct Item {
+pub(crate) struct TermScore {
     pub(crate) name: String,
     pub(crate) amount: f64,
     pub(crate) weight: f64,
@@ -48,22 +50,22 @@ pub(crate) struct Item {
 }
 
 #[derive(Clone)]
-pub(crate) struct Evaluator<G: Game, E, F: Features<G>> {
+pub(crate) struct GameEvaluator<G: Game, E, F: Features<G>> {
     builtin: E,
-    sensor: F::Sensor,
+    input_features: F::Inputs,
     /// There is at most one of these two.
     formula: Option<Arc<Formula>>,
     network: Option<Arc<Network>>,
 }
 
-impl<G: Game, E: Evaluation<G>, F: Features<G>> Evaluator<G, E, F> {
+impl<G: Game, E: Evaluation<G>, F: Features<G>> GameEvaluator<G, E, F> {
     pub(crate) fn new(game: &G, builtin: E) -> Self {
-        Self { builtin, sensor: F::Sensor::new(game), formula: None, network: None }
+        Self { builtin, input_features: F::Inputs::new(game), formula: None, network: None }
     }
 
     /// `network` must be of the game's family. With none it is the built-in one, if there is one.
     pub(crate) fn learned(self, network: Option<Arc<Network>>) -> Self {
-        Self { network: network.or_else(|| self.sensor.family()?.network()), ..self }
+        Self { network: network.or_else(|| self.input_features.family()?.network()), ..self }
     }
 
     /// With none it stays the game's own.
@@ -74,14 +76,14 @@ impl<G: Game, E: Evaluation<G>, F: Features<G>> Evaluator<G, E, F> {
         }
     }
 
-    pub(crate) fn words(&self, game: &G) -> Vec<Word> {
-        let (start, mut glossary) = (game.start(), Glossary { words: Vec::new(), slot: 0 });
+    pub(crate) fn words(&self, game: &G) -> Vec<TermDefinition> {
+        let (start, mut lister) = (game.start(), TermLister { words: Vec::new(), slot: 0 });
         for term in self.builtin.terms(game, &start).into_iter().take(FIRST_FEATURE) {
-            glossary.single(term.name, self.builtin.meaning(term.name), |_| whole(0));
+            lister.single(term.name, self.builtin.meaning(term.name), |_| whole(0));
         }
-        glossary.slot = FIRST_FEATURE;
-        F::offer(game, &start, Leaf { root: Side::First, ply: 0, outcome: None }, &mut glossary);
-        glossary.words
+        lister.slot = FIRST_FEATURE;
+        F::offer(game, &start, Leaf { root: Side::First, ply: 0, outcome: None }, &mut lister);
+        lister.words
     }
 
     pub(crate) fn weights(&self, game: &G) -> Weights {
@@ -103,13 +105,13 @@ impl<G: Game, E: Evaluation<G>, F: Features<G>> Evaluator<G, E, F> {
         game: &G,
         position: &G::Position,
         outcome: Option<Outcome>,
-    ) -> Option<Vec<Item>> {
+    ) -> Option<Vec<TermScore>> {
         if outcome.is_some() && !self.scores_endings() {
             return None;
         }
         if let Some(network) = &self.network {
-            let cp = network.estimate(&self.sensor, game, position).into();
-            return Some(vec![Item { name: "network".into(), amount: cp, weight: 1.0, cp }]);
+            let cp = network.estimate(&self.input_features, game, position).into();
+            return Some(vec![TermScore { name: "network".into(), amount: cp, weight: 1.0, cp }]);
         }
         let (root, words, weights) =
             (game.side_to_move(position), self.words(game), self.weights(game));
@@ -122,7 +124,7 @@ impl<G: Game, E: Evaluation<G>, F: Features<G>> Evaluator<G, E, F> {
                 self.add_up_apart(&alone, game, position, root, leaf) as f64 / UNIT,
                 weight.at(progress),
             );
-            Item { name, amount, weight, cp: amount * weight * weights.scale }
+            TermScore { name, amount, weight, cp: amount * weight * weights.scale }
         };
         Some(weights.terms.iter().cloned().map(item).collect())
     }
@@ -137,7 +139,7 @@ impl<G: Game, E: Evaluation<G>, F: Features<G>> Evaluator<G, E, F> {
         side: Side,
         leaf: Leaf,
     ) -> i64 {
-        let mut adder = Adder { layer, side, slot: FIRST_FEATURE, sum: 0 };
+        let mut adder = WeightedSum { layer, side, slot: FIRST_FEATURE, sum: 0 };
         F::offer(game, position, leaf, &mut adder);
         if layer.has_builtin_terms && leaf.outcome.is_none() {
             let sign = if game.side_to_move(position) == side { 1 } else { -1 };
@@ -198,13 +200,13 @@ impl<G: Game, E: Evaluation<G>, F: Features<G>> Evaluator<G, E, F> {
     /// Out of line, so that the textbook search stays small for terms.
     #[inline(never)]
     fn ask_apart(&self, network: &Network, game: &G, position: G::Position) -> i32 {
-        network.estimate(&self.sensor, game, &position)
+        network.estimate(&self.input_features, game, &position)
     }
 }
 
-impl<G: Game, E: Evaluation<G>, F: Features<G>> Judge<G> for Evaluator<G, E, F> {
+impl<G: Game, E: Evaluation<G>, F: Features<G>> Evaluator<G> for GameEvaluator<G, E, F> {
     #[inline(always)]
-    fn judge(&self, game: &G, position: &G::Position, leaf: Leaf) -> i32 {
+    fn leaf_value(&self, game: &G, position: &G::Position, leaf: Leaf) -> i32 {
         let sign = if game.side_to_move(position) == leaf.root { 1 } else { -1 };
         match (&self.formula, &self.network) {
             (Some(formula), _) => self.apply::<true>(formula, game, position, leaf),
@@ -216,13 +218,13 @@ impl<G: Game, E: Evaluation<G>, F: Features<G>> Judge<G> for Evaluator<G, E, F> 
     #[inline(always)]
     fn estimate(&self, game: &G, position: &G::Position, root: Side) -> i32 {
         match &self.network {
-            Some(network) => network.estimate(&self.sensor, game, position),
+            Some(network) => network.estimate(&self.input_features, game, position),
             None => self.estimate_apart(game, *position, root),
         }
     }
 
     #[inline(always)]
-    fn knows_odds(&self) -> bool {
+    fn is_calibrated(&self) -> bool {
         self.network.is_some()
     }
 

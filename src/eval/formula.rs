@@ -1,6 +1,6 @@
 //! Weights laid out for speed: a factor for every amount that a game offers, most of them 0.
 
-use super::features::{Ratio, Survey};
+use super::features::{FeatureVisitor, Ratio};
 use super::weights::{Curve, Phased, Weight, Weights};
 use crate::game::Side;
 
@@ -29,33 +29,33 @@ pub(crate) fn whole_cp(cp: f64) -> i32 {
 }
 
 /// A term that weights can name.
-pub(crate) struct Word {
+pub(crate) struct TermDefinition {
     pub(crate) name: String,
     pub(crate) meaning: String,
     /// The slots that it adds up, each with its sign.
     pub(super) parts: Vec<(usize, f64)>,
 }
 
-impl Word {
+impl TermDefinition {
     pub(super) fn is_builtin(&self) -> bool {
         self.parts.iter().any(|&(slot, _)| slot < FIRST_FEATURE)
     }
 }
 
 /// Lists the words of the features that it is offered.
-pub(super) struct Glossary {
-    pub(super) words: Vec<Word>,
+pub(super) struct TermLister {
+    pub(super) words: Vec<TermDefinition>,
     pub(super) slot: usize,
 }
 
-impl Glossary {
+impl TermLister {
     fn add(&mut self, name: String, meaning: String, signs: &[f64]) {
         let parts = (self.slot..SLOTS).zip(signs.iter().copied()).collect();
-        self.words.push(Word { name, meaning, parts });
+        self.words.push(TermDefinition { name, meaning, parts });
     }
 }
 
-impl Survey for Glossary {
+impl FeatureVisitor for TermLister {
     fn count(&mut self, name: &'static str, meaning: &'static str, _: impl Fn(Side) -> u32) {
         self.add(format!("own-{name}"), format!("own {meaning}"), &[1.0]);
         self.add(format!("other-{name}"), format!("the other side's {meaning}"), &[0.0, 1.0]);
@@ -79,7 +79,7 @@ pub(super) struct Layer {
 impl Layer {
     pub(super) const EMPTY: Self = Self { factors: [0; SLOTS], has_builtin_terms: false };
 
-    pub(super) fn add(&mut self, word: &Word, weight: f64) {
+    pub(super) fn add(&mut self, word: &TermDefinition, weight: f64) {
         for &(slot, sign) in &word.parts {
             self.factors[slot] +=
                 (sign * weight.clamp(-LARGEST_FACTOR, LARGEST_FACTOR) * UNIT).round() as i64;
@@ -98,7 +98,7 @@ pub(super) struct Formula {
 
 impl Formula {
     /// A term that is not among `words` counts for nothing.
-    pub(super) fn new(weights: &Weights, words: &[Word]) -> Self {
+    pub(super) fn new(weights: &Weights, words: &[TermDefinition]) -> Self {
         let mut start = Layer::EMPTY;
         let mut changes = Vec::from(
             [Curve::Linear, Curve::Sqrt, Curve::Quadratic].map(|curve| (curve, Layer::EMPTY)),
@@ -116,14 +116,14 @@ impl Formula {
 }
 
 /// Adds up a layer for one side. Once it is inlined, each slot is a constant.
-pub(super) struct Adder<'a> {
+pub(super) struct WeightedSum<'a> {
     pub(super) layer: &'a Layer,
     pub(super) side: Side,
     pub(super) slot: usize,
     pub(super) sum: i64,
 }
 
-impl Adder<'_> {
+impl WeightedSum<'_> {
     /// Adds the next slot's share, which is worked out from its factor unless that is 0.
     #[inline(always)]
     fn add(&mut self, share: impl FnOnce(i64) -> i64) {
@@ -135,7 +135,7 @@ impl Adder<'_> {
     }
 }
 
-impl Survey for Adder<'_> {
+impl FeatureVisitor for WeightedSum<'_> {
     #[inline(always)]
     fn count(&mut self, _: &'static str, _: &'static str, of: impl Fn(Side) -> u32) {
         let side = self.side;

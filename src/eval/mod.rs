@@ -1,17 +1,17 @@
 //! Estimates of a position's worth, as sums of named and weighted terms.
 //!
 //! Each game has an [`Evaluation`] of its own. The papers' evaluations and the users' files are
-//! [`weights`] over its terms and over the [`features`], and an [`Evaluator`] searches with either.
+//! [`weights`] over its terms and over the [`features`], and an [`GameEvaluator`] searches with either.
 
 mod choice;
 pub(crate) mod connect;
 mod evaluator;
 pub(crate) mod features;
 mod formula;
+pub(crate) mod inputs;
 pub(crate) mod konane;
 pub(crate) mod network;
 mod published;
-pub(crate) mod sensors;
 pub(crate) mod sowing;
 #[cfg(test)]
 mod tests;
@@ -19,8 +19,8 @@ pub(crate) mod weights;
 mod weights_file;
 
 pub(crate) use choice::{EvalChoice, EvalKind};
-pub(crate) use evaluator::{Evaluator, Item, Judge, Leaf};
-pub(crate) use formula::{Word, whole_cp};
+pub(crate) use evaluator::{Evaluator, GameEvaluator, Leaf, TermScore};
+pub(crate) use formula::{TermDefinition, whole_cp};
 
 use crate::game::Game;
 

@@ -2,10 +2,10 @@
 
 use crate::agent::Settings;
 use crate::catalog::Catalog;
-use crate::eval::{Item, whole_cp};
+use crate::eval::{TermScore, whole_cp};
 use crate::game::tests::board;
 
-fn items(spec: &str, eval: &str, line: &str) -> Vec<Item> {
+fn items(spec: &str, eval: &str, line: &str) -> Vec<TermScore> {
     let game = Catalog::default().open(spec).unwrap();
     let settings = Settings { eval: game.evaluation(eval).unwrap(), ..Settings::default() };
     game.itemise(&*board(spec, line), &settings).unwrap()

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use serde::{Deserialize, Serialize};
 use toml::{Spanned, Value};
 
-use super::Word;
+use super::TermDefinition;
 use super::weights::{Endings, Phased, Range, View, Weight, WeightedTerm, Weights};
 use crate::base::text::{Printable, quote};
 
@@ -77,7 +77,7 @@ impl Weights {
     }
 
     /// The text of a file. `heading` becomes a comment, and `words` explain the terms.
-    pub(crate) fn print(&self, heading: &str, words: &[Word]) -> String {
+    pub(crate) fn print(&self, heading: &str, words: &[TermDefinition]) -> String {
         let mut text: String =
             heading.lines().map(|line| format!("# {}\n", Printable(line))).collect();
         let (view, endings) = (keyword(self.view), keyword(self.endings));

@@ -10,13 +10,13 @@ const FILTER_SLOTS: usize = 1024;
 /// For a game that does not end on repetition it stays empty and costs nothing.
 #[derive(Clone)]
 pub(crate) struct History<G: Game> {
-    visits: Vec<Visit<G::Position>>,
+    visits: Vec<HistoryEntry<G::Position>>,
     /// How many visits share each key's low bits. Most look-ups end at a zero here.
     filter: [u32; FILTER_SLOTS],
 }
 
 #[derive(Clone)]
-struct Visit<P> {
+struct HistoryEntry<P> {
     position: P,
     key: u64,
     /// The sum of the keys since the last irreversible move, and their number, this one included.
@@ -37,7 +37,7 @@ impl<G: Game> History<G> {
             let (fingerprint, run) = self.reversible_part(game, position);
             self.filter[key as usize % FILTER_SLOTS] += 1;
             let fingerprint = fingerprint.wrapping_add(key);
-            self.visits.push(Visit { position: *position, key, fingerprint, run: run + 1 });
+            self.visits.push(HistoryEntry { position: *position, key, fingerprint, run: run + 1 });
         }
     }
 

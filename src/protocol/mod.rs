@@ -14,7 +14,7 @@ pub(crate) use limits::Limits;
 pub(crate) use position_file::PositionFile;
 pub(crate) use reply::{Info, NO_MOVE, OptionKind, OptionSpec, Reply};
 pub(crate) use syntax::SyntaxError;
-pub(crate) use values::{Counters, Flavor, NodeKind, Proof, Score, Stats, Verdict, Visit};
+pub(crate) use values::{Counters, Flavor, NodeKind, Proof, Score, Stats, TraceNode, Verdict};
 
 /// The longest command that an engine has to read, in bytes.
 pub(crate) const LONGEST_LINE: usize = 1 << 20;

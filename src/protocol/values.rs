@@ -151,7 +151,7 @@ pub(crate) enum NodeKind {
 }
 
 /// One node of a textbook search. All numbers are for MAX.
-pub(crate) struct Visit {
+pub(crate) struct TraceNode {
     pub(crate) path: Vec<String>,
     pub(crate) kind: NodeKind,
     /// The bounds that the node was given, if they are finite.
@@ -161,7 +161,7 @@ pub(crate) struct Visit {
     pub(crate) is_cut: bool,
 }
 
-impl fmt::Display for Visit {
+impl fmt::Display for TraceNode {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let (path, kind) = (self.path.join(","), ["max", "min", "leaf"][self.kind as usize]);
         let bound =

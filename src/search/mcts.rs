@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::{Decision, Listener, SearchHints, Task, Variation, Watch};
+use super::{BestLine, LineCallback, ScoredLine, SearchHints, Task, TimeManager};
 
 use crate::base::random::{Random, Seed};
 use crate::game::{Game, GameState, Outcome, Side};
@@ -22,7 +22,7 @@ const REUSE_PLIES: u32 = 4;
 const CP_OF_CERTAINTY: f64 = 1000.0;
 
 #[derive(Clone, Copy)]
-struct Node<M> {
+struct MctsNode<M> {
     /// The move that leads here.
     played: M,
     visits: u32,
@@ -33,24 +33,24 @@ struct Node<M> {
     proven: Option<Outcome>,
 }
 
-impl<M> Node<M> {
+impl<M> MctsNode<M> {
     fn children(&self) -> Range<usize> {
         self.first_child as usize..(self.first_child + self.children) as usize
     }
 }
 
-pub(crate) struct Tree<G: Game> {
+pub(crate) struct MctsTree<G: Game> {
     /// The root comes first, and each node's children stand together.
-    nodes: Vec<Node<G::Move>>,
+    nodes: Vec<MctsNode<G::Move>>,
     root: Option<GameState<G>>,
     most_nodes: usize,
     random: Random,
 }
 
-impl<G: SearchHints> Tree<G> {
+impl<G: SearchHints> MctsTree<G> {
     pub(crate) fn new(bytes: usize, seed: Seed) -> Self {
         // Half is left for the copy that a change of root makes.
-        let most_nodes = (bytes / 2 / size_of::<Node<G::Move>>()).min(1 << 31);
+        let most_nodes = (bytes / 2 / size_of::<MctsNode<G::Move>>()).min(1 << 31);
         Self { nodes: Vec::new(), root: None, most_nodes, random: Random::new(seed) }
     }
 
@@ -61,8 +61,8 @@ impl<G: SearchHints> Tree<G> {
     pub(crate) fn search(
         &mut self,
         task: &Task<G>,
-        listener: Listener<G::Move>,
-    ) -> Decision<G::Move> {
+        listener: LineCallback<G::Move>,
+    ) -> BestLine<G::Move> {
         let is_whole = task.choices.len() == task.state.moves().len();
         let known = self.root.take().filter(|_| is_whole);
         match known.and_then(|mut root| self.find(0, &mut root, task.state, REUSE_PLIES)) {
@@ -72,7 +72,7 @@ impl<G: SearchHints> Tree<G> {
         // What is proven of some moves is not proven of the position.
         self.root = is_whole.then(|| task.state.clone());
         let (state, counters) = (task.state.clone(), Counters::default());
-        Search {
+        MctsSearch {
             tree: self,
             task,
             listener,
@@ -121,7 +121,7 @@ impl<G: SearchHints> Tree<G> {
     fn favourite(&self, node: usize, mover: Side) -> Option<usize> {
         let parent = &self.nodes[node];
         parent.children().rev().max_by_key(|&child| {
-            let Node { proven, visits, half_points, children, .. } = self.nodes[child];
+            let MctsNode { proven, visits, half_points, children, .. } = self.nodes[child];
             let is_over = proven.is_some() && children == 0;
             match proven.map(|outcome| half_points_of(outcome, mover)) {
                 Some(2) => (3, u32::from(is_over), 0),
@@ -141,8 +141,8 @@ impl<G: SearchHints> Tree<G> {
     }
 }
 
-fn fresh<M>(played: M, proven: Option<Outcome>) -> Node<M> {
-    Node { played, visits: 0, half_points: 0, first_child: 0, children: 0, proven }
+fn fresh<M>(played: M, proven: Option<Outcome>) -> MctsNode<M> {
+    MctsNode { played, visits: 0, half_points: 0, first_child: 0, children: 0, proven }
 }
 
 #[inline(always)]
@@ -153,10 +153,10 @@ fn half_points_of(outcome: Outcome, side: Side) -> u32 {
     }
 }
 
-struct Search<'a, 'b, G: SearchHints> {
-    tree: &'a mut Tree<G>,
+struct MctsSearch<'a, 'b, G: SearchHints> {
+    tree: &'a mut MctsTree<G>,
     task: &'a Task<'a, G>,
-    listener: Listener<'b, G::Move>,
+    listener: LineCallback<'b, G::Move>,
     state: GameState<G>,
     counters: Counters,
     /// The nodes of this playout, each with the side that moves there.
@@ -165,23 +165,23 @@ struct Search<'a, 'b, G: SearchHints> {
     deepest: usize,
 }
 
-impl<G: SearchHints> Search<'_, '_, G> {
-    fn run(mut self) -> Decision<G::Move> {
-        let watch = Watch::new(self.task);
+impl<G: SearchHints> MctsSearch<'_, '_, G> {
+    fn run(mut self) -> BestLine<G::Move> {
+        let time = TimeManager::new(self.task);
         let most_playouts =
-            self.task.limits.depth.map_or(u64::MAX, |_| u64::from(watch.depth()) * PLAYOUTS_A_PLY);
+            self.task.limits.depth.map_or(u64::MAX, |_| u64::from(time.depth()) * PLAYOUTS_A_PLY);
         if self.tree.nodes[0].children == 0 {
             self.grow(0, self.task.choices.iter().copied());
         }
-        let (mut next_look, mut next_report) = (0, PLAYOUTS_A_PLY);
+        let (mut next_poll, mut next_report) = (0, PLAYOUTS_A_PLY);
         for playouts in 0..most_playouts {
             let (root, nodes) = (&self.tree.nodes[0], self.counters.nodes);
             if root.proven.is_some() || root.visits >= MOST_VISITS {
                 break;
             }
-            if nodes >= next_look {
-                next_look = nodes + watch.nodes_until_next_look(nodes);
-                if !watch.may_deepen(nodes) {
+            if nodes >= next_poll {
+                next_poll = nodes + time.nodes_until_next_poll(nodes);
+                if !time.may_deepen(nodes) {
                     break;
                 }
             }
@@ -191,7 +191,7 @@ impl<G: SearchHints> Search<'_, '_, G> {
             }
             self.play_once();
         }
-        Decision { line: self.report(), counters: self.counters }
+        BestLine { line: self.report(), counters: self.counters }
     }
 
     fn play_once(&mut self) {
@@ -264,7 +264,7 @@ impl<G: SearchHints> Search<'_, '_, G> {
         let log_visits = libm::logf(parent.visits.max(1) as f32);
         let (mut best, mut highest) = (parent.first_child as usize, f32::MIN);
         for child in parent.children() {
-            let Node { visits, half_points, proven, .. } = self.tree.nodes[child];
+            let MctsNode { visits, half_points, proven, .. } = self.tree.nodes[child];
             let ucb = match proven {
                 Some(outcome) => half_points_of(outcome, mover) as f32 / 2.0,
                 None if visits == 0 => return child,
@@ -316,7 +316,7 @@ impl<G: SearchHints> Search<'_, '_, G> {
             state.make(self.tree.nodes[child].played);
             node = child;
         }
-        let Some(&Node { proven, visits, half_points, .. }) = line.first() else {
+        let Some(&MctsNode { proven, visits, half_points, .. }) = line.first() else {
             return Vec::new();
         };
         let sign = proven.map(|outcome| half_points_of(outcome, mover) as i32 - 1);
@@ -324,7 +324,7 @@ impl<G: SearchHints> Search<'_, '_, G> {
             (f64::from(half_points) - f64::from(visits)) / f64::from(visits.max(1)),
             f64::from,
         );
-        let variation = Variation {
+        let variation = ScoredLine {
             depth: line.len() as u32,
             seldepth: self.deepest.max(line.len()) as u32,
             score: Score::Cp((CP_OF_CERTAINTY * lead) as i32),

@@ -2,25 +2,25 @@
 //! [`tuned`], which plays. They share only the scale of values and the use of the clock. [`mcts`]
 //! needs no evaluation at all.
 
-mod clock;
 mod hints;
 pub(crate) mod mcts;
 mod signals;
 #[cfg(test)]
 mod tests;
 pub(crate) mod textbook;
+mod time_manager;
 pub(crate) mod tuned;
 mod value;
 
 use std::time::Duration;
 
-pub(crate) use clock::{Watch, movetime};
 pub use hints::{SearchHints, StaticResult};
 pub(crate) use signals::Signals;
+pub(crate) use time_manager::{TimeManager, movetime};
 pub(crate) use value::Value;
 
 use crate::game::{Game, GameState};
-use crate::protocol::{Counters, Limits, Score, Verdict, Visit};
+use crate::protocol::{Counters, Limits, Score, TraceNode, Verdict};
 
 /// One request for a move.
 pub(crate) struct Task<'a, G: Game> {
@@ -37,11 +37,11 @@ pub(crate) struct Task<'a, G: Game> {
 }
 
 /// Told of each node of a textbook search, once it has its value.
-pub(crate) type Trace<'a> = &'a (dyn Fn(Visit) + Sync);
+pub(crate) type Trace<'a> = &'a (dyn Fn(TraceNode) + Sync);
 
 /// A line of play that a search has scored.
 #[derive(Clone, PartialEq, Eq, Debug)]
-pub(crate) struct Variation<M> {
+pub(crate) struct ScoredLine<M> {
     pub(crate) depth: u32,
     /// The farthest ply that the principal search reached.
     pub(crate) seldepth: u32,
@@ -54,10 +54,10 @@ pub(crate) struct Variation<M> {
 }
 
 /// Told the best lines, best first, and the nodes so far. No lines means only the nodes are new.
-pub(crate) type Listener<'a, M> = &'a mut dyn FnMut(&[Variation<M>], u64);
+pub(crate) type LineCallback<'a, M> = &'a mut dyn FnMut(&[ScoredLine<M>], u64);
 
 /// What a search came to.
-pub(crate) struct Decision<M> {
+pub(crate) struct BestLine<M> {
     /// The move to play, then the line expected after it.
     pub(crate) line: Vec<M>,
     pub(crate) counters: Counters,

@@ -2,15 +2,15 @@
 
 use std::time::Duration;
 
-use super::mcts::Tree;
-use super::textbook::{self, Style};
-use super::tuned::Searcher;
-use super::{Decision, Listener, Signals, Task, Variation};
+use super::mcts::MctsTree;
+use super::textbook::Style;
+use super::tuned::TunedSearch;
+use super::{BestLine, LineCallback, ScoredLine, Signals, Task, textbook};
 use crate::agent::DefaultEvaluation;
 use crate::base::bits::U256;
 use crate::base::random::{Random, Seed};
 use crate::eval::features::NoFeatures;
-use crate::eval::{Evaluation, Evaluator, Judge, Leaf, Neutral};
+use crate::eval::{Evaluation, Evaluator, GameEvaluator, Leaf, Neutral};
 use crate::game::connect::Connect;
 use crate::game::konane::Konane;
 use crate::game::sowing::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
@@ -60,8 +60,8 @@ fn run<G: Game>(
     state: &GameState<G>,
     depth: u32,
     lines: usize,
-    search: impl FnOnce(&Task<G>, Listener<G::Move>) -> Decision<G::Move>,
-) -> (Vec<Variation<G::Move>>, Counters) {
+    search: impl FnOnce(&Task<G>, LineCallback<G::Move>) -> BestLine<G::Move>,
+) -> (Vec<ScoredLine<G::Move>>, Counters) {
     let (choices, limits, signals) =
         (&state.moves(), &Limits::depth(depth.into()), &Signals::default());
     let task =
@@ -82,8 +82,8 @@ fn run<G: Game>(
 const MINIMAX: Style = Style { prunes: false, orders: false, keeps_root_order: false, blur: None };
 const ALPHA_BETA: Style = Style { prunes: true, ..MINIMAX };
 
-fn judge<G: Game>(game: &G, evaluation: impl Evaluation<G>) -> impl Judge<G> {
-    Evaluator::<G, _, NoFeatures>::new(game, evaluation)
+fn terms_only<G: Game>(game: &G, evaluation: impl Evaluation<G>) -> impl Evaluator<G> {
+    GameEvaluator::<G, _, NoFeatures>::new(game, evaluation)
 }
 
 /// The same estimates, passed off as odds or not. As odds they are poor ones, which makes the
@@ -91,16 +91,16 @@ fn judge<G: Game>(game: &G, evaluation: impl Evaluation<G>) -> impl Judge<G> {
 #[derive(Clone)]
 struct Claiming<J>(J, bool);
 
-impl<G: Game, J: Judge<G>> Judge<G> for Claiming<J> {
-    fn judge(&self, game: &G, position: &G::Position, leaf: Leaf) -> i32 {
-        self.0.judge(game, position, leaf)
+impl<G: Game, J: Evaluator<G>> Evaluator<G> for Claiming<J> {
+    fn leaf_value(&self, game: &G, position: &G::Position, leaf: Leaf) -> i32 {
+        self.0.leaf_value(game, position, leaf)
     }
 
     fn estimate(&self, game: &G, position: &G::Position, root: Side) -> i32 {
         self.0.estimate(game, position, root)
     }
 
-    fn knows_odds(&self) -> bool {
+    fn is_calibrated(&self) -> bool {
         self.1
     }
 
@@ -121,30 +121,30 @@ fn by_textbook<G: DefaultEvaluation>(
     state: &GameState<G>,
     depth: u32,
     style: Style,
-) -> (Variation<G::Move>, Counters) {
-    let evaluation = judge(state.game(), state.game().evaluation());
+) -> (ScoredLine<G::Move>, Counters) {
+    let evaluation = terms_only(state.game(), state.game().evaluation());
     let (mut lines, counters) =
         run(state, depth, 1, |task, listener| textbook::search(task, &evaluation, style, listener));
     (lines.remove(0), counters)
 }
 
 fn by_best<G: DefaultEvaluation>(
-    searcher: &mut Searcher,
+    searcher: &mut TunedSearch,
     state: &GameState<G>,
     depth: u32,
     lines: usize,
-) -> Vec<Variation<G::Move>> {
+) -> Vec<ScoredLine<G::Move>> {
     by_tuned(searcher, state, depth, lines, false)
 }
 
 fn by_tuned<G: DefaultEvaluation>(
-    searcher: &mut Searcher,
+    searcher: &mut TunedSearch,
     state: &GameState<G>,
     depth: u32,
     lines: usize,
     is_selective: bool,
-) -> Vec<Variation<G::Move>> {
-    let evaluation = Claiming(judge(state.game(), state.game().evaluation()), is_selective);
+) -> Vec<ScoredLine<G::Move>> {
+    let evaluation = Claiming(terms_only(state.game(), state.game().evaluation()), is_selective);
     run(state, depth, lines, |task, listener| searcher.search(task, &evaluation, None, listener)).0
 }
 
@@ -190,7 +190,7 @@ fn exhaustive<G: Game>(state: &mut GameState<G>, side: Side, plies: u32) -> Opti
 fn check_claim<G: Game>(
     state: &mut GameState<G>,
     side: Side,
-    claim: &Variation<G::Move>,
+    claim: &ScoredLine<G::Move>,
     depth: u32,
     played: u32,
 ) -> Option<Verdict> {
@@ -214,13 +214,13 @@ fn check_claim<G: Game>(
     decided
 }
 
-fn check_first_move<G: Game>(state: &mut GameState<G>, claim: &Variation<G::Move>, depth: u32) {
+fn check_first_move<G: Game>(state: &mut GameState<G>, claim: &ScoredLine<G::Move>, depth: u32) {
     let side = state.side_to_move();
     state.after(claim.moves[0], |next| check_claim(next, side, claim, depth, 1));
 }
 
 fn check_proofs<G: DefaultEvaluation>(
-    searcher: &mut Searcher,
+    searcher: &mut TunedSearch,
     state: &mut GameState<G>,
     depth: u32,
 ) -> Option<Verdict> {
@@ -259,7 +259,7 @@ fn alphabeta_gives_the_move_and_value_of_minimax() {
 #[test]
 fn best_proves_all_that_is_decided_and_nothing_false() {
     fn check<G: DefaultEvaluation>(game: G, depth: u32) {
-        let mut searcher = Searcher::new::<G>(1 << 20, 1).unwrap();
+        let mut searcher = TunedSearch::new::<G>(1 << 20, 1).unwrap();
         let states = random_states(&game, 150, depth as usize + 3);
         let decided = states
             .into_iter()
@@ -272,7 +272,7 @@ fn best_proves_all_that_is_decided_and_nothing_false() {
 /// Searches selectively, move after move with one table, and holds each claim against exhaustive
 /// search of `plies`. Returns the verdicts that this confirms.
 fn check_selective<G: DefaultEvaluation>(
-    searcher: &mut Searcher,
+    searcher: &mut TunedSearch,
     mut state: GameState<G>,
     plies: u32,
 ) -> Vec<Verdict> {
@@ -304,7 +304,7 @@ fn check_selective<G: DefaultEvaluation>(
 #[test]
 fn the_selective_search_proves_nothing_false() {
     fn check<G: DefaultEvaluation>(game: G, depth: u32) {
-        let mut searcher = Searcher::new::<G>(1 << 20, 1).unwrap();
+        let mut searcher = TunedSearch::new::<G>(1 << 20, 1).unwrap();
         let states = random_states(&game, 60, depth as usize + 3).into_iter();
         let confirmed = states.flat_map(|state| check_selective(&mut searcher, state, depth));
         assert!(confirmed.count() >= 20, "{}", game.spec());
@@ -316,10 +316,10 @@ fn the_selective_search_proves_nothing_false() {
 fn given_the_depth_the_selective_search_proves_the_known_small_boards() {
     for (width, verdict) in [(4, Verdict::Loss), (5, Verdict::Win)] {
         let state = GameState::at_start(Konane::<u64>::new(size(width, width)));
-        let mut searcher = Searcher::new::<Konane<u64>>(4 << 20, 1).unwrap();
+        let mut searcher = TunedSearch::new::<Konane<u64>>(4 << 20, 1).unwrap();
         assert_eq!(by_tuned(&mut searcher, &state, 200, 1, true)[0].verdict, Some(verdict));
     }
-    let mut searcher = Searcher::new::<Connect<u64>>(4 << 20, 1).unwrap();
+    let mut searcher = TunedSearch::new::<Connect<u64>>(4 << 20, 1).unwrap();
     let state = GameState::at_start(Connect::<u64>::new(size(4, 4), 4));
     assert_eq!(by_tuned(&mut searcher, &state, 200, 1, true)[0].verdict, Some(Verdict::Draw));
 }
@@ -327,7 +327,7 @@ fn given_the_depth_the_selective_search_proves_the_known_small_boards() {
 #[test]
 fn every_line_of_multipv_is_proven_as_exhaustive_search_has_it() {
     fn check<G: DefaultEvaluation>(game: G, depth: u32) {
-        let mut searcher = Searcher::new::<G>(1 << 20, 1).unwrap();
+        let mut searcher = TunedSearch::new::<G>(1 << 20, 1).unwrap();
         for mut state in random_states(&game, 30, depth as usize + 3) {
             searcher.forget();
             let lines = by_best(&mut searcher, &state, depth, 500);
@@ -341,7 +341,7 @@ fn every_line_of_multipv_is_proven_as_exhaustive_search_has_it() {
 #[test]
 fn mcts_proves_nothing_false_even_with_the_tree_of_the_last_move() {
     fn check<G: DefaultEvaluation>(game: G, depth: u32) {
-        let (mut tree, mut proofs) = (Tree::new(1 << 22, Seed(1)), 0);
+        let (mut tree, mut proofs) = (MctsTree::new(1 << 22, Seed(1)), 0);
         for mut state in random_states(&game, 16, depth as usize) {
             for _ in 0..3 {
                 let claim =
@@ -371,7 +371,7 @@ fn mcts_proves_nothing_false_even_with_the_tree_of_the_last_move() {
 fn proofs_hold_where_the_path_matters() {
     fn check<G: DefaultEvaluation>(game: G, half: usize) {
         let (mut searcher, mut random) =
-            (Searcher::new::<G>(1 << 20, 1).unwrap(), Random::new(Seed(5)));
+            (TunedSearch::new::<G>(1 << 20, 1).unwrap(), Random::new(Seed(5)));
         let mut verdicts = Vec::new();
         for _ in 0..250 {
             let (mut counts, seeds) = ([0; 14], 3 + random.below(3));
@@ -402,10 +402,10 @@ fn proofs_hold_where_the_path_matters() {
 fn several_threads_prove_the_known_small_boards() {
     for (width, verdict) in [(4, Verdict::Loss), (5, Verdict::Win)] {
         let state = GameState::at_start(Konane::<u64>::new(size(width, width)));
-        let mut searcher = Searcher::new::<Konane<u64>>(4 << 20, 3).unwrap();
+        let mut searcher = TunedSearch::new::<Konane<u64>>(4 << 20, 3).unwrap();
         assert_eq!(by_best(&mut searcher, &state, 40, 1)[0].verdict, Some(verdict));
     }
-    let mut searcher = Searcher::new::<Connect<u64>>(4 << 20, 3).unwrap();
+    let mut searcher = TunedSearch::new::<Connect<u64>>(4 << 20, 3).unwrap();
     let state = GameState::at_start(Connect::<u64>::new(size(4, 4), 3));
     assert_eq!(by_best(&mut searcher, &state, 40, 1)[0].score, Score::Mate(9));
     searcher.forget();
@@ -417,7 +417,7 @@ fn several_threads_prove_the_known_small_boards() {
 #[test]
 fn best_finds_the_minimax_value() {
     let state = GameState::at_start(Konane::<u64>::new(size(8, 8)));
-    let mut searcher = Searcher::new::<Konane<u64>>(1 << 20, 1).unwrap();
+    let mut searcher = TunedSearch::new::<Konane<u64>>(1 << 20, 1).unwrap();
     for depth in 1..=7 {
         let (Score::Cp(tuned), Score::Cp(plain)) = (
             by_best(&mut searcher, &state, depth, 1)[0].score,
@@ -438,7 +438,7 @@ fn best_finds_the_minimax_value() {
 fn the_counters_are_those_of_the_minimal_tree() {
     fn count(style: Style) -> Counters {
         let state = GameState::at_start(Connect::<u64>::new(size(7, 6), 4));
-        let evaluation = &judge(state.game(), Neutral);
+        let evaluation = &terms_only(state.game(), Neutral);
         run(&state, 3, 1, |task, listener| textbook::search(task, evaluation, style, listener)).1
     }
     let full = Counters {

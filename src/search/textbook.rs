@@ -6,13 +6,13 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Decision, Listener, SearchHints, Task, Value, Variation, Watch};
+use super::{BestLine, LineCallback, ScoredLine, SearchHints, Task, TimeManager, Value};
 
 use crate::base::hash;
 use crate::base::random::Seed;
-use crate::eval::{Judge, Leaf};
+use crate::eval::{Evaluator, Leaf};
 use crate::game::{Game, GameState, Outcome, Side};
-use crate::protocol::{Counters, NodeKind, Verdict, Visit};
+use crate::protocol::{Counters, NodeKind, TraceNode, Verdict};
 
 /// The default is plain minimax.
 #[derive(Clone, Copy, Default)]
@@ -48,17 +48,18 @@ impl Blur {
 /// One pass for a fixed depth; under any other limit, one pass for each depth in turn.
 pub(crate) fn search<G: SearchHints>(
     task: &Task<G>,
-    judge: &impl Judge<G>,
+    evaluator: &impl Evaluator<G>,
     style: Style,
-    listener: Listener<G::Move>,
-) -> Decision<G::Move> {
-    let watch = Watch::new(task);
+    listener: LineCallback<G::Move>,
+) -> BestLine<G::Move> {
+    let time = TimeManager::new(task);
     let mut counters = Counters::default();
-    let pass =
-        |depth, counters: &mut Counters| Pass { task, judge, style, watch, depth, counters }.run();
+    let pass = |depth, counters: &mut Counters| {
+        Pass { task, evaluator, style, time, depth, counters }.run()
+    };
     let mut line = Vec::new();
-    let first_depth = if watch.is_fixed_depth() { watch.depth() } else { 1 };
-    for depth in first_depth..=watch.depth() {
+    let first_depth = if time.is_fixed_depth() { time.depth() } else { 1 };
+    for depth in first_depth..=time.depth() {
         // A pass of one ply is never cut short, so there is a move even if the only pass was.
         let fallback = line.is_empty().then_some(1);
         let finished = pass(depth, &mut counters).or_else(|| pass(fallback?, &mut counters));
@@ -66,44 +67,44 @@ pub(crate) fn search<G: SearchHints>(
         let Some(found) = finished else { break };
         line = found.moves;
         let has_seen_all = found.seldepth < found.depth;
-        if found.verdict.is_some() || has_seen_all || !watch.may_deepen(counters.nodes) {
+        if found.verdict.is_some() || has_seen_all || !time.may_deepen(counters.nodes) {
             break;
         }
     }
-    Decision { line, counters }
+    BestLine { line, counters }
 }
 
 struct Pass<'a, G: Game, E> {
     task: &'a Task<'a, G>,
-    judge: &'a E,
+    evaluator: &'a E,
     style: Style,
-    watch: Watch<'a>,
+    time: TimeManager<'a>,
     depth: u32,
     counters: &'a mut Counters,
 }
 
-impl<G: Game, E: Judge<G>> Pass<'_, G, E> {
-    fn run(self) -> Option<Variation<G::Move>> {
+impl<G: Game, E: Evaluator<G>> Pass<'_, G, E> {
+    fn run(self) -> Option<ScoredLine<G::Move>> {
         let (mut state, choices, depth) = (self.task.state.clone(), self.task.choices, self.depth);
-        let mut tree = Tree {
+        let mut tree = GameTree {
             max: state.side_to_move(),
             game: state.game().clone(),
-            judge: self.judge.clone(),
+            evaluator: self.evaluator.clone(),
             lines: vec![Vec::new(); depth as usize + 1],
             path: vec![*choices.first()?; depth as usize],
-            next_look: if depth == 1 { u64::MAX } else { 0 },
+            next_poll: if depth == 1 { u64::MAX } else { 0 },
             deepest: 0,
             sees_all: true,
             pass: self,
         };
         let (_, value) = tree.expand(&mut state, 0, -Value::INFINITE, Value::INFINITE)?;
-        Some(Variation {
+        Some(ScoredLine {
             depth,
             seldepth: tree.deepest,
             score: value.score(),
             verdict: value
                 .verdict()
-                .or((tree.sees_all && !tree.judge.scores_endings()).then_some(Verdict::Draw)),
+                .or((tree.sees_all && !tree.evaluator.scores_endings()).then_some(Verdict::Draw)),
             complete: true,
             moves: tree.lines.swap_remove(0),
         })
@@ -111,24 +112,24 @@ impl<G: Game, E: Judge<G>> Pass<'_, G, E> {
 }
 
 /// The three functions of the textbook. Each returns `None` once the search has to end.
-struct Tree<'a, G: Game, E> {
+struct GameTree<'a, G: Game, E> {
     pass: Pass<'a, G, E>,
     /// Copies, which spare the hot loops an indirection.
     game: G,
-    judge: E,
+    evaluator: E,
 
     max: Side,
     /// The best line found from the current node of each ply.
     lines: Vec<Vec<G::Move>>,
     /// The moves from the root to the current node.
     path: Vec<G::Move>,
-    next_look: u64,
+    next_poll: u64,
     deepest: u32,
     /// Whether every leaf was a finished game.
     sees_all: bool,
 }
 
-impl<G: Game, E: Judge<G>> Tree<'_, G, E> {
+impl<G: Game, E: Evaluator<G>> GameTree<'_, G, E> {
     /// The worth to MAX of a move that ends on `ply`.
     #[inline(always)]
     fn value(
@@ -165,7 +166,7 @@ impl<G: Game, E: Judge<G>> Tree<'_, G, E> {
         alpha: Value,
         beta: Value,
     ) -> Option<(NodeKind, Value)> {
-        self.keep_watch()?;
+        self.poll_limits()?;
         self.deepest = self.deepest.max(ply + 1);
         let (game, position) = (self.game.clone(), *state.position());
         self.pass.counters.expand(game.move_count(&position));
@@ -236,11 +237,11 @@ impl<G: Game, E: Judge<G>> Tree<'_, G, E> {
     #[inline(always)]
     fn static_value(&mut self, state: &GameState<G>, outcome: Option<Outcome>, ply: u32) -> Value {
         self.pass.counters.evaluations += 1;
-        if let Some(outcome) = outcome.filter(|_| !self.judge.scores_endings()) {
+        if let Some(outcome) = outcome.filter(|_| !self.evaluator.scores_endings()) {
             return Value::of_outcome(outcome, self.max, ply);
         }
         let (game, position) = (state.game(), state.position());
-        let cp = self.judge.judge(game, position, Leaf { root: self.max, ply, outcome });
+        let cp = self.evaluator.leaf_value(game, position, Leaf { root: self.max, ply, outcome });
         Value::estimate(match self.pass.style.blur {
             Some(blur) => blur.distort(cp, game.key(position)),
             None => cp,
@@ -277,7 +278,7 @@ impl<G: Game, E: Judge<G>> Tree<'_, G, E> {
         let (path, value) =
             (task.state.format_line(&self.path[..ply as usize]), value.finite().unwrap_or(0));
         task.trace.inspect(|trace| {
-            trace(Visit { path, kind, alpha, beta, value, is_cut: prunes && is_cut })
+            trace(TraceNode { path, kind, alpha, beta, value, is_cut: prunes && is_cut })
         });
     }
 
@@ -298,11 +299,11 @@ impl<G: Game, E: Judge<G>> Tree<'_, G, E> {
     }
 
     #[inline(always)]
-    fn keep_watch(&mut self) -> Option<()> {
-        let (nodes, watch) = (self.pass.counters.nodes, &self.pass.watch);
-        if nodes >= self.next_look {
-            self.next_look = nodes + watch.nodes_until_next_look(nodes);
-            return (!watch.must_stop(nodes)).then_some(());
+    fn poll_limits(&mut self) -> Option<()> {
+        let (nodes, time) = (self.pass.counters.nodes, &self.pass.time);
+        if nodes >= self.next_poll {
+            self.next_poll = nodes + time.nodes_until_next_poll(nodes);
+            return (!time.must_stop(nodes)).then_some(());
         }
         Some(())
     }

@@ -17,7 +17,7 @@ const MOST_GAMES: usize = 100_000;
 #[derive(Clone)]
 enum Token<'a> {
     Tag(&'a str, String),
-    Word(&'a str),
+    TermDefinition(&'a str),
     Comment,
     /// A side line opens or closes.
     Depth(i32),
@@ -72,7 +72,7 @@ fn add(story: &mut Story, token: Token) -> Result<bool, String> {
             }
             _ => {}
         },
-        Token::Word(word) => {
+        Token::TermDefinition(word) => {
             let is_count =
                 |text: &str| text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'/');
             if word == "*" || word.split_once('-').is_some_and(|(a, b)| is_count(a) && is_count(b))
@@ -109,7 +109,8 @@ fn token(input: &str) -> IResult<&str, Token<'_>> {
         value(Token::Comment, (char('#'), take_till(|it| it == '\n'))),
         value(Token::Depth(1), char('(')),
         value(Token::Depth(-1), char(')')),
-        take_while1(|it: char| !it.is_whitespace() && !"[]{}()".contains(it)).map(Token::Word),
+        take_while1(|it: char| !it.is_whitespace() && !"[]{}()".contains(it))
+            .map(Token::TermDefinition),
     ))
     .parse(input)
 }

@@ -1,30 +1,35 @@
 //! The features of Baly and others, "Teaching Computers to Think: Automated Analysis of Connect
 //! Four". For any N, a *three* is N − 1 stones in a row and a *two* is N − 2.
 
-use super::{Features, FromPapers, Survey, whole};
+use super::{FeatureVisitor, Features, FromPapers, whole};
 use crate::base::bits::Bits;
 use crate::eval::Leaf;
-use crate::eval::sensors::ConnectSensor;
+use crate::eval::inputs::ConnectInputs;
 use crate::game::Outcome;
 use crate::game::connect::{Connect, Position};
 
 impl<B: Bits> Features<Connect<B>> for FromPapers {
-    type Sensor = ConnectSensor<B>;
+    type Inputs = ConnectInputs<B>;
 
     #[inline(always)]
-    fn offer(game: &Connect<B>, position: &Position<B>, leaf: Leaf, survey: &mut impl Survey) {
+    fn offer(
+        game: &Connect<B>,
+        position: &Position<B>,
+        leaf: Leaf,
+        visitor: &mut impl FeatureVisitor,
+    ) {
         let result = |side| match leaf.outcome {
             Some(Outcome::Win(winner)) => 2 * i32::from(winner == side) - 1,
             _ => 0,
         };
         let can_win = leaf.outcome.is_none() && !game.winning_drops(position).is_empty();
         let set_up = |side| i32::from(can_win && side != position.mover);
-        survey.single("result", "1 for a won game, -1 for a lost one", |side| whole(result(side)));
-        survey.single("set-up", "1 if the other side is to move and can win at once", |side| {
+        visitor.single("result", "1 for a won game, -1 for a lost one", |side| whole(result(side)));
+        visitor.single("set-up", "1 if the other side is to move and can win at once", |side| {
             whole(set_up(side))
         });
         let meaning = "the plies from the root to a win; minus those to a loss or a set-up";
-        survey.single("plies-to-result", meaning, |side| {
+        visitor.single("plies-to-result", meaning, |side| {
             whole((result(side) - set_up(side)) * leaf.ply as i32)
         });
 
@@ -35,18 +40,18 @@ impl<B: Bits> Features<Connect<B>> for FromPapers {
             None => other,
         };
         let (stones, goal) = (|side| of(side, position.own, position.other), game.goal());
-        survey.count("threes", "series of three stones", |side| threes(game, stones(side), false));
+        visitor.count("threes", "series of three stones", |side| threes(game, stones(side), false));
         let meaning =
             "series of three, each counted by the rows from the top down to its lowest stone";
-        survey.count("deep-threes", meaning, |side| threes(game, stones(side), true));
-        survey.count("winning-cells", "empty cells that would complete a line", |side| {
+        visitor.count("deep-threes", meaning, |side| threes(game, stones(side), true));
+        visitor.count("winning-cells", "empty cells that would complete a line", |side| {
             of(side, position.own_threats, position.other_threats).count()
         });
         let open = |side, length| open_series(game, stones(side), game.playable(position), length);
-        survey.count("open-threes", "series of three that can be played at both ends", |side| {
+        visitor.count("open-threes", "series of three that can be played at both ends", |side| {
             open(side, goal - 1)
         });
-        survey.count("open-twos", "series of two that can be played at both ends", |side| {
+        visitor.count("open-twos", "series of two that can be played at both ends", |side| {
             open(side, goal - 2)
         });
     }

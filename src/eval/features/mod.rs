@@ -5,19 +5,19 @@ mod konane;
 mod sowing;
 
 use super::Leaf;
-use super::sensors::{Blind, Sensor};
+use super::inputs::{InputFeatures, NoInputs};
 use crate::game::{Game, Side};
 
 pub(crate) trait Features<G: Game>: Clone + Send + Sync + 'static {
     /// What the game's network is told instead.
-    type Sensor: Sensor<G>;
+    type Inputs: InputFeatures<G>;
 
-    /// Offers every feature to `survey`, always in the same order. The game may be over.
-    fn offer(game: &G, position: &G::Position, leaf: Leaf, survey: &mut impl Survey);
+    /// Offers every feature to `visitor`, always in the same order. The game may be over.
+    fn offer(game: &G, position: &G::Position, leaf: Leaf, visitor: &mut impl FeatureVisitor);
 }
 
 /// Takes the features that it wants. The others are never worked out.
-pub(crate) trait Survey {
+pub(crate) trait FeatureVisitor {
     /// A number that each side has. It gives three terms: the own, the other side's, and the lead.
     fn count(&mut self, name: &'static str, meaning: &'static str, of: impl Fn(Side) -> u32);
 
@@ -42,7 +42,7 @@ pub(crate) struct FromPapers;
 pub(crate) struct NoFeatures;
 
 impl<G: Game> Features<G> for NoFeatures {
-    type Sensor = Blind;
+    type Inputs = NoInputs;
 
-    fn offer(_: &G, _: &G::Position, _: Leaf, _: &mut impl Survey) {}
+    fn offer(_: &G, _: &G::Position, _: Leaf, _: &mut impl FeatureVisitor) {}
 }

@@ -15,7 +15,7 @@ use std::sync::{Arc, OnceLock};
 pub(crate) use file::{BadNetwork, MAGIC};
 
 use self::layers::Layers;
-use super::sensors::Sensor;
+use super::inputs::InputFeatures;
 use crate::game::Game;
 
 /// An estimate of this many cp means odds of e to 1.
@@ -26,7 +26,7 @@ pub(crate) const ENTRY_SHIFT: u32 = 4;
 pub(crate) const PAGE: usize = 1 << u16::BITS;
 
 #[derive(Clone, Copy)]
-pub(crate) enum Shape {
+pub(crate) enum NetworkShape {
     /// A network may have rows of another number of `blocks` than a newly trained one gets.
     Layers {
         rows: usize,
@@ -40,13 +40,17 @@ pub(crate) enum Shape {
 /// The networks that take the same inputs.
 pub(crate) struct Family {
     pub(crate) name: &'static str,
-    pub(crate) shape: Shape,
+    pub(crate) shape: NetworkShape,
     shipped: &'static [u8],
     opened: OnceLock<Option<Arc<Network>>>,
 }
 
 impl Family {
-    pub(super) const fn new(name: &'static str, shape: Shape, shipped: &'static [u8]) -> Self {
+    pub(super) const fn new(
+        name: &'static str,
+        shape: NetworkShape,
+        shipped: &'static [u8],
+    ) -> Self {
         Self { name, shape, shipped, opened: OnceLock::new() }
     }
 
@@ -73,26 +77,30 @@ pub(crate) enum Body {
 impl Network {
     pub(crate) fn is_of(&self, family: &Family) -> bool {
         let fits = match (&self.body, family.shape) {
-            (Body::Layers(it), Shape::Layers { rows, .. }) => it.rows.len() == rows * it.blocks(),
-            (Body::Patterns(entries), Shape::Patterns { pages }) => entries.len() == pages * PAGE,
+            (Body::Layers(it), NetworkShape::Layers { rows, .. }) => {
+                it.rows.len() == rows * it.blocks()
+            }
+            (Body::Patterns(entries), NetworkShape::Patterns { pages }) => {
+                entries.len() == pages * PAGE
+            }
             _ => false,
         };
         fits && self.family == family.name
     }
 
-    /// The worth in cp to the side to move, as a `sensor` of its family sees the position.
+    /// The worth in cp to the side to move, as a `input_features` of its family sees the position.
     #[inline(always)]
     pub(crate) fn estimate<G: Game>(
         &self,
-        sensor: &impl Sensor<G>,
+        input_features: &impl InputFeatures<G>,
         game: &G,
         position: &G::Position,
     ) -> i32 {
         match &self.body {
-            Body::Layers(layers) => layers.infer(&sensor.sense(game, position)),
+            Body::Layers(layers) => layers.infer(&input_features.layer_inputs(game, position)),
             Body::Patterns(entries) => {
                 let (pages, mut sum) = (entries.as_chunks::<PAGE>().0, 0);
-                sensor.patterns(
+                input_features.patterns(
                     position,
                     #[inline(always)]
                     |page, index| sum += i32::from(pages[page][usize::from(index)]),

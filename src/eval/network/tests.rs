@@ -1,11 +1,11 @@
 //! The built-in networks, and their sensors, on random games.
 
 use super::layers::{BLOCK, MOST_BLOCKS, PHASES, UNITS};
-use super::{Body, Network, Shape};
+use super::{Body, Network, NetworkShape};
 use crate::base::bits::{Bits, U256};
 use crate::base::random::{Random, Seed};
 use crate::eval::features::{Features, FromPapers};
-use crate::eval::sensors::Sensor;
+use crate::eval::inputs::InputFeatures;
 use crate::game::connect::Connect;
 use crate::game::konane::{Konane, Position, Symmetry};
 use crate::game::sowing::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
@@ -30,8 +30,8 @@ fn check<G: Game>(game: G)
 where
     FromPapers: Features<G>,
 {
-    let sensor = <FromPapers as Features<G>>::Sensor::new(&game);
-    let family = sensor.family().unwrap();
+    let input_features = <FromPapers as Features<G>>::Inputs::new(&game);
+    let family = input_features.family().unwrap();
     let network = family.network().expect(family.name);
     assert!(network.to_bytes() == family.shipped);
     assert_fit(&game, &network);
@@ -41,16 +41,16 @@ fn assert_fit<G: Game>(game: &G, network: &Network)
 where
     FromPapers: Features<G>,
 {
-    let sensor = <FromPapers as Features<G>>::Sensor::new(game);
+    let input_features = <FromPapers as Features<G>>::Inputs::new(game);
     for position in unfinished_positions(game) {
-        match (&network.body, sensor.family().unwrap().shape) {
-            (Body::Layers(layers), Shape::Layers { rows, .. }) => {
-                let inputs = sensor.sense(game, &position);
+        match (&network.body, input_features.family().unwrap().shape) {
+            (Body::Layers(layers), NetworkShape::Layers { rows, .. }) => {
+                let inputs = input_features.layer_inputs(game, &position);
                 assert_eq!(inputs.offered(), rows);
                 assert_eq!(layers.infer(&inputs), layers.infer_plainly(&inputs));
             }
-            (Body::Patterns(_), Shape::Patterns { pages }) => {
-                sensor.patterns(&position, |page, _| assert!(page < pages));
+            (Body::Patterns(_), NetworkShape::Patterns { pages }) => {
+                input_features.patterns(&position, |page, _| assert!(page < pages));
             }
             _ => panic!("{} has the wrong kind of network", game.spec()),
         }
@@ -89,9 +89,9 @@ fn both_tiers_agree_on_any_weights_of_any_width() {
 #[test]
 fn all_images_of_a_konane_position_get_one_estimate() {
     for game in [size(8, 8), size(6, 6)].map(Konane::<u64>::new) {
-        let sensor = <FromPapers as Features<Konane<u64>>>::Sensor::new(&game);
-        let network = sensor.family().unwrap().network().unwrap();
-        let estimate = |position| network.estimate(&sensor, &game, &position);
+        let input_features = <FromPapers as Features<Konane<u64>>>::Inputs::new(&game);
+        let network = input_features.family().unwrap().network().unwrap();
+        let estimate = |position| network.estimate(&input_features, &game, &position);
         for position @ Position { stones, mover } in unfinished_positions(&game) {
             for turn in Symmetry::all(game.size()) {
                 let mover = if turn.swaps_sides() { !mover } else { mover };

@@ -3,8 +3,8 @@
 use std::array::from_fn;
 
 use super::learner::{Learner, scaled};
-use crate::agent::practice::{Example, Sight, expectation};
-use crate::base::cpu::{self, Job, Tier};
+use crate::agent::self_play::{Sample, SampleInputs, expectation};
+use crate::base::cpu::{self, Tier, TieredJob};
 use crate::base::random::Random;
 use crate::eval::network::layers::{
     BLOCK, Block, Head, Inputs, Layers, MOST_BLOCKS, OUTPUT_SHIFT, PHASES, ROW_ONE, UNITS,
@@ -59,7 +59,7 @@ impl Learner for LayerLearner {
         Box::new(self.state.iter_mut().flatten())
     }
 
-    fn study(&mut self, examples: &[Example], rate: f32) -> f64 {
+    fn study(&mut self, examples: &[Sample], rate: f32) -> f64 {
         cpu::dispatch(Study { learner: self, examples, rate })
     }
 
@@ -158,11 +158,11 @@ impl LayerLearner {
 
 struct Study<'a> {
     learner: &'a mut LayerLearner,
-    examples: &'a [Example],
+    examples: &'a [Sample],
     rate: f32,
 }
 
-impl Job for Study<'_> {
+impl TieredJob for Study<'_> {
     type Output = f64;
 
     fn run<T: Tier>(self, tier: T) -> f64 {
@@ -172,8 +172,8 @@ impl Job for Study<'_> {
             #[inline(always)]
             || {
                 for batch in examples.chunks(BATCH) {
-                    for Example { sight, worth } in batch {
-                        let Sight::Inputs(inputs) = sight else { continue };
+                    for Sample { inputs, worth } in batch {
+                        let SampleInputs::Inputs(inputs) = inputs else { continue };
                         let error = learner.blame(inputs, *worth, &mut gradient);
                         squares += f64::from(error * error);
                     }

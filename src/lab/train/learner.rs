@@ -4,24 +4,24 @@
 
 use super::layers::LayerLearner;
 use super::patterns::PatternLearner;
-use crate::agent::practice::Example;
+use crate::agent::self_play::Sample;
 use crate::base::random::Random;
-use crate::eval::network::{Body, Shape};
+use crate::eval::network::{Body, NetworkShape};
 
 pub(super) trait Learner: Send {
     /// All that it has learnt.
     fn numbers(&mut self) -> Box<dyn Iterator<Item = &mut f32> + '_>;
 
     /// Goes through the examples once. Returns the sum of the squared errors in their worth.
-    fn study(&mut self, examples: &[Example], rate: f32) -> f64;
+    fn study(&mut self, examples: &[Sample], rate: f32) -> f64;
 
     fn body(&self) -> Body;
 }
 
-pub(super) fn untaught(shape: Shape, random: &mut Random) -> Box<dyn Learner> {
+pub(super) fn untaught(shape: NetworkShape, random: &mut Random) -> Box<dyn Learner> {
     match shape {
-        Shape::Layers { rows, blocks } => Box::new(LayerLearner::new(rows, blocks, random)),
-        Shape::Patterns { pages } => Box::new(PatternLearner::new(pages)),
+        NetworkShape::Layers { rows, blocks } => Box::new(LayerLearner::new(rows, blocks, random)),
+        NetworkShape::Patterns { pages } => Box::new(PatternLearner::new(pages)),
     }
 }
 

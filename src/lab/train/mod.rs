@@ -16,7 +16,7 @@ use self::checkpoint::Checkpoint;
 use self::learner::Learner;
 use super::{Setback, beside, make_way, save};
 use crate::agent::Settings;
-use crate::agent::practice::{Drill, Example};
+use crate::agent::self_play::{Sample, SelfPlay};
 use crate::base::random::{Random, Seed};
 use crate::base::text::quote_path;
 use crate::catalog::Entry;
@@ -116,7 +116,7 @@ impl Training {
     }
 
     /// There are no games after the last round.
-    fn play(&self, round: u32, player: &Network, tables: &Path) -> Result<Vec<Example>, Setback> {
+    fn play(&self, round: u32, player: &Network, tables: &Path) -> Result<Vec<Sample>, Setback> {
         let settings = Settings {
             eval: EvalChoice::named("", EvalKind::Network(Some(Arc::new(player.clone())))),
             tables: Some(tables.into()),
@@ -127,8 +127,8 @@ impl Training {
         let nodes = self.nodes * u64::from(round + 1) / u64::from(self.rounds);
         let part = |part: usize| {
             let seed = self.seed.derive(round.into()).derive(part as u64);
-            let drill = Drill { examples: self.examples.div_ceil(PARTS), nodes, seed };
-            self.games[part % self.games.len()].practise(&settings, drill)
+            let plan = SelfPlay { examples: self.examples.div_ceil(PARTS), nodes, seed };
+            self.games[part % self.games.len()].self_play(&settings, plan)
         };
         let parts = if round < self.rounds { PARTS } else { 0 };
         let played: Result<Vec<_>, _> = (0..parts).into_par_iter().map(part).collect();
@@ -140,7 +140,7 @@ impl Training {
     }
 
     /// Returns the mean error on the first pass, when the examples are still new.
-    fn learn(&self, round: u32, learner: &mut dyn Learner, examples: &mut [Example]) -> f64 {
+    fn learn(&self, round: u32, learner: &mut dyn Learner, examples: &mut [Sample]) -> f64 {
         let rate = RATES[0] + (RATES[1] - RATES[0]) * (round as f32 / self.rounds as f32);
         let mut random = Random::new(self.seed.derive(round.into()));
         let errors = [(); PASSES].map(|()| {

@@ -5,7 +5,7 @@
 //! Stochastic Optimization").
 
 use super::learner::{Learner, scaled};
-use crate::agent::practice::{Example, Sight, expectation};
+use crate::agent::self_play::{Sample, SampleInputs, expectation};
 use crate::eval::network::{Body, CP_PER_LOGIT, ENTRY_SHIFT, PAGE};
 
 /// The rate of learning, as a multiple of the one for layers.
@@ -28,13 +28,13 @@ impl Learner for PatternLearner {
         Box::new(self.0.as_flattened_mut().iter_mut())
     }
 
-    fn study(&mut self, examples: &[Example], rate: f32) -> f64 {
+    fn study(&mut self, examples: &[Sample], rate: f32) -> f64 {
         for [_, errors] in &mut self.0 {
             *errors = LEAST_ERRORS + MEMORY * (*errors - LEAST_ERRORS);
         }
         let mut squares = 0.0;
-        for Example { sight, worth } in examples {
-            let Sight::Entries(entries) = sight else { continue };
+        for Sample { inputs, worth } in examples {
+            let SampleInputs::Entries(entries) = inputs else { continue };
             let error = expectation(entries.iter().map(|&at| self.0[at as usize][0]).sum()) - worth;
             for &at in entries {
                 let [logits, errors] = &mut self.0[at as usize];

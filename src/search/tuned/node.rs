@@ -4,13 +4,13 @@
 //! whether the value reaches `beta`, and nearly all nodes are of this kind. A node glances at a move
 //! before it searches it, so no node is entered whose game is over.
 
-use super::glance::Glance;
 use super::ordering::Cursor;
 use super::selection::{is_convincing, reduction};
-use super::table::{Address, Bound, Entry, Found};
-use super::worker::{Horizon, Worker};
+use super::static_eval::StaticEval;
+use super::table::{Address, Bound, TableEntry, TableHit};
+use super::worker::{Horizon, SearchThread};
 use crate::base::cpu::Tier;
-use crate::eval::Judge;
+use crate::eval::Evaluator;
 use crate::search::{SearchHints, StaticResult, Value};
 
 /// Weighs a move's estimate against its promise and its merit.
@@ -18,13 +18,13 @@ const RANK_PER_CP: i32 = 8;
 
 /// Where a node stands in the tree.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(super) struct NodeDepth {
     /// The plies that are left to search.
     pub(super) depth: u32,
     pub(super) ply: u32,
 }
 
-impl Place {
+impl NodeDepth {
     #[inline(always)]
     fn below(self, plies: u32) -> Self {
         Self { depth: self.depth.saturating_sub(plies), ply: self.ply + 1 }
@@ -33,32 +33,32 @@ impl Place {
 
 /// A move, and how many its node has tried before it.
 #[derive(Clone, Copy)]
-pub(super) struct Try<M> {
+pub(super) struct MoveAttempt<M> {
     pub(super) legal: M,
-    pub(super) glance: Glance,
+    pub(super) static_eval: StaticEval,
     pub(super) number: u32,
 }
 
-impl<G: SearchHints, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
+impl<G: SearchHints, E: Evaluator<G>, T: Tier> SearchThread<'_, G, E, T> {
     /// Scores a move at a principal node. Any move but the first is expected to fail, so a scout
     /// tries it before it gets the whole window.
-    pub(super) fn principal_move(
+    pub(super) fn pv_move(
         &mut self,
         position: &G::Position,
-        tried: Try<G::Move>,
-        place: Place,
+        tried: MoveAttempt<G::Move>,
+        at: NodeDepth,
         alpha: Value,
         beta: Value,
     ) -> Value {
-        self.lines[place.ply as usize + 1].clear();
-        self.seldepth = self.seldepth.max(place.ply + 1);
+        self.lines[at.ply as usize + 1].clear();
+        self.seldepth = self.seldepth.max(at.ply + 1);
         // A result that is foreseen is searched all the same, for the line to it.
-        let is_shown = tried.glance.value.distance().is_some_and(|plies| plies > place.ply + 1);
-        if place.depth <= 1 || (tried.glance.is_final && !is_shown) {
-            return tried.glance.value;
+        let is_shown = tried.static_eval.value.distance().is_some_and(|plies| plies > at.ply + 1);
+        if at.depth <= 1 || (tried.static_eval.is_final && !is_shown) {
+            return tried.static_eval.value;
         }
         if tried.number > 0 {
-            let value = self.scout_move(position, tried, place, alpha.next_up());
+            let value = self.null_window_move(position, tried, at, alpha.next_up());
             if value <= alpha || self.aborted {
                 return value;
             }
@@ -67,80 +67,80 @@ impl<G: SearchHints, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
         let (alpha, beta) = if again { (alpha, beta) } else { (-beta, -alpha) };
         let value = self.tier.run(
             #[inline(always)]
-            || self.principal(&child, place.below(1), alpha, beta),
+            || self.pv_node(&child, at.below(1), alpha, beta),
         );
         if again { value } else { -value }
     }
 
     /// A move that looks too poor is searched less deep, and again in full if that surprises.
     #[inline(always)]
-    pub(super) fn scout_move(
+    pub(super) fn null_window_move(
         &mut self,
         position: &G::Position,
-        tried: Try<G::Move>,
-        place: Place,
+        tried: MoveAttempt<G::Move>,
+        at: NodeDepth,
         beta: Value,
     ) -> Value {
-        let Glance { value: seen, is_final, .. } = tried.glance;
-        if is_final || place.depth <= 1 {
+        let StaticEval { value: seen, is_final, .. } = tried.static_eval;
+        if is_final || at.depth <= 1 {
             return seen;
         }
-        let Place { depth, ply } = place;
+        let NodeDepth { depth, ply } = at;
         let may_reduce = self.is_selective() && tried.number > 0;
         let saved = if may_reduce { reduction(seen, beta, depth, ply) } else { 0 };
         if saved + 1 >= depth {
             return seen;
         }
         let (child, again) = self.make(position, tried.legal);
-        let team = self.team;
-        let is_shared = tried.number > 0 && depth - saved >= team.least_shared_depth;
-        let _claim = is_shared.then(|| team.busy.claim(self.game.key(&child)));
-        let value = self.scout_child(&child, again, place.below(1 + saved), beta);
+        let shared = self.shared;
+        let is_shared = tried.number > 0 && depth - saved >= shared.least_shared_depth;
+        let _claim = is_shared.then(|| shared.busy.claim(self.game.key(&child)));
+        let value = self.null_window_child(&child, again, at.below(1 + saved), beta);
         if saved == 0 || value < beta || value.verdict().is_some() || self.aborted {
             return value;
         }
-        self.scout_child(&child, again, place.below(1), beta)
+        self.null_window_child(&child, again, at.below(1), beta)
     }
 
     #[inline(always)]
-    fn scout_child(
+    fn null_window_child(
         &mut self,
         child: &G::Position,
         again: bool,
-        place: Place,
+        at: NodeDepth,
         beta: Value,
     ) -> Value {
         let beta = if again { beta } else { -beta.next_down() };
         let value = self.tier.run(
             #[inline(always)]
-            || self.scout(child, place, beta),
+            || self.non_pv_node(child, at, beta),
         );
         if again { value } else { -value }
     }
 
     #[inline(always)]
-    fn principal(
+    fn pv_node(
         &mut self,
         position: &G::Position,
-        place: Place,
+        at: NodeDepth,
         mut alpha: Value,
         beta: Value,
     ) -> Value {
-        debug_assert!(alpha < beta && place.depth > 0);
+        debug_assert!(alpha < beta && at.depth > 0);
         if self.must_stop() {
             return Value::DRAW;
         }
         // The table only orders moves here, so that the line is never cut short.
-        let (address, Place { depth, ply }) = (self.address(position), place);
-        let hint = self.team.table.probe(address, ply).hint;
+        let (address, NodeDepth { depth, ply }) = (self.address(position), at);
+        let tt_move = self.shared.table.probe(address, ply).tt_move;
         self.enter(position);
-        let mut moves = self.list_moves(position, place, true, None);
-        self.moves.promote(&moves, hint);
-        let (mut best, mut bound, mut best_code) = (-Value::INFINITE, Bound::Upper, hint);
+        let mut moves = self.list_moves(position, at, true, None);
+        self.moves.promote(&moves, tt_move);
+        let (mut best, mut bound, mut best_code) = (-Value::INFINITE, Bound::Upper, tt_move);
         let mut number = 0;
-        while let Some(tried) = self.next_move(position, &mut moves, place, number) {
+        while let Some(tried) = self.next_move(position, &mut moves, at, number) {
             number += 1;
-            let value = self.principal_move(position, tried, place, alpha, beta);
+            let value = self.pv_move(position, tried, at, alpha, beta);
             if self.aborted {
                 break;
             }
@@ -161,48 +161,53 @@ impl<G: SearchHints, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
             }
         }
         self.moves.close(moves);
-        self.leave(Some(address), Entry { value: best, bound, depth }, best_code, ply)
+        self.leave(Some(address), TableEntry { value: best, bound, depth }, best_code, ply)
     }
 
     #[inline(always)]
-    fn scout(&mut self, position: &G::Position, place: Place, beta: Value) -> Value {
-        let Place { depth, ply } = place;
+    fn non_pv_node(&mut self, position: &G::Position, at: NodeDepth, beta: Value) -> Value {
+        let NodeDepth { depth, ply } = at;
         if let Some(value) = self.bound(position, ply, beta) {
             return value;
         }
         let address = (depth >= G::TABLE_DEPTH).then(|| self.address(position));
         let found = address.map_or(
-            Found::default(),
+            TableHit::default(),
             #[inline(always)]
-            |address| self.team.table.probe(address, ply),
+            |address| self.shared.table.probe(address, ply),
         );
-        if let Some(value) = self.recall(&found, depth, beta) {
+        if let Some(value) = self.table_cutoff(&found, depth, beta) {
             return value;
         }
         self.enter(position);
 
         // A remembered move usually cuts, and then the others need not be listed. Farther from the
         // horizon only the table is trusted to remember.
-        let hint = found.hint.or((depth <= 1).then_some(self.experience.killer(ply)));
-        let hinted = hint.and_then(
+        let tt_move = found.tt_move.or((depth <= 1).then_some(self.move_history.killer(ply)));
+        let first_move = tt_move.and_then(
             #[inline(always)]
             |code| self.game.decode(position, code),
         );
-        let (mut best, mut last) = (-Value::INFINITE, hinted);
-        if let Some(legal) = hinted {
-            let glance = self.glance_at(position, legal, ply);
-            best = self.scout_move(position, Try { legal, glance, number: 0 }, place, beta);
+        let (mut best, mut last) = (-Value::INFINITE, first_move);
+        if let Some(legal) = first_move {
+            let static_eval = self.evaluate_move(position, legal, ply);
+            best = self.null_window_move(
+                position,
+                MoveAttempt { legal, static_eval, number: 0 },
+                at,
+                beta,
+            );
         }
         if best < beta && !self.aborted {
-            let mut moves = self.list_moves(position, place, depth > 1, hinted);
-            let mut number = u32::from(hinted.is_some());
-            while let Some(tried) = self.next_move(position, &mut moves, place, number) {
+            let mut moves = self.list_moves(position, at, depth > 1, first_move);
+            let mut number = u32::from(first_move.is_some());
+            while let Some(tried) = self.next_move(position, &mut moves, at, number) {
                 number += 1;
-                best = best.max(self.scout_move(position, tried, place, beta));
+                best = best.max(self.null_window_move(position, tried, at, beta));
                 if best >= beta || self.aborted {
                     last = Some(tried.legal);
                     let side = self.game.side_to_move(position);
-                    self.moves.learn(&moves, side, self.experience, depth, ply);
+                    self.moves.learn(&moves, side, self.move_history, depth, ply);
                     break;
                 }
             }
@@ -213,15 +218,15 @@ impl<G: SearchHints, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
             Some(cut_by) if best >= beta => {
                 (Bound::Lower, Some(self.game.move_code(position, cut_by)))
             }
-            _ => (Bound::Upper, found.hint),
+            _ => (Bound::Upper, found.tt_move),
         };
-        self.leave(address, Entry { value: best, bound, depth }, code, ply)
+        self.leave(address, TableEntry { value: best, bound, depth }, code, ply)
     }
 
     /// A value from the table that answers a scout. A proof holds only after the same history, since
     /// a repetition can win or lose a game.
     #[inline(always)]
-    fn recall(&self, found: &Found, depth: u32, beta: Value) -> Option<Value> {
+    fn table_cutoff(&self, found: &TableHit, depth: u32, beta: Value) -> Option<Value> {
         let entry = found.entry?;
         let is_estimate = entry.value.verdict().is_none() && entry.value != Value::DRAW;
         let answers = if self.is_selective() && is_estimate {
@@ -266,8 +271,8 @@ impl<G: SearchHints, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
     fn list_moves(
         &mut self,
         position: &G::Position,
-        place: Place,
-        by_glance: bool,
+        at: NodeDepth,
+        by_static_eval: bool,
         tried: Option<G::Move>,
     ) -> Cursor {
         let (cursor, game) = (self.moves.open(), self.game.clone());
@@ -275,17 +280,21 @@ impl<G: SearchHints, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
         for legal in game.candidates(position) {
             if Some(legal) != tried {
                 // Waiting for the table's memory is the largest cost of a node that looks there.
-                if place.depth > G::TABLE_DEPTH {
-                    self.team.table.prefetch(game.key(&game.play(position, legal)));
+                if at.depth > G::TABLE_DEPTH {
+                    self.shared.table.prefetch(game.key(&game.play(position, legal)));
                 }
                 let code = game.move_code(position, legal);
-                let glance =
-                    if by_glance { Some(self.glance_at(position, legal, place.ply)) } else { None };
-                let estimate = glance.map_or(0, |glance| glance.estimate.above(Value::DRAW));
+                let static_eval = if by_static_eval {
+                    Some(self.evaluate_move(position, legal, at.ply))
+                } else {
+                    None
+                };
+                let estimate =
+                    static_eval.map_or(0, |static_eval| static_eval.estimate.above(Value::DRAW));
                 let rank = RANK_PER_CP * estimate
                     + game.move_order_score(position, legal)
-                    + self.experience.merit(side, code);
-                self.moves.push(legal, code, rank, glance);
+                    + self.move_history.history(side, code);
+                self.moves.push(legal, code, rank, static_eval);
             }
         }
         cursor
@@ -296,19 +305,19 @@ impl<G: SearchHints, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
         &mut self,
         position: &G::Position,
         moves: &mut Cursor,
-        Place { depth, ply }: Place,
+        NodeDepth { depth, ply }: NodeDepth,
         number: u32,
-    ) -> Option<Try<G::Move>> {
-        let (legal, glance) = if number > 0 && depth >= self.team.least_shared_depth {
+    ) -> Option<MoveAttempt<G::Move>> {
+        let (legal, static_eval) = if number > 0 && depth >= self.shared.least_shared_depth {
             self.next_free_move(position, moves)?
         } else {
             self.moves.next(moves)?
         };
-        let glance = match glance {
-            Some(glance) => glance,
-            None => self.glance_at(position, legal, ply),
+        let static_eval = match static_eval {
+            Some(static_eval) => static_eval,
+            None => self.evaluate_move(position, legal, ply),
         };
-        Some(Try { legal, glance, number })
+        Some(MoveAttempt { legal, static_eval, number })
     }
 
     /// Leaves for last the moves that other threads are busy with.
@@ -317,12 +326,12 @@ impl<G: SearchHints, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
         &mut self,
         position: &G::Position,
         moves: &mut Cursor,
-    ) -> Option<(G::Move, Option<Glance>)> {
+    ) -> Option<(G::Move, Option<StaticEval>)> {
         loop {
-            let (legal, glance) = self.moves.next(moves)?;
+            let (legal, static_eval) = self.moves.next(moves)?;
             let key = self.game.key(&self.game.play(position, legal));
-            if !(self.team.busy.is_claimed(key) && self.moves.put_off(moves)) {
-                return Some((legal, glance));
+            if !(self.shared.busy.is_claimed(key) && self.moves.defer(moves)) {
+                return Some((legal, static_eval));
             }
         }
     }
@@ -338,7 +347,7 @@ impl<G: SearchHints, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
     fn leave(
         &mut self,
         address: Option<Address>,
-        result: Entry,
+        result: TableEntry,
         best_code: Option<u16>,
         ply: u32,
     ) -> Value {
@@ -346,7 +355,7 @@ impl<G: SearchHints, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
         if let Some(address) = address
             && !self.aborted
         {
-            self.team.table.store(address, result, best_code, ply);
+            self.shared.table.store(address, result, best_code, ply);
         }
         result.value
     }

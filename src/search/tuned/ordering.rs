@@ -1,29 +1,29 @@
 //! The order in which a node tries its moves.
 
-use super::glance::Glance;
+use super::static_eval::StaticEval;
 use crate::game::Side;
 
-const MOST_MERIT: i32 = 1 << 14;
+const MAX_HISTORY: i32 = 1 << 14;
 /// Brings merit down to the scale of a move's promise.
-const MERIT_SHIFT: u32 = 4;
+const HISTORY_SHIFT: u32 = 4;
 /// What a move that is put off loses in rank. No other move ranks half as low.
 const DELAY: i32 = 1 << 30;
 
 /// What one thread has learnt about moves, by their codes.
-pub(super) struct Experience {
+pub(super) struct MoveHistory {
     /// For each side: rises when a move cuts, and falls when it was tried in vain.
-    merit: [Vec<i16>; 2],
+    history: [Vec<i16>; 2],
     /// The last move that cut at each ply.
     killers: [u16; 256],
 }
 
-impl Experience {
+impl MoveHistory {
     pub(super) fn new(move_codes: usize) -> Self {
-        Self { merit: [vec![0; move_codes], vec![0; move_codes]], killers: [0; 256] }
+        Self { history: [vec![0; move_codes], vec![0; move_codes]], killers: [0; 256] }
     }
 
     pub(super) fn forget(&mut self) {
-        *self = Self::new(self.merit[0].len());
+        *self = Self::new(self.history[0].len());
     }
 
     #[inline(always)]
@@ -37,30 +37,32 @@ impl Experience {
     }
 
     #[inline(always)]
-    pub(super) fn merit(&self, side: Side, code: u16) -> i32 {
-        self.merit[side].get(usize::from(code)).map_or(0, |&merit| i32::from(merit) >> MERIT_SHIFT)
+    pub(super) fn history(&self, side: Side, code: u16) -> i32 {
+        self.history[side]
+            .get(usize::from(code))
+            .map_or(0, |&history| i32::from(history) >> HISTORY_SHIFT)
     }
 
     /// The nearer merit is to its bound, the less it moves toward it.
     #[inline(always)]
     fn reward(&mut self, side: Side, code: u16, bonus: i32) {
-        if let Some(merit) = self.merit[side].get_mut(usize::from(code)) {
-            *merit += (bonus - i32::from(*merit) * bonus.abs() / MOST_MERIT) as i16;
-            debug_assert!(i32::from(*merit).abs() <= MOST_MERIT);
+        if let Some(history) = self.history[side].get_mut(usize::from(code)) {
+            *history += (bonus - i32::from(*history) * bonus.abs() / MAX_HISTORY) as i16;
+            debug_assert!(i32::from(*history).abs() <= MAX_HISTORY);
         }
     }
 }
 
 #[derive(Clone, Copy)]
-struct Ranked<M> {
+struct ScoredMove<M> {
     rank: i32,
     code: u16,
     legal: M,
-    glance: Option<Glance>,
+    static_eval: Option<StaticEval>,
 }
 
 /// The move lists of all nodes on the current path, end to end, so that no node allocates.
-pub(super) struct MoveStack<M>(Vec<Ranked<M>>);
+pub(super) struct MoveStack<M>(Vec<ScoredMove<M>>);
 
 /// One node's list on the stack.
 pub(super) struct Cursor {
@@ -80,22 +82,22 @@ impl<M: Copy> MoveStack<M> {
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, legal: M, code: u16, rank: i32, glance: Option<Glance>) {
-        self.0.push(Ranked { rank, code, legal, glance });
+    pub(super) fn push(&mut self, legal: M, code: u16, rank: i32, static_eval: Option<StaticEval>) {
+        self.0.push(ScoredMove { rank, code, legal, static_eval });
     }
 
     /// Puts the move with this code first.
     pub(super) fn promote(&mut self, cursor: &Cursor, code: Option<u16>) {
-        if let Some(hinted) =
+        if let Some(first_move) =
             self.0[cursor.next..].iter_mut().find(|ranked| Some(ranked.code) == code)
         {
-            hinted.rank = i32::MAX;
+            first_move.rank = i32::MAX;
         }
     }
 
     /// The best move not yet tried. Most nodes stop after one, so sorting would be wasted.
     #[inline(always)]
-    pub(super) fn next(&mut self, cursor: &mut Cursor) -> Option<(M, Option<Glance>)> {
+    pub(super) fn next(&mut self, cursor: &mut Cursor) -> Option<(M, Option<StaticEval>)> {
         let untried = &mut self.0[cursor.next..];
         let (mut best, mut highest) = (0, untried.first()?.rank);
         for (at, ranked) in untried.iter().enumerate().skip(1) {
@@ -104,11 +106,11 @@ impl<M: Copy> MoveStack<M> {
         }
         untried.swap(0, best);
         cursor.next += 1;
-        Some((untried[0].legal, untried[0].glance))
+        Some((untried[0].legal, untried[0].static_eval))
     }
 
     /// Moves the last move behind all that are untried, unless it has been there.
-    pub(super) fn put_off(&mut self, cursor: &mut Cursor) -> bool {
+    pub(super) fn defer(&mut self, cursor: &mut Cursor) -> bool {
         let last = &mut self.0[cursor.next - 1];
         let is_first_time = last.rank > -DELAY / 2;
         if is_first_time {
@@ -124,16 +126,16 @@ impl<M: Copy> MoveStack<M> {
         &self,
         cursor: &Cursor,
         side: Side,
-        experience: &mut Experience,
+        move_history: &mut MoveHistory,
         depth: u32,
         ply: u32,
     ) {
         let bonus = (8 * depth * depth).min(2048) as i32;
         if let Some((cut, failed)) = self.0[cursor.start..cursor.next].split_last() {
-            experience.set_killer(ply, cut.code);
-            experience.reward(side, cut.code, bonus);
+            move_history.set_killer(ply, cut.code);
+            move_history.reward(side, cut.code, bonus);
             for ranked in failed {
-                experience.reward(side, ranked.code, -bonus);
+                move_history.reward(side, ranked.code, -bonus);
             }
         }
     }

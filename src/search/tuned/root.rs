@@ -1,17 +1,17 @@
 //! The top of the tree: deepening, several best lines, and the proof of a draw.
 
-use super::glance::Glance;
-use super::node::{Place, Try};
-use super::worker::{Horizon, Worker};
+use super::node::{MoveAttempt, NodeDepth};
+use super::static_eval::StaticEval;
+use super::worker::{Horizon, SearchThread};
 use crate::base::cpu::Tier;
-use crate::eval::Judge;
+use crate::eval::Evaluator;
 use crate::protocol::{Counters, MOST_PLIES, Verdict};
-use crate::search::{Decision, Listener, SearchHints, Value, Variation};
+use crate::search::{BestLine, LineCallback, ScoredLine, SearchHints, Value};
 
 /// An aspiration window reaches so many cp either way at first, and at last before it is opened.
-const FIRST_REACH: i32 = 60;
-const LAST_REACH: i32 = 1000;
-const LEAST_DEPTH_TO_ASPIRE: u32 = 4;
+const FIRST_WINDOW: i32 = 60;
+const WIDEST_WINDOW: i32 = 1000;
+const MIN_ASPIRATION_DEPTH: u32 = 4;
 /// A selective search gives one node in so many to proofs of a draw, which leave nothing out.
 const DRAW_PROOF_SHARE: u64 = 4;
 /// They get these too, which is enough near the end of a game.
@@ -21,14 +21,14 @@ const FREE_NODES: u64 = 2000;
 struct RootMove<M> {
     first: M,
     rest: Vec<M>,
-    glance: Glance,
+    static_eval: StaticEval,
     value: Value,
     drawn: bool,
 }
 
 impl<M: Copy> RootMove<M> {
-    fn unsearched(first: M, glance: Glance) -> Self {
-        Self { first, rest: Vec::new(), glance, value: glance.value, drawn: false }
+    fn unsearched(first: M, static_eval: StaticEval) -> Self {
+        Self { first, rest: Vec::new(), static_eval, value: static_eval.value, drawn: false }
     }
 
     fn line(&self) -> Vec<M> {
@@ -42,7 +42,7 @@ impl<M: Copy> RootMove<M> {
 }
 
 /// What the search of a root move has found. All but the first are from one that was aborted.
-enum Finding {
+enum RootResult {
     Value(Value),
     AtLeast(Value),
     /// It loses, and is worth no more than this.
@@ -54,16 +54,19 @@ fn is_lost(value: Value) -> bool {
     value.verdict() == Some(Verdict::Loss)
 }
 
-impl<G: SearchHints, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
+impl<G: SearchHints, E: Evaluator<G>, T: Tier> SearchThread<'_, G, E, T> {
     /// Deepens until a limit is hit or the best lines are settled.
-    pub(super) fn lead(mut self, listener: Listener<G::Move>) -> Decision<G::Move> {
+    pub(super) fn iterative_deepening(
+        mut self,
+        listener: LineCallback<G::Move>,
+    ) -> BestLine<G::Move> {
         let mut moves = self.root_moves();
-        let lines = self.team.task.lines.clamp(1, moves.len());
+        let lines = self.shared.task.lines.clamp(1, moves.len());
         let mut spent_on_draws = 0;
-        for depth in 1..=self.team.watch.depth() {
+        for depth in 1..=self.shared.time.depth() {
             let favourite = moves[0].first;
             for rank in 0..lines {
-                self.find_best(&mut moves[rank..], depth);
+                self.search_root(&mut moves[rank..], depth);
                 // An estimate is never exactly a draw, so this value comes from a drawn game.
                 if moves[rank].value == Value::DRAW && !self.aborted {
                     self.try_to_prove_draw(&mut moves[rank..], depth, &mut spent_on_draws);
@@ -75,21 +78,21 @@ impl<G: SearchHints, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
             let news = if self.aborted { usize::from(moves[0].first != favourite) } else { lines };
             let found: Vec<_> =
                 moves[..news].iter().map(|best| self.variation(best, depth)).collect();
-            let nodes = self.team_nodes();
+            let nodes = self.total_nodes();
             listener(&found, nodes);
             let settled = moves[..lines].iter().all(|best| best.is_settled(depth));
-            if self.aborted || settled || !self.team.watch.may_deepen(nodes) {
+            if self.aborted || settled || !self.shared.time.may_deepen(nodes) {
                 break;
             }
         }
-        Decision { line: moves[0].line(), counters: self.counters }
+        BestLine { line: moves[0].line(), counters: self.counters }
     }
 
     /// Searches the same position only to fill the table. Every other helper runs a ply ahead.
     pub(super) fn help(mut self, number: u32) -> Counters {
         let mut moves = self.root_moves();
         for depth in 1 + number % 2..=MOST_PLIES {
-            self.find_best(&mut moves, depth);
+            self.search_root(&mut moves, depth);
             if self.aborted || moves[0].is_settled(depth) {
                 break;
             }
@@ -98,16 +101,16 @@ impl<G: SearchHints, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
     }
 
     fn root_moves(&mut self) -> Vec<RootMove<G::Move>> {
-        let (task, root) = (self.team.task, self.team.task.state.position());
+        let (task, root) = (self.shared.task, self.shared.task.state.position());
         let unsearched =
-            |&first: &G::Move| RootMove::unsearched(first, self.glance_at(root, first, 0));
+            |&first: &G::Move| RootMove::unsearched(first, self.evaluate_move(root, first, 0));
         let mut moves = Vec::from_iter(task.choices.iter().map(unsearched));
         // Of moves that are worth the same the first is played, and only this one makes progress.
-        let progress = self.team.endgames.and_then(|tables| tables.probe(root)?.progress);
+        let progress = self.shared.endgames.and_then(|tables| tables.probe(root)?.progress);
         moves.sort_by_key(|it| {
             (
                 Some(it.first) != progress,
-                -it.glance.estimate,
+                -it.static_eval.estimate,
                 -self.game.move_order_score(root, it.first),
             )
         });
@@ -115,25 +118,27 @@ impl<G: SearchHints, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
     }
 
     /// Brings the best move to the front. If the search is aborted, that is the best so far.
-    fn find_best(&mut self, moves: &mut [RootMove<G::Move>], depth: u32) {
-        self.counters.expand(self.game.move_count(self.team.task.state.position()));
+    fn search_root(&mut self, moves: &mut [RootMove<G::Move>], depth: u32) {
+        self.counters.expand(self.game.move_count(self.shared.task.state.position()));
         let (expected, mut alpha) = (moves[0].value, -Value::INFINITE);
         for at in 0..moves.len() {
-            let RootMove { first: legal, glance, .. } = moves[at];
-            let tried = Try { legal, glance, number: at as u32 };
-            let value = match self.aspire(tried, depth, alpha, expected) {
-                Finding::Value(value) => value,
-                Finding::Lost(value) if at == 0 => value,
+            let RootMove { first: legal, static_eval, .. } = moves[at];
+            let tried = MoveAttempt { legal, static_eval, number: at as u32 };
+            let value = match self.aspiration_search(tried, depth, alpha, expected) {
+                RootResult::Value(value) => value,
+                RootResult::Lost(value) if at == 0 => value,
                 unfinished => {
                     // Any move is better than those that have just been refuted.
-                    let escapes =
-                        at > 0 && is_lost(alpha) && !is_lost(expected) && !is_lost(glance.value);
+                    let escapes = at > 0
+                        && is_lost(alpha)
+                        && !is_lost(expected)
+                        && !is_lost(static_eval.value);
                     let value = match unfinished {
-                        Finding::AtLeast(value) if at > 0 && value > alpha => value,
-                        Finding::Nothing if escapes => glance.value,
+                        RootResult::AtLeast(value) if at > 0 && value > alpha => value,
+                        RootResult::Nothing if escapes => static_eval.value,
                         _ => return,
                     };
-                    moves[at] = RootMove { value, ..RootMove::unsearched(legal, glance) };
+                    moves[at] = RootMove { value, ..RootMove::unsearched(legal, static_eval) };
                     return moves[..=at].rotate_right(1);
                 }
             };
@@ -147,38 +152,38 @@ impl<G: SearchHints, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
     }
 
     /// The value of a root move, if it is above `alpha`. It looks near the `expected` one first.
-    fn aspire(
+    fn aspiration_search(
         &mut self,
-        tried: Try<G::Move>,
+        tried: MoveAttempt<G::Move>,
         depth: u32,
         alpha: Value,
         expected: Value,
-    ) -> Finding {
-        let (root, place) = (self.team.task.state.position(), Place { depth, ply: 0 });
-        let (mut low, mut high, mut reach) = (alpha, Value::INFINITE, FIRST_REACH);
+    ) -> RootResult {
+        let (root, at) = (self.shared.task.state.position(), NodeDepth { depth, ply: 0 });
+        let (mut low, mut high, mut reach) = (alpha, Value::INFINITE, FIRST_WINDOW);
         let away = |from: Value, cp: i32| match from.verdict() {
-            None if cp.abs() <= LAST_REACH => Value::estimate(from.above(Value::DRAW) + cp),
+            None if cp.abs() <= WIDEST_WINDOW => Value::estimate(from.above(Value::DRAW) + cp),
             _ if cp < 0 => -Value::INFINITE,
             _ => Value::INFINITE,
         };
-        if depth >= LEAST_DEPTH_TO_ASPIRE && self.is_selective() {
+        if depth >= MIN_ASPIRATION_DEPTH && self.is_selective() {
             low = if tried.number == 0 { away(expected, -reach) } else { alpha };
             high = away(expected.max(alpha), reach);
             high = if high > low { high } else { Value::INFINITE };
         }
-        let mut so_far = Finding::Nothing;
+        let mut so_far = RootResult::Nothing;
         loop {
-            let value = self.principal_move(root, tried, place, low, high);
+            let value = self.pv_move(root, tried, at, low, high);
             reach = reach.saturating_mul(3);
             if self.aborted {
                 return so_far;
             } else if value >= high {
-                (so_far, high) = (Finding::AtLeast(value), away(value, reach));
+                (so_far, high) = (RootResult::AtLeast(value), away(value, reach));
             } else if value <= low && low > alpha {
-                so_far = if is_lost(value) { Finding::Lost(value) } else { Finding::Nothing };
+                so_far = if is_lost(value) { RootResult::Lost(value) } else { RootResult::Nothing };
                 low = away(value, -reach).max(alpha);
             } else {
-                return Finding::Value(value);
+                return RootResult::Value(value);
             }
         }
     }
@@ -200,7 +205,7 @@ impl<G: SearchHints, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
     /// A draw is proven if some move holds it with the horizon against the mover, and none gets
     /// more with the horizon against the other side.
     fn prove_draw(&mut self, moves: &mut [RootMove<G::Move>], depth: u32) {
-        let mover = self.team.task.state.side_to_move();
+        let mover = self.shared.task.state.side_to_move();
         self.horizon = Horizon::Against(mover);
         let holding = self.first_to_reach(moves, depth, Value::DRAW);
         self.horizon = Horizon::Against(!mover);
@@ -224,22 +229,23 @@ impl<G: SearchHints, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
         depth: u32,
         goal: Value,
     ) -> Option<usize> {
-        let root = self.team.task.state.position();
+        let root = self.shared.task.state.position();
         moves.iter().position(|tried| {
-            let (legal, place) = (tried.first, Place { depth, ply: 0 });
-            let tried = Try { legal, glance: self.glance_at(root, legal, 0), number: 0 };
-            self.aborted || self.scout_move(root, tried, place, goal) >= goal
+            let (legal, at) = (tried.first, NodeDepth { depth, ply: 0 });
+            let tried =
+                MoveAttempt { legal, static_eval: self.evaluate_move(root, legal, 0), number: 0 };
+            self.aborted || self.null_window_move(root, tried, at, goal) >= goal
         })
     }
 
-    fn variation(&self, best: &RootMove<G::Move>, depth: u32) -> Variation<G::Move> {
+    fn variation(&self, best: &RootMove<G::Move>, depth: u32) -> ScoredLine<G::Move> {
         let is_bare_bound = [best.value, -best.value].contains(&Value::LEAST_WIN);
         // While moves are untried, only a win says anything about the position.
         let verdict = best.value.verdict().or(best.drawn.then_some(Verdict::Draw));
-        Variation {
+        ScoredLine {
             depth,
             seldepth: self.seldepth,
-            score: if is_bare_bound { best.glance.estimate } else { best.value }.score(),
+            score: if is_bare_bound { best.static_eval.estimate } else { best.value }.score(),
             verdict: verdict.filter(|&verdict| verdict == Verdict::Win || !self.aborted),
             complete: !self.aborted,
             moves: best.line(),

@@ -3,7 +3,7 @@
 //!
 //! The numbers were tuned by matches in Konane and in Oware, which came to nearly the same.
 
-use super::table::Entry;
+use super::table::TableEntry;
 use crate::search::Value;
 
 /// Reductions are worked out in parts of a ply.
@@ -33,7 +33,7 @@ pub(super) fn reduction(seen: Value, goal: Value, depth: u32, ply: u32) -> u32 {
 
 /// Whether an estimate from less than `depth` is so far from `beta` that it will do.
 #[inline(always)]
-pub(super) fn is_convincing(entry: Entry, depth: u32, beta: Value) -> bool {
+pub(super) fn is_convincing(entry: TableEntry, depth: u32, beta: Value) -> bool {
     let lacking = depth.saturating_sub(entry.depth) as i32;
     entry.answers(0, beta) && entry.value.above(beta).abs() > MARGIN_PER_PLY * lacking
 }

@@ -39,13 +39,13 @@ pub(super) enum Bound {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(super) struct Entry {
+pub(super) struct TableEntry {
     pub(super) value: Value,
     pub(super) bound: Bound,
     pub(super) depth: u32,
 }
 
-impl Entry {
+impl TableEntry {
     /// Whether it tells if a search to `depth` would reach `beta`.
     #[inline(always)]
     pub(super) fn answers(&self, depth: u32, beta: Value) -> bool {
@@ -59,21 +59,21 @@ impl Entry {
 }
 
 #[derive(Default, PartialEq, Eq, Debug)]
-pub(super) struct Found {
+pub(super) struct TableHit {
     /// The code of the best move, from any context.
-    pub(super) hint: Option<u16>,
-    pub(super) entry: Option<Entry>,
+    pub(super) tt_move: Option<u16>,
+    pub(super) entry: Option<TableEntry>,
     /// Whether the entry is from this very context.
     pub(super) is_own: bool,
 }
 
 /// From the low bits up: value 16, move code 16, has a move 1, bound 2, depth 8, generation 21.
 #[derive(Clone, Copy)]
-struct Data(u64);
+struct PackedEntry(u64);
 
-impl Data {
+impl PackedEntry {
     #[inline(always)]
-    fn new(entry: Entry, code: Option<u16>, ply: u32, generation: u32) -> Self {
+    fn new(entry: TableEntry, code: Option<u16>, ply: u32, generation: u32) -> Self {
         debug_assert!(entry.depth <= 0xff && generation <= LAST_GENERATION);
         let code = code.map_or(0, |code| 1 << 16 | u64::from(code));
         let rest = entry.bound as u64 | u64::from(entry.depth) << 2 | u64::from(generation) << 10;
@@ -81,18 +81,18 @@ impl Data {
     }
 
     #[inline(always)]
-    fn hint(self) -> Option<u16> {
+    fn tt_move(self) -> Option<u16> {
         (self.0 >> 32 & 1 == 1).then_some((self.0 >> 16) as u16)
     }
 
     #[inline(always)]
-    fn entry(self, ply: u32) -> Entry {
+    fn entry(self, ply: u32) -> TableEntry {
         let bound = match self.0 >> 33 & 3 {
             1 => Bound::Lower,
             2 => Bound::Upper,
             _ => Bound::Exact,
         };
-        Entry { value: Value::unpack(self.0 as i16, ply), bound, depth: self.depth() }
+        TableEntry { value: Value::unpack(self.0 as i16, ply), bound, depth: self.depth() }
     }
 
     #[inline(always)]
@@ -106,14 +106,14 @@ impl Data {
     }
 }
 
-pub(super) struct Table {
+pub(super) struct TranspositionTable {
     words: Words,
     /// Counts searches. Slots from before `oldest` count as empty, so forgetting takes no time.
     generation: u32,
     oldest: u32,
 }
 
-impl Table {
+impl TranspositionTable {
     pub(super) fn new(bytes: usize) -> io::Result<Self> {
         let words = Words::zeroed((bytes / 8 / WORDS_PER_BUCKET).max(1) * WORDS_PER_BUCKET)?;
         Ok(Self { words, generation: 0, oldest: 1 })
@@ -141,20 +141,26 @@ impl Table {
     }
 
     #[inline(always)]
-    pub(super) fn probe(&self, address: Address, ply: u32) -> Found {
+    pub(super) fn probe(&self, address: Address, ply: u32) -> TableHit {
         for slot in self.bucket(address.key).as_chunks().0 {
             let (stamp, data) = read(slot);
             if stamp as u32 == address.stamp as u32 && data.generation() >= self.oldest {
                 let (entry, is_own) = (Some(data.entry(ply)), stamp == address.stamp);
-                return Found { hint: data.hint(), entry, is_own };
+                return TableHit { tt_move: data.tt_move(), entry, is_own };
             }
         }
-        Found::default()
+        TableHit::default()
     }
 
     /// Replaces the same position if it is there, and otherwise the oldest and shallowest slot.
     #[inline(always)]
-    pub(super) fn store(&self, address: Address, entry: Entry, best_code: Option<u16>, ply: u32) {
+    pub(super) fn store(
+        &self,
+        address: Address,
+        entry: TableEntry,
+        best_code: Option<u16>,
+        ply: u32,
+    ) {
         let slots = self.bucket(address.key).as_chunks().0;
         let mut cheapest = u64::MAX;
         for (at, slot) in (0..).zip(slots) {
@@ -167,7 +173,7 @@ impl Table {
             cheapest = cheapest.min(u64::from(worth) << 2 | at);
         }
         let [check, word] = &slots[cheapest as usize % 4];
-        let data = Data::new(entry, best_code, ply, self.generation);
+        let data = PackedEntry::new(entry, best_code, ply, self.generation);
         check.store(address.stamp ^ data.0, Relaxed);
         word.store(data.0, Relaxed);
     }
@@ -181,9 +187,9 @@ impl Table {
 }
 
 #[inline(always)]
-fn read([check, word]: &[AtomicU64; 2]) -> (u64, Data) {
+fn read([check, word]: &[AtomicU64; 2]) -> (u64, PackedEntry) {
     let data = word.load(Relaxed);
-    (check.load(Relaxed) ^ data, Data(data))
+    (check.load(Relaxed) ^ data, PackedEntry(data))
 }
 
 #[cfg(test)]
@@ -192,30 +198,30 @@ mod tests {
 
     const KEY: u64 = 0x1234_5678_9abc_def0;
 
-    fn table_with_a_win() -> Table {
-        let mut table = Table::new(1 << 20).unwrap();
+    fn table_with_a_win() -> TranspositionTable {
+        let mut table = TranspositionTable::new(1 << 20).unwrap();
         table.begin_search();
-        let entry = Entry { value: Value::win_at(9), bound: Bound::Lower, depth: 250 };
+        let entry = TableEntry { value: Value::win_at(9), bound: Bound::Lower, depth: 250 };
         table.store(Address::new(KEY, 7), entry, Some(u16::MAX), 4);
         table
     }
 
     #[test]
     fn a_win_keeps_its_distance_from_the_node() {
-        let entry = Entry { value: Value::win_at(7), bound: Bound::Lower, depth: 250 };
+        let entry = TableEntry { value: Value::win_at(7), bound: Bound::Lower, depth: 250 };
         let found = table_with_a_win().probe(Address::new(KEY, 7), 2);
-        assert_eq!(found, Found { hint: Some(u16::MAX), entry: Some(entry), is_own: true });
+        assert_eq!(found, TableHit { tt_move: Some(u16::MAX), entry: Some(entry), is_own: true });
     }
 
     #[test]
     fn another_context_gets_the_move_and_is_told_apart() {
         let found = table_with_a_win().probe(Address::new(KEY, 8), 2);
-        assert_eq!((found.hint, found.is_own), (Some(u16::MAX), false));
+        assert_eq!((found.tt_move, found.is_own), (Some(u16::MAX), false));
     }
 
     #[test]
     fn only_a_bound_that_proves_a_result_answers_a_deeper_search() {
-        let answers = |value, bound, beta| Entry { value, bound, depth: 1 }.answers(9, beta);
+        let answers = |value, bound, beta| TableEntry { value, bound, depth: 1 }.answers(9, beta);
         let (won, even) = (Value::win_at(5), Value::estimate(10));
         assert!(answers(won, Bound::Lower, even) && answers(-won, Bound::Upper, even));
         assert!(!answers(won, Bound::Upper, Value::win_at(3)));
@@ -229,7 +235,7 @@ mod tests {
         table.forget();
         for _ in 0..=LAST_GENERATION {
             table.begin_search();
-            assert_eq!(table.probe(Address::new(KEY, 7), 2), Found::default());
+            assert_eq!(table.probe(Address::new(KEY, 7), 2), TableHit::default());
         }
     }
 }

@@ -15,7 +15,7 @@ pub(super) use self::worker::Fan;
 use self::worker::{Desk, Worker};
 use super::{Bounds, Effort, Resources};
 use crate::base::bits::Bits;
-use crate::base::cpu::{self, Job, Tier};
+use crate::base::cpu::{self, Tier, TieredJob};
 use crate::base::threads::{self, Busy};
 use crate::game::Side;
 
@@ -202,7 +202,7 @@ struct Test<'a, P: Puzzle> {
     goal: i32,
 }
 
-impl<P: Puzzle> Job for Test<'_, P> {
+impl<P: Puzzle> TieredJob for Test<'_, P> {
     type Output = Option<i32>;
 
     fn run<T: Tier>(self, tier: T) -> Option<i32> {

@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use super::index::{index_of, pits_at, positions_with};
 use super::table::{Table, Worth};
 use super::{Progress, TableRules, Tables};
-use crate::base::cpu::{self, Job, Tier};
+use crate::base::cpu::{self, Tier, TieredJob};
 use crate::base::memory::Words;
 use crate::game::Game;
 use crate::game::sowing::{Pit, Pits, Sowing, Variant};
@@ -141,7 +141,7 @@ struct Build<'a, V> {
     progress: Progress<'a>,
 }
 
-impl<V: Variant> Job for Build<'_, V> {
+impl<V: Variant> TieredJob for Build<'_, V> {
     type Output = io::Result<Table>;
 
     fn run<T: Tier>(self, tier: T) -> io::Result<Table> {

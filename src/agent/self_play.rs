@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use super::Agent;
 use crate::base::random::{Random, Seed};
+use crate::eval::inputs::InputFeatures;
 use crate::eval::network::layers::Inputs;
-use crate::eval::network::{CP_PER_LOGIT, PAGE, Shape};
-use crate::eval::sensors::Sensor;
+use crate::eval::network::{CP_PER_LOGIT, NetworkShape, PAGE};
 use crate::game::{Game, GameState};
 use crate::protocol::{Limits, Score, Verdict};
-use crate::search::{Signals, Task, Variation};
+use crate::search::{ScoredLine, Signals, Task};
 
 /// A game opens with fewer random moves than this.
 const OPENING_PLIES: usize = 10;
@@ -25,7 +25,7 @@ const RESIGNING_SHARE: f64 = 0.2;
 const DEEPEST: u64 = 24;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Drill {
+pub(crate) struct SelfPlay {
     /// It plays whole games until it has so many examples.
     pub(crate) examples: usize,
     /// Each search ends with the first depth that passes this many nodes.
@@ -34,14 +34,14 @@ pub(crate) struct Drill {
 }
 
 /// A position as the networks of its family see it.
-pub(crate) enum Sight {
+pub(crate) enum SampleInputs {
     Inputs(Inputs),
     /// Where its patterns are in the tables.
     Entries(Box<[u32]>),
 }
 
-pub(crate) struct Example {
-    pub(crate) sight: Sight,
+pub(crate) struct Sample {
+    pub(crate) inputs: SampleInputs,
     /// What the mover can expect, from 0 for a loss to 1 for a win.
     pub(crate) worth: f32,
 }
@@ -55,14 +55,14 @@ struct Step<P> {
 
 pub(crate) fn play<G: Game>(
     game: &G,
-    sensor: &impl Sensor<G>,
+    input_features: &impl InputFeatures<G>,
     agent: &mut dyn Agent<G>,
-    drill: Drill,
-) -> Vec<Example> {
-    let (mut random, mut examples) = (Random::new(drill.seed), Vec::new());
-    while examples.len() < drill.examples {
+    plan: SelfPlay,
+) -> Vec<Sample> {
+    let (mut random, mut examples) = (Random::new(plan.seed), Vec::new());
+    while examples.len() < plan.examples {
         let mut later = None;
-        for step in one_game(game, agent, drill.nodes, &mut random).iter().rev() {
+        for step in one_game(game, agent, plan.nodes, &mut random).iter().rev() {
             let mover = game.side_to_move(&step.position);
             let worth = match later.filter(|_| step.is_in_earnest) {
                 Some((side, worth)) => {
@@ -72,19 +72,25 @@ pub(crate) fn play<G: Game>(
                 None => step.worth,
             };
             later = Some((mover, worth));
-            examples.push(Example { sight: see(game, sensor, &step.position), worth });
+            examples.push(Sample { inputs: see(game, input_features, &step.position), worth });
         }
     }
     examples
 }
 
-fn see<G: Game>(game: &G, sensor: &impl Sensor<G>, position: &G::Position) -> Sight {
-    let Some(Shape::Patterns { .. }) = sensor.family().map(|family| family.shape) else {
-        return Sight::Inputs(sensor.sense(game, position));
+fn see<G: Game>(
+    game: &G,
+    input_features: &impl InputFeatures<G>,
+    position: &G::Position,
+) -> SampleInputs {
+    let Some(NetworkShape::Patterns { .. }) = input_features.family().map(|family| family.shape)
+    else {
+        return SampleInputs::Inputs(input_features.layer_inputs(game, position));
     };
     let mut entries = Vec::with_capacity(128);
-    sensor.patterns(position, |page, index| entries.push((page * PAGE) as u32 + u32::from(index)));
-    Sight::Entries(entries.into())
+    input_features
+        .patterns(position, |page, index| entries.push((page * PAGE) as u32 + u32::from(index)));
+    SampleInputs::Entries(entries.into())
 }
 
 /// It has one step at least, since no game starts finished.
@@ -129,7 +135,7 @@ fn think<G: Game>(
     (decision.line[0], worth)
 }
 
-fn worth_of<M>(line: &Variation<M>) -> f32 {
+fn worth_of<M>(line: &ScoredLine<M>) -> f32 {
     match (line.verdict, line.score) {
         (Some(Verdict::Win), _) => 1.0,
         (Some(Verdict::Loss), _) => 0.0,

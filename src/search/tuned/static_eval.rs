@@ -1,8 +1,8 @@
 //! What a position is worth without a search: by the rules, the endgame tables or the evaluation.
 
-use super::worker::{Horizon, Worker};
+use super::worker::{Horizon, SearchThread};
 use crate::base::cpu::Tier;
-use crate::eval::Judge;
+use crate::eval::Evaluator;
 use crate::search::{SearchHints, StaticResult, Value};
 use crate::solve::Endgame;
 
@@ -10,7 +10,7 @@ use crate::solve::Endgame;
 const TABLE_TRUST: i32 = 150;
 
 #[derive(Clone, Copy)]
-pub(super) struct Glance {
+pub(super) struct StaticEval {
     pub(super) value: Value,
     /// The same, whatever the horizon.
     pub(super) estimate: Value,
@@ -18,7 +18,7 @@ pub(super) struct Glance {
     pub(super) is_final: bool,
 }
 
-impl Glance {
+impl StaticEval {
     #[inline(always)]
     fn settled(value: Value) -> Self {
         Self { value, estimate: value, is_final: true }
@@ -32,23 +32,28 @@ impl Glance {
 }
 
 /// What the endgame tables say.
-enum Tabled {
+enum TablebaseValue {
     Proven(Value),
     /// In cp.
     Suggested(i32),
 }
 
-impl<G: SearchHints, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
+impl<G: SearchHints, E: Evaluator<G>, T: Tier> SearchThread<'_, G, E, T> {
     /// What a move at `ply` is worth to the side that makes it.
     #[inline(always)]
-    pub(super) fn glance_at(&mut self, position: &G::Position, legal: G::Move, ply: u32) -> Glance {
+    pub(super) fn evaluate_move(
+        &mut self,
+        position: &G::Position,
+        legal: G::Move,
+        ply: u32,
+    ) -> StaticEval {
         self.tier.run(
             #[inline(always)]
             || {
                 self.counters.nodes += 1;
                 self.counters.evaluations += 1;
                 let (child, again) = self.make(position, legal);
-                self.glance(&child, ply + 1).turned_unless(again)
+                self.static_eval(&child, ply + 1).turned_unless(again)
             },
         )
     }
@@ -61,23 +66,23 @@ impl<G: SearchHints, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
     }
 
     #[inline(always)]
-    fn glance(&mut self, position: &G::Position, ply: u32) -> Glance {
+    fn static_eval(&mut self, position: &G::Position, ply: u32) -> StaticEval {
         let mover = self.game.side_to_move(position);
         if let Some(outcome) = self.history.outcome(&self.game, position) {
-            return Glance::settled(Value::of_outcome(outcome, mover, ply));
+            return StaticEval::settled(Value::of_outcome(outcome, mover, ply));
         }
         let result = self.game.static_result(position);
         match result {
-            StaticResult::WinIn(plies) => return Glance::settled(Value::win_at(ply + plies)),
-            StaticResult::LossIn(plies) => return Glance::settled(-Value::win_at(ply + plies)),
+            StaticResult::WinIn(plies) => return StaticEval::settled(Value::win_at(ply + plies)),
+            StaticResult::LossIn(plies) => return StaticEval::settled(-Value::win_at(ply + plies)),
             _ => {}
         }
         let is_tabled = self.game.pieces(position) < self.tables_below;
-        let (cp, is_final) = match if is_tabled { self.look_up(position) } else { None } {
-            Some(Tabled::Proven(value)) => {
-                return Glance { is_final: self.stops_at_tables, ..Glance::settled(value) };
+        let (cp, is_final) = match if is_tabled { self.probe_tablebase(position) } else { None } {
+            Some(TablebaseValue::Proven(value)) => {
+                return StaticEval { is_final: self.stops_at_tables, ..StaticEval::settled(value) };
             }
-            Some(Tabled::Suggested(cp)) => (cp, self.stops_at_tables),
+            Some(TablebaseValue::Suggested(cp)) => (cp, self.stops_at_tables),
             None => (self.evaluation.estimate(&self.game, position, self.root), false),
         };
         // Only a drawn game is worth exactly a draw.
@@ -88,17 +93,17 @@ impl<G: SearchHints, E: Judge<G>, T: Tier> Worker<'_, G, E, T> {
             (_, Horizon::Against(side)) if side == mover => Value::DRAW.next_down(),
             _ => Value::DRAW.next_up(),
         };
-        Glance { value, estimate, is_final }
+        StaticEval { value, estimate, is_final }
     }
 
     #[inline(never)]
-    fn look_up(&self, position: &G::Position) -> Option<Tabled> {
-        let Endgame { score, exact, .. } = self.team.endgames?.probe(position)?;
+    fn probe_tablebase(&self, position: &G::Position) -> Option<TablebaseValue> {
+        let Endgame { score, exact, .. } = self.shared.endgames?.probe(position)?;
         if !exact || self.history.since_irreversible(&self.game, position).next().is_some() {
-            return Some(Tabled::Suggested(100 * score + TABLE_TRUST * score.clamp(-2, 2)));
+            return Some(TablebaseValue::Suggested(100 * score + TABLE_TRUST * score.clamp(-2, 2)));
         }
         let estimate = Value::estimate(100 * score);
-        Some(Tabled::Proven(if score == 0 {
+        Some(TablebaseValue::Proven(if score == 0 {
             Value::DRAW
         } else {
             estimate.made_certain(score > 0)

@@ -1,6 +1,6 @@
 //! The sowing games: the seeds in each pit and row, the moves to spare, and how many each side still needs.
 
-use super::{Family, Inputs, Sensor, family, layers};
+use super::{Family, InputFeatures, Inputs, family, layers};
 use crate::game::sowing::{Awari, Bohnenspiel, Kalah, McGill, Oware, Row, Sowing, SowingGame};
 
 const PIT_CHOICES: u16 = 32;
@@ -13,7 +13,7 @@ static BOHNENSPIEL: Family = family!("bohnenspiel", layers(ROWS, 2));
 static MCGILL: Family = family!("bohnenspiel-mcgill", layers(ROWS, 2));
 static KALAH: Family = family!("kalah", layers(ROWS, 1));
 
-pub(crate) trait Sensed: SowingGame {
+pub(crate) trait SowingNetwork: SowingGame {
     const FAMILY: &Family;
 
     /// A number for what else the rules make of the position.
@@ -23,11 +23,11 @@ pub(crate) trait Sensed: SowingGame {
     }
 }
 
-impl Sensed for Sowing<Oware> {
+impl SowingNetwork for Sowing<Oware> {
     const FAMILY: &Family = &OWARE;
 }
 
-impl Sensed for Sowing<Awari> {
+impl SowingNetwork for Sowing<Awari> {
     const FAMILY: &Family = &OWARE;
 
     #[inline(always)]
@@ -36,11 +36,11 @@ impl Sensed for Sowing<Awari> {
     }
 }
 
-impl Sensed for Sowing<Bohnenspiel> {
+impl SowingNetwork for Sowing<Bohnenspiel> {
     const FAMILY: &Family = &BOHNENSPIEL;
 }
 
-impl Sensed for McGill {
+impl SowingNetwork for McGill {
     const FAMILY: &Family = &MCGILL;
 
     #[inline(always)]
@@ -50,14 +50,14 @@ impl Sensed for McGill {
     }
 }
 
-impl Sensed for Sowing<Kalah> {
+impl SowingNetwork for Sowing<Kalah> {
     const FAMILY: &Family = &KALAH;
 }
 
 #[derive(Clone)]
-pub(crate) struct SowingSensor(&'static Family);
+pub(crate) struct SowingInputs(&'static Family);
 
-impl<G: Sensed> Sensor<G> for SowingSensor {
+impl<G: SowingNetwork> InputFeatures<G> for SowingInputs {
     fn new(_: &G) -> Self {
         Self(G::FAMILY)
     }
@@ -67,7 +67,7 @@ impl<G: Sensed> Sensor<G> for SowingSensor {
     }
 
     #[inline(always)]
-    fn sense(&self, game: &G, position: &G::Position) -> Inputs {
+    fn layer_inputs(&self, game: &G, position: &G::Position) -> Inputs {
         let (pits, total) = (G::pits(position), game.total_seeds());
         let mut inputs = Inputs::new(pits.seeds().saturating_sub(12) / 9, 100 * pits.lead());
         let need = |row: Row| (total / 2 + 1).saturating_sub(row.store()) as u16;

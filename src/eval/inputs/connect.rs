@@ -1,6 +1,6 @@
 //! Connect N on any board: threats by the parity of their rows, and the lines that are still open.
 
-use super::{Family, Inputs, Sensor, family, layers};
+use super::{Family, InputFeatures, Inputs, family, layers};
 use crate::base::bits::Bits;
 use crate::eval::Evaluation;
 use crate::eval::connect::ConnectTerms;
@@ -16,7 +16,7 @@ const ROWS: u16 = PAIRS * COUNT_CHOICES * COUNT_CHOICES + 6 * SINGLE_CHOICES;
 static ANY_SIZE: Family = family!("connect", layers(ROWS, 1));
 
 #[derive(Clone)]
-pub(crate) struct ConnectSensor<B> {
+pub(crate) struct ConnectInputs<B> {
     terms: ConnectTerms<B>,
     /// The first row, the third, and so on.
     odd_rows: B,
@@ -33,7 +33,7 @@ struct OpenLines<B> {
     lack_three: B,
 }
 
-impl<B: Bits> Sensor<Connect<B>> for ConnectSensor<B> {
+impl<B: Bits> InputFeatures<Connect<B>> for ConnectInputs<B> {
     fn new(game: &Connect<B>) -> Self {
         let Size { width, height } = game.size();
         Self {
@@ -48,7 +48,7 @@ impl<B: Bits> Sensor<Connect<B>> for ConnectSensor<B> {
     }
 
     #[inline(always)]
-    fn sense(&self, game: &Connect<B>, position: &Position<B>) -> Inputs {
+    fn layer_inputs(&self, game: &Connect<B>, position: &Position<B>) -> Inputs {
         let Position { own, other, own_threats, other_threats, mover, .. } = *position;
         let (empty, playable) = (game.empty(position), game.playable(position));
         // These are the rows that the mover gets if the other side can always answer.

@@ -1,6 +1,6 @@
 //! Konane: on 8x8 the stones of small parts of the board, and on any other board counts.
 
-use super::{Family, Inputs, Sensor, Shape, family, layers};
+use super::{Family, InputFeatures, Inputs, NetworkShape, family, layers};
 use crate::base::bits::Bits;
 use crate::game::Side;
 use crate::game::konane::{DEFAULT_SIZE, Konane, Position};
@@ -12,10 +12,10 @@ const STAGES: usize = 6;
 const STAGE_LENGTH: usize = 6;
 
 static ANY_SIZE: Family = family!("konane", layers(COUNTS * COUNT_CHOICES * COUNT_CHOICES, 1));
-static USUAL_SIZE: Family = family!("konane-8x8", Shape::Patterns { pages: 2 * STAGES });
+static USUAL_SIZE: Family = family!("konane-8x8", NetworkShape::Patterns { pages: 2 * STAGES });
 
 #[derive(Clone)]
-pub(crate) struct KonaneSensor<B> {
+pub(crate) struct KonaneInputs<B> {
     edges: B,
     corners: B,
     is_usual: bool,
@@ -23,7 +23,7 @@ pub(crate) struct KonaneSensor<B> {
     phase_step: u32,
 }
 
-impl<B: Bits> Sensor<Konane<B>> for KonaneSensor<B> {
+impl<B: Bits> InputFeatures<Konane<B>> for KonaneInputs<B> {
     fn new(game: &Konane<B>) -> Self {
         let [sides, ends] = game.rims();
         Self {
@@ -39,7 +39,7 @@ impl<B: Bits> Sensor<Konane<B>> for KonaneSensor<B> {
     }
 
     #[inline(always)]
-    fn sense(&self, game: &Konane<B>, position: &Position<B>) -> Inputs {
+    fn layer_inputs(&self, game: &Konane<B>, position: &Position<B>) -> Inputs {
         let (own, other) = (game.squares_of(position.mover), game.squares_of(!position.mover));
         let stones = position.stones;
         let holes = game.size().cells() - stones.count();

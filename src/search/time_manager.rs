@@ -12,7 +12,7 @@ const MOVETIME_FOR_FULL_OVERHEAD: Duration = Duration::from_millis(250);
 /// Longer times are cut to this, which keeps the arithmetic below in range.
 const LONGEST: Duration = Duration::from_secs(1 << 32);
 /// About 40 µs of search, against 30 ns to read the time.
-const NODES_BETWEEN_LOOKS: u64 = 1024;
+const NODES_BETWEEN_POLLS: u64 = 1024;
 
 /// A solver's time in an endless search.
 const ENDLESS_SOLVING: Duration = Duration::from_secs(2);
@@ -20,14 +20,14 @@ const ENDLESS_SOLVING: Duration = Duration::from_secs(2);
 const SOLVER_NODES_A_SECOND: f64 = 4e6;
 
 /// The part of a search's limits that a solver may use up before it.
-pub(crate) struct Share<'a> {
+pub(crate) struct SolverBudget<'a> {
     signals: &'a Signals,
     began: Instant,
     time: Option<Duration>,
     nodes: Option<u64>,
 }
 
-impl Share<'_> {
+impl SolverBudget<'_> {
     /// `None` with only a depth to keep to, which gives a solver nothing.
     pub(crate) fn expected_nodes(&self) -> Option<u64> {
         let is_endless = self.signals.elapsed().is_none();
@@ -48,7 +48,7 @@ impl Share<'_> {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Watch<'a> {
+pub(crate) struct TimeManager<'a> {
     signals: &'a Signals,
     depth: u32,
     nodes: Option<u64>,
@@ -57,7 +57,7 @@ pub(crate) struct Watch<'a> {
     deadline: Option<Duration>,
 }
 
-impl<'a> Watch<'a> {
+impl<'a> TimeManager<'a> {
     pub(crate) fn new<G: SearchHints>(task: &Task<'a, G>) -> Self {
         let (limits, side) = (task.limits, task.state.side_to_move());
         let movetime = movetime(task);
@@ -99,9 +99,9 @@ impl<'a> Watch<'a> {
     }
 
     /// A failed proof costs the search a ply or two, and one that succeeds settles the game.
-    pub(crate) fn solver_share(&self) -> Share<'a> {
+    pub(crate) fn solver_share(&self) -> SolverBudget<'a> {
         let time = self.deadline.into_iter().chain(self.last_start).min();
-        Share {
+        SolverBudget {
             signals: self.signals,
             began: Instant::now(),
             time: time.map(|time| time.mul_f64(0.7)),
@@ -110,8 +110,8 @@ impl<'a> Watch<'a> {
     }
 
     /// How many more nodes may be searched before [`must_stop`](Self::must_stop) is asked again.
-    pub(crate) fn nodes_until_next_look(&self, nodes: u64) -> u64 {
-        self.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(nodes)).min(NODES_BETWEEN_LOOKS)
+    pub(crate) fn nodes_until_next_poll(&self, nodes: u64) -> u64 {
+        self.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(nodes)).min(NODES_BETWEEN_POLLS)
     }
 
     pub(crate) fn must_stop(&self, nodes: u64) -> bool {

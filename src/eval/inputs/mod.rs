@@ -5,21 +5,21 @@ mod connect;
 mod konane;
 mod sowing;
 
-pub(crate) use connect::ConnectSensor;
-pub(crate) use konane::KonaneSensor;
-pub(crate) use sowing::{Sensed, SowingSensor};
+pub(crate) use connect::ConnectInputs;
+pub(crate) use konane::KonaneInputs;
+pub(crate) use sowing::{SowingInputs, SowingNetwork};
 
 use super::network::layers::Inputs;
-use super::network::{Family, Shape};
+use super::network::{Family, NetworkShape};
 use crate::game::Game;
 
-pub(crate) trait Sensor<G: Game>: Clone + Send + Sync + 'static {
+pub(crate) trait InputFeatures<G: Game>: Clone + Send + Sync + 'static {
     fn new(game: &G) -> Self;
 
     fn family(&self) -> Option<&'static Family>;
 
     /// For layers. The position is unfinished, and seen from the side of the mover.
-    fn sense(&self, game: &G, position: &G::Position) -> Inputs;
+    fn layer_inputs(&self, game: &G, position: &G::Position) -> Inputs;
 
     /// For pattern tables. Shows the page and the index of each entry that applies.
     #[inline(always)]
@@ -28,9 +28,9 @@ pub(crate) trait Sensor<G: Game>: Clone + Send + Sync + 'static {
 
 /// For a game without a network.
 #[derive(Clone)]
-pub(crate) struct Blind;
+pub(crate) struct NoInputs;
 
-impl<G: Game> Sensor<G> for Blind {
+impl<G: Game> InputFeatures<G> for NoInputs {
     fn new(_: &G) -> Self {
         Self
     }
@@ -39,7 +39,7 @@ impl<G: Game> Sensor<G> for Blind {
         None
     }
 
-    fn sense(&self, _: &G, _: &G::Position) -> Inputs {
+    fn layer_inputs(&self, _: &G, _: &G::Position) -> Inputs {
         Inputs::new(0, 0)
     }
 }
@@ -52,8 +52,8 @@ fn pair(own: u16, other: u16, choices: u16) -> u16 {
     own.saturating_sub(excess) * choices + other.saturating_sub(excess)
 }
 
-const fn layers(rows: u16, blocks: usize) -> Shape {
-    Shape::Layers { rows: rows as usize, blocks }
+const fn layers(rows: u16, blocks: usize) -> NetworkShape {
+    NetworkShape::Layers { rows: rows as usize, blocks }
 }
 
 macro_rules! family {
