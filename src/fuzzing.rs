@@ -69,7 +69,7 @@ fn examine(game: &Entry, board: &dyn Board, options: &[(&str, &str)]) {
     let request =
         Request { board, limits, search_moves: "", signals, settings: &settings, trace: None };
     let answer =
-        game.thinker(&settings).expect("1 MB").think(&request, &mut |_, _| {}).expect("a search");
+        game.searcher(&settings).expect("1 MB").think(&request, &mut |_, _| {}).expect("a search");
     assert_eq!(answer.line.is_empty(), board.outcome().is_some());
     assert!(board.duplicate().play_all(&answer.line.join(" ")).is_ok());
 }
@@ -196,7 +196,7 @@ fn table(bytes: &[u8]) {
         let resources = Resources { bytes: 1 << 20, threads: 1, book: false, tables: Some(folder) };
         let (question, must_stop) =
             (Question { weak: false, all_moves: true }, |nodes| nodes > 2000);
-        game.oracle(&resources).expect("1 MB").solve(&*board, question, &Effort::new(&must_stop));
+        game.solver(&resources).expect("1 MB").solve(&*board, question, &Effort::new(&must_stop));
     }
 }
 

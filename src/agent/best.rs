@@ -9,7 +9,7 @@ use crate::game::{Game, Outcome};
 use crate::protocol::{Limits, Score, Verdict};
 use crate::search::tuned::TunedSearch;
 use crate::search::{self, BestLine, LineCallback, ScoredLine, SearchHints, Task, TimeManager};
-use crate::solve::{Bounds, Effort, MoveBounds, NewSolver, Resources, Solver};
+use crate::solve::{Bounds, Effort, GameSolver, MoveBounds, NewSolver, Resources};
 
 /// A solver gets one part in so many of `Hash`. It keeps only its large subtrees there.
 const SOLVER_SHARE: usize = 4;
@@ -18,7 +18,7 @@ const SHOW_DEPTH: u64 = 12;
 
 pub(super) struct Best<G: Game, E> {
     searcher: TunedSearch,
-    solver: Box<dyn Solver<G>>,
+    solver: Box<dyn GameSolver<G>>,
     evaluation: E,
 }
 
@@ -100,7 +100,7 @@ impl<G: SearchHints, E: Evaluator<G>> Agent<G> for Best<G, E> {
 
 /// What the solver can tell of each choice in its share of the limits, and the nodes that took.
 fn consult<'a, G: SearchHints>(
-    solver: &mut dyn Solver<G>,
+    solver: &mut dyn GameSolver<G>,
     task: &Task<'a, G>,
     time: &TimeManager,
 ) -> (MoveBounds<'a, G>, u64) {
@@ -147,7 +147,11 @@ fn verdict(bounds: Bounds) -> Option<Verdict> {
 }
 
 /// What to show for a move whose score is known, if that says more than the search's.
-fn exact_score<G: Game>(solver: &dyn Solver<G>, task: &Task<G>, bounds: Bounds) -> Option<Score> {
+fn exact_score<G: Game>(
+    solver: &dyn GameSolver<G>,
+    task: &Task<G>,
+    bounds: Bounds,
+) -> Option<Score> {
     let score = bounds.exact()?;
     let plies = solver.plies_to_end(task.state.position(), score);
     plies

@@ -12,7 +12,7 @@ use crate::game::connect::{self, Connect};
 use crate::game::konane::{self, Konane};
 use crate::game::sowing::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
 use crate::game::{Spec, SpecError};
-use crate::solve::{self, sowing::Tabled};
+use crate::solve::{self, sowing::TablebaseGame};
 
 impl Default for Catalog {
     fn default() -> Self {
@@ -67,14 +67,14 @@ fn open_connect(spec: &Spec) -> Option<Result<Entry, SpecError>> {
     Some(connect::bits_needed(size, goal).map(open))
 }
 
-fn with_tables(game: impl DefaultEvaluation + Tabled + SowingNetwork) -> Entry {
-    let table_rules = Arc::new(game.rules());
+fn with_tables(game: impl DefaultEvaluation + TablebaseGame + SowingNetwork) -> Entry {
+    let tablebase_rules = Arc::new(game.rules());
     let components = GameComponents {
         new_solver: solve::sowing::solver,
         rule_books: rules::sowing(),
         ladder: Ladder::SOWING,
     };
-    Entry::with_components::<_, FromPapers>(game, components).with_tables(table_rules)
+    Entry::with_components::<_, FromPapers>(game, components).with_tables(tablebase_rules)
 }
 
 fn open_sowing(spec: &Spec) -> Option<Result<Entry, SpecError>> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 use super::listed::{Erased, Listed};
-use super::{Oracle, Thinker};
+use super::{DynSolver, Searcher};
 use crate::agent::book::Book;
 use crate::agent::self_play::{Sample, SelfPlay};
 use crate::agent::{AgentKind, DefaultEvaluation, GameComponents, Ladder, Settings};
@@ -13,14 +13,14 @@ use crate::eval::network::Family;
 use crate::eval::weights::Weights;
 use crate::eval::{EvalChoice, TermDefinition, TermScore};
 use crate::game::Board;
-use crate::solve::sowing::TableRules;
+use crate::solve::sowing::TablebaseRules;
 use crate::solve::{self, Resources};
 
 /// One game at one size, with its type erased. An [`Opener`](crate::Opener) makes one.
 #[derive(Clone)]
 pub struct Entry {
     game: Arc<dyn Erased>,
-    table_rules: Option<Arc<dyn TableRules>>,
+    tablebase_rules: Option<Arc<dyn TablebaseRules>>,
 }
 
 impl Entry {
@@ -41,19 +41,19 @@ impl Entry {
         game: G,
         components: GameComponents<G>,
     ) -> Self {
-        Self { game: Arc::new(Listed::<G, F>::new(game, components)), table_rules: None }
+        Self { game: Arc::new(Listed::<G, F>::new(game, components)), tablebase_rules: None }
     }
 
-    pub(super) fn with_tables(self, rules: Arc<dyn TableRules>) -> Self {
-        Self { table_rules: Some(rules), ..self }
+    pub(super) fn with_tables(self, rules: Arc<dyn TablebaseRules>) -> Self {
+        Self { tablebase_rules: Some(rules), ..self }
     }
 
-    pub(crate) fn oracle(&self, resources: &Resources) -> io::Result<Box<dyn Oracle>> {
-        self.game.oracle(resources)
+    pub(crate) fn solver(&self, resources: &Resources) -> io::Result<Box<dyn DynSolver>> {
+        self.game.solver(resources)
     }
 
-    pub(crate) fn table_rules(&self) -> Option<Arc<dyn TableRules>> {
-        self.table_rules.clone()
+    pub(crate) fn tablebase_rules(&self) -> Option<Arc<dyn TablebaseRules>> {
+        self.tablebase_rules.clone()
     }
 
     /// A board at the start of the game.
@@ -66,8 +66,8 @@ impl Entry {
     }
 
     /// `settings` must [fit](Self::fit).
-    pub(crate) fn thinker(&self, settings: &Settings) -> io::Result<Box<dyn Thinker>> {
-        self.game.thinker(settings)
+    pub(crate) fn searcher(&self, settings: &Settings) -> io::Result<Box<dyn Searcher>> {
+        self.game.searcher(settings)
     }
 
     /// `settings` with the defaults in place of what is not for this game, and the reasons.

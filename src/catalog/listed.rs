@@ -3,7 +3,7 @@
 use std::io;
 use std::marker::PhantomData;
 
-use super::{Oracle, Thinker};
+use super::{DynSolver, Searcher};
 use crate::agent::self_play::{self, Sample, SelfPlay};
 use crate::agent::{self, Agent, AgentKind, DefaultEvaluation, GameComponents, Settings};
 use crate::eval::features::Features;
@@ -17,8 +17,8 @@ use crate::solve::Resources;
 pub(super) trait Erased: Send + Sync {
     fn board(&self) -> Box<dyn Board>;
     fn agents(&self) -> Vec<AgentKind>;
-    fn thinker(&self, settings: &Settings) -> io::Result<Box<dyn Thinker>>;
-    fn oracle(&self, resources: &Resources) -> io::Result<Box<dyn Oracle>>;
+    fn searcher(&self, settings: &Settings) -> io::Result<Box<dyn Searcher>>;
+    fn solver(&self, resources: &Resources) -> io::Result<Box<dyn DynSolver>>;
     fn words(&self) -> Vec<TermDefinition>;
     fn weights(&self, eval: &EvalChoice) -> Weights;
     fn itemise(&self, board: &dyn Board, settings: &Settings) -> Option<Vec<TermScore>>;
@@ -64,11 +64,11 @@ impl<G: DefaultEvaluation, F: Features<G>> Erased for Listed<G, F> {
         self.components.agents()
     }
 
-    fn thinker(&self, settings: &Settings) -> io::Result<Box<dyn Thinker>> {
+    fn searcher(&self, settings: &Settings) -> io::Result<Box<dyn Searcher>> {
         Ok(Box::new(self.agent(settings)?))
     }
 
-    fn oracle(&self, resources: &Resources) -> io::Result<Box<dyn Oracle>> {
+    fn solver(&self, resources: &Resources) -> io::Result<Box<dyn DynSolver>> {
         Ok(Box::new((self.components.new_solver)(&self.game, resources)?))
     }
 

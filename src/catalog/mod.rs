@@ -4,12 +4,12 @@
 mod builtin;
 mod entry;
 mod listed;
-mod oracle;
-mod thinker;
+mod searcher;
+mod solver;
 
 pub use entry::Entry;
-pub(crate) use oracle::{Oracle, Question, Solution};
-pub(crate) use thinker::{Answer, Request, Thinker};
+pub(crate) use searcher::{Answer, Request, Searcher};
+pub(crate) use solver::{DynSolver, Question, Solution};
 use thiserror::Error;
 
 use crate::base::text::quote;

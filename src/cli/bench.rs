@@ -73,8 +73,8 @@ pub(super) fn run(catalog: &Catalog, arguments: &BenchArgs) -> Result<(), Failur
 
 fn search_positions(game: &Entry) -> Result<Work, Failure> {
     let (settings, limits) = (Settings::default(), Limits::depth(MOST_PLIES.into()));
-    let mut thinker = game.thinker(&settings)?;
-    thinker.warm_up();
+    let mut searcher = game.searcher(&settings)?;
+    searcher.warm_up();
     let mut work = Work::default();
     for plies in OPENING_PLIES {
         let (board, signals) = (opening(game, plies)?, Signals::default());
@@ -93,10 +93,10 @@ fn search_positions(game: &Entry) -> Result<Work, Failure> {
                 signals.stop();
             }
         };
-        thinker.new_game(Seed(0));
+        searcher.new_game(Seed(0));
         let started = Instant::now();
         work.nodes +=
-            thinker.think(&request, &mut audience).map_err(Failure::failed)?.counters.nodes;
+            searcher.think(&request, &mut audience).map_err(Failure::failed)?.counters.nodes;
         work.time += started.elapsed();
         work.depths.push(depth);
     }

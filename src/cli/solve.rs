@@ -12,7 +12,7 @@ use super::values::{self, USUAL_GAME};
 use super::{Failure, progress, tell};
 use crate::base::capacity;
 use crate::base::text::{Printable, quote_path};
-use crate::catalog::{Catalog, Oracle, Question, Solution};
+use crate::catalog::{Catalog, DynSolver, Question, Solution};
 use crate::game::Board;
 use crate::solve::{Bounds, Effort, Resources};
 
@@ -82,28 +82,28 @@ pub(super) fn run(catalog: &Catalog, arguments: &SolveArgs) -> Result<(), Failur
         book: !arguments.no_book,
         tables: arguments.dir.clone(),
     };
-    let oracle = game.oracle(&resources);
-    let mut oracle = oracle.map_err(|error| Failure::Failed(too_much(error.to_string())))?;
+    let solver = game.solver(&resources);
+    let mut solver = solver.map_err(|error| Failure::Failed(too_much(error.to_string())))?;
     if arguments.stats {
-        oracle.warm_up();
+        solver.warm_up();
     }
     Input::open(arguments.file.as_deref())?
         .each_position(&*game.board(), |Problem { text, board, .. }| {
-            solve(&mut *oracle, &text, &*board, arguments)
+            solve(&mut *solver, &text, &*board, arguments)
         })
 }
 
 fn solve(
-    oracle: &mut dyn Oracle,
+    solver: &mut dyn DynSolver,
     text: &str,
     board: &dyn Board,
     arguments: &SolveArgs,
 ) -> Result<(), Failure> {
     if arguments.cold {
-        oracle.forget();
+        solver.forget();
     }
-    let (solution, nodes, time) = search(oracle, board, arguments)?;
-    oracle.complaints().iter().for_each(|complaint| tell(format_args!("warning: {complaint}")));
+    let (solution, nodes, time) = search(solver, board, arguments)?;
+    solver.complaints().iter().for_each(|complaint| tell(format_args!("warning: {complaint}")));
     let (Solution { value, moves }, micros) = (solution, (time.as_secs_f64() * 1e6).round() as u64);
     let line = if arguments.json {
         let mut object = json!({ "position": text, "value": value });
@@ -125,7 +125,7 @@ fn solve(
 
 /// The solution, and the nodes and the time that it took.
 fn search(
-    oracle: &mut dyn Oracle,
+    solver: &mut dyn DynSolver,
     board: &dyn Board,
     arguments: &SolveArgs,
 ) -> Result<(Solution, u64, Duration), Failure> {
@@ -147,7 +147,7 @@ fn search(
     };
     let effort = Effort::new(&must_stop).heard_by(&listener);
     let question = Question { weak: arguments.weak, all_moves: arguments.all_moves };
-    let solution = oracle.solve(board, question, &effort);
+    let solution = solver.solve(board, question, &effort);
     let time = started.elapsed();
     spinner.finish_and_clear();
     Ok((solution.ok_or(Failure::failed("the solver is of another game"))?, effort.nodes(), time))

@@ -12,7 +12,9 @@ use super::{Failure, progress, tell};
 use crate::base::capacity;
 use crate::base::text::quote_path;
 use crate::catalog::Catalog;
-use crate::solve::sowing::{MOST_SEEDS, Table, Tables, USUAL_SEEDS, cache_folder, positions_with};
+use crate::solve::sowing::{
+    MOST_SEEDS, Tablebase, TablebaseSlice, USUAL_SEEDS, cache_folder, positions_with,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -55,7 +57,7 @@ enum Action {
 pub(super) fn run(catalog: &Catalog, arguments: &TablesArgs) -> Result<(), Failure> {
     let game = catalog.open(&arguments.game).map_err(Failure::usage)?;
     let spec = game.board().spec();
-    let tables = Tables::new(game.table_rules().ok_or_else(|| {
+    let tables = Tablebase::new(game.tablebase_rules().ok_or_else(|| {
         Failure::Usage(format!(
             "{spec} has no endgame tables: oware, awari, bohnenspiel and kalah do"
         ))
@@ -79,7 +81,7 @@ fn progress_bar(steps: u64) -> ProgressBar {
     progress::bar(Some(steps), "{wide_bar} {percent}%, {eta} left, {msg} seeds")
 }
 
-fn build(tables: &Tables, folder: &Path, most: u32) -> Result<(), Failure> {
+fn build(tables: &Tablebase, folder: &Path, most: u32) -> Result<(), Failure> {
     let needed = BYTES_A_POSITION * positions_with(most) as u64;
     capacity::afford(needed >> 20)
         .map_err(|cause| Failure::Usage(format!("--seeds {most}: {cause}")))?;
@@ -114,12 +116,12 @@ fn build(tables: &Tables, folder: &Path, most: u32) -> Result<(), Failure> {
     Ok(writeln!(io::stdout(), "{summary}; {made} made now, in {time:.1} s")?)
 }
 
-fn summary(tables: &Tables, folder: &Path, most: u32) -> String {
+fn summary(tables: &Tablebase, folder: &Path, most: u32) -> String {
     let (game, positions) = (tables.label(most).game, positions_up_to(most));
     format!("{game} to {most} seeds: {positions} positions in {}", quote_path(folder))
 }
 
-fn verify(tables: &Tables, folder: &Path, wanted: Option<u32>) -> Result<(), Failure> {
+fn verify(tables: &Tablebase, folder: &Path, wanted: Option<u32>) -> Result<(), Failure> {
     let is_there = |&seeds: &u32| tables.label(seeds).path(folder).exists();
     let most = wanted.or((0..=MOST_SEEDS).rev().find(is_there)).unwrap_or(0);
     tables.load(folder, most).map_err(Failure::failed)?;
@@ -141,12 +143,12 @@ fn verify(tables: &Tables, folder: &Path, wanted: Option<u32>) -> Result<(), Fai
     Ok(writeln!(io::stdout(), "{}; all are sound", summary(tables, folder, most))?)
 }
 
-fn list(tables: &Tables, folder: &Path, most: u32) -> Result<(), Failure> {
+fn list(tables: &Tablebase, folder: &Path, most: u32) -> Result<(), Failure> {
     let (mut out, mut sound, mut usable) = (io::stdout(), true, 0);
     writeln!(out, "seeds   positions  file")?;
     for seeds in 0..=most {
         let label = tables.label(seeds);
-        match Table::open(label, folder) {
+        match TablebaseSlice::open(label, folder) {
             Ok(Some(_)) => {
                 let path = quote_path(&label.path(folder));
                 writeln!(out, "{seeds:>5}{:>12}  {path}", positions_with(seeds))?;

@@ -12,7 +12,7 @@ use super::Output;
 use super::input::Event;
 use crate::agent::Settings;
 use crate::base::threads;
-use crate::catalog::{Answer, Request, Thinker};
+use crate::catalog::{Answer, Request, Searcher};
 use crate::game::Board;
 use crate::protocol::{Go, Info, Mode, Proof, Reply, TraceNode, Verdict};
 use crate::search::{Signals, Trace};
@@ -20,7 +20,7 @@ use crate::search::{Signals, Trace};
 /// A count has no partial result, so a `quit` piped right behind it should not lose a short one.
 const PERFT_GRACE: Duration = Duration::from_secs(1);
 
-pub(super) type SharedThinker = Arc<Mutex<Box<dyn Thinker>>>;
+pub(super) type SharedSearcher = Arc<Mutex<Box<dyn Searcher>>>;
 
 /// How a job ended. The errors are messages for the user.
 pub(super) enum Conclusion {
@@ -51,7 +51,7 @@ impl Drop for Completion {
 
 impl Job {
     pub(super) fn search(
-        thinker: SharedThinker,
+        searcher: SharedSearcher,
         board: Box<dyn Board>,
         go: Go,
         settings: Settings,
@@ -93,8 +93,8 @@ impl Job {
                     signals.stop();
                 }
             };
-            let mut thinker = thinker.lock().unwrap_or_else(PoisonError::into_inner);
-            let answer = thinker.think(&request, &mut audience).map_err(|error| error.to_string());
+            let mut searcher = searcher.lock().unwrap_or_else(PoisonError::into_inner);
+            let answer = searcher.think(&request, &mut audience).map_err(|error| error.to_string());
             Conclusion::Search(answer.map(|Answer { line, counters }| Answer {
                 line: dialect.write_sequence(&fen, &line),
                 counters,

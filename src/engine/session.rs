@@ -4,12 +4,12 @@ use std::sync::mpsc::SyncSender;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::input::Event;
-use super::job::{Conclusion, Job, SharedThinker};
+use super::job::{Conclusion, Job, SharedSearcher};
 use super::refusal::{Refusal, Subject};
 use super::{Output, display, options};
 use crate::agent::Settings;
 use crate::base::text::Printable;
-use crate::catalog::{Answer, Catalog, Entry, Thinker};
+use crate::catalog::{Answer, Catalog, Entry, Searcher};
 use crate::game::{Board, Outcome, PositionLine, Side};
 use crate::protocol::{Command, Counters, Dialect, Flavor, Go, MOST_PLIES, NO_MOVE, Query, Reply};
 
@@ -30,7 +30,7 @@ pub(crate) struct Session {
     settings: Settings,
     /// Why the two differ, until that has been said. Another `setoption` may yet put it right.
     misfits: Vec<String>,
-    thinker: SharedThinker,
+    searcher: SharedSearcher,
     last_search: Counters,
     whole_game: Counters,
     debug: bool,
@@ -53,7 +53,7 @@ impl Session {
         output.dialect = dialect.unwrap_or(usual_dialect);
         let settings = Settings::default();
         Ok(Self {
-            thinker: new_thinker(&game, &settings, Subject::Game)?,
+            searcher: new_searcher(&game, &settings, Subject::Game)?,
             wishes: settings.clone(),
             misfits: Vec::new(),
             game_name: game_name.trim().to_ascii_lowercase(),
@@ -131,7 +131,7 @@ impl Session {
             Command::Handshake(flavor) => self.shake_hands(flavor),
             Command::IsReady => {
                 if !searching {
-                    self.with_thinker(|thinker| thinker.warm_up());
+                    self.with_searcher(|searcher| searcher.warm_up());
                     self.pass_on_complaints();
                 }
                 self.output.reply(&Reply::ReadyOk);
@@ -178,7 +178,7 @@ impl Session {
             let (spec, dialect) = options::read_game(value);
             let game = self.catalog.open(spec).map_err(|error| Subject::Game.refuse(error))?;
             let (settings, misfits) = game.fit(&self.wishes);
-            self.thinker = new_thinker(&game, &settings, Subject::Game)?;
+            self.searcher = new_searcher(&game, &settings, Subject::Game)?;
             (self.settings, self.misfits) = (settings, misfits);
             (self.game, self.game_name, self.doubt) =
                 (game, value.trim().to_ascii_lowercase(), None);
@@ -192,9 +192,9 @@ impl Session {
         let wishes = wishes.map_err(|error| Subject::Other.refuse(error))?;
         let (settings, misfits) = self.game.fit(&wishes);
         if !self.settings.makes_same_agent(&settings) {
-            self.thinker = new_thinker(&self.game, &settings, Subject::Other)?;
+            self.searcher = new_searcher(&self.game, &settings, Subject::Other)?;
         } else if name.eq_ignore_ascii_case("seed") {
-            self.with_thinker(|thinker| thinker.new_game(settings.seed()));
+            self.with_searcher(|searcher| searcher.new_game(settings.seed()));
         }
         (self.wishes, self.settings, self.misfits) = (wishes, settings, misfits);
         Ok(())
@@ -216,7 +216,7 @@ impl Session {
     fn new_game(&mut self) {
         (self.line, self.board) = (PositionLine::default(), self.game.board());
         (self.last_search, self.whole_game) = Default::default();
-        self.with_thinker(|thinker| thinker.new_game(self.settings.seed()));
+        self.with_searcher(|searcher| searcher.new_game(self.settings.seed()));
     }
 
     fn set_position(&mut self, line: PositionLine) -> Result<(), Refusal> {
@@ -243,18 +243,18 @@ impl Session {
         self.doubt.clone().map_or(Ok(&*self.board), Err)
     }
 
-    fn with_thinker(&self, act: impl FnOnce(&mut dyn Thinker)) {
-        act(self.thinker.lock().unwrap_or_else(PoisonError::into_inner).as_mut());
+    fn with_searcher(&self, act: impl FnOnce(&mut dyn Searcher)) {
+        act(self.searcher.lock().unwrap_or_else(PoisonError::into_inner).as_mut());
     }
 
     fn pass_on_complaints(&self) {
         let warn = |complaint| self.output.note(format!("warning: {complaint}"));
-        self.with_thinker(|thinker| thinker.complaints().into_iter().for_each(warn));
+        self.with_searcher(|searcher| searcher.complaints().into_iter().for_each(warn));
     }
 
     fn go(&mut self, go: Go, wake: &SyncSender<Event>) -> Option<Job> {
         let job = self.board().and_then(|board| {
-            let (thinker, settings) = (self.thinker.clone(), self.settings.clone());
+            let (searcher, settings) = (self.searcher.clone(), self.settings.clone());
             go.limits.depth.map_or(Ok(()), check_depth)?;
             if go.trace && !settings.agent.is_textbook() {
                 return Err(Subject::Other
@@ -267,7 +267,7 @@ impl Session {
                     board.fen()
                 ));
             }
-            Job::search(thinker, board.duplicate(), go, settings, self.output.clone(), wake)
+            Job::search(searcher, board.duplicate(), go, settings, self.output.clone(), wake)
                 .map_err(no_thread)
         });
         job.map_err(|refusal| self.decline_to_move(refusal)).ok()
@@ -324,15 +324,15 @@ impl Session {
     }
 }
 
-fn new_thinker(
+fn new_searcher(
     game: &Entry,
     settings: &Settings,
     subject: Subject,
-) -> Result<SharedThinker, Refusal> {
+) -> Result<SharedSearcher, Refusal> {
     let megabytes = settings.hash_megabytes;
     let refuse =
         |error| subject.refuse(format!("no Hash of {megabytes} MB: {error}; ask for less"));
-    Ok(Arc::new(Mutex::new(game.thinker(settings).map_err(refuse)?)))
+    Ok(Arc::new(Mutex::new(game.searcher(settings).map_err(refuse)?)))
 }
 
 fn no_thread(error: std::io::Error) -> Refusal {

@@ -97,10 +97,10 @@ impl Contender {
     ) -> Result<Box<dyn Player + 'a>, Setback> {
         Ok(match &self.brain {
             Brain::Agent(settings) => {
-                let thinker = game
-                    .thinker(settings)
+                let searcher = game
+                    .searcher(settings)
                     .map_err(|error| format!("no memory for an agent: {error}"))?;
-                Box::new(AgentPlayer { thinker, settings })
+                Box::new(AgentPlayer { searcher, settings })
             }
             Brain::Program => {
                 Box::new(EnginePlayer::new(plan, entrant, launcher.ok_or("no cmd= can play here")?))

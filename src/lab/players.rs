@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use crate::agent::Settings;
 use crate::base::random::{Random, Seed};
-use crate::catalog::{Request, Thinker};
+use crate::catalog::{Request, Searcher};
 use crate::game::Side;
 use crate::protocol::Info;
 use crate::referee::record::Reason;
@@ -12,13 +12,13 @@ use crate::referee::{Choice, Fault, Player, Turn};
 use crate::search::Signals;
 
 pub(super) struct AgentPlayer<'a> {
-    pub(super) thinker: Box<dyn Thinker>,
+    pub(super) searcher: Box<dyn Searcher>,
     pub(super) settings: &'a Settings,
 }
 
 impl Player for AgentPlayer<'_> {
     fn begin_game(&mut self, seed: Seed) -> Result<(), Fault> {
-        self.thinker.new_game(self.settings.seed.unwrap_or(seed));
+        self.searcher.new_game(self.settings.seed.unwrap_or(seed));
         Ok(())
     }
 
@@ -33,7 +33,7 @@ impl Player for AgentPlayer<'_> {
             settings: self.settings,
             trace: None,
         };
-        let answer = self.thinker.think(&request, &mut |news, _| info.absorb(news));
+        let answer = self.searcher.think(&request, &mut |news, _| info.absorb(news));
         let answer = answer.map_err(|error| Fault::new(Reason::Crash, error.to_string()))?;
         let text = answer.line.into_iter().next().unwrap_or_default();
         Ok(Choice { text, spent: started.elapsed(), info, stats: Some(answer.counters.stats()) })

@@ -80,8 +80,8 @@ impl Growing<'_> {
         });
         let settings =
             Settings { lines: CHOICES, hash_megabytes: self.hash_megabytes, ..Settings::default() };
-        let mut thinker =
-            self.game.thinker(&settings).map_err(|error| format!("no memory: {error}"))?;
+        let mut searcher =
+            self.game.searcher(&settings).map_err(|error| format!("no memory: {error}"))?;
         let request = Request {
             board,
             limits: &Limits { nodes: Some(self.nodes), ..Limits::default() },
@@ -105,7 +105,7 @@ impl Growing<'_> {
                 _ => (first, 0),
             });
         };
-        thinker.think(&request, &mut audience).map_err(|error| error.to_string())?;
+        searcher.think(&request, &mut audience).map_err(|error| error.to_string())?;
         Ok(moves)
     }
 }

@@ -15,7 +15,7 @@ use crate::base::{files, threads};
 use crate::game::connect::{Connect, Move, Position};
 use crate::game::{Game, GameState, Side};
 use crate::solve::connect::book::{BookEntry, SolvedBook, canonical};
-use crate::solve::{Bounds, Effort, MoveBounds, Resources, Solver, connect};
+use crate::solve::{Bounds, Effort, GameSolver, MoveBounds, Resources, connect};
 
 const SAVE_EVERY: Duration = Duration::from_secs(20);
 /// Neighbours in a list share most of their trees, so one thread takes several.
@@ -26,7 +26,7 @@ const SHORT_WIN: u32 = 17;
 type Rules = Connect<u64>;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Shape {
+pub(crate) struct BookShape {
     /// Up to this ply it holds every position.
     pub(crate) all_plies: u32,
     /// Up to this one it holds those on its own lines.
@@ -34,12 +34,12 @@ pub(crate) struct Shape {
 }
 
 /// Told the ply, and how many of its unsolved positions are done, of how many.
-pub(crate) type Progress<'a> = &'a (dyn Fn(u32, usize, usize) + Sync);
+pub(crate) type BookProgress<'a> = &'a (dyn Fn(u32, usize, usize) + Sync);
 
 pub(crate) struct Grower<'a> {
     game: Rules,
     path: &'a Path,
-    solvers: Vec<Box<dyn Solver<Rules>>>,
+    solvers: Vec<Box<dyn GameSolver<Rules>>>,
     /// All that is solved so far, as a book.
     file: Vec<u8>,
 }
@@ -77,7 +77,7 @@ impl<'a> Grower<'a> {
     }
 
     /// Adds what `shape` needs, and returns how many positions the book then has.
-    pub(crate) fn grow(mut self, shape: Shape, progress: Progress) -> io::Result<usize> {
+    pub(crate) fn grow(mut self, shape: BookShape, progress: BookProgress) -> io::Result<usize> {
         let game = self.game.clone();
         let (mut all, mut own) = (vec![game.start()], Side::BOTH.map(|_| vec![game.start()]));
         for ply in 0..=shape.all_plies.max(shape.own_plies) {
@@ -114,7 +114,7 @@ impl<'a> Grower<'a> {
         let (known, solved) = (entries.len(), Mutex::new((entries, Instant::now())));
         let batches = Mutex::new(missing.chunks((missing.len() / 64).clamp(1, NEIGHBOURS)));
         let next_batch = || batches.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let work = |solver: &mut dyn Solver<Rules>| {
+        let work = |solver: &mut dyn GameSolver<Rules>| {
             for &position in std::iter::from_fn(next_batch).flatten() {
                 let entry = solve(&game, solver, position);
                 let (entries, saved) = &mut *solved.lock().unwrap_or_else(PoisonError::into_inner);
@@ -144,7 +144,7 @@ impl<'a> Grower<'a> {
 
 fn solve(
     game: &Rules,
-    solver: &mut dyn Solver<Rules>,
+    solver: &mut dyn GameSolver<Rules>,
     position: &Position<u64>,
 ) -> Option<BookEntry> {
     let (state, effort) = (GameState::new(game.clone(), *position), Effort::unlimited());

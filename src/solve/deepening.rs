@@ -5,19 +5,19 @@
 
 use std::io;
 
-use super::{Bounds, Effort, Resources, Solver};
+use super::{Bounds, Effort, GameSolver, Resources};
 use crate::base::hash;
 use crate::game::{Game, GameState, Outcome, Side};
 
 /// No round goes deeper, which bounds the recursion.
 const DEEPEST: u32 = 1000;
-const NODES_BETWEEN_LOOKS: u64 = 256;
+const NODES_BETWEEN_POLLS: u64 = 256;
 
 /// What a glance proves of a score. It must be exact when the game is over.
-pub(super) type Judge<'a, G> = &'a dyn Fn(&GameState<G>) -> Bounds;
+pub(super) type StaticBounds<'a, G> = &'a dyn Fn(&GameState<G>) -> Bounds;
 
 #[derive(Clone, Copy)]
-struct Note<G: Game> {
+struct DeepeningEntry<G: Game> {
     position: G::Position,
     /// Proven for the position with no history.
     proven: Bounds,
@@ -26,14 +26,14 @@ struct Note<G: Game> {
     best: Option<G::Move>,
 }
 
-pub(super) struct Deepening<G: Game> {
-    notes: Vec<Option<Note<G>>>,
+pub(super) struct DeepeningSolver<G: Game> {
+    notes: Vec<Option<DeepeningEntry<G>>>,
     capacity: usize,
 }
 
-impl<G: Game> Deepening<G> {
+impl<G: Game> DeepeningSolver<G> {
     pub(super) fn new(resources: &Resources) -> Self {
-        let capacity = (resources.bytes / size_of::<Option<Note<G>>>()).max(1);
+        let capacity = (resources.bytes / size_of::<Option<DeepeningEntry<G>>>()).max(1);
         Self { notes: Vec::new(), capacity }
     }
 
@@ -44,19 +44,19 @@ impl<G: Game> Deepening<G> {
     pub(super) fn narrow(
         &mut self,
         state: &GameState<G>,
-        judge: Judge<G>,
+        static_bounds: StaticBounds<G>,
         window: Bounds,
         effort: &Effort,
     ) -> Bounds {
-        let mut known = judge(state);
+        let mut known = static_bounds(state);
         if known.settles(window) || effort.is_spent() {
             return known;
         }
         let (mover, mut state) = (state.side_to_move(), state.clone());
-        let mut search = Search {
+        let mut search = DeepeningSearch {
             notes: &mut self.notes,
             capacity: self.capacity,
-            judge,
+            static_bounds,
             effort,
             side: mover,
             nodes: 0,
@@ -82,34 +82,34 @@ impl<G: Game> Deepening<G> {
             }
             depth += 1 + depth / 8;
         }
-        effort.add(search.nodes % NODES_BETWEEN_LOOKS);
+        effort.add(search.nodes % NODES_BETWEEN_POLLS);
         known
     }
 }
 
-struct Search<'a, G: Game> {
-    notes: &'a mut Vec<Option<Note<G>>>,
+struct DeepeningSearch<'a, G: Game> {
+    notes: &'a mut Vec<Option<DeepeningEntry<G>>>,
     capacity: usize,
-    judge: Judge<'a, G>,
+    static_bounds: StaticBounds<'a, G>,
     effort: &'a Effort<'a>,
     /// Goals are this side's.
     side: Side,
     nodes: u64,
 }
 
-impl<G: Game> Search<'_, G> {
+impl<G: Game> DeepeningSearch<'_, G> {
     /// Whether the side can force the goal within `depth` plies, unless the effort is spent.
     fn forces(&mut self, state: &mut GameState<G>, goal: i32, depth: u32) -> Option<bool> {
         let (game, position) = (state.game().clone(), *state.position());
         let own_turn = state.side_to_move() == self.side;
-        if let Some(answer) = (self.judge)(state).turned_unless(own_turn).answer(goal) {
+        if let Some(answer) = (self.static_bounds)(state).turned_unless(own_turn).answer(goal) {
             return Some(answer >= goal);
         }
         if depth == 0 {
             return Some(false);
         }
         let slot = (game.key(&position) % self.notes.len() as u64) as usize;
-        let blank = Note { position, proven: Bounds::ANY, failure: (0, 0), best: None };
+        let blank = DeepeningEntry { position, proven: Bounds::ANY, failure: (0, 0), best: None };
         let mut note =
             self.notes[slot].clone().filter(|note| note.position == position).unwrap_or(blank);
         let has_history = state.history().since_irreversible(&game, &position).next().is_some();
@@ -154,10 +154,10 @@ impl<G: Game> Search<'_, G> {
 
     fn count_node(&mut self) -> Option<()> {
         self.nodes += 1;
-        if !self.nodes.is_multiple_of(NODES_BETWEEN_LOOKS) {
+        if !self.nodes.is_multiple_of(NODES_BETWEEN_POLLS) {
             return Some(());
         }
-        self.effort.add(NODES_BETWEEN_LOOKS);
+        self.effort.add(NODES_BETWEEN_POLLS);
         (!self.effort.is_spent()).then_some(())
     }
 }
@@ -174,16 +174,16 @@ pub(super) fn sign_of(outcome: Outcome, mover: Side) -> Bounds {
 pub(crate) fn by_rules_alone<G: Game>(
     _: &G,
     resources: &Resources,
-) -> io::Result<Box<dyn Solver<G>>> {
-    Ok(Box::new(Deepening::new(resources)))
+) -> io::Result<Box<dyn GameSolver<G>>> {
+    Ok(Box::new(DeepeningSolver::new(resources)))
 }
 
-impl<G: Game> Solver<G> for Deepening<G> {
+impl<G: Game> GameSolver<G> for DeepeningSolver<G> {
     fn solve(&mut self, state: &GameState<G>, window: Bounds, effort: &Effort) -> Bounds {
-        let judge = |state: &GameState<G>| {
+        let static_bounds = |state: &GameState<G>| {
             state.outcome().map_or(Bounds::SIGN, |outcome| sign_of(outcome, state.side_to_move()))
         };
-        self.narrow(state, &judge, window, effort)
+        self.narrow(state, &static_bounds, window, effort)
     }
 
     fn forget(&mut self) {

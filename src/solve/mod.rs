@@ -36,9 +36,9 @@ pub(crate) struct Resources {
     pub(crate) tables: Option<PathBuf>,
 }
 
-pub(crate) type NewSolver<G> = fn(&G, &Resources) -> io::Result<Box<dyn Solver<G>>>;
+pub(crate) type NewSolver<G> = fn(&G, &Resources) -> io::Result<Box<dyn GameSolver<G>>>;
 
-pub(crate) trait Solver<G: Game>: Send {
+pub(crate) trait GameSolver<G: Game>: Send {
     /// Narrows the score until it settles `window`, or the effort is spent. The game may be over.
     fn solve(&mut self, state: &GameState<G>, window: Bounds, effort: &Effort) -> Bounds;
 
@@ -74,7 +74,7 @@ pub(crate) trait Solver<G: Game>: Send {
 
     /// Prepares for a move in a game, and gives the tables to search with. A `repeatable` search
     /// gets only those that the user named.
-    fn endgames(&mut self, _repeatable: bool) -> Option<Arc<dyn Endgames<G>>> {
+    fn endgames(&mut self, _repeatable: bool) -> Option<Arc<dyn TablebaseProbe<G>>> {
         None
     }
 
@@ -91,15 +91,15 @@ pub(crate) trait Solver<G: Game>: Send {
 }
 
 /// The scores of all positions with few pieces, for a search that meets them.
-pub(crate) trait Endgames<G: Game>: Send + Sync {
+pub(crate) trait TablebaseProbe<G: Game>: Send + Sync {
     /// Positions with fewer pieces than this may be known.
     fn reach(&self) -> u32;
 
-    fn probe(&self, position: &G::Position) -> Option<Endgame<G::Move>>;
+    fn probe(&self, position: &G::Position) -> Option<TablebaseHit<G::Move>>;
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) struct Endgame<M> {
+pub(crate) struct TablebaseHit<M> {
     pub(crate) score: i32,
     /// Whether it is the true score when no earlier position can come up again. If not, it is a guide.
     pub(crate) exact: bool,

@@ -1,6 +1,6 @@
 //! From the scores of positions to the scores of moves, for any solver.
 
-use super::{Bounds, Effort, Solver};
+use super::{Bounds, Effort, GameSolver};
 use crate::game::{Game, GameState};
 
 /// What each move gets in the first round. The proof of a position usually holds its best move's.
@@ -72,7 +72,7 @@ impl<'a, G: Game> MoveBounds<'a, G> {
     pub(crate) fn solve(
         &mut self,
         at: usize,
-        solver: &mut dyn Solver<G>,
+        solver: &mut dyn GameSolver<G>,
         window: Bounds,
         effort: &Effort,
     ) -> Bounds {
@@ -89,7 +89,7 @@ impl<'a, G: Game> MoveBounds<'a, G> {
 
     pub(crate) fn solve_all(
         &mut self,
-        solver: &mut dyn Solver<G>,
+        solver: &mut dyn GameSolver<G>,
         window: Bounds,
         effort: &Effort,
     ) {
@@ -99,7 +99,7 @@ impl<'a, G: Game> MoveBounds<'a, G> {
     /// Solves the position, and then looks for a move that gets its score. They must be all its moves.
     pub(crate) fn solve_best(
         &mut self,
-        solver: &mut dyn Solver<G>,
+        solver: &mut dyn GameSolver<G>,
         window: Bounds,
         effort: &Effort,
     ) {
@@ -118,7 +118,7 @@ impl<'a, G: Game> MoveBounds<'a, G> {
     /// Gives the moves ever longer turns, so that a hard one does not hold up an easy one.
     fn take_turns(
         &mut self,
-        solver: &mut dyn Solver<G>,
+        solver: &mut dyn GameSolver<G>,
         window: Bounds,
         effort: &Effort,
         is_enough: impl Fn(Bounds) -> bool,

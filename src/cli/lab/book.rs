@@ -12,7 +12,7 @@ use crate::cli::values::{self, Cores};
 use crate::cli::{Failure, progress};
 use crate::game::connect::{Connect, bits_needed};
 use crate::lab::scored_openings::Growing;
-use crate::lab::solved_openings::{Grower, Shape};
+use crate::lab::solved_openings::{BookShape, Grower};
 use crate::solve::connect::book::SolvedBook;
 
 const EXAMPLES: &str = "\
@@ -95,7 +95,7 @@ fn solve(game: &Connect<u64>, arguments: &BookArgs, out: &Path) -> Result<usize,
             log::info!("ply {ply}: {count} positions solved");
         }
     };
-    let shape = Shape {
+    let shape = BookShape {
         all_plies: arguments.all_plies.unwrap_or(4),
         own_plies: arguments.plies.unwrap_or(14),
     };

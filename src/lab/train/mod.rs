@@ -22,7 +22,7 @@ use crate::base::text::quote_path;
 use crate::catalog::Entry;
 use crate::eval::network::{Family, MAGIC, Network};
 use crate::eval::{EvalChoice, EvalKind};
-use crate::solve::sowing::Tables;
+use crate::solve::sowing::Tablebase;
 
 /// A round is played in so many parts, whatever the number of threads. The games take turns.
 pub(crate) const PARTS: usize = 24;
@@ -84,7 +84,7 @@ impl Training {
 
     /// What cannot be removed does no harm.
     fn clear_away(&self, checkpoint: &Path, folder: &Path) {
-        for tables in self.games.iter().filter_map(Entry::table_rules).map(Tables::new) {
+        for tables in self.games.iter().filter_map(Entry::tablebase_rules).map(Tablebase::new) {
             for seeds in 0..=self.table_seeds {
                 let _ = fs::remove_file(tables.label(seeds).path(folder));
             }
@@ -104,8 +104,8 @@ impl Training {
     /// The cache will not do, since what it holds differs between machines.
     fn make_tables(&self, folder: &Path) -> Result<(), Setback> {
         let failed = |error| format!("cannot make tables in {}: {error}", quote_path(folder));
-        for rules in self.games.iter().filter_map(Entry::table_rules) {
-            let tables = Tables::new(rules);
+        for rules in self.games.iter().filter_map(Entry::tablebase_rules) {
+            let tables = Tablebase::new(rules);
             // A damaged table is made again.
             let _ = tables.load(folder, self.table_seeds);
             while tables.count() <= self.table_seeds {

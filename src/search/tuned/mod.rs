@@ -23,7 +23,7 @@ use crate::base::cpu::{self, Tier, TieredJob};
 use crate::base::threads::{self, Busy};
 use crate::eval::Evaluator;
 use crate::protocol::Counters;
-use crate::solve::Endgames;
+use crate::solve::TablebaseProbe;
 
 /// Shallower searches are over too soon to be worth telling the other threads of.
 const LEAST_SHARED_DEPTH: u32 = 5;
@@ -57,7 +57,7 @@ impl TunedSearch {
         &mut self,
         task: &Task<G>,
         evaluation: &impl Evaluator<G>,
-        endgames: Option<&dyn Endgames<G>>,
+        endgames: Option<&dyn TablebaseProbe<G>>,
         listener: LineCallback<G::Move>,
     ) -> BestLine<G::Move> {
         self.table.begin_search();
@@ -85,7 +85,7 @@ impl TunedSearch {
 struct SharedSearch<'a, G: SearchHints, E> {
     task: &'a Task<'a, G>,
     evaluation: &'a E,
-    endgames: Option<&'a dyn Endgames<G>>,
+    endgames: Option<&'a dyn TablebaseProbe<G>>,
     table: &'a TranspositionTable,
     busy: &'a Busy,
     /// Out of reach for a single thread.

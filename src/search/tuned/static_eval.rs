@@ -4,7 +4,7 @@ use super::worker::{Horizon, SearchThread};
 use crate::base::cpu::Tier;
 use crate::eval::Evaluator;
 use crate::search::{SearchHints, StaticResult, Value};
-use crate::solve::Endgame;
+use crate::solve::TablebaseHit;
 
 /// A lead in a table is surer than one in an estimate, so its first two seeds count this many cp more.
 const TABLE_TRUST: i32 = 150;
@@ -98,7 +98,7 @@ impl<G: SearchHints, E: Evaluator<G>, T: Tier> SearchThread<'_, G, E, T> {
 
     #[inline(never)]
     fn probe_tablebase(&self, position: &G::Position) -> Option<TablebaseValue> {
-        let Endgame { score, exact, .. } = self.shared.endgames?.probe(position)?;
+        let TablebaseHit { score, exact, .. } = self.shared.endgames?.probe(position)?;
         if !exact || self.history.since_irreversible(&self.game, position).next().is_some() {
             return Some(TablebaseValue::Suggested(100 * score + TABLE_TRUST * score.clamp(-2, 2)));
         }

@@ -2,36 +2,36 @@
 
 pub(crate) mod book;
 mod follow_up;
-mod puzzle;
+mod proof_game;
 
 use std::io;
 
 use self::book::SolvedBook;
-use self::puzzle::ConnectPuzzle;
+use self::proof_game::ConnectProofGame;
 use super::proof::Prover;
-use super::{Bounds, Effort, Resources, Solver};
+use super::{Bounds, Effort, GameSolver, Resources};
 use crate::base::bits::Bits;
 use crate::game::connect::{Connect, Move, Position};
 use crate::game::{GameState, Outcome};
 
 struct ConnectSolver<B: Bits> {
-    prover: Prover<ConnectPuzzle<B>>,
+    prover: Prover<ConnectProofGame<B>>,
     book: Option<SolvedBook<'static>>,
 }
 
 pub(crate) fn solver<B: Bits>(
     game: &Connect<B>,
     resources: &Resources,
-) -> io::Result<Box<dyn Solver<Connect<B>>>> {
+) -> io::Result<Box<dyn GameSolver<Connect<B>>>> {
     Ok(Box::new(ConnectSolver {
-        prover: Prover::new(ConnectPuzzle::new(game.clone(), resources.threads), resources)?,
+        prover: Prover::new(ConnectProofGame::new(game.clone(), resources.threads), resources)?,
         book: SolvedBook::built_in(game).filter(|_| resources.book),
     }))
 }
 
 impl<B: Bits> ConnectSolver<B> {
     fn game(&self) -> &Connect<B> {
-        &self.prover.puzzle.game
+        &self.prover.proof_game.game
     }
 
     fn empty_cells(&self, position: &Position<B>) -> i32 {
@@ -44,7 +44,7 @@ fn win_leaving(empty: i32) -> i32 {
     1 + empty / 2
 }
 
-impl<B: Bits> Solver<Connect<B>> for ConnectSolver<B> {
+impl<B: Bits> GameSolver<Connect<B>> for ConnectSolver<B> {
     fn solve(&mut self, state: &GameState<Connect<B>>, window: Bounds, effort: &Effort) -> Bounds {
         let (position, empty) = (state.position(), self.empty_cells(state.position()));
         match state.outcome() {
@@ -58,7 +58,7 @@ impl<B: Bits> Solver<Connect<B>> for ConnectSolver<B> {
         if let Some((_, score)) = self.look_up(state) {
             return score;
         }
-        let root = self.prover.puzzle.root(*position);
+        let root = self.prover.proof_game.root(*position);
         self.prover.narrow(&root, root.bounds(), window, effort)
     }
 

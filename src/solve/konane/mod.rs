@@ -1,15 +1,15 @@
 //! The solver for Konane.
 
-mod outlook;
-mod puzzle;
+mod proof_game;
+mod proof_size;
 mod symmetry;
 
 use std::io;
 
-use self::puzzle::KonanePuzzle;
+use self::proof_game::KonaneProofGame;
 use super::deepening::sign_of;
 use super::proof::Prover;
-use super::{Bounds, Effort, Resources, Solver};
+use super::{Bounds, Effort, GameSolver, Resources};
 use crate::base::bits::Bits;
 use crate::game::GameState;
 use crate::game::konane::{Konane, Position};
@@ -17,11 +17,11 @@ use crate::game::konane::{Konane, Position};
 pub(crate) fn solver<B: Bits>(
     game: &Konane<B>,
     resources: &Resources,
-) -> io::Result<Box<dyn Solver<Konane<B>>>> {
-    Ok(Box::new(Prover::new(KonanePuzzle::new(game.clone()), resources)?))
+) -> io::Result<Box<dyn GameSolver<Konane<B>>>> {
+    Ok(Box::new(Prover::new(KonaneProofGame::new(game.clone()), resources)?))
 }
 
-impl<B: Bits> Solver<Konane<B>> for Prover<KonanePuzzle<B>> {
+impl<B: Bits> GameSolver<Konane<B>> for Prover<KonaneProofGame<B>> {
     fn solve(&mut self, state: &GameState<Konane<B>>, _: Bounds, effort: &Effort) -> Bounds {
         if let Some(outcome) = state.outcome() {
             return sign_of(outcome, state.side_to_move());
@@ -31,7 +31,7 @@ impl<B: Bits> Solver<Konane<B>> for Prover<KonanePuzzle<B>> {
     }
 
     fn is_in_reach(&self, position: &Position<B>, nodes: u64) -> bool {
-        self.puzzle.doublings(position) <= nodes.max(1).ilog2() as i32
+        self.proof_game.doublings(position) <= nodes.max(1).ilog2() as i32
     }
 
     fn needs_memory_in_play(&self) -> bool {

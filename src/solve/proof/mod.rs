@@ -1,7 +1,7 @@
 //! The search that proves scores in games whose positions cannot come up twice.
 //!
 //! It only ever asks whether a score reaches a goal, depth first and to the end of the game. A
-//! [`Puzzle`] tells it what a glance proves and which moves look best.
+//! [`ProofGame`] tells it what a glance proves and which moves look best.
 
 mod table;
 mod worker;
@@ -10,9 +10,9 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::{io, thread};
 
-use self::table::{LEAST_BYTES, Table};
-pub(super) use self::worker::Fan;
-use self::worker::{Desk, Worker};
+use self::table::{LEAST_BYTES, ProofTable};
+pub(super) use self::worker::ChildList;
+use self::worker::{ProofThread, ThreadMemory};
 use super::{Bounds, Effort, Resources};
 use crate::base::bits::Bits;
 use crate::base::cpu::{self, Tier, TieredJob};
@@ -20,12 +20,12 @@ use crate::base::threads::{self, Busy};
 use crate::game::Side;
 
 /// A game, as the prover needs it. Scores are for the side to move.
-pub(super) trait Puzzle: Sync + Sized {
+pub(super) trait ProofGame: Sync + Sized {
     type Node: Copy + Send + Sync;
     type Key: Bits;
 
     /// How far a move's record of success can shift its rank.
-    const MERIT: i32;
+    const HISTORY_WEIGHT: i32;
 
     /// The two parts together must tell apart all nodes that can differ in score.
     fn key(&self, node: &Self::Node) -> (Self::Key, Side);
@@ -42,41 +42,41 @@ pub(super) trait Puzzle: Sync + Sized {
     /// large table saves. All nodes below a small one must be small.
     fn is_small(&self, node: &Self::Node, goal: i32) -> bool;
 
-    /// Shows `fan` each move of an unfinished node, until it [`is_settled`](Fan::is_settled).
-    fn expand(&self, tier: impl Tier, node: &Self::Node, fan: &mut Fan<Self>);
+    /// Shows `list` each move of an unfinished node, until it [`is_settled`](ChildList::is_settled).
+    fn expand(&self, tier: impl Tier, node: &Self::Node, list: &mut ChildList<Self>);
 }
 
 /// Helpers start only after this many nodes, since a thread takes about as long to start.
 const NODES_ALONE: u64 = 2048;
 /// Tests for a quick win or loss get this many nodes, and a share of all others.
-const GLANCE_NODES: u64 = 3000;
-const GLANCE_SHARE: u64 = 50;
+const QUICK_TEST_NODES: u64 = 3000;
+const QUICK_TEST_SHARE: u64 = 50;
 /// Scores nearer to a draw than this are no cheaper to test than a draw.
 const QUICK_SCORE: i32 = 4;
 /// So many nodes for each thread make a result worth a write to every core's cache.
 const SENDING_NODES: u64 = 12;
 
-pub(super) struct Prover<P: Puzzle> {
-    pub(super) puzzle: P,
+pub(super) struct Prover<P: ProofGame> {
+    pub(super) proof_game: P,
     /// For the nodes that are not small.
-    large: Table<P::Key>,
+    large: ProofTable<P::Key>,
     /// One of each for a thread. Such a table fits the core's own cache.
-    small: Vec<Table<P::Key>>,
-    desks: Vec<Desk<P>>,
+    small: Vec<ProofTable<P::Key>>,
+    thread_memories: Vec<ThreadMemory<P>>,
     busy: Busy,
     /// Clearing the large table takes longer than many a search, so it is done only when needed.
     used_large: bool,
     used: bool,
 }
 
-impl<P: Puzzle> Prover<P> {
-    pub(super) fn new(puzzle: P, resources: &Resources) -> io::Result<Self> {
+impl<P: ProofGame> Prover<P> {
+    pub(super) fn new(proof_game: P, resources: &Resources) -> io::Result<Self> {
         let threads = resources.threads.max(1);
         Ok(Self {
-            puzzle,
-            large: Table::new(resources.bytes.saturating_sub(threads * LEAST_BYTES))?,
-            small: (0..threads).map(|_| Table::new(LEAST_BYTES)).collect::<io::Result<_>>()?,
-            desks: (0..threads).map(|_| Desk::new()).collect(),
+            proof_game,
+            large: ProofTable::new(resources.bytes.saturating_sub(threads * LEAST_BYTES))?,
+            small: (0..threads).map(|_| ProofTable::new(LEAST_BYTES)).collect::<io::Result<_>>()?,
+            thread_memories: (0..threads).map(|_| ThreadMemory::new()).collect(),
             busy: Busy::new(),
             used_large: false,
             used: false,
@@ -94,7 +94,7 @@ impl<P: Puzzle> Prover<P> {
         }
         if std::mem::take(&mut self.used) {
             self.small.iter_mut().for_each(|table| table.words().clear());
-            self.desks.iter_mut().for_each(Desk::forget);
+            self.thread_memories.iter_mut().for_each(ThreadMemory::forget);
         }
     }
 
@@ -109,21 +109,22 @@ impl<P: Puzzle> Prover<P> {
         window: Bounds,
         effort: &Effort,
     ) -> Bounds {
-        let (start, mut glanced) = (effort.nodes(), 0);
-        let may_glance = window.upper - window.lower > 1;
+        let (start, mut spent_on_quick_tests) = (effort.nodes(), 0);
+        let allows_quick_tests = window.upper - window.lower > 1;
         while !known.settles(window) {
             let before = effort.nodes();
-            let allowance =
-                (GLANCE_NODES + (before - start) / GLANCE_SHARE).saturating_sub(glanced);
-            if let Some(goal) = quickest_test(known).filter(|_| may_glance && allowance > 0) {
+            let allowance = (QUICK_TEST_NODES + (before - start) / QUICK_TEST_SHARE)
+                .saturating_sub(spent_on_quick_tests);
+            if let Some(goal) = quickest_test(known).filter(|_| allows_quick_tests && allowance > 0)
+            {
                 let found = effort.capped(allowance, |part| self.test(root, goal, part));
-                glanced +=
+                spent_on_quick_tests +=
                     (effort.nodes() - before).max(if found.is_some() { 1 } else { allowance });
                 known = known.and(found.unwrap_or(Bounds::ANY));
                 continue;
             }
             // The first player is the likelier to win.
-            let first_wins = i32::from(self.puzzle.mover(root) == Side::First);
+            let first_wins = i32::from(self.proof_game.mover(root) == Side::First);
             let open = known.seen_through(window);
             match self.test(root, first_wins.clamp(open.lower + 1, open.upper), effort) {
                 Some(found) => known = known.and(found),
@@ -136,11 +137,11 @@ impl<P: Puzzle> Prover<P> {
 
     /// Whether the score reaches `goal`, unless the effort is spent first.
     pub(super) fn test(&mut self, root: &P::Node, goal: i32, effort: &Effort) -> Option<Bounds> {
-        if self.desks.len() == 1 {
+        if self.thread_memories.len() == 1 {
             return self.test_alone(root, goal, effort);
         }
         let alone = effort.capped(NODES_ALONE, |part| self.test_alone(root, goal, part));
-        alone.or_else(|| self.test_on(self.desks.len(), root, goal, effort))
+        alone.or_else(|| self.test_on(self.thread_memories.len(), root, goal, effort))
     }
 
     fn test_alone(&mut self, root: &P::Node, goal: i32, effort: &Effort) -> Option<Bounds> {
@@ -158,9 +159,9 @@ impl<P: Puzzle> Prover<P> {
             return None;
         }
         self.used = true;
-        self.used_large |= !self.puzzle.is_small(root, goal);
-        let team = Team {
-            puzzle: &self.puzzle,
+        self.used_large |= !self.proof_game.is_small(root, goal);
+        let shared_proof = SharedProof {
+            proof_game: &self.proof_game,
             large: &self.large,
             small: &self.small[..threads],
             worth_sending: if threads > 1 { SENDING_NODES * threads as u64 } else { u64::MAX },
@@ -168,8 +169,12 @@ impl<P: Puzzle> Prover<P> {
             effort,
             finished: AtomicBool::new(false),
         };
-        let answer =
-            cpu::dispatch(Test { team: &team, desks: &mut self.desks[..threads], root, goal });
+        let answer = cpu::dispatch(NullWindowTest {
+            shared_proof: &shared_proof,
+            thread_memories: &mut self.thread_memories[..threads],
+            root,
+            goal,
+        });
         answer.map(|answer| Bounds::of_answer(answer, goal))
     }
 }
@@ -183,10 +188,10 @@ fn quickest_test(known: Bounds) -> Option<i32> {
 
 /// What the threads of one test share. Nothing that changes often is in its cache lines.
 #[repr(align(128))]
-struct Team<'a, P: Puzzle> {
-    puzzle: &'a P,
-    large: &'a Table<P::Key>,
-    small: &'a [Table<P::Key>],
+struct SharedProof<'a, P: ProofGame> {
+    proof_game: &'a P,
+    large: &'a ProofTable<P::Key>,
+    small: &'a [ProofTable<P::Key>],
     /// The nodes from which the result of a small search goes into every thread's table.
     worth_sending: u64,
     /// There is none for a single thread.
@@ -195,31 +200,31 @@ struct Team<'a, P: Puzzle> {
     finished: AtomicBool,
 }
 
-struct Test<'a, P: Puzzle> {
-    team: &'a Team<'a, P>,
-    desks: &'a mut [Desk<P>],
+struct NullWindowTest<'a, P: ProofGame> {
+    shared_proof: &'a SharedProof<'a, P>,
+    thread_memories: &'a mut [ThreadMemory<P>],
     root: &'a P::Node,
     goal: i32,
 }
 
-impl<P: Puzzle> TieredJob for Test<'_, P> {
+impl<P: ProofGame> TieredJob for NullWindowTest<'_, P> {
     type Output = Option<i32>;
 
     fn run<T: Tier>(self, tier: T) -> Option<i32> {
-        let Self { team, desks, root, goal } = self;
-        let work = |number, desk: &mut Desk<P>| {
-            let answer = Worker::new(team, number, desk, tier).answer(root, goal);
-            team.finished.store(true, Relaxed);
+        let Self { shared_proof, thread_memories, root, goal } = self;
+        let work = |number, memory: &mut ThreadMemory<P>| {
+            let answer = ProofThread::new(shared_proof, number, memory, tier).answer(root, goal);
+            shared_proof.finished.store(true, Relaxed);
             answer
         };
-        let (own, others) = desks.split_first_mut()?;
+        let (own, others) = thread_memories.split_first_mut()?;
         if others.is_empty() {
             return work(0, own);
         }
         thread::scope(|scope| {
             let helpers = threads::spawn_each(
                 scope,
-                (1..).zip(others).map(|(number, desk)| move || work(number, desk)),
+                (1..).zip(others).map(|(number, memory)| move || work(number, memory)),
             );
             let answer = work(0, own);
             helpers.into_iter().fold(answer, |answer, helper| answer.or(helper.join().ok()?))

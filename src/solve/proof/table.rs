@@ -25,9 +25,9 @@ pub(super) const LEAST_BYTES: usize = (8 * NARROW_WAYS) << DATA_BITS;
 
 /// From the low bits up: score 8, is a lower bound 1, work 4. Zero is an empty entry.
 #[derive(Clone, Copy)]
-pub(super) struct Data(u64);
+pub(super) struct PackedBound(u64);
 
-impl Data {
+impl PackedBound {
     /// The `answer` to whether a score reaches `goal`, found in so many `nodes`.
     #[inline(always)]
     pub(super) fn new(answer: i32, goal: i32, nodes: u64) -> Self {
@@ -55,27 +55,27 @@ impl Data {
 
 /// Where a position's entry would be, and what it would be known by.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Place<K> {
+pub(super) struct ProofSlot<K> {
     bucket: usize,
     /// The side to move, in its bit of the data. In a narrow entry the key's bits are above it.
     tag: u64,
     key: K,
 }
 
-impl<K> Place<K> {
+impl<K> ProofSlot<K> {
     /// A number that other places seldom have.
     pub(super) fn fingerprint(&self) -> u64 {
         self.tag.wrapping_add(self.bucket as u64) | 1 << 63
     }
 }
 
-pub(super) struct Table<K> {
+pub(super) struct ProofTable<K> {
     words: Words,
     buckets: u64,
     key: PhantomData<K>,
 }
 
-impl<K: Bits> Table<K> {
+impl<K: Bits> ProofTable<K> {
     const NARROW: bool = K::CAPACITY == 64;
     const KEY_WORDS: usize = K::CAPACITY as usize / 64;
     /// A wide bucket is its sequence number, the data of all its entries, and their keys.
@@ -92,7 +92,7 @@ impl<K: Bits> Table<K> {
     }
 
     #[inline(always)]
-    pub(super) fn place(&self, key: K, mover: Side) -> Place<K> {
+    pub(super) fn slot(&self, key: K, mover: Side) -> ProofSlot<K> {
         let (hash, tag) = if Self::NARROW {
             let hash = key.word(0).wrapping_mul(0x9e37_79b9_7f4a_7c15);
             (hash, hash << DATA_BITS)
@@ -100,43 +100,47 @@ impl<K: Bits> Table<K> {
             (key.hash(), 0)
         };
         let bucket = ((u128::from(hash) * u128::from(self.buckets)) >> 64) as usize;
-        Place { bucket: bucket * Self::BUCKET_WORDS, tag: tag | (mover as u64) << SIDE_BIT, key }
+        ProofSlot {
+            bucket: bucket * Self::BUCKET_WORDS,
+            tag: tag | (mover as u64) << SIDE_BIT,
+            key,
+        }
     }
 
     #[inline(always)]
-    fn bucket(&self, place: &Place<K>) -> &[AtomicU64] {
-        &self.words[place.bucket..][..Self::BUCKET_WORDS]
+    fn bucket(&self, slot: &ProofSlot<K>) -> &[AtomicU64] {
+        &self.words[slot.bucket..][..Self::BUCKET_WORDS]
     }
 
     #[inline(always)]
-    pub(super) fn prefetch(&self, place: &Place<K>) {
-        self.bucket(place).iter().step_by(8).for_each(cpu::prefetch);
+    pub(super) fn prefetch(&self, slot: &ProofSlot<K>) {
+        self.bucket(slot).iter().step_by(8).for_each(cpu::prefetch);
     }
 
     /// The entry in `way`, less the place's tag. It is below the side bit if it is the place's own.
     #[inline(always)]
-    fn entry(bucket: &[AtomicU64], way: usize, place: &Place<K>) -> u64 {
+    fn entry(bucket: &[AtomicU64], way: usize, slot: &ProofSlot<K>) -> u64 {
         if Self::NARROW {
-            return bucket[way].load(Relaxed) ^ place.tag;
+            return bucket[way].load(Relaxed) ^ slot.tag;
         }
         let mut differences = 0;
         for word in 0..Self::KEY_WORDS {
             differences |=
-                bucket[2 + way * Self::KEY_WORDS + word].load(Relaxed) ^ place.key.word(word);
+                bucket[2 + way * Self::KEY_WORDS + word].load(Relaxed) ^ slot.key.word(word);
         }
         let data = bucket[1].load(Relaxed) >> (16 * way) & DATA;
-        (data ^ place.tag) | u64::from(differences != 0) << DATA_BITS
+        (data ^ slot.tag) | u64::from(differences != 0) << DATA_BITS
     }
 
     const WAYS: usize = if Self::NARROW { NARROW_WAYS } else { WIDE_WAYS };
 
     #[inline(always)]
-    pub(super) fn probe(&self, place: &Place<K>) -> Bounds {
-        let bucket = self.bucket(place);
+    pub(super) fn probe(&self, slot: &ProofSlot<K>) -> Bounds {
+        let bucket = self.bucket(slot);
         let sequence = if Self::NARROW { 0 } else { bucket[0].load(Acquire) };
         let mut found = 0;
         for way in 0..Self::WAYS {
-            let entry = Self::entry(bucket, way, place);
+            let entry = Self::entry(bucket, way, slot);
             // Two threads may have stored one position twice, so entries must not be mixed.
             found = std::hint::select_unpredictable(entry >> SIDE_BIT == 0, entry, found);
         }
@@ -146,20 +150,23 @@ impl<K: Bits> Table<K> {
                 return Bounds::ANY;
             }
         }
-        Data(found).bounds()
+        PackedBound(found).bounds()
     }
 
     #[inline(always)]
-    pub(super) fn store(&self, place: &Place<K>, data: Data) {
-        let bucket = self.bucket(place);
+    pub(super) fn store(&self, slot: &ProofSlot<K>, data: PackedBound) {
+        let bucket = self.bucket(slot);
         let mut cheapest = u64::MAX;
         for way in 0..Self::WAYS {
-            let entry = Self::entry(bucket, way, place);
-            let worth =
-                std::hint::select_unpredictable(entry >> SIDE_BIT == 0, 0, Data(entry).worth());
+            let entry = Self::entry(bucket, way, slot);
+            let worth = std::hint::select_unpredictable(
+                entry >> SIDE_BIT == 0,
+                0,
+                PackedBound(entry).worth(),
+            );
             cheapest = cheapest.min(worth << 2 | way as u64);
         }
-        let (way, entry) = (cheapest as usize % 4, place.tag | data.0);
+        let (way, entry) = (cheapest as usize % 4, slot.tag | data.0);
         if Self::NARROW {
             return bucket[way].store(entry, Relaxed);
         }
@@ -168,7 +175,7 @@ impl<K: Bits> Table<K> {
         if bucket[0].compare_exchange(sequence, sequence + 1, Acquire, Relaxed).is_ok() {
             fence(Release);
             for word in 0..Self::KEY_WORDS {
-                bucket[2 + way * Self::KEY_WORDS + word].store(place.key.word(word), Relaxed);
+                bucket[2 + way * Self::KEY_WORDS + word].store(slot.key.word(word), Relaxed);
             }
             let others = bucket[1].load(Relaxed) & !(DATA << (16 * way));
             bucket[1].store(others | entry << (16 * way), Relaxed);
@@ -185,16 +192,16 @@ mod tests {
 
     /// Two threads crowd one bucket with keys that differ in one bit or only in the side to move.
     fn crowd<K: Bits>(keys: &[K]) {
-        let table = Table::<K>::new(0).unwrap();
-        let bucket = table.place(keys[0], Side::First).bucket;
+        let table = ProofTable::<K>::new(0).unwrap();
+        let bucket = table.slot(keys[0], Side::First).bucket;
         let places: Vec<_> = (keys.iter().flat_map(|&key| Side::BOTH.map(|side| (key, side))))
-            .map(|(key, side)| Place { bucket, ..table.place(key, side) })
+            .map(|(key, side)| ProofSlot { bucket, ..table.slot(key, side) })
             .collect();
         let work = |seed: u64| {
             for step in 0..100_000 {
                 let [written, read] =
                     [0, 1].map(|part| mix(seed + 2 * step + part) as usize % places.len());
-                table.store(&places[written], Data::new(written as i32, 0, step));
+                table.store(&places[written], PackedBound::new(written as i32, 0, step));
                 let found = table.probe(&places[read]);
                 assert!([Bounds::ANY, Bounds::of_answer(read as i32, 0)].contains(&found));
             }
@@ -203,7 +210,7 @@ mod tests {
             scope.spawn(|| work(0));
             work(1 << 40);
         });
-        table.store(&places[1], Data::new(-3, 0, 1));
+        table.store(&places[1], PackedBound::new(-3, 0, 1));
         assert_eq!(table.probe(&places[1]), Bounds::of_answer(-3, 0));
     }
 
@@ -217,9 +224,9 @@ mod tests {
     #[test]
     fn narrow_keys_with_one_tag_are_in_different_buckets() {
         for bytes in [0, LEAST_BYTES + 32, 3 * LEAST_BYTES] {
-            let table = Table::<u64>::new(bytes).unwrap();
+            let table = ProofTable::<u64>::new(bytes).unwrap();
             let mut buckets: Vec<_> = (0..1 << DATA_BITS)
-                .map(|high: u64| table.place(high << (64 - DATA_BITS) | 12345, Side::First).bucket)
+                .map(|high: u64| table.slot(high << (64 - DATA_BITS) | 12345, Side::First).bucket)
                 .collect();
             buckets.sort_unstable();
             buckets.dedup();

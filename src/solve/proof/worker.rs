@@ -5,87 +5,87 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::table::{Data, Place, Table};
-use super::{Puzzle, Team};
+use super::table::{PackedBound, ProofSlot, ProofTable};
+use super::{ProofGame, SharedProof};
 use crate::base::cpu::Tier;
 use crate::game::Side;
 use crate::solve::bounds::{BEYOND, Bounds};
 
-const NODES_BETWEEN_LOOKS: u64 = 128;
+const NODES_BETWEEN_POLLS: u64 = 128;
 /// Whatever is searched below a node that another thread has answered is wasted, so this is low.
-const NODES_BETWEEN_GLANCES: u64 = 16;
+const NODES_BETWEEN_PROBES: u64 = 16;
 const MOVE_CODES: usize = 1 << 10;
-/// Merits stay within 1 << this, and each success or failure moves one by about `MERIT_STEP`.
-const MERIT_BITS: u32 = 10;
-const MERIT_STEP: i32 = 24;
+/// Merits stay within 1 << this, and each success or failure moves one by about `HISTORY_STEP`.
+const HISTORY_BITS: u32 = 10;
+const HISTORY_STEP: i32 = 24;
 
 /// What a thread keeps from one search to the next. No two share a cache line.
 #[repr(align(128))]
-pub(super) struct Desk<P: Puzzle> {
+pub(super) struct ThreadMemory<P: ProofGame> {
     /// How often each move reached the goal after another had failed.
-    merits: Box<[i32; 4 * MOVE_CODES]>,
+    history: Box<[i32; 4 * MOVE_CODES]>,
     /// The children of all nodes on the path, and the order in which they are tried.
     children: Vec<Child<P>>,
-    order: Vec<Turn>,
+    order: Vec<RankedChild>,
 }
 
-impl<P: Puzzle> Desk<P> {
+impl<P: ProofGame> ThreadMemory<P> {
     pub(super) fn new() -> Self {
         // Short lists would share cache lines with what other threads read.
         let (children, order) = (Vec::with_capacity(1024), Vec::with_capacity(1024));
-        Self { merits: Box::new([0; 4 * MOVE_CODES]), children, order }
+        Self { history: Box::new([0; 4 * MOVE_CODES]), children, order }
     }
 
     pub(super) fn forget(&mut self) {
-        self.merits.fill(0);
+        self.history.fill(0);
     }
 }
 
 /// The tables as one thread sees them.
-pub(super) struct Tables<'a, P: Puzzle> {
-    puzzle: &'a P,
-    large_and_small: [&'a Table<P::Key>; 2],
+pub(super) struct ThreadTables<'a, P: ProofGame> {
+    proof_game: &'a P,
+    large_and_small: [&'a ProofTable<P::Key>; 2],
 }
 
-impl<P: Puzzle> Tables<'_, P> {
+impl<P: ProofGame> ThreadTables<'_, P> {
     #[inline(always)]
-    fn table(&self, small: bool) -> &Table<P::Key> {
+    fn table(&self, small: bool) -> &ProofTable<P::Key> {
         self.large_and_small[usize::from(small)]
     }
 
     /// `goal` is that of the parent's mover.
     #[inline(always)]
     fn child(&self, node: P::Node, same_mover: bool, goal: i32) -> Child<P> {
-        let (puzzle, goal) = (self.puzzle, if same_mover { goal } else { 1 - goal });
-        let small = puzzle.is_small(&node, goal);
-        let (key, side) = puzzle.key(&node);
-        let place = self.table(small).place(key, side);
-        self.table(small).prefetch(&place);
-        Child { node, place, goal, rank: 0, merit: 0, same_mover, small }
+        let (proof_game, goal) = (self.proof_game, if same_mover { goal } else { 1 - goal });
+        let small = proof_game.is_small(&node, goal);
+        let (key, side) = proof_game.key(&node);
+        let slot = self.table(small).slot(key, side);
+        self.table(small).prefetch(&slot);
+        Child { node, slot, goal, rank: 0, history_slot: 0, same_mover, small }
     }
 
     /// What the tables know of a child, for its own mover.
     #[inline(always)]
     fn probe(&self, child: &Child<P>) -> Bounds {
-        self.table(child.small).probe(&child.place).plus(self.puzzle.banked(&child.node))
+        self.table(child.small).probe(&child.slot).plus(self.proof_game.banked(&child.node))
     }
 }
 
-struct Child<P: Puzzle> {
+struct Child<P: ProofGame> {
     node: P::Node,
-    place: Place<P::Key>,
+    slot: ProofSlot<P::Key>,
     /// The goal of its own mover.
     goal: i32,
     rank: i32,
     /// Where the merit of the move to it is kept.
-    merit: u16,
+    history_slot: u16,
     same_mover: bool,
     small: bool,
 }
 
-impl<P: Puzzle> Copy for Child<P> {}
+impl<P: ProofGame> Copy for Child<P> {}
 
-impl<P: Puzzle> Clone for Child<P> {
+impl<P: ProofGame> Clone for Child<P> {
     fn clone(&self) -> Self {
         *self
     }
@@ -93,9 +93,9 @@ impl<P: Puzzle> Clone for Child<P> {
 
 /// A child's rank above its index, so that one comparison sorts both.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Turn(i64);
+struct RankedChild(i64);
 
-impl Turn {
+impl RankedChild {
     #[inline(always)]
     fn new(rank: i32, index: usize) -> Self {
         Self(i64::from(rank) << 32 | index as i64)
@@ -108,19 +108,19 @@ impl Turn {
 }
 
 /// Collects the moves of one node. Bounds given to it are for that node's mover.
-pub(in crate::solve) struct Fan<'a, P: Puzzle> {
-    team: &'a Team<'a, P>,
-    tables: &'a Tables<'a, P>,
-    desk: &'a mut Desk<P>,
+pub(in crate::solve) struct ChildList<'a, P: ProofGame> {
+    shared_proof: &'a SharedProof<'a, P>,
+    tables: &'a ThreadTables<'a, P>,
+    memory: &'a mut ThreadMemory<P>,
     mover: Side,
     /// Each side has one set of merits for small nodes and one for large.
-    merits: usize,
+    history: usize,
     goal: i32,
     /// The highest answer for any move so far.
     best: i32,
 }
 
-impl<P: Puzzle> Fan<'_, P> {
+impl<P: ProofGame> ChildList<'_, P> {
     /// Whether a move is known to reach the goal, so that the others do not matter.
     #[inline(always)]
     pub(in crate::solve) fn is_settled(&self) -> bool {
@@ -135,7 +135,7 @@ impl<P: Puzzle> Fan<'_, P> {
 
     /// For a puzzle that takes long over one node.
     pub(in crate::solve) fn is_out_of_time(&self) -> bool {
-        self.team.effort.is_spent()
+        self.shared_proof.effort.is_spent()
     }
 
     /// Notes a move that gets the highest score there is.
@@ -148,18 +148,18 @@ impl<P: Puzzle> Fan<'_, P> {
     /// in different nodes should share a code.
     #[inline(always)]
     pub(in crate::solve) fn add(&mut self, node: P::Node, code: u32, rank: i32) {
-        let same_mover = self.team.puzzle.mover(&node) == self.mover;
+        let same_mover = self.shared_proof.proof_game.mover(&node) == self.mover;
         let child = self.tables.child(node, same_mover, self.goal);
-        let merit = self.merits % 4 * MOVE_CODES + code as usize % MOVE_CODES;
-        let rank = rank + ((self.desk.merits[merit] * P::MERIT) >> MERIT_BITS);
-        self.desk.children.push(Child { rank, merit: merit as u16, ..child });
+        let history_slot = self.history % 4 * MOVE_CODES + code as usize % MOVE_CODES;
+        let rank = rank + ((self.memory.history[history_slot] * P::HISTORY_WEIGHT) >> HISTORY_BITS);
+        self.memory.children.push(Child { rank, history_slot: history_slot as u16, ..child });
     }
 }
 
-pub(super) struct Worker<'a, P: Puzzle, T> {
-    team: &'a Team<'a, P>,
-    tables: Tables<'a, P>,
-    desk: &'a mut Desk<P>,
+pub(super) struct ProofThread<'a, P: ProofGame, T> {
+    shared_proof: &'a SharedProof<'a, P>,
+    tables: ThreadTables<'a, P>,
+    memory: &'a mut ThreadMemory<P>,
     tier: T,
     nodes: u64,
     shared_nodes: u64,
@@ -169,19 +169,21 @@ pub(super) struct Worker<'a, P: Puzzle, T> {
     overtaken: Option<(usize, i32)>,
 }
 
-impl<'a, P: Puzzle, T: Tier> Worker<'a, P, T> {
+impl<'a, P: ProofGame, T: Tier> ProofThread<'a, P, T> {
     pub(super) fn new(
-        team: &'a Team<'a, P>,
+        shared_proof: &'a SharedProof<'a, P>,
         number: usize,
-        desk: &'a mut Desk<P>,
+        memory: &'a mut ThreadMemory<P>,
         tier: T,
     ) -> Self {
-        let tables =
-            Tables { puzzle: team.puzzle, large_and_small: [team.large, &team.small[number]] };
+        let tables = ThreadTables {
+            proof_game: shared_proof.proof_game,
+            large_and_small: [shared_proof.large, &shared_proof.small[number]],
+        };
         Self {
-            team,
+            shared_proof,
             tables,
-            desk,
+            memory,
             tier,
             nodes: 0,
             shared_nodes: 0,
@@ -193,7 +195,7 @@ impl<'a, P: Puzzle, T: Tier> Worker<'a, P, T> {
     /// A bound that tells whether the root's score reaches `goal`, unless it is interrupted.
     pub(super) fn answer(mut self, root: &P::Node, goal: i32) -> Option<i32> {
         let answer = self.search(&self.tables.child(*root, true, goal));
-        self.team.effort.add(self.nodes - self.shared_nodes);
+        self.shared_proof.effort.add(self.nodes - self.shared_nodes);
         answer
     }
 
@@ -218,17 +220,17 @@ impl<'a, P: Puzzle, T: Tier> Worker<'a, P, T> {
     fn visit(&mut self, parent: &Child<P>) -> Option<i32> {
         let before = self.nodes;
         self.nodes += 1;
-        if self.nodes.is_multiple_of(NODES_BETWEEN_GLANCES) && self.is_interrupted() {
+        if self.nodes.is_multiple_of(NODES_BETWEEN_PROBES) && self.is_interrupted() {
             return None;
         }
-        let shared = !parent.small && self.team.busy.is_some();
+        let shared = !parent.small && self.shared_proof.busy.is_some();
         if shared {
             self.path.push(*parent);
         }
-        let (children, turns) = (self.desk.children.len(), self.desk.order.len());
+        let (children, turns) = (self.memory.children.len(), self.memory.order.len());
         let answer = self.try_moves(parent, shared);
-        self.desk.children.truncate(children);
-        self.desk.order.truncate(turns);
+        self.memory.children.truncate(children);
+        self.memory.order.truncate(turns);
         if shared {
             let mine = self.overtaken.take_if(|&mut (length, _)| length == self.path.len());
             self.path.pop();
@@ -236,42 +238,49 @@ impl<'a, P: Puzzle, T: Tier> Worker<'a, P, T> {
                 return Some(answer);
             }
         }
-        let banked = self.team.puzzle.banked(&parent.node);
-        let data = Data::new(answer? - banked, parent.goal - banked, self.nodes - before);
+        let banked = self.shared_proof.proof_game.banked(&parent.node);
+        let data = PackedBound::new(answer? - banked, parent.goal - banked, self.nodes - before);
         // Reading another core's cache is slow, so a result that took some work is sent to each.
-        if parent.small && self.nodes - before >= self.team.worth_sending {
-            self.team.small.iter().for_each(|table| table.store(&parent.place, data));
+        if parent.small && self.nodes - before >= self.shared_proof.worth_sending {
+            self.shared_proof.small.iter().for_each(|table| table.store(&parent.slot, data));
         } else {
-            self.tables.table(parent.small).store(&parent.place, data);
+            self.tables.table(parent.small).store(&parent.slot, data);
         }
         answer
     }
 
     #[inline(always)]
     fn try_moves(&mut self, parent: &Child<P>, shared: bool) -> Option<i32> {
-        let (team, goal) = (self.team, parent.goal);
-        let mover = team.puzzle.mover(&parent.node);
-        let (first_child, first_turn) = (self.desk.children.len(), self.desk.order.len());
-        let merits = 2 * mover as usize + usize::from(parent.small);
-        let mut fan =
-            Fan { team, tables: &self.tables, desk: self.desk, mover, merits, goal, best: -BEYOND };
-        team.puzzle.expand(self.tier, &parent.node, &mut fan);
+        let (shared_proof, goal) = (self.shared_proof, parent.goal);
+        let mover = shared_proof.proof_game.mover(&parent.node);
+        let (first_child, first_turn) = (self.memory.children.len(), self.memory.order.len());
+        let history = 2 * mover as usize + usize::from(parent.small);
+        let mut list = ChildList {
+            shared_proof,
+            tables: &self.tables,
+            memory: self.memory,
+            mover,
+            history,
+            goal,
+            best: -BEYOND,
+        };
+        shared_proof.proof_game.expand(self.tier, &parent.node, &mut list);
         // All children are looked up before any is searched: one of them may be known to do.
-        for index in first_child..fan.desk.children.len() {
-            if fan.is_settled() {
+        for index in first_child..list.memory.children.len() {
+            if list.is_settled() {
                 break;
             }
-            let child = &fan.desk.children[index];
-            let turn = Turn::new(child.rank, index);
-            if !fan.accepts(fan.tables.probe(child).turned_unless(child.same_mover)) {
-                fan.desk.order.push(turn);
+            let child = &list.memory.children[index];
+            let turn = RankedChild::new(child.rank, index);
+            if !list.accepts(list.tables.probe(child).turned_unless(child.same_mover)) {
+                list.memory.order.push(turn);
             }
         }
-        let (mut best, listed) = (fan.best, fan.desk.order.len());
+        let (mut best, listed) = (list.best, list.memory.order.len());
         let mut at = first_turn;
-        while best < goal && at < self.desk.order.len() {
+        while best < goal && at < self.memory.order.len() {
             let turn = self.take_turn(at, listed);
-            let child = self.desk.children[turn.index()];
+            let child = self.memory.children[turn.index()];
             let answer = if at == first_turn {
                 Some(self.descend(&child)?)
             } else if shared {
@@ -291,8 +300,8 @@ impl<'a, P: Puzzle, T: Tier> Worker<'a, P, T> {
     /// Brings the best of the turns up to `listed` to `at`. Those beyond were put off, and keep
     /// their order.
     #[inline(always)]
-    fn take_turn(&mut self, at: usize, listed: usize) -> Turn {
-        let order = &mut self.desk.order;
+    fn take_turn(&mut self, at: usize, listed: usize) -> RankedChild {
+        let order = &mut self.memory.order;
         let mut best = order[at];
         for later in order[..listed].iter_mut().skip(at + 1) {
             (best, *later) = (best.max(*later), best.min(*later));
@@ -306,15 +315,15 @@ impl<'a, P: Puzzle, T: Tier> Worker<'a, P, T> {
     fn search_or_put_off(
         &mut self,
         child: &Child<P>,
-        turn: Turn,
+        turn: RankedChild,
         may_wait: bool,
     ) -> Option<Option<i32>> {
-        let Some(busy) = self.team.busy.filter(|_| !child.small) else {
+        let Some(busy) = self.shared_proof.busy.filter(|_| !child.small) else {
             return self.search(child).map(Some);
         };
-        let fingerprint = child.place.fingerprint();
+        let fingerprint = child.slot.fingerprint();
         if may_wait && busy.is_claimed(fingerprint) {
-            self.desk.order.push(turn);
+            self.memory.order.push(turn);
             return Some(None);
         }
         let _claim = busy.claim(fingerprint);
@@ -324,20 +333,20 @@ impl<'a, P: Puzzle, T: Tier> Worker<'a, P, T> {
     /// Credits the last of the turns from `first` to `end`, and blames the others.
     #[inline(always)]
     fn learn(&mut self, first: usize, end: usize) {
-        let Desk { merits, children, order, .. } = self.desk;
+        let ThreadMemory { history, children, order, .. } = self.memory;
         for (at, turn) in (first + 1..).zip(&order[first..end]) {
-            let merit = &mut merits[usize::from(children[turn.index()].merit)];
-            let step = if at == end { MERIT_STEP } else { -MERIT_STEP };
-            *merit += step - ((*merit * MERIT_STEP) >> MERIT_BITS);
+            let history_slot = &mut history[usize::from(children[turn.index()].history_slot)];
+            let step = if at == end { HISTORY_STEP } else { -HISTORY_STEP };
+            *history_slot += step - ((*history_slot * HISTORY_STEP) >> HISTORY_BITS);
         }
     }
 
     #[inline(never)]
     fn is_interrupted(&mut self) -> bool {
-        if self.nodes.is_multiple_of(NODES_BETWEEN_LOOKS) {
-            self.team.effort.add(self.nodes - self.shared_nodes);
+        if self.nodes.is_multiple_of(NODES_BETWEEN_POLLS) {
+            self.shared_proof.effort.add(self.nodes - self.shared_nodes);
             self.shared_nodes = self.nodes;
-            if self.team.finished.load(Relaxed) || self.team.effort.is_spent() {
+            if self.shared_proof.finished.load(Relaxed) || self.shared_proof.effort.is_spent() {
                 return true;
             }
         }

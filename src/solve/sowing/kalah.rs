@@ -2,35 +2,35 @@
 
 use std::sync::Arc;
 
-use super::Tables;
+use super::Tablebase;
 use super::retrograde::final_value;
 use crate::base::cpu::Tier;
 use crate::game::sowing::{Kalah, Pits, Sowing};
 use crate::game::{Game, Side};
 use crate::solve::Bounds;
-use crate::solve::proof::{Fan, Puzzle};
+use crate::solve::proof::{ChildList, ProofGame};
 
 /// A search is small if it has to bank at most this many seeds to reach the tables.
 const SMALL_SEEDS: u32 = 2;
 
-pub(super) struct KalahPuzzle {
+pub(super) struct KalahProofGame {
     game: Sowing<Kalah>,
-    tables: Arc<Tables>,
+    tables: Arc<Tablebase>,
     /// How many tables there were when the search began.
     pub(super) reach: u32,
 }
 
-impl KalahPuzzle {
-    pub(super) fn new(game: Sowing<Kalah>, tables: Arc<Tables>) -> Self {
+impl KalahProofGame {
+    pub(super) fn new(game: Sowing<Kalah>, tables: Arc<Tablebase>) -> Self {
         Self { game, tables, reach: 0 }
     }
 }
 
-impl Puzzle for KalahPuzzle {
+impl ProofGame for KalahProofGame {
     type Node = Pits;
     type Key = u128;
 
-    const MERIT: i32 = 200;
+    const HISTORY_WEIGHT: i32 = 200;
 
     #[inline(always)]
     fn key(&self, pits: &Pits) -> (u128, Side) {
@@ -54,15 +54,15 @@ impl Puzzle for KalahPuzzle {
     }
 
     #[inline(always)]
-    fn expand(&self, _: impl Tier, pits: &Pits, fan: &mut Fan<Self>) {
+    fn expand(&self, _: impl Tier, pits: &Pits, list: &mut ChildList<Self>) {
         for pit in self.game.moves(pits) {
             let next = self.game.play(pits, pit);
             let again = next.mover == pits.mover;
             let known = |value| Bounds::exactly(value).plus(next.lead()).turned_unless(again);
             let open = Bounds::within(next.seeds() as i32).plus(next.lead()).turned_unless(again);
-            let is_done = fan.accepts(final_value(&self.game, &next).map_or(open, known))
-                || self.tables.worth(&next).is_some_and(|worth| fan.accepts(known(worth.value())));
-            if fan.is_settled() {
+            let is_done = list.accepts(final_value(&self.game, &next).map_or(open, known))
+                || self.tables.worth(&next).is_some_and(|worth| list.accepts(known(worth.value())));
+            if list.is_settled() {
                 return;
             }
             if !is_done {
@@ -72,7 +72,7 @@ impl Puzzle for KalahPuzzle {
                     + 100 * own.store() as i32
                     + 30 * (own.seeds() as i32 - other.seeds() as i32)
                     + 20 * pit.index() as i32;
-                fan.add(next, pits.own.at(pit) << 3 | pit.index(), rank);
+                list.add(next, pits.own.at(pit) << 3 | pit.index(), rank);
             }
         }
     }

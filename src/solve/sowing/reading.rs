@@ -4,16 +4,16 @@
 //! a value is exact for a position with no history. With a history, a repetition can only draw the
 //! value toward 0. In Oware a repetition gives each side its own row, so a value is only a guide.
 
-use super::Tables;
+use super::Tablebase;
 use super::retrograde::{final_value, move_value};
 use crate::game::sowing::{
     Bohnenspiel, McGill, McGillMove, Pit, Pits, Sowing, SowingGame, Variant,
 };
 use crate::game::{Game, GameState};
-use crate::solve::{Bounds, Endgame, Endgames};
+use crate::solve::{Bounds, TablebaseHit, TablebaseProbe};
 
 /// A sowing game, as far as it can use tables.
-pub(crate) trait Tabled: SowingGame {
+pub(crate) trait TablebaseGame: SowingGame {
     /// The rules of its tables.
     type Rules: Variant;
 
@@ -34,7 +34,7 @@ pub(crate) trait Tabled: SowingGame {
     fn final_lead(state: &GameState<Self>) -> Option<i32>;
 }
 
-impl<V: Variant> Tabled for Sowing<V> {
+impl<V: Variant> TablebaseGame for Sowing<V> {
     type Rules = V;
 
     const EXACT: bool = V::SHARES_EVENLY;
@@ -57,7 +57,7 @@ impl<V: Variant> Tabled for Sowing<V> {
 }
 
 /// Once the skips are used up, only the limit on plies sets it apart from Bohnenspiel.
-impl Tabled for McGill {
+impl TablebaseGame for McGill {
     type Rules = Bohnenspiel;
 
     const EXACT: bool = false;
@@ -82,7 +82,7 @@ impl Tabled for McGill {
 }
 
 /// What is proven of the final lead without a search.
-pub(super) fn judge<G: Tabled>(tables: &Tables, state: &GameState<G>) -> Bounds {
+pub(super) fn static_bounds<G: TablebaseGame>(tables: &Tablebase, state: &GameState<G>) -> Bounds {
     if let Some(lead) = G::final_lead(state) {
         return Bounds::exactly(lead);
     }
@@ -101,7 +101,11 @@ pub(super) fn judge<G: Tabled>(tables: &Tables, state: &GameState<G>) -> Bounds 
 ///
 /// Its path keeps or raises its value, and at one value never comes back. So it is enough that each
 /// earlier position was worth less to it, or led here along that very path.
-fn history_is_harmless<G: Tabled>(tables: &Tables, state: &GameState<G>, value: i32) -> bool {
+fn history_is_harmless<G: TablebaseGame>(
+    tables: &Tablebase,
+    state: &GameState<G>,
+    value: i32,
+) -> bool {
     let (rules, mut later) = (state.game().rules(), G::pits(state.position()));
     let (gainer, gain) = (if value > 0 { later.mover } else { !later.mover }, value.abs());
     let mut on_path = true;
@@ -117,8 +121,8 @@ fn history_is_harmless<G: Tabled>(tables: &Tables, state: &GameState<G>, value: 
 
 /// A proven win if there is one, and otherwise the move that the table rates highest. Of equals it
 /// is the one that makes progress. The upper bound is that of all moves.
-pub(super) fn best_move<G: Tabled>(
-    tables: &Tables,
+pub(super) fn best_move<G: TablebaseGame>(
+    tables: &Tablebase,
     state: &GameState<G>,
 ) -> Option<(G::Move, Bounds)> {
     let pits: &Pits = G::pits(state.position());
@@ -127,7 +131,7 @@ pub(super) fn best_move<G: Tabled>(
     let rate = |legal| {
         state.after(legal, |next| {
             let next_pits = G::pits(next.position());
-            let bounds = judge(tables, next).turned_unless(next_pits.mover == pits.mover);
+            let bounds = static_bounds(tables, next).turned_unless(next_pits.mover == pits.mover);
             let hope = move_value(tables, pits, next_pits)
                 .map(|value| bounds.upper.min(pits.lead() + value));
             (legal, bounds, hope)
@@ -141,15 +145,15 @@ pub(super) fn best_move<G: Tabled>(
     Some((best, Bounds { upper, ..bounds }))
 }
 
-impl<G: Tabled> Endgames<G> for Tables {
+impl<G: TablebaseGame> TablebaseProbe<G> for Tablebase {
     fn reach(&self) -> u32 {
         self.count()
     }
 
-    fn probe(&self, position: &G::Position) -> Option<Endgame<G::Move>> {
+    fn probe(&self, position: &G::Position) -> Option<TablebaseHit<G::Move>> {
         let pits = G::pits(position);
         let worth = self.worth(pits).filter(|_| G::is_covered(position))?;
         let progress = worth.progress().map(G::sowing);
-        Some(Endgame { score: pits.lead() + worth.value(), exact: G::EXACT, progress })
+        Some(TablebaseHit { score: pits.lead() + worth.value(), exact: G::EXACT, progress })
     }
 }

@@ -14,8 +14,8 @@ use memmap2::MmapMut;
 use rayon::prelude::*;
 
 use super::index::{index_of, pits_at, positions_with};
-use super::table::{Table, Worth};
-use super::{Progress, TableRules, Tables};
+use super::table::{TableValue, TablebaseSlice};
+use super::{BuildProgress, Tablebase, TablebaseRules};
 use crate::base::cpu::{self, Tier, TieredJob};
 use crate::base::memory::Words;
 use crate::game::Game;
@@ -26,19 +26,24 @@ const CHUNK: usize = 1 << 12;
 /// So many cells are fetched from memory at once.
 const BATCH: usize = 16;
 
-impl<V: Variant> TableRules for Sowing<V> {
+impl<V: Variant> TablebaseRules for Sowing<V> {
     fn name(&self) -> &'static str {
         V::FAMILY
     }
 
-    fn build(&self, seeds: u32, smaller: &Tables, progress: Progress) -> io::Result<Table> {
+    fn build(
+        &self,
+        seeds: u32,
+        smaller: &Tablebase,
+        progress: BuildProgress,
+    ) -> io::Result<TablebaseSlice> {
         cpu::dispatch(Build { game: self, seeds, smaller, progress })
     }
 
     fn first_fault(
         &self,
         seeds: u32,
-        tables: &Tables,
+        tables: &Tablebase,
         checked: &(dyn Fn(u64) + Sync),
     ) -> Option<String> {
         let is_sound = |pits: &Pits| {
@@ -72,7 +77,7 @@ pub(super) fn final_value<V: Variant>(game: &Sowing<V>, pits: &Pits) -> Option<i
 
 /// The net seeds that the move from `pits` to `next` wins, now and later.
 #[inline(always)]
-pub(super) fn move_value(tables: &Tables, pits: &Pits, next: &Pits) -> Option<i32> {
+pub(super) fn move_value(tables: &Tablebase, pits: &Pits, next: &Pits) -> Option<i32> {
     let lead = next.lead() + tables.worth(next)?.value();
     Some(if next.mover == pits.mover { lead } else { -lead } - pits.lead())
 }
@@ -81,9 +86,9 @@ pub(super) fn move_value(tables: &Tables, pits: &Pits, next: &Pits) -> Option<i3
 /// that are not yet known to lose in 3 bits, the pit of its best other move in 3, and that move's
 /// value. A decided one holds its worth.
 #[derive(Clone, Copy)]
-struct Cell(u16);
+struct WorkingCell(u16);
 
-impl Cell {
+impl WorkingCell {
     const DECIDED: u16 = 1 << 15;
     /// Decided in this round. Of several moves found in one round the lowest pit is kept, so that
     /// the table does not depend on the threads' timing.
@@ -98,7 +103,7 @@ impl Cell {
 
     #[inline(always)]
     fn decided(value: i32, pit: u32) -> Self {
-        Self(Self::DECIDED | u16::from(Worth::new(value, pit).0))
+        Self(Self::DECIDED | u16::from(TableValue::new(value, pit).0))
     }
 
     #[inline(always)]
@@ -137,14 +142,14 @@ impl Cell {
 struct Build<'a, V> {
     game: &'a Sowing<V>,
     seeds: u32,
-    smaller: &'a Tables,
-    progress: Progress<'a>,
+    smaller: &'a Tablebase,
+    progress: BuildProgress<'a>,
 }
 
 impl<V: Variant> TieredJob for Build<'_, V> {
-    type Output = io::Result<Table>;
+    type Output = io::Result<TablebaseSlice>;
 
-    fn run<T: Tier>(self, tier: T) -> io::Result<Table> {
+    fn run<T: Tier>(self, tier: T) -> io::Result<TablebaseSlice> {
         let count = positions_with(self.seeds);
         let cells = Words::<AtomicU16>::zeroed(count)?;
         // Half of the progress is made here, and the rest as positions are decided.
@@ -173,10 +178,10 @@ impl<V: Variant> TieredJob for Build<'_, V> {
         self.report(2 * count as u64 - reported)?;
         let mut worths = MmapMut::map_anon(count)?;
         for (worth, cell) in worths.iter_mut().zip(cells.iter()) {
-            let cell = Cell(cell.load(Relaxed));
-            *worth = if cell.is_open() { Worth::new(0, 0).0 } else { cell.0 as u8 };
+            let cell = WorkingCell(cell.load(Relaxed));
+            *worth = if cell.is_open() { TableValue::new(0, 0).0 } else { cell.0 as u8 };
         }
-        Ok(Table::new(worths.make_read_only()?))
+        Ok(TablebaseSlice::new(worths.make_read_only()?))
     }
 }
 
@@ -186,12 +191,12 @@ impl<V: Variant> Build<'_, V> {
     }
 
     #[inline(always)]
-    fn first_look(&self, index: usize) -> Cell {
+    fn first_look(&self, index: usize) -> WorkingCell {
         let pits = pits_at(self.seeds, index);
         if let Some(value) = final_value(self.game, &pits) {
-            return Cell::open(0, 0, value);
+            return WorkingCell::open(0, 0, value);
         }
-        let (mut quiet_moves, mut best) = (0, (Cell::NO_VALUE, 0));
+        let (mut quiet_moves, mut best) = (0, (WorkingCell::NO_VALUE, 0));
         for pit in self.game.moves(&pits) {
             let next = self.game.play(&pits, pit);
             if self.game.is_reversible(&pits, &next) {
@@ -200,7 +205,7 @@ impl<V: Variant> Build<'_, V> {
                 best = best.max((value, pit.index()));
             }
         }
-        Cell::open(quiet_moves, best.1, best.0)
+        WorkingCell::open(quiet_moves, best.1, best.0)
     }
 
     /// Tells the positions before those just `decided` that their move there is worth `value`, and
@@ -239,17 +244,17 @@ impl<V: Variant> Build<'_, V> {
                 );
             }
             for (index, pit) in earlier.drain(..) {
-                let tell = |cell| Cell(cell).told(pit, value).map(|cell| cell.0);
+                let tell = |cell| WorkingCell(cell).told(pit, value).map(|cell| cell.0);
                 if let Ok(old) = cells[index].fetch_update(Relaxed, Relaxed, tell)
-                    && Cell(old).is_open()
-                    && tell(old).is_some_and(|new| !Cell(new).is_open())
+                    && WorkingCell(old).is_open()
+                    && tell(old).is_some_and(|new| !WorkingCell(new).is_open())
                 {
                     found.push(index as u32);
                 }
             }
             for &index in batch.iter().filter(|_| value < 0) {
                 let cell = &cells[index as usize];
-                cell.store(cell.load(Relaxed) & !Cell::FRESH, Relaxed);
+                cell.store(cell.load(Relaxed) & !WorkingCell::FRESH, Relaxed);
             }
         }
         found
@@ -259,10 +264,10 @@ impl<V: Variant> Build<'_, V> {
 /// Decides the open positions that get `value` from a move that is not quiet, and can do no better.
 fn decide(cells: &[AtomicU16], value: i32) -> Vec<u32> {
     let decides = |&index: &usize| {
-        let cell = Cell(cells[index].load(Relaxed));
+        let cell = WorkingCell(cells[index].load(Relaxed));
         let is_due = cell.value() == value && (value > 0 || cell.quiet_moves() == 0);
         if is_due {
-            cells[index].store(Cell::decided(value, cell.pit()).0, Relaxed);
+            cells[index].store(WorkingCell::decided(value, cell.pit()).0, Relaxed);
         }
         is_due
     };

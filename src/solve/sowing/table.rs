@@ -24,12 +24,12 @@ const CHECKSUM_BYTES: usize = 8;
 /// so a positive value also names a pit that does. Bytes up to 36 are the values 0 to -36, and then
 /// each value from 1 has six.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(super) struct Worth(pub(super) u8);
+pub(super) struct TableValue(pub(super) u8);
 
 const FIRST_GAIN: u8 = 37;
 const _: () = assert!(MOST_SEEDS < FIRST_GAIN as u32);
 
-impl Worth {
+impl TableValue {
     #[inline(always)]
     pub(super) fn new(value: i32, pit: u32) -> Self {
         let gain = i32::from(FIRST_GAIN) + 6 * (value - 1) + pit as i32;
@@ -77,12 +77,12 @@ impl Label<'_> {
     }
 }
 
-pub(crate) struct Table {
+pub(crate) struct TablebaseSlice {
     memory: Mmap,
     worths: Range<usize>,
 }
 
-impl Table {
+impl TablebaseSlice {
     pub(super) fn new(worths: Mmap) -> Self {
         Self { worths: 0..worths.len(), memory: worths }
     }
@@ -94,9 +94,9 @@ impl Table {
 
     /// The position must have this table's number of seeds.
     #[inline(always)]
-    pub(super) fn worth(&self, pits: &Pits) -> Worth {
+    pub(super) fn worth(&self, pits: &Pits) -> TableValue {
         debug_assert_eq!(self.worths.len(), positions_with(pits.seeds()));
-        Worth(self.bytes()[index_of(pits)])
+        TableValue(self.bytes()[index_of(pits)])
     }
 
     /// `None` if there is no such file.

@@ -6,28 +6,33 @@ use std::sync::{Arc, OnceLock};
 
 use etcetera::BaseStrategy;
 
-use super::table::{BadTable, Label, Table, Worth};
+use super::table::{BadTable, Label, TableValue, TablebaseSlice};
 use crate::game::sowing::Pits;
 
 /// The indices of a table with one seed more would barely fit 32 bits.
 pub(crate) const MOST_SEEDS: u32 = 30;
 
 /// Hears of so many more steps of a build, two for a position, and returns whether to go on.
-pub(crate) type Progress<'a> = &'a (dyn Fn(u64) -> bool + Sync);
+pub(crate) type BuildProgress<'a> = &'a (dyn Fn(u64) -> bool + Sync);
 
 /// A game's rules, as far as its tables need them.
-pub(crate) trait TableRules: Send + Sync {
+pub(crate) trait TablebaseRules: Send + Sync {
     /// The game's name in its files.
     fn name(&self) -> &'static str;
 
     /// Needs all smaller tables, and works on the current pool of threads.
-    fn build(&self, seeds: u32, smaller: &Tables, progress: Progress) -> io::Result<Table>;
+    fn build(
+        &self,
+        seeds: u32,
+        smaller: &Tablebase,
+        progress: BuildProgress,
+    ) -> io::Result<TablebaseSlice>;
 
     /// The first position with so many seeds whose worth does not follow from its successors'.
     fn first_fault(
         &self,
         seeds: u32,
-        tables: &Tables,
+        tables: &Tablebase,
         checked: &(dyn Fn(u64) + Sync),
     ) -> Option<String>;
 }
@@ -37,13 +42,13 @@ pub(crate) fn cache_folder() -> Option<PathBuf> {
     Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("sowstone"))
 }
 
-pub(crate) struct Tables {
-    rules: Arc<dyn TableRules>,
-    by_seeds: [OnceLock<Table>; MOST_SEEDS as usize + 1],
+pub(crate) struct Tablebase {
+    rules: Arc<dyn TablebaseRules>,
+    by_seeds: [OnceLock<TablebaseSlice>; MOST_SEEDS as usize + 1],
 }
 
-impl Tables {
-    pub(crate) fn new(rules: Arc<dyn TableRules>) -> Self {
+impl Tablebase {
+    pub(crate) fn new(rules: Arc<dyn TablebaseRules>) -> Self {
         Self { rules, by_seeds: Default::default() }
     }
 
@@ -57,18 +62,18 @@ impl Tables {
     }
 
     #[inline(always)]
-    pub(super) fn worth(&self, pits: &Pits) -> Option<Worth> {
+    pub(super) fn worth(&self, pits: &Pits) -> Option<TableValue> {
         Some(self.by_seeds.get(pits.seeds() as usize)?.get()?.worth(pits))
     }
 
-    fn add(&self, seeds: u32, table: Table) {
+    fn add(&self, seeds: u32, table: TablebaseSlice) {
         self.by_seeds[seeds as usize].get_or_init(|| table);
     }
 
     /// Adds the folder's tables, up to `most` seeds or the first that is missing or damaged.
     pub(crate) fn load(&self, folder: &Path, most: u32) -> Result<(), BadTable> {
         for seeds in self.count()..=most.min(MOST_SEEDS) {
-            let Some(table) = Table::open(self.label(seeds), folder)? else { break };
+            let Some(table) = TablebaseSlice::open(self.label(seeds), folder)? else { break };
             self.add(seeds, table);
         }
         Ok(())
@@ -78,7 +83,7 @@ impl Tables {
     pub(crate) fn grow(
         &self,
         folder: Option<&Path>,
-        progress: Progress,
+        progress: BuildProgress,
     ) -> io::Result<io::Result<()>> {
         let seeds = self.count();
         let table = self.rules.build(seeds, self, progress)?;

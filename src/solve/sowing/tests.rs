@@ -5,8 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::index::pits_at;
-use super::reading::{best_move, judge};
-use super::{Tabled, Tables, positions_with, solver};
+use super::reading::{best_move, static_bounds};
+use super::{Tablebase, TablebaseGame, positions_with, solver};
 use crate::agent::Settings;
 use crate::base::random::{Random, Seed};
 use crate::catalog::{Catalog, Request};
@@ -20,8 +20,8 @@ use crate::search::Signals;
 use crate::solve::tests::resources;
 use crate::solve::{Bounds, Effort, Resources};
 
-fn build<V: Variant>(game: &Sowing<V>, seeds: u32, folder: Option<&Path>) -> Tables {
-    let tables = Tables::new(Arc::new(game.clone()));
+fn build<V: Variant>(game: &Sowing<V>, seeds: u32, folder: Option<&Path>) -> Tablebase {
+    let tables = Tablebase::new(Arc::new(game.clone()));
     (0..=seeds).for_each(|_| tables.grow(folder, &|_| true).unwrap().unwrap());
     tables
 }
@@ -98,13 +98,13 @@ fn a_wrong_value_is_found_even_under_a_right_checksum() {
     let checksum = crate::base::hash::checksum(&file[end - positions_with(4)..end]);
     file[end..].copy_from_slice(&checksum.to_le_bytes());
     std::fs::write(label.path(folder.path()), file).unwrap();
-    let tables = Tables::new(Arc::new(game));
+    let tables = Tablebase::new(Arc::new(game));
     tables.load(folder.path(), 4).unwrap();
     assert!(tables.first_fault(4, &|_| {}).is_some());
 }
 
 /// So many seeds on the board, and the rest shared between the stores.
-fn random_endgame<G: Tabled<Position = Pits>>(
+fn random_endgame<G: TablebaseGame<Position = Pits>>(
     game: &G,
     seeds: u32,
     random: &mut Random,
@@ -119,7 +119,7 @@ fn random_endgame<G: Tabled<Position = Pits>>(
 }
 
 /// Whether the mover's final lead reaches `goal`, by trying every game with its whole history.
-fn reaches<G: Tabled>(state: &mut GameState<G>, goal: i32, fuel: &mut u32) -> Option<bool> {
+fn reaches<G: TablebaseGame>(state: &mut GameState<G>, goal: i32, fuel: &mut u32) -> Option<bool> {
     if let Some(lead) = G::final_lead(state) {
         return Some(lead >= goal);
     }
@@ -172,7 +172,7 @@ fn collect<V: Variant>(game: Sowing<V>) {
     let tables = build(&game, SEEDS, Some(folder.path()));
     let settings =
         Settings { tables: Some(folder.path().into()), hash_megabytes: 1, ..Settings::default() };
-    let mut best = Catalog::default().open(&game.spec()).unwrap().thinker(&settings).unwrap();
+    let mut best = Catalog::default().open(&game.spec()).unwrap().searcher(&settings).unwrap();
     let (mut random, mut longest) = (Random::new(Seed(6)), 0);
     for _ in 0..300 {
         // South's store is the least that wins, so one seed left behind would cost the win.
@@ -232,7 +232,7 @@ fn after_a_detour_a_stored_move_gives_up_nothing_that_may_still_be_won() {
         }
         let Some((_, bounds)) = best_move(&tables, &state) else { continue };
         for legal in state.moves() {
-            assert!(bounds.upper >= -state.after(legal, |next| judge(&tables, next)).lower);
+            assert!(bounds.upper >= -state.after(legal, |next| static_bounds(&tables, next)).lower);
         }
         open += u32::from(bounds.exact().is_none());
     }

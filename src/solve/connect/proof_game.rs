@@ -7,7 +7,7 @@ use crate::base::cpu::Tier;
 use crate::game::connect::{Connect, Move, Position};
 use crate::game::{Game, Side};
 use crate::solve::Bounds;
-use crate::solve::proof::{Fan, Puzzle};
+use crate::solve::proof::{ChildList, ProofGame};
 
 /// A search of fewer plies than this is small.
 const SMALL_PLIES: i32 = 23;
@@ -16,7 +16,7 @@ const SHARED_SMALL_PLIES: i32 = 20;
 
 /// A position in which the mover cannot win at once.
 #[derive(Clone, Copy)]
-pub(super) struct Node<B> {
+pub(super) struct ConnectNode<B> {
     position: Position<B>,
     safe_drops: B,
     /// The lines with a stone of the mover in them, and of the other side.
@@ -25,7 +25,7 @@ pub(super) struct Node<B> {
     empty: i32,
 }
 
-impl<B: Bits> Node<B> {
+impl<B: Bits> ConnectNode<B> {
     /// What follows from the length of the game. A win that leaves n cells empty scores 1 + n / 2.
     #[inline(always)]
     pub(super) fn bounds(&self) -> Bounds {
@@ -36,10 +36,10 @@ impl<B: Bits> Node<B> {
     }
 }
 
-pub(super) struct ConnectPuzzle<B> {
+pub(super) struct ConnectProofGame<B> {
     pub(super) game: Connect<B>,
     follow_up: FollowUp<B>,
-    cells: Vec<Cell<B>>,
+    cells: Vec<CellLines<B>>,
     /// The rows on which each side's threats come true when the board fills up.
     good_rows: [B; 2],
     /// The lines that lie along those rows.
@@ -50,12 +50,12 @@ pub(super) struct ConnectPuzzle<B> {
 }
 
 #[derive(Clone, Copy)]
-struct Cell<B> {
+struct CellLines<B> {
     lines: B,
     off_centre: i32,
 }
 
-impl<B: Bits> ConnectPuzzle<B> {
+impl<B: Bits> ConnectProofGame<B> {
     pub(super) fn new(game: Connect<B>, threads: usize) -> Self {
         let follow_up = FollowUp::new(&game);
         let size = game.size();
@@ -70,7 +70,7 @@ impl<B: Bits> ConnectPuzzle<B> {
         let lines_where = |wanted: &dyn Fn(B) -> bool| {
             B::from_indices((0..).zip(&lines).filter(|&(_, &line)| wanted(line)).map(|(at, _)| at))
         };
-        let cell = |cell| Cell {
+        let cell = |cell| CellLines {
             lines: lines_where(&|line| line.has(cell)),
             off_centre: (2 * (cell / (size.height + 1))).abs_diff(size.width - 1) as i32,
         };
@@ -86,12 +86,12 @@ impl<B: Bits> ConnectPuzzle<B> {
     }
 
     /// Gets ready to search a position in which the mover cannot win at once.
-    pub(super) fn root(&mut self, position: Position<B>) -> Node<B> {
+    pub(super) fn root(&mut self, position: Position<B>) -> ConnectNode<B> {
         self.folds_mirrors = (self.game.mirrored(position.own) & position.other).is_empty();
         let lines = |stones: B| {
             stones.indices().fold(B::EMPTY, |lines, cell| lines | self.cells[cell as usize].lines)
         };
-        Node {
+        ConnectNode {
             position,
             safe_drops: self.game.safe_drops(&position),
             own_lines: lines(position.own),
@@ -101,9 +101,9 @@ impl<B: Bits> ConnectPuzzle<B> {
     }
 
     #[inline(always)]
-    fn after(&self, node: &Node<B>, cell: u32) -> Node<B> {
+    fn after(&self, node: &ConnectNode<B>, cell: u32) -> ConnectNode<B> {
         let position = self.game.play(&node.position, Move(cell as u8));
-        Node {
+        ConnectNode {
             position,
             safe_drops: self.game.safe_drops(&position),
             own_lines: node.other_lines,
@@ -112,16 +112,20 @@ impl<B: Bits> ConnectPuzzle<B> {
         }
     }
 
-    /// Plays on while moves are forced. Gives the first real choice, unless `fan` is content before.
+    /// Plays on while moves are forced. Gives the first real choice, unless `list` is content before.
     #[inline(always)]
-    fn next_choice(&self, mut node: Node<B>, fan: &mut Fan<Self>) -> Option<Node<B>> {
+    fn next_choice(
+        &self,
+        mut node: ConnectNode<B>,
+        list: &mut ChildList<Self>,
+    ) -> Option<ConnectNode<B>> {
         let mut same_mover = false;
         loop {
-            if fan.accepts(node.bounds().turned_unless(same_mover)) {
+            if list.accepts(node.bounds().turned_unless(same_mover)) {
                 return None;
             }
             if let Some(score) = self.follow_up.secures(&self.game, &node.position, node.empty)
-                && fan.accepts(Bounds { upper: -score, ..Bounds::ANY }.turned_unless(same_mover))
+                && list.accepts(Bounds { upper: -score, ..Bounds::ANY }.turned_unless(same_mover))
             {
                 return None;
             }
@@ -136,7 +140,13 @@ impl<B: Bits> ConnectPuzzle<B> {
     /// How promising the drop on `cell` is, which leads to `next` and then by force to `choice`.
     /// The weights were fitted to the node counts of random Connect Four positions.
     #[inline(always)]
-    pub(super) fn rank(&self, node: &Node<B>, cell: u32, next: &Node<B>, choice: &Node<B>) -> i32 {
+    pub(super) fn rank(
+        &self,
+        node: &ConnectNode<B>,
+        cell: u32,
+        next: &ConnectNode<B>,
+        choice: &ConnectNode<B>,
+    ) -> i32 {
         let Position { own_threats, other_threats, mover, .. } = node.position;
         let (stone, playable) = (B::cell(cell), self.game.playable(&next.position));
         let (threats, good_rows) = (next.position.other_threats, self.good_rows[mover]);
@@ -160,37 +170,37 @@ impl<B: Bits> ConnectPuzzle<B> {
     }
 }
 
-impl<B: Bits> Puzzle for ConnectPuzzle<B> {
-    type Node = Node<B>;
+impl<B: Bits> ProofGame for ConnectProofGame<B> {
+    type Node = ConnectNode<B>;
     type Key = B;
 
-    const MERIT: i32 = 415;
+    const HISTORY_WEIGHT: i32 = 415;
 
     #[inline(always)]
-    fn key(&self, node: &Node<B>) -> (B, Side) {
+    fn key(&self, node: &ConnectNode<B>) -> (B, Side) {
         let key = self.game.identity(&node.position);
         let folds = self.folds_mirrors && node.empty > SMALL_PLIES + 3;
         (if folds { key.min(self.game.mirrored(key)) } else { key }, Side::First)
     }
 
     #[inline(always)]
-    fn mover(&self, node: &Node<B>) -> Side {
+    fn mover(&self, node: &ConnectNode<B>) -> Side {
         node.position.mover
     }
 
     /// A goal farther from a draw has to be reached two plies sooner.
     #[inline(always)]
-    fn is_small(&self, node: &Node<B>, goal: i32) -> bool {
+    fn is_small(&self, node: &ConnectNode<B>, goal: i32) -> bool {
         node.empty - (2 * goal - 1).abs() < self.small_plies
     }
 
     #[inline(always)]
-    fn expand(&self, _: impl Tier, node: &Node<B>, fan: &mut Fan<Self>) {
+    fn expand(&self, _: impl Tier, node: &ConnectNode<B>, list: &mut ChildList<Self>) {
         for cell in node.safe_drops.indices() {
             let next = self.after(node, cell);
-            match self.next_choice(next, fan) {
-                Some(choice) => fan.add(choice, cell, self.rank(node, cell, &next, &choice)),
-                None if fan.is_settled() => return,
+            match self.next_choice(next, list) {
+                Some(choice) => list.add(choice, cell, self.rank(node, cell, &next, &choice)),
+                None if list.is_settled() => return,
                 None => {}
             }
         }

@@ -38,7 +38,7 @@ pub(crate) enum ThinkError {
 /// Hears of each line that a search reports, and of what is proven of its first move.
 pub(crate) type Audience<'a> = &'a mut dyn FnMut(Info, Option<Verdict>);
 
-pub(crate) trait Thinker: Send {
+pub(crate) trait Searcher: Send {
     fn think(&mut self, request: &Request, audience: Audience) -> Result<Answer, ThinkError>;
     /// Does any slow preparation, while no clock runs.
     fn warm_up(&mut self);
@@ -47,7 +47,7 @@ pub(crate) trait Thinker: Send {
     fn complaints(&mut self) -> Vec<String>;
 }
 
-impl<G: DefaultEvaluation> Thinker for Box<dyn Agent<G>> {
+impl<G: DefaultEvaluation> Searcher for Box<dyn Agent<G>> {
     fn think(&mut self, request: &Request, audience: Audience) -> Result<Answer, ThinkError> {
         let started = Instant::now();
         let state = request.board.state::<G>().ok_or(ThinkError::WrongGame)?;

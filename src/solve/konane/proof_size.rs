@@ -14,13 +14,13 @@ pub(super) const WON: Ease = 1 << 20;
 /// What the first few movable stones of the defender cost. Each further one costs less.
 const MOVABLE: [Ease; 12] = [0, 78, 156, 195, 234, 273, 290, 312, 328, 351, 360, 370];
 
-pub(super) struct Outlook<B> {
+pub(super) struct ProofSizeEstimator<B> {
     pub(super) game: Konane<B>,
     edges: B,
     corners: B,
 }
 
-impl<B: Bits> Outlook<B> {
+impl<B: Bits> ProofSizeEstimator<B> {
     pub(super) fn new(game: Konane<B>) -> Self {
         let [sides, ends] = game.rims();
         Self { edges: sides | ends, corners: sides & ends, game }
@@ -29,7 +29,7 @@ impl<B: Bits> Outlook<B> {
     /// For the side that has just moved. The weights were fitted to the sizes of the proofs of
     /// positions from random games on boards from 6x6 to 7x7.
     #[inline(always)]
-    pub(super) fn glance(&self, position: &Position<B>) -> Ease {
+    pub(super) fn static_ease(&self, position: &Position<B>) -> Ease {
         let game = &self.game;
         let (defender, prover) =
             (game.squares_of(position.mover), game.squares_of(!position.mover));
@@ -70,7 +70,7 @@ impl<B: Bits> Outlook<B> {
             let mut likeliest = [(-WON, defended); 2];
             for answer in self.game.jumps(&defended) {
                 let answered = self.game.play(&defended, answer);
-                let found = (self.glance(&answered), answered);
+                let found = (self.static_ease(&answered), answered);
                 if found.0 > likeliest[1].0 {
                     likeliest = if found.0 > likeliest[0].0 {
                         [found, likeliest[0]]

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use crate::game::{Board, Game};
 use crate::protocol::Verdict;
-use crate::solve::{Bounds, Effort, MoveBounds, Solver};
+use crate::solve::{Bounds, Effort, GameSolver, MoveBounds};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Question {
@@ -49,7 +49,7 @@ pub(crate) struct Solution {
     pub(crate) moves: Vec<(String, Finding)>,
 }
 
-pub(crate) trait Oracle: Send {
+pub(crate) trait DynSolver: Send {
     /// `None` if the board is of another game.
     fn solve(&mut self, board: &dyn Board, question: Question, effort: &Effort)
     -> Option<Solution>;
@@ -59,7 +59,7 @@ pub(crate) trait Oracle: Send {
     fn complaints(&mut self) -> Vec<String>;
 }
 
-impl<G: Game> Oracle for Box<dyn Solver<G>> {
+impl<G: Game> DynSolver for Box<dyn GameSolver<G>> {
     fn solve(
         &mut self,
         board: &dyn Board,

@@ -1,13 +1,13 @@
 //! Konane for the prover: one image for all that are symmetric, and the moves with the shortest
 //! proofs first.
 
-use super::outlook::{Ease, Outlook, WON, ease_at};
+use super::proof_size::{Ease, ProofSizeEstimator, WON, ease_at};
 use super::symmetry::Symmetries;
 use crate::base::bits::Bits;
 use crate::base::cpu::Tier;
 use crate::game::konane::{Konane, Move, Position};
 use crate::game::{Game, Side};
-use crate::solve::proof::{Fan, Puzzle};
+use crate::solve::proof::{ChildList, ProofGame};
 
 /// Symmetric images are folded up to so many holes. Later, two lines seldom meet in each other's.
 const FOLDING_HOLES: i32 = 14;
@@ -23,17 +23,17 @@ const CLOSE_LOOKS: u32 = 5;
 /// A move whose proof looks this many times as large as another's needs no exact estimate.
 const HOPELESS: f32 = 4.0;
 
-pub(super) struct KonanePuzzle<B> {
-    outlook: Outlook<B>,
+pub(super) struct KonaneProofGame<B> {
+    estimator: ProofSizeEstimator<B>,
     symmetries: Symmetries<B>,
     squares: i32,
 }
 
-impl<B: Bits> KonanePuzzle<B> {
+impl<B: Bits> KonaneProofGame<B> {
     pub(super) fn new(game: Konane<B>) -> Self {
         let (symmetries, squares) =
             (Symmetries::new(game.size()), game.start().stones.count() as i32);
-        Self { outlook: Outlook::new(game), symmetries, squares }
+        Self { estimator: ProofSizeEstimator::new(game), symmetries, squares }
     }
 
     /// The stones that are still to be taken, roughly, before most games are decided.
@@ -56,27 +56,32 @@ impl<B: Bits> KonanePuzzle<B> {
         tier: impl Tier,
         position: &Position<B>,
         rounds: u32,
-        fan: &mut Fan<Self>,
+        list: &mut ChildList<Self>,
     ) {
         let mut moves: Vec<(Ease, Move, Position<B>)> = Vec::with_capacity(32);
-        for legal in self.outlook.game.moves(position) {
-            let next = self.outlook.game.play(position, legal);
-            if self.outlook.game.outcome(&next).is_some() {
-                return fan.reach(1);
+        for legal in self.estimator.game.moves(position) {
+            let next = self.estimator.game.play(position, legal);
+            if self.estimator.game.outcome(&next).is_some() {
+                return list.reach(1);
             }
-            moves.push((self.outlook.glance(&next), legal, next));
+            moves.push((self.estimator.static_ease(&next), legal, next));
         }
         moves.sort_by_key(|&(ease, ..)| -ease);
         let mut least = f32::MAX;
-        for (place, &(glance, legal, next)) in (0..).zip(&moves) {
-            let mut ease = glance - WON;
-            if moves.len() > 1 && place < CLOSE_LOOKS + rounds && !fan.is_out_of_time() {
-                let is_out_of_time = || fan.is_out_of_time();
-                let size =
-                    self.outlook.proof_size(tier, &next, rounds, least * HOPELESS, &is_out_of_time);
+        for (place, &(static_ease, legal, next)) in (0..).zip(&moves) {
+            let mut ease = static_ease - WON;
+            if moves.len() > 1 && place < CLOSE_LOOKS + rounds && !list.is_out_of_time() {
+                let is_out_of_time = || list.is_out_of_time();
+                let size = self.estimator.proof_size(
+                    tier,
+                    &next,
+                    rounds,
+                    least * HOPELESS,
+                    &is_out_of_time,
+                );
                 (least, ease) = (least.min(size), ease_at(size));
             }
-            fan.add(next, code(legal), ease);
+            list.add(next, code(legal), ease);
         }
     }
 }
@@ -87,11 +92,11 @@ fn code(legal: Move) -> u32 {
     4 * from + 2 * u32::from(from < to) + u32::from(from.abs_diff(to) < 9)
 }
 
-impl<B: Bits> Puzzle for KonanePuzzle<B> {
+impl<B: Bits> ProofGame for KonaneProofGame<B> {
     type Node = Position<B>;
     type Key = B;
 
-    const MERIT: i32 = 150;
+    const HISTORY_WEIGHT: i32 = 150;
 
     #[inline(always)]
     fn key(&self, position: &Position<B>) -> (B, Side) {
@@ -112,20 +117,20 @@ impl<B: Bits> Puzzle for KonanePuzzle<B> {
     }
 
     #[inline(always)]
-    fn expand(&self, tier: impl Tier, position: &Position<B>, fan: &mut Fan<Self>) {
+    fn expand(&self, tier: impl Tier, position: &Position<B>, list: &mut ChildList<Self>) {
         let surplus = self.spare_stones(position) - CAREFUL_STONES;
-        if surplus >= 0 || self.outlook.game.is_at_removal(position) {
+        if surplus >= 0 || self.estimator.game.is_at_removal(position) {
             let rounds = (1 + surplus / STONES_FOR_A_ROUND).clamp(1, MOST_ROUNDS) as u32;
             return tier.run(
                 #[inline(always)]
-                || self.expand_with_care(tier, position, rounds, fan),
+                || self.expand_with_care(tier, position, rounds, list),
             );
         }
-        for legal in self.outlook.game.jumps(position) {
-            let next = self.outlook.game.play(position, legal);
-            match self.outlook.glance(&next) {
-                WON => return fan.reach(1),
-                ease => fan.add(next, code(legal), ease),
+        for legal in self.estimator.game.jumps(position) {
+            let next = self.estimator.game.play(position, legal);
+            match self.estimator.static_ease(&next) {
+                WON => return list.reach(1),
+                ease => list.add(next, code(legal), ease),
             }
         }
     }

@@ -8,7 +8,7 @@ use std::thread;
 
 use rayon::ThreadPoolBuilder;
 
-use super::{MOST_SEEDS, Progress, TableRules, Tables, cache_folder};
+use super::{BuildProgress, MOST_SEEDS, Tablebase, TablebaseRules, cache_folder};
 use crate::solve::{Effort, Resources};
 
 /// The tables that a player makes for itself, and a solver for a position that is in them: 30 MB,
@@ -17,13 +17,13 @@ pub(crate) const USUAL_SEEDS: u32 = 16;
 /// For a larger position a solver waits only for these: 2.7 MB, in about half a second.
 const QUICK_SEEDS: u32 = 12;
 
-struct Stock {
-    tables: Arc<Tables>,
+struct SharedTablebase {
+    tables: Arc<Tablebase>,
     complaints: Mutex<Vec<String>>,
     abandoned: AtomicBool,
 }
 
-impl Stock {
+impl SharedTablebase {
     fn complain(&self, complaint: impl ToString) {
         let mut complaints = self.complaints.lock().unwrap_or_else(PoisonError::into_inner);
         complaints.push(complaint.to_string());
@@ -34,7 +34,7 @@ impl Stock {
     }
 
     /// Makes the tables that are missing up to `seeds`, and keeps them in `cache` if it can.
-    fn grow_to(&self, seeds: u32, cache: Option<&Path>, threads: usize, progress: Progress) {
+    fn grow_to(&self, seeds: u32, cache: Option<&Path>, threads: usize, progress: BuildProgress) {
         if self.tables.count() > seeds {
             return;
         }
@@ -60,8 +60,8 @@ impl Stock {
     }
 }
 
-pub(super) struct Supply {
-    stock: Arc<Stock>,
+pub(super) struct TablebaseCache {
+    shared: Arc<SharedTablebase>,
     /// Whether the user named the folder. Nothing is ever written to such a one.
     named: bool,
     cache: Option<PathBuf>,
@@ -69,18 +69,19 @@ pub(super) struct Supply {
     threads: usize,
 }
 
-impl Supply {
-    pub(super) fn new(rules: Arc<dyn TableRules>, resources: &Resources) -> Self {
-        let tables = Arc::new(Tables::new(rules));
-        let stock = Stock { tables, complaints: Mutex::default(), abandoned: false.into() };
-        let named = resources.tables.as_deref().inspect(|folder| stock.load(folder)).is_some();
+impl TablebaseCache {
+    pub(super) fn new(rules: Arc<dyn TablebaseRules>, resources: &Resources) -> Self {
+        let tables = Arc::new(Tablebase::new(rules));
+        let shared =
+            SharedTablebase { tables, complaints: Mutex::default(), abandoned: false.into() };
+        let named = resources.tables.as_deref().inspect(|folder| shared.load(folder)).is_some();
         let cache = cache_folder().filter(|_| !named);
-        let (stock, threads) = (Arc::new(stock), resources.threads);
-        Self { stock, named, cache, cache_is_opened: false, threads }
+        let (shared, threads) = (Arc::new(shared), resources.threads);
+        Self { shared, named, cache, cache_is_opened: false, threads }
     }
 
-    pub(super) fn tables(&self) -> &Arc<Tables> {
-        &self.stock.tables
+    pub(super) fn tables(&self) -> &Arc<Tablebase> {
+        &self.shared.tables
     }
 
     pub(super) fn is_named(&self) -> bool {
@@ -88,36 +89,36 @@ impl Supply {
     }
 
     /// Opens the cache and fills it on another thread, so that no clock waits for it.
-    pub(super) fn stock_up_for_play(&mut self) {
+    pub(super) fn fill_in_background(&mut self) {
         if self.named || std::mem::replace(&mut self.cache_is_opened, true) {
             return;
         }
-        let (stock, cache) = (self.stock.clone(), self.cache.clone());
+        let (shared, cache) = (self.shared.clone(), self.cache.clone());
         let work = move || {
-            cache.iter().for_each(|cache| stock.load(cache));
-            stock.grow_to(USUAL_SEEDS, cache.as_deref(), 1, &|_| !stock.abandoned.load(Relaxed));
+            cache.iter().for_each(|cache| shared.load(cache));
+            shared.grow_to(USUAL_SEEDS, cache.as_deref(), 1, &|_| !shared.abandoned.load(Relaxed));
         };
         if let Err(error) = thread::Builder::new().name("tables".into()).spawn(work) {
-            self.stock.complain(format!("no endgame tables were made: {error}"));
+            self.shared.complain(format!("no endgame tables were made: {error}"));
         }
     }
 
     /// Gets the tables that help to solve a position with so many seeds.
-    pub(super) fn stock_up_to_solve(&mut self, seeds: u32, effort: &Effort) {
+    pub(super) fn fill_to_solve(&mut self, seeds: u32, effort: &Effort) {
         if !std::mem::replace(&mut self.cache_is_opened, true) {
-            self.cache.iter().for_each(|cache| self.stock.load(cache));
+            self.cache.iter().for_each(|cache| self.shared.load(cache));
         }
         let wanted = if seeds <= USUAL_SEEDS { seeds } else { QUICK_SEEDS };
-        self.stock.grow_to(wanted, self.cache.as_deref(), self.threads, &|_| !effort.is_spent());
+        self.shared.grow_to(wanted, self.cache.as_deref(), self.threads, &|_| !effort.is_spent());
     }
 
     pub(super) fn complaints(&self) -> Vec<String> {
-        std::mem::take(&mut self.stock.complaints.lock().unwrap_or_else(PoisonError::into_inner))
+        std::mem::take(&mut self.shared.complaints.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }
 
-impl Drop for Supply {
+impl Drop for TablebaseCache {
     fn drop(&mut self) {
-        self.stock.abandoned.store(true, Relaxed);
+        self.shared.abandoned.store(true, Relaxed);
     }
 }
