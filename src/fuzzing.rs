@@ -5,13 +5,13 @@ use std::io::{self, Cursor};
 use std::path::PathBuf;
 use std::{fs, thread};
 
-use crate::agent::Settings;
+use crate::agent::Options;
 use crate::base::hash::checksum;
 use crate::base::random::{Random, Seed};
 use crate::catalog::{Catalog, Entry, Question, Request};
 use crate::game::connect::Connect;
 use crate::game::{Board, Game, Size};
-use crate::protocol::{self, Command, Dialect, Flavor, Limits, Proof, Reply, Stats};
+use crate::protocol::{self, Command, Dialect, Flavor, Limit, Proof, Reply, Stats};
 use crate::referee::merge::Merge;
 use crate::referee::openings::{OpeningSource, Openings};
 use crate::report::{self, CsvWriter, Rows, Summary};
@@ -19,7 +19,7 @@ use crate::search::Signals;
 use crate::solve::connect::book::SolvedBook;
 use crate::solve::sowing::positions_with;
 use crate::solve::{Effort, Resources};
-use crate::ui::{self, Stories};
+use crate::ui::{self, SavedGames};
 
 /// The name of a parser, and the function that exercises it.
 pub type Target = (&'static str, fn(&[u8]));
@@ -56,7 +56,7 @@ fn saved(name: &str, bytes: &[u8]) -> PathBuf {
 
 /// Looks at a position in every way that the engine and the boards do, with these options set.
 fn examine(game: &Entry, board: &dyn Board, options: &[(&str, &str)]) {
-    let mut wishes = Ok(Settings { hash_megabytes: 1, ..Settings::default() });
+    let mut wishes = Ok(Options { hash_megabytes: 1, ..Options::default() });
     for (name, value) in options {
         wishes = wishes.and_then(|settings| settings.with(name, value, &board.spec()));
     }
@@ -65,7 +65,7 @@ fn examine(game: &Entry, board: &dyn Board, options: &[(&str, &str)]) {
     assert!(board.legal_moves().iter().all(|legal| board.effects(legal).is_ok()));
     drop((board.diagram(), board.scene(), game.itemise(board, &settings)));
     let (limits, signals) =
-        (&Limits { nodes: Some(100), ..Limits::depth(3) }, &Signals::with_clock_running());
+        (&Limit { nodes: Some(100), ..Limit::depth(3) }, &Signals::with_clock_running());
     let request =
         Request { board, limits, search_moves: "", signals, settings: &settings, trace: None };
     let answer =
@@ -202,9 +202,9 @@ fn table(bytes: &[u8]) {
 
 fn ogn(bytes: &[u8]) {
     let Ok(input) = crate::base::utf16::as_utf8(Cursor::new(bytes.to_vec())) else { return };
-    let stories = Stories::read("file".as_ref(), input).into_iter().flatten();
-    for story in stories.map_while(Result::ok) {
-        drop(Catalog::default().open(&story.spec).map(|game| story.line.board(&*game.board())));
+    let saved_games = SavedGames::read("file".as_ref(), input).into_iter().flatten();
+    for saved in saved_games.map_while(Result::ok) {
+        drop(Catalog::default().open(&saved.spec).map(|game| saved.line.board(&*game.board())));
     }
 }
 

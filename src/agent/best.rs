@@ -2,11 +2,11 @@
 
 use std::io;
 
-use super::{Agent, Settings};
+use super::{Agent, Options};
 use crate::base::random::Seed;
 use crate::eval::Evaluator;
 use crate::game::{Game, Outcome};
-use crate::protocol::{Limits, Score, Verdict};
+use crate::protocol::{Limit, Score, Verdict};
 use crate::search::tuned::TunedSearch;
 use crate::search::{self, BestLine, LineCallback, ScoredLine, SearchHints, Task, TimeManager};
 use crate::solve::{Bounds, Effort, GameSolver, MoveBounds, NewSolver, Resources};
@@ -26,7 +26,7 @@ pub(super) fn create<G: SearchHints>(
     game: &G,
     evaluation: impl Evaluator<G>,
     new_solver: NewSolver<G>,
-    settings: &Settings,
+    settings: &Options,
 ) -> io::Result<Box<dyn Agent<G>>> {
     let (bytes, threads) = (settings.hash_bytes(), settings.threads);
     let tables = settings.tables.clone();
@@ -49,7 +49,7 @@ impl<G: SearchHints, E: Evaluator<G>> Agent<G> for Best<G, E> {
                 || options.best().lower > 0)
             && verdict(options.best()).is_some();
         let hurries = is_settled && !time.is_repeatable() && task.signals.elapsed().is_some();
-        let limits = Limits {
+        let limits = Limit {
             depth: task.limits.depth.into_iter().chain(hurries.then_some(SHOW_DEPTH)).min(),
             nodes: task.limits.nodes.map(|nodes| nodes.saturating_sub(solver_nodes)),
             movetime: search::movetime(task),

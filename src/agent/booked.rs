@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::book::Book;
-use super::{Agent, Settings};
+use super::{Agent, Options};
 use crate::base::random::{Random, Seed};
 use crate::game::{Game, GameState};
 use crate::protocol::{Counters, Score};
@@ -20,7 +20,7 @@ struct Booked<G: Game> {
 pub(super) fn wrap<G: Game>(
     game: &G,
     agent: Box<dyn Agent<G>>,
-    settings: &Settings,
+    settings: &Options,
 ) -> Box<dyn Agent<G>> {
     let built_in = || Book::built_in(&GameState::at_start(game.clone())).map(Arc::new);
     match settings.own_book.then(|| settings.book.clone().or_else(built_in)).flatten() {

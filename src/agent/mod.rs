@@ -15,7 +15,7 @@ use std::io;
 
 pub use knowledge::DefaultEvaluation;
 pub(crate) use levels::Ladder;
-pub(crate) use settings::{AgentKind, Level, Settings};
+pub(crate) use settings::{AgentKind, Level, Options};
 
 use self::rules::{RuleBook, RulePlayer};
 use self::textbook::Textbook;
@@ -69,7 +69,7 @@ pub(crate) fn create<G: DefaultEvaluation>(
     game: &G,
     components: &GameComponents<G>,
     evaluator: impl Evaluator<G>,
-    settings: &Settings,
+    settings: &Options,
 ) -> io::Result<Box<dyn Agent<G>>> {
     if let Some(book) = components.rule_book(settings.agent) {
         return Ok(Box::new(RulePlayer::new(book, settings)));

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::{AgentKind, Level, Settings};
+use super::{AgentKind, Level, Options};
 use crate::base::capacity::{self, MEGABYTES};
 use crate::base::random::Seed;
 use crate::base::text::{Printable, quote};
@@ -12,8 +12,8 @@ use crate::eval::EvalChoice;
 use crate::protocol::{OptionKind, OptionSpec};
 
 /// A name, the least and the greatest value, and how to get and set it.
-type Spin = (&'static str, u64, u64, fn(&Settings) -> u64, fn(&mut Settings, u64));
-type Check = (&'static str, fn(&mut Settings) -> &mut bool);
+type Spin = (&'static str, u64, u64, fn(&Options) -> u64, fn(&mut Options, u64));
+type Check = (&'static str, fn(&mut Options) -> &mut bool);
 
 const SPINS: [Spin; 6] = [
     (
@@ -61,7 +61,7 @@ const CHECKS: [Check; 4] = [
     ("OwnBook", |it| &mut it.own_book),
 ];
 
-impl Settings {
+impl Options {
     /// Every option, with its present value as the default.
     pub(crate) fn options(&self) -> Vec<OptionSpec> {
         let spec = |name: &str, default: &dyn ToString, kind| OptionSpec {

@@ -1,6 +1,6 @@
 //! The agents that do not search. Each ranks the moves by a few rules, and plays one of the highest.
 
-use super::{Agent, AgentKind, Settings};
+use super::{Agent, AgentKind, Options};
 use crate::base::bits::Bits;
 use crate::base::random::{Random, Seed};
 use crate::game::connect::{self, Connect};
@@ -35,10 +35,10 @@ pub(crate) fn sowing<G: Game>() -> Vec<RuleBook<G>> {
 
 /// Hendrick's strategy player.
 pub(crate) fn konane<B: Bits>() -> Vec<RuleBook<Konane<B>>> {
-    let rank = |state: &GameState<Konane<B>>, legal: konane::Move| {
+    let rank = |state: &GameState<Konane<B>>, legal: konane::KonaneMove| {
         let (game, position, from) = (state.game(), state.position(), u32::from(legal.from));
         let ([sides, ends], passed) =
-            (game.rims(), konane::Position { mover: !position.mover, ..*position });
+            (game.rims(), konane::KonanePosition { mover: !position.mover, ..*position });
         let in_danger = game.jumps(&passed).any(|jump| !game.play(&passed, jump).stones.has(from));
         let next_moves = game.jump_count(&game.play(position, legal), position.mover);
         [u32::from(!(sides & ends).has(from)), in_danger.into(), next_moves, 0]
@@ -50,7 +50,7 @@ pub(crate) fn konane<B: Bits>() -> Vec<RuleBook<Konane<B>>> {
 pub(crate) fn connect<B: Bits>() -> Vec<RuleBook<Connect<B>>> {
     fn rank<B: Bits, const FORKS: bool>(
         state: &GameState<Connect<B>>,
-        legal: connect::Move,
+        legal: connect::ConnectMove,
     ) -> Rank {
         let (game, position, cell) = (state.game(), state.position(), u32::from(legal.0));
         if position.own_threats.has(cell) {
@@ -75,7 +75,7 @@ pub(super) struct RulePlayer<G: Game> {
 }
 
 impl<G: Game> RulePlayer<G> {
-    pub(super) fn new(book: RuleBook<G>, settings: &Settings) -> Self {
+    pub(super) fn new(book: RuleBook<G>, settings: &Options) -> Self {
         let draws_lots = book.draws_lots || settings.random_ties;
         Self { book: RuleBook { draws_lots, ..book }, random: Random::new(settings.seed()) }
     }

@@ -8,7 +8,7 @@ use crate::eval::inputs::InputFeatures;
 use crate::eval::network::layers::Inputs;
 use crate::eval::network::{CP_PER_LOGIT, NetworkShape, PAGE};
 use crate::game::{Game, GameState};
-use crate::protocol::{Limits, Score, Verdict};
+use crate::protocol::{Limit, Score, Verdict};
 use crate::search::{ScoredLine, Signals, Task};
 
 /// A game opens with fewer random moves than this.
@@ -122,7 +122,7 @@ fn think<G: Game>(
     choices: &[G::Move],
     nodes: u64,
 ) -> (G::Move, f32) {
-    let (limits, signals) = (&Limits::depth(DEEPEST), &Signals::default());
+    let (limits, signals) = (&Limit::depth(DEEPEST), &Signals::default());
     let overhead = Duration::ZERO;
     let task = Task { state, choices, limits, signals, overhead, lines: 1, trace: None };
     let mut worth = 0.5;

@@ -66,7 +66,7 @@ impl Level {
 }
 
 #[derive(Clone, PartialEq, Debug)]
-pub(crate) struct Settings {
+pub(crate) struct Options {
     pub(crate) agent: AgentKind,
     pub(crate) eval: EvalChoice,
     pub(crate) level: Level,
@@ -91,7 +91,7 @@ pub(crate) struct Settings {
     pub(crate) tables: Option<PathBuf>,
 }
 
-impl Settings {
+impl Options {
     /// Whether an agent made with `self` can serve under `other` as well.
     pub(crate) fn makes_same_agent(&self, other: &Self) -> bool {
         let Self { lines, overhead, ponder, seed, .. } = *self;
@@ -112,7 +112,7 @@ impl Settings {
     }
 }
 
-impl Default for Settings {
+impl Default for Options {
     fn default() -> Self {
         Self {
             agent: AgentKind::Best,

@@ -1,10 +1,10 @@
 //! The agents that search by the textbook: `minimax`, `alphabeta`, `greedy` and the lower levels.
 
 use super::levels::Handicap;
-use super::{Agent, Settings};
+use super::{Agent, Options};
 use crate::base::random::{Random, Seed};
 use crate::eval::Evaluator;
-use crate::protocol::{Counters, Limits};
+use crate::protocol::{Counters, Limit};
 use crate::search::textbook::{self, Blur, Style};
 use crate::search::{self, BestLine, LineCallback, SearchHints, Task};
 
@@ -20,8 +20,8 @@ pub(super) struct Textbook<J> {
 }
 
 impl<J> Textbook<J> {
-    pub(super) fn new(evaluator: J, style: Style, settings: &Settings) -> Self {
-        let (&Settings { random_ties, random_percent, .. }, random) =
+    pub(super) fn new(evaluator: J, style: Style, settings: &Options) -> Self {
+        let (&Options { random_ties, random_percent, .. }, random) =
             (settings, Random::new(settings.seed()));
         let style = Style { keeps_root_order: random_ties, ..style };
         Self { evaluator, style, depth: None, nodes: None, random_ties, random_percent, random }
@@ -34,7 +34,7 @@ impl<J> Textbook<J> {
     pub(super) fn handicapped(evaluator: J, handicap: Handicap, seed: Seed) -> Self {
         let blur = Some(Blur { seed, reach: handicap.blur, reverses: handicap.is_misguided });
         let style = Style { prunes: true, orders: true, blur, ..Style::default() };
-        let settings = Settings { seed: Some(seed), ..Settings::default() };
+        let settings = Options { seed: Some(seed), ..Options::default() };
         Self { nodes: Some(handicap.nodes), ..Self::new(evaluator, style, &settings) }
     }
 
@@ -59,7 +59,7 @@ impl<G: SearchHints, J: Evaluator<G>> Agent<G> for Textbook<J> {
             return BestLine { line: choices, counters: Counters::default() };
         }
         let least = |given: Option<u64>, own| given.into_iter().chain(own).min();
-        let limits = Limits {
+        let limits = Limit {
             depth: least(task.limits.depth, self.depth),
             nodes: least(task.limits.nodes, self.nodes),
             movetime: search::movetime(task),

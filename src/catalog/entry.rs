@@ -7,7 +7,7 @@ use super::listed::{Erased, Listed};
 use super::{DynSolver, Searcher};
 use crate::agent::book::Book;
 use crate::agent::self_play::{Sample, SelfPlay};
-use crate::agent::{AgentKind, DefaultEvaluation, GameComponents, Ladder, Settings};
+use crate::agent::{AgentKind, DefaultEvaluation, GameComponents, Ladder, Options};
 use crate::eval::features::{Features, NoFeatures};
 use crate::eval::network::Family;
 use crate::eval::weights::Weights;
@@ -66,12 +66,12 @@ impl Entry {
     }
 
     /// `settings` must [fit](Self::fit).
-    pub(crate) fn searcher(&self, settings: &Settings) -> io::Result<Box<dyn Searcher>> {
+    pub(crate) fn searcher(&self, settings: &Options) -> io::Result<Box<dyn Searcher>> {
         self.game.searcher(settings)
     }
 
     /// `settings` with the defaults in place of what is not for this game, and the reasons.
-    pub(crate) fn fit(&self, settings: &Settings) -> (Settings, Vec<String>) {
+    pub(crate) fn fit(&self, settings: &Options) -> (Options, Vec<String>) {
         let (mut fitted, mut misfits) = (settings.clone(), Vec::new());
         let (spec, agents) = (self.board().spec(), self.agents());
         if !agents.contains(&settings.agent) {
@@ -114,7 +114,7 @@ impl Entry {
     }
 
     /// What the agent of `settings` learns from playing itself.
-    pub(crate) fn self_play(&self, settings: &Settings, plan: SelfPlay) -> io::Result<Vec<Sample>> {
+    pub(crate) fn self_play(&self, settings: &Options, plan: SelfPlay) -> io::Result<Vec<Sample>> {
         self.game.self_play(settings, plan)
     }
 
@@ -128,7 +128,7 @@ impl Entry {
     }
 
     /// The evaluation of a board of this game term by term, unless its result scores it.
-    pub(crate) fn itemise(&self, board: &dyn Board, settings: &Settings) -> Option<Vec<TermScore>> {
+    pub(crate) fn itemise(&self, board: &dyn Board, settings: &Options) -> Option<Vec<TermScore>> {
         self.game.itemise(board, settings)
     }
 }

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use super::{DynSolver, Searcher};
 use crate::agent::self_play::{self, Sample, SelfPlay};
-use crate::agent::{self, Agent, AgentKind, DefaultEvaluation, GameComponents, Settings};
+use crate::agent::{self, Agent, AgentKind, DefaultEvaluation, GameComponents, Options};
 use crate::eval::features::Features;
 use crate::eval::inputs::InputFeatures;
 use crate::eval::network::Family;
@@ -17,13 +17,13 @@ use crate::solve::Resources;
 pub(super) trait Erased: Send + Sync {
     fn board(&self) -> Box<dyn Board>;
     fn agents(&self) -> Vec<AgentKind>;
-    fn searcher(&self, settings: &Settings) -> io::Result<Box<dyn Searcher>>;
+    fn searcher(&self, settings: &Options) -> io::Result<Box<dyn Searcher>>;
     fn solver(&self, resources: &Resources) -> io::Result<Box<dyn DynSolver>>;
     fn words(&self) -> Vec<TermDefinition>;
     fn weights(&self, eval: &EvalChoice) -> Weights;
-    fn itemise(&self, board: &dyn Board, settings: &Settings) -> Option<Vec<TermScore>>;
+    fn itemise(&self, board: &dyn Board, settings: &Options) -> Option<Vec<TermScore>>;
     fn family(&self) -> Option<&'static Family>;
-    fn self_play(&self, settings: &Settings, plan: SelfPlay) -> io::Result<Vec<Sample>>;
+    fn self_play(&self, settings: &Options, plan: SelfPlay) -> io::Result<Vec<Sample>>;
 }
 
 pub(super) struct Listed<G: DefaultEvaluation, F> {
@@ -41,7 +41,7 @@ impl<G: DefaultEvaluation, F: Features<G>> Listed<G, F> {
         GameEvaluator::new(&self.game, self.game.evaluation()).weighted(&self.game, weights)
     }
 
-    fn evaluator(&self, settings: &Settings) -> GameEvaluator<G, impl Evaluation<G>, F> {
+    fn evaluator(&self, settings: &Options) -> GameEvaluator<G, impl Evaluation<G>, F> {
         let terms = self.terms(settings.eval.weights());
         match &settings.eval.kind {
             EvalKind::Builtin if settings.is_full_strength() => terms.learned(None),
@@ -50,7 +50,7 @@ impl<G: DefaultEvaluation, F: Features<G>> Listed<G, F> {
         }
     }
 
-    fn agent(&self, settings: &Settings) -> io::Result<Box<dyn Agent<G>>> {
+    fn agent(&self, settings: &Options) -> io::Result<Box<dyn Agent<G>>> {
         agent::create(&self.game, &self.components, self.evaluator(settings), settings)
     }
 }
@@ -64,7 +64,7 @@ impl<G: DefaultEvaluation, F: Features<G>> Erased for Listed<G, F> {
         self.components.agents()
     }
 
-    fn searcher(&self, settings: &Settings) -> io::Result<Box<dyn Searcher>> {
+    fn searcher(&self, settings: &Options) -> io::Result<Box<dyn Searcher>> {
         Ok(Box::new(self.agent(settings)?))
     }
 
@@ -80,7 +80,7 @@ impl<G: DefaultEvaluation, F: Features<G>> Erased for Listed<G, F> {
         self.terms(eval.weights()).weights(&self.game)
     }
 
-    fn itemise(&self, board: &dyn Board, settings: &Settings) -> Option<Vec<TermScore>> {
+    fn itemise(&self, board: &dyn Board, settings: &Options) -> Option<Vec<TermScore>> {
         let state = board.state::<G>()?;
         self.evaluator(settings).itemise(&self.game, state.position(), state.outcome())
     }
@@ -89,7 +89,7 @@ impl<G: DefaultEvaluation, F: Features<G>> Erased for Listed<G, F> {
         F::Inputs::new(&self.game).family()
     }
 
-    fn self_play(&self, settings: &Settings, plan: SelfPlay) -> io::Result<Vec<Sample>> {
+    fn self_play(&self, settings: &Options, plan: SelfPlay) -> io::Result<Vec<Sample>> {
         let input_features = F::Inputs::new(&self.game);
         Ok(self_play::play(&self.game, &input_features, &mut *self.agent(settings)?, plan))
     }

@@ -4,19 +4,19 @@ use std::time::{Duration, Instant};
 
 use thiserror::Error;
 
-use crate::agent::{Agent, DefaultEvaluation, Settings};
+use crate::agent::{Agent, DefaultEvaluation, Options};
 use crate::base::random::Seed;
 use crate::game::{Board, GameState, LineError};
-use crate::protocol::{Counters, Info, Limits, Verdict};
+use crate::protocol::{Counters, Info, Limit, Verdict};
 use crate::search::{ScoredLine, Signals, Task, Trace};
 
 pub(crate) struct Request<'a> {
     pub(crate) board: &'a dyn Board,
-    pub(crate) limits: &'a Limits,
+    pub(crate) limits: &'a Limit,
     /// The moves to choose among, as a user would list them. Empty means all.
     pub(crate) search_moves: &'a str,
     pub(crate) signals: &'a Signals,
-    pub(crate) settings: &'a Settings,
+    pub(crate) settings: &'a Options,
     pub(crate) trace: Option<Trace<'a>>,
 }
 
@@ -55,7 +55,7 @@ impl<G: DefaultEvaluation> Searcher for Box<dyn Agent<G>> {
         if choices.is_empty() {
             return Ok(Answer::default());
         }
-        let Request { limits, signals, trace, settings: &Settings { overhead, lines, .. }, .. } =
+        let Request { limits, signals, trace, settings: &Options { overhead, lines, .. }, .. } =
             *request;
         let task = Task { state, choices: &choices, limits, signals, overhead, lines, trace };
         let decision = self.choose(&task, &mut |found: &[ScoredLine<G::Move>], nodes| {

@@ -7,15 +7,15 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args};
 use serde_json::json;
 
-use super::positions::{Input, Problem};
+use super::positions::{Input, InputPosition};
 use super::values::{self, USUAL_GAME, assignment};
 use super::{Failure, progress};
 use crate::base::text::Printable;
 use crate::catalog::Catalog;
 use crate::game::{Board, Side};
 use crate::referee::process::Launcher;
-use crate::referee::{Limit, RecordError};
-use crate::ui::{self, Analysis, Analyst, Grade, Reviewed, Seat, Stories, Story};
+use crate::referee::{PlayerLimit, RecordError};
+use crate::ui::{self, Analysis, Analyst, EngineHandle, Grade, Reviewed, SavedGame, SavedGames};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -55,15 +55,15 @@ pub(super) struct AnalyseArgs {
 }
 
 impl AnalyseArgs {
-    fn limit(&self) -> Limit {
-        Limit { depth: self.depth, movetime: self.movetime, ..Limit::default() }
+    fn limit(&self) -> PlayerLimit {
+        PlayerLimit { depth: self.depth, movetime: self.movetime, ..PlayerLimit::default() }
     }
 }
 
 pub(super) fn run(catalog: &Catalog, arguments: &AnalyseArgs) -> Result<(), Failure> {
     let rules = catalog.open(&arguments.game).map_err(Failure::usage)?.board();
     let (mut input, launcher) = (Input::open(arguments.file.as_deref())?, Launcher::new(None)?);
-    if Stories::are_in(input.bytes.fill_buf()?) {
+    if SavedGames::are_in(input.bytes.fill_buf()?) {
         return review_file(catalog, input, &launcher, arguments);
     }
     if arguments.id.is_some() {
@@ -72,15 +72,15 @@ pub(super) fn run(catalog: &Catalog, arguments: &AnalyseArgs) -> Result<(), Fail
         ));
     }
     let mut lines = 0;
-    with_seat(&*rules, &launcher, arguments, |seat| {
-        input.each_position(&*rules, |Problem { text, line, board }| {
+    with_engine(&*rules, &launcher, arguments, |engine| {
+        input.each_position(&*rules, |InputPosition { text, line, board }| {
             lines += 1;
             if arguments.review {
-                let story = Story { line, ..Story::untold(lines, &rules.spec()) };
-                return review(seat, &*rules, &story, arguments);
+                let saved = SavedGame { line, ..SavedGame::empty(lines, &rules.spec()) };
+                return review(engine, &*rules, &saved, arguments);
             }
-            seat.forget();
-            let analysis = Analyst::new(&*board, &line).search(seat, arguments.limit());
+            engine.forget();
+            let analysis = Analyst::new(&*board, &line).search(engine, arguments.limit());
             let analysis = analysis.map_err(Failure::Failed)?;
             print(match arguments.json {
                 true => joined(json!({ "position": text }), &analysis),
@@ -90,17 +90,17 @@ pub(super) fn run(catalog: &Catalog, arguments: &AnalyseArgs) -> Result<(), Fail
     })
 }
 
-fn with_seat(
+fn with_engine(
     rules: &dyn Board,
     launcher: &Launcher,
     arguments: &AnalyseArgs,
-    work: impl FnOnce(&mut Seat) -> Result<(), Failure>,
+    work: impl FnOnce(&mut EngineHandle) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
-    let ticket = Analyst::ticket(rules, &arguments.options).map_err(Failure::Usage)?;
+    let config = Analyst::config(rules, &arguments.options).map_err(Failure::Usage)?;
     if !arguments.options.is_empty() {
-        ticket.try_out(launcher, rules).map_err(Failure::Usage)?;
+        config.try_out(launcher, rules).map_err(Failure::Usage)?;
     }
-    work(&mut Seat::new(&ticket, launcher))
+    work(&mut EngineHandle::new(&config, launcher))
 }
 
 fn review_file(
@@ -110,16 +110,16 @@ fn review_file(
     arguments: &AnalyseArgs,
 ) -> Result<(), Failure> {
     let mut reviewed = 0;
-    for story in Stories::read(&path, bytes)? {
-        let story = story?;
-        if arguments.id.is_none_or(|wanted| wanted == story.id) {
+    for saved in SavedGames::read(&path, bytes)? {
+        let saved = saved?;
+        if arguments.id.is_none_or(|wanted| wanted == saved.id) {
             let refuse =
-                |cause: String| RecordError::new(&path, format!("game {}: {cause}", story.id));
+                |cause: String| RecordError::new(&path, format!("game {}: {cause}", saved.id));
             let rules =
-                catalog.open(&story.spec).map_err(|error| refuse(error.to_string()))?.board();
-            story.line.board(&*rules).map_err(|error| refuse(error.to_string()))?;
-            with_seat(&*rules, launcher, arguments, |seat| {
-                review(seat, &*rules, &story, arguments)
+                catalog.open(&saved.spec).map_err(|error| refuse(error.to_string()))?.board();
+            saved.line.board(&*rules).map_err(|error| refuse(error.to_string()))?;
+            with_engine(&*rules, launcher, arguments, |engine| {
+                review(engine, &*rules, &saved, arguments)
             })?;
             reviewed += 1;
         }
@@ -130,15 +130,15 @@ fn review_file(
 }
 
 fn review(
-    seat: &mut Seat,
+    engine: &mut EngineHandle,
     rules: &dyn Board,
-    story: &Story,
+    saved: &SavedGame,
     arguments: &AnalyseArgs,
 ) -> Result<(), Failure> {
     let bar = progress::bar(None, "{spinner} {pos} moves reviewed");
     let mut plies = Vec::new();
-    seat.forget();
-    let outcome = ui::review(seat, rules, &story.line, arguments.limit(), &mut |reviewed| {
+    engine.forget();
+    let outcome = ui::review(engine, rules, &saved.line, arguments.limit(), &mut |reviewed| {
         plies.extend(reviewed);
         bar.set_position(plies.len() as u64);
         ControlFlow::Continue(())
@@ -147,20 +147,20 @@ fn review(
     outcome.map_err(Failure::Failed)?;
     plies.reverse();
     match arguments.json {
-        true => plies.iter().try_for_each(|ply| print(joined(json!({ "id": story.id }), ply))),
-        false => print_review(story, ui::side_names(rules), &plies),
+        true => plies.iter().try_for_each(|ply| print(joined(json!({ "id": saved.id }), ply))),
+        false => print_review(saved, ui::side_names(rules), &plies),
     }
 }
 
-fn print_review(story: &Story, sides: [&str; 2], plies: &[Reviewed]) -> Result<(), Failure> {
-    let name = |side: Side| match story.players[side].as_str() {
+fn print_review(saved: &SavedGame, sides: [&str; 2], plies: &[Reviewed]) -> Result<(), Failure> {
+    let name = |side: Side| match saved.players[side].as_str() {
         "" => sides[side].to_owned(),
         player => format!("{} ({})", Printable(player), sides[side]),
     };
     let [first, second] = Side::BOTH.map(name);
-    print(format!("Game {} of {}: {first} against {second}", story.id, Printable(&story.spec)))?;
+    print(format!("Game {} of {}: {first} against {second}", saved.id, Printable(&saved.spec)))?;
     plies.iter().try_for_each(|ply| print(describe(ply, sides[ply.side])))?;
-    story.forfeit.iter().try_for_each(|detail| print(format!("Forfeit: {}", Printable(detail))))?;
+    saved.forfeit.iter().try_for_each(|detail| print(format!("Forfeit: {}", Printable(detail))))?;
     Side::BOTH.into_iter().try_for_each(|side| {
         let count =
             |grade| plies.iter().filter(|it| (it.side, it.grade) == (side, Some(grade))).count();

@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 use clap::Args;
 
 use super::Failure;
-use crate::agent::Settings;
+use crate::agent::Options;
 use crate::base::cpu;
 use crate::base::random::Seed;
 use crate::catalog::{Catalog, Entry, Request};
 use crate::game::Board;
-use crate::protocol::{Info, Limits, MOST_PLIES};
+use crate::protocol::{Info, Limit, MOST_PLIES};
 use crate::referee::openings::{OpeningSource, Openings};
 use crate::search::Signals;
 
@@ -72,7 +72,7 @@ pub(super) fn run(catalog: &Catalog, arguments: &BenchArgs) -> Result<(), Failur
 }
 
 fn search_positions(game: &Entry) -> Result<Work, Failure> {
-    let (settings, limits) = (Settings::default(), Limits::depth(MOST_PLIES.into()));
+    let (settings, limits) = (Options::default(), Limit::depth(MOST_PLIES.into()));
     let mut searcher = game.searcher(&settings)?;
     searcher.warm_up();
     let mut work = Work::default();

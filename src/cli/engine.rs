@@ -24,15 +24,15 @@ Examples:
 /// Without a subcommand it speaks UCI or UGI on its standard input and output.
 #[derive(Parser)]
 #[command(name = "sowstone", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
-struct Cli {
+struct EngineCli {
     #[command(flatten)]
     engine: EngineArgs,
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<EngineCommand>,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum EngineCommand {
     Serve(serve::ServeArgs),
     Play(play::PlayArgs),
     Analyse(analyse::AnalyseArgs),
@@ -66,16 +66,16 @@ pub(super) struct EngineArgs {
 /// }
 /// ```
 pub fn engine_main(catalog: Catalog) -> ExitCode {
-    program::run(catalog, |catalog, cli: Cli, matches| match cli.command {
-        Some(Command::Serve(arguments)) => {
+    program::run(catalog, |catalog, cli: EngineCli, matches| match cli.command {
+        Some(EngineCommand::Serve(arguments)) => {
             serve::run(catalog, &arguments, matches.subcommand_matches("serve").unwrap_or(matches))
         }
-        Some(Command::Play(arguments)) => play::run(&catalog, &arguments),
-        Some(Command::Analyse(arguments)) => analyse::run(&catalog, &arguments),
-        Some(Command::Solve(arguments)) => solve::run(&catalog, &arguments),
-        Some(Command::Tables(arguments)) => tables::run(&catalog, &arguments),
-        Some(Command::Weights(arguments)) => weights::run(&catalog, &arguments),
-        Some(Command::Bench(arguments)) => bench::run(&catalog, &arguments),
+        Some(EngineCommand::Play(arguments)) => play::run(&catalog, &arguments),
+        Some(EngineCommand::Analyse(arguments)) => analyse::run(&catalog, &arguments),
+        Some(EngineCommand::Solve(arguments)) => solve::run(&catalog, &arguments),
+        Some(EngineCommand::Tables(arguments)) => tables::run(&catalog, &arguments),
+        Some(EngineCommand::Weights(arguments)) => weights::run(&catalog, &arguments),
+        Some(EngineCommand::Bench(arguments)) => bench::run(&catalog, &arguments),
         None => speak(catalog, &cli.engine),
     })
 }

@@ -13,8 +13,10 @@ use crate::catalog::Catalog;
 use crate::game::Side;
 use crate::protocol::{LONGEST_LINE, parse_position_line};
 use crate::referee::process::Launcher;
-use crate::referee::{Entrant, Limit};
-use crate::ui::{Analyst, Moment, Seat, Terminal, Ticket, Trouble, USUAL_LEVEL};
+use crate::referee::{Entrant, PlayerLimit};
+use crate::ui::{
+    Analyst, EngineConfig, EngineHandle, Snapshot, Terminal, TerminalError, USUAL_LEVEL,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,7 +33,7 @@ pub(super) struct PlayArgs {
     game: String,
     /// The side that you play
     #[arg(long, value_enum, ignore_case = true, default_value = "first")]
-    side: Turn,
+    side: SideArg,
     /// Begin at `startpos moves ...`, `fen F [moves ...]`, or after these moves
     #[arg(long, value_name = "LINE", default_value = "startpos")]
     position: String,
@@ -53,7 +55,7 @@ pub(super) struct PlayArgs {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Turn {
+enum SideArg {
     First,
     Second,
 }
@@ -61,19 +63,23 @@ enum Turn {
 pub(super) fn run(catalog: &Catalog, arguments: &PlayArgs) -> Result<(), Failure> {
     let rules = catalog.open(&arguments.game).map_err(Failure::usage)?.board();
     let opening = parse_position_line(&arguments.position).map_err(|error| error.to_string());
-    let start = opening.and_then(|line| Moment::new(&*rules, line).map_err(|it| it.to_string()));
+    let start = opening.and_then(|line| Snapshot::new(&*rules, line).map_err(|it| it.to_string()));
     let start = start.map_err(|cause| Failure::Usage(format!("--position: {cause}")))?;
-    let opponent = Ticket::new(opponent(arguments).map_err(Failure::Usage)?, &*rules);
+    let opponent = EngineConfig::new(opponent(arguments).map_err(Failure::Usage)?, &*rules);
     let opponent = opponent.map_err(Failure::Usage)?;
-    let adviser = Analyst::ticket(&*rules, &[]).map_err(Failure::Failed)?;
+    let adviser = Analyst::config(&*rules, &[]).map_err(Failure::Failed)?;
     let launcher = Launcher::new(None)?;
     opponent.try_out(&launcher, &*rules).map_err(Failure::Failed)?;
-    let limit = Limit { movetime: arguments.movetime, depth: arguments.depth, ..Limit::default() };
+    let limit = PlayerLimit {
+        movetime: arguments.movetime,
+        depth: arguments.depth,
+        ..PlayerLimit::default()
+    };
     let mut terminal = Terminal {
         person: Side::BOTH[arguments.side as usize],
-        opponent: Seat::new(&opponent, &launcher),
-        limit: limit.or(Limit::movetime(1000)),
-        adviser: Seat::new(&adviser, &launcher),
+        opponent: EngineHandle::new(&opponent, &launcher),
+        limit: limit.or(PlayerLimit::movetime(1000)),
+        adviser: EngineHandle::new(&adviser, &launcher),
         out: io::stdout(),
         is_live: io::stdin().is_terminal(),
     };
@@ -81,8 +87,8 @@ pub(super) fn run(catalog: &Catalog, arguments: &PlayArgs) -> Result<(), Failure
     let input = std::iter::once_with(|| open_input(Path::new("-")));
     let lines = input.flatten().flat_map(|input| read_lines(input, LONGEST_LINE));
     terminal.play(start, lines).map_err(|trouble| match trouble {
-        Trouble::Io(error) => error.into(),
-        Trouble::Engine(fault) => Failure::Failed(fault),
+        TerminalError::Io(error) => error.into(),
+        TerminalError::Engine(fault) => Failure::Failed(fault),
     })
 }
 

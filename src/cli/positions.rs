@@ -15,7 +15,7 @@ pub(super) struct Input {
     pub(super) bytes: Box<dyn BufRead>,
 }
 
-pub(super) struct Problem {
+pub(super) struct InputPosition {
     /// The line as it is printed back.
     pub(super) text: String,
     pub(super) line: PositionLine,
@@ -36,7 +36,7 @@ impl Input {
     pub(super) fn each_position(
         self,
         rules: &dyn Board,
-        mut work: impl FnMut(Problem) -> Result<(), Failure>,
+        mut work: impl FnMut(InputPosition) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
         let (mut positions, mut all_good) = (PositionFile::new(rules), true);
         for (number, line) in (1u64..).zip(read_lines(self.bytes, LONGEST_LINE)) {
@@ -65,7 +65,7 @@ fn read_position(
     line: &Line,
     positions: &mut PositionFile,
     rules: &dyn Board,
-) -> Result<Option<Problem>, String> {
+) -> Result<Option<InputPosition>, String> {
     let text = content(&line.text);
     if let Some(flaw) = line.flaw() {
         return Err(flaw.into());
@@ -77,5 +77,5 @@ fn read_position(
     let board = line.board(rules).map_err(|error| error.to_string())?;
     let mut words: Vec<_> = text.split_whitespace().collect();
     words.truncate(words.len() - usize::from(positions.had_score()));
-    Ok(Some(Problem { text: words.join(" "), line, board }))
+    Ok(Some(InputPosition { text: words.join(" "), line, board }))
 }

@@ -10,7 +10,7 @@ use super::{Failure, tell};
 use crate::catalog::Catalog;
 use crate::referee::Entrant;
 use crate::referee::process::Launcher;
-use crate::ui::{Server, Ticket};
+use crate::ui::{EngineConfig, Server};
 
 /// A fixed port keeps the links to games alive from one run to the next.
 const USUAL_PORT: u16 = 7420;
@@ -41,9 +41,9 @@ pub(super) fn run(
     matches: &ArgMatches,
 ) -> Result<(), Failure> {
     let rules = catalog.open(&arguments.game).map_err(Failure::usage)?.board();
-    let (launcher, mut guests) = (Launcher::new(None)?, Vec::<Ticket>::new());
+    let (launcher, mut guests) = (Launcher::new(None)?, Vec::<EngineConfig>::new());
     for words in matches.get_occurrences::<String>("engine").into_iter().flatten() {
-        let guest = Entrant::parse(words).and_then(|entrant| Ticket::new(entrant, &*rules));
+        let guest = Entrant::parse(words).and_then(|entrant| EngineConfig::new(entrant, &*rules));
         let guest = guest.map_err(Failure::Usage)?;
         if guests.iter().any(|other| other.entrant().name == guest.entrant().name) {
             return Err(Failure::usage("two engines have the same name: give each its own name="));

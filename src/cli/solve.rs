@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use serde_json::json;
 
-use super::positions::{Input, Problem};
+use super::positions::{Input, InputPosition};
 use super::values::{self, USUAL_GAME};
 use super::{Failure, progress, tell};
 use crate::base::capacity;
@@ -88,7 +88,7 @@ pub(super) fn run(catalog: &Catalog, arguments: &SolveArgs) -> Result<(), Failur
         solver.warm_up();
     }
     Input::open(arguments.file.as_deref())?
-        .each_position(&*game.board(), |Problem { text, board, .. }| {
+        .each_position(&*game.board(), |InputPosition { text, board, .. }| {
             solve(&mut *solver, &text, &*board, arguments)
         })
 }

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use super::Output;
 use super::input::Event;
-use crate::agent::Settings;
+use crate::agent::Options;
 use crate::base::threads;
 use crate::catalog::{Answer, Request, Searcher};
 use crate::game::Board;
@@ -54,7 +54,7 @@ impl Job {
         searcher: SharedSearcher,
         board: Box<dyn Board>,
         go: Go,
-        settings: Settings,
+        settings: Options,
         output: Output,
         wake: &SyncSender<Event>,
     ) -> io::Result<Self> {

@@ -7,7 +7,7 @@ use super::input::Event;
 use super::job::{Conclusion, Job, SharedSearcher};
 use super::refusal::{Refusal, Subject};
 use super::{Output, display, options};
-use crate::agent::Settings;
+use crate::agent::Options;
 use crate::base::text::Printable;
 use crate::catalog::{Answer, Catalog, Entry, Searcher};
 use crate::game::{Board, Outcome, PositionLine, Side};
@@ -26,8 +26,8 @@ pub(crate) struct Session {
     /// A refused game or position. While it stands, `board` is not what the user meant.
     doubt: Option<Refusal>,
     /// The options as they were set, and as they are used in this game.
-    wishes: Settings,
-    settings: Settings,
+    wishes: Options,
+    settings: Options,
     /// Why the two differ, until that has been said. Another `setoption` may yet put it right.
     misfits: Vec<String>,
     searcher: SharedSearcher,
@@ -51,7 +51,7 @@ impl Session {
             return Err(Subject::Game.refuse(format!("the dialect is for {games}, not {spec}")));
         }
         output.dialect = dialect.unwrap_or(usual_dialect);
-        let settings = Settings::default();
+        let settings = Options::default();
         Ok(Self {
             searcher: new_searcher(&game, &settings, Subject::Game)?,
             wishes: settings.clone(),
@@ -326,7 +326,7 @@ impl Session {
 
 fn new_searcher(
     game: &Entry,
-    settings: &Settings,
+    settings: &Options,
     subject: Subject,
 ) -> Result<SharedSearcher, Refusal> {
     let megabytes = settings.hash_megabytes;

@@ -2,7 +2,7 @@
 
 use super::{Evaluation, TEMPO, Term, lead, weigh};
 use crate::base::bits::Bits;
-use crate::game::connect::{Connect, Position};
+use crate::game::connect::{Connect, ConnectPosition};
 use crate::game::{Side, Size};
 
 #[derive(Clone)]
@@ -31,7 +31,7 @@ impl<B: Bits> ConnectTerms<B> {
     }
 
     #[inline(always)]
-    pub(super) fn centrality_lead(&self, position: &Position<B>) -> i32 {
+    pub(super) fn centrality_lead(&self, position: &ConnectPosition<B>) -> i32 {
         lead(self.centrality(position.own), self.centrality(position.other))
     }
 
@@ -58,8 +58,12 @@ fn lines_through(size: Size, goal: u32, column: u32, level: u32) -> u32 {
 
 impl<B: Bits> Evaluation<Connect<B>> for ConnectTerms<B> {
     #[inline(always)]
-    fn terms(&self, game: &Connect<B>, position: &Position<B>) -> impl IntoIterator<Item = Term> {
-        let Position { own_threats, other_threats, mover, .. } = *position;
+    fn terms(
+        &self,
+        game: &Connect<B>,
+        position: &ConnectPosition<B>,
+    ) -> impl IntoIterator<Item = Term> {
+        let ConnectPosition { own_threats, other_threats, mover, .. } = *position;
         // A threat is spent once it can be played, and void right above one of the other side's.
         let waiting = !game.playable(position);
         let own_lasting = own_threats & waiting & !(other_threats << 1);
@@ -90,7 +94,7 @@ impl<B: Bits> Evaluation<Connect<B>> for ConnectTerms<B> {
 
     /// The share of the cells that are full.
     #[inline(always)]
-    fn progress(&self, game: &Connect<B>, position: &Position<B>) -> f64 {
+    fn progress(&self, game: &Connect<B>, position: &ConnectPosition<B>) -> f64 {
         f64::from((position.own | position.other).count()) / f64::from(game.size().cells())
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Evaluation, TEMPO, Term, lead, weigh};
 use crate::base::bits::Bits;
-use crate::game::konane::{Konane, Position};
+use crate::game::konane::{Konane, KonanePosition};
 
 #[derive(Clone)]
 pub(crate) struct KonaneTerms<B> {
@@ -22,7 +22,11 @@ impl<B: Bits> KonaneTerms<B> {
 
 impl<B: Bits> Evaluation<Konane<B>> for KonaneTerms<B> {
     #[inline(always)]
-    fn terms(&self, game: &Konane<B>, position: &Position<B>) -> impl IntoIterator<Item = Term> {
+    fn terms(
+        &self,
+        game: &Konane<B>,
+        position: &KonanePosition<B>,
+    ) -> impl IntoIterator<Item = Term> {
         let (own, other) = (game.squares_of(position.mover), game.squares_of(!position.mover));
         let difference = |set: B| lead((set & own).count(), (set & other).count());
         let jumpers = game.jumpers(position);
@@ -50,7 +54,7 @@ impl<B: Bits> Evaluation<Konane<B>> for KonaneTerms<B> {
 
     /// The share of the squares that are empty.
     #[inline(always)]
-    fn progress(&self, game: &Konane<B>, position: &Position<B>) -> f64 {
+    fn progress(&self, game: &Konane<B>, position: &KonanePosition<B>) -> f64 {
         1.0 - f64::from(position.stones.count()) / f64::from(game.size().cells())
     }
 }

@@ -1,13 +1,13 @@
 //! Each published heuristic, on positions whose values were worked out on paper from its text.
 
-use crate::agent::Settings;
+use crate::agent::Options;
 use crate::catalog::Catalog;
 use crate::eval::{TermScore, whole_cp};
 use crate::game::tests::board;
 
 fn items(spec: &str, eval: &str, line: &str) -> Vec<TermScore> {
     let game = Catalog::default().open(spec).unwrap();
-    let settings = Settings { eval: game.evaluation(eval).unwrap(), ..Settings::default() };
+    let settings = Options { eval: game.evaluation(eval).unwrap(), ..Options::default() };
     game.itemise(&*board(spec, line), &settings).unwrap()
 }
 

@@ -27,7 +27,7 @@ pub(crate) struct Connect<B> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) struct Position<B> {
+pub(crate) struct ConnectPosition<B> {
     /// The stones of the side to move, and of the other side.
     pub(crate) own: B,
     pub(crate) other: B,
@@ -41,7 +41,7 @@ pub(crate) struct Position<B> {
 
 /// The cell on which the stone lands.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) struct Move(pub(crate) u8);
+pub(crate) struct ConnectMove(pub(crate) u8);
 
 /// The bits that a board of this size needs, if the rules allow the size and the goal.
 pub(crate) fn bits_needed(size: Size, goal: u32) -> Result<u32, SpecError> {
@@ -87,29 +87,29 @@ impl<B: Bits> Connect<B> {
     }
 
     #[inline(always)]
-    pub(crate) fn empty(&self, position: &Position<B>) -> B {
+    pub(crate) fn empty(&self, position: &ConnectPosition<B>) -> B {
         self.board & !(position.own | position.other)
     }
 
     /// The lowest free cell of each column, or the unused cell above a full one.
     #[inline(always)]
-    fn column_tops(&self, position: &Position<B>) -> B {
+    fn column_tops(&self, position: &ConnectPosition<B>) -> B {
         (position.own | position.other).plus(self.bottom_row)
     }
 
     #[inline(always)]
-    pub(crate) fn playable(&self, position: &Position<B>) -> B {
+    pub(crate) fn playable(&self, position: &ConnectPosition<B>) -> B {
         self.column_tops(position) & self.board
     }
 
     #[inline(always)]
-    pub(crate) fn winning_drops(&self, position: &Position<B>) -> B {
+    pub(crate) fn winning_drops(&self, position: &ConnectPosition<B>) -> B {
         self.playable(position) & position.own_threats
     }
 
     /// The drops after which the other side cannot win at once.
     #[inline(always)]
-    pub(crate) fn safe_drops(&self, position: &Position<B>) -> B {
+    pub(crate) fn safe_drops(&self, position: &ConnectPosition<B>) -> B {
         let playable = self.playable(position);
         let blocks = playable & position.other_threats;
         let allowed = if blocks.is_empty() { playable } else { blocks };
@@ -119,12 +119,12 @@ impl<B: Bits> Connect<B> {
 
     /// A set that no other position has.
     #[inline(always)]
-    pub(crate) fn identity(&self, position: &Position<B>) -> B {
+    pub(crate) fn identity(&self, position: &ConnectPosition<B>) -> B {
         position.own | self.column_tops(position)
     }
 
     /// From 0 at the left.
-    pub(crate) fn column_of(&self, Move(cell): Move) -> u32 {
+    pub(crate) fn column_of(&self, ConnectMove(cell): ConnectMove) -> u32 {
         u32::from(cell) / (self.size.height + 1)
     }
 
@@ -226,7 +226,7 @@ impl<B: Bits> Connect<B> {
         !found.is_empty()
     }
 
-    fn grid(&self, position: &Position<B>) -> Grid {
+    fn grid(&self, position: &ConnectPosition<B>) -> Grid {
         Grid::new(self.size, position.mover, |place| {
             let cell = self.cell_at(place);
             let own = position.own.has(cell).then_some(position.mover);
@@ -243,9 +243,9 @@ impl<B: Bits> Connect<B> {
         Place((self.size.height - 1 - level) * self.size.width + column)
     }
 
-    fn set_up(&self, own: B, other: B, mover: Side) -> Position<B> {
+    fn set_up(&self, own: B, other: B, mover: Side) -> ConnectPosition<B> {
         let empty = self.board & !(own | other);
-        Position {
+        ConnectPosition {
             own,
             other,
             own_threats: self.completions(own) & empty,
@@ -255,8 +255,8 @@ impl<B: Bits> Connect<B> {
         }
     }
 
-    fn validate(&self, position: &Position<B>) -> Result<(), &'static str> {
-        let Position { own, other, mover, .. } = *position;
+    fn validate(&self, position: &ConnectPosition<B>) -> Result<(), &'static str> {
+        let ConnectPosition { own, other, mover, .. } = *position;
         if !(self.empty(position) << 1 & (own | other)).is_empty() {
             return Err("a stone floats above an empty cell");
         }
@@ -273,24 +273,24 @@ impl<B: Bits> Connect<B> {
 }
 
 impl<B: Bits> Game for Connect<B> {
-    type Position = Position<B>;
-    type Move = Move;
+    type Position = ConnectPosition<B>;
+    type Move = ConnectMove;
 
     fn spec(&self) -> String {
         format!("connect{}:{}", self.goal, self.size)
     }
 
-    fn start(&self) -> Position<B> {
+    fn start(&self) -> ConnectPosition<B> {
         self.set_up(B::EMPTY, B::EMPTY, Side::First)
     }
 
     #[inline(always)]
-    fn side_to_move(&self, position: &Position<B>) -> Side {
+    fn side_to_move(&self, position: &ConnectPosition<B>) -> Side {
         position.mover
     }
 
     #[inline(always)]
-    fn outcome(&self, position: &Position<B>) -> Option<Outcome> {
+    fn outcome(&self, position: &ConnectPosition<B>) -> Option<Outcome> {
         if position.lost {
             return Some(Outcome::Win(!position.mover));
         }
@@ -298,21 +298,25 @@ impl<B: Bits> Game for Connect<B> {
     }
 
     #[inline(always)]
-    fn moves(&self, position: &Position<B>) -> impl Iterator<Item = Move> {
-        self.playable(position).indices().map(|cell| Move(cell as u8))
+    fn moves(&self, position: &ConnectPosition<B>) -> impl Iterator<Item = ConnectMove> {
+        self.playable(position).indices().map(|cell| ConnectMove(cell as u8))
     }
 
     #[inline(always)]
-    fn move_count(&self, position: &Position<B>) -> usize {
+    fn move_count(&self, position: &ConnectPosition<B>) -> usize {
         self.playable(position).count() as usize
     }
 
     #[inline(always)]
-    fn play(&self, position: &Position<B>, Move(cell): Move) -> Position<B> {
+    fn play(
+        &self,
+        position: &ConnectPosition<B>,
+        ConnectMove(cell): ConnectMove,
+    ) -> ConnectPosition<B> {
         debug_assert!(self.playable(position).has(cell.into()));
         let stone = B::cell(cell.into());
         let (stones, empty) = (position.own | stone, self.empty(position) ^ stone);
-        Position {
+        ConnectPosition {
             own: position.other,
             other: stones,
             own_threats: position.other_threats & empty,
@@ -323,11 +327,11 @@ impl<B: Bits> Game for Connect<B> {
     }
 
     #[inline(always)]
-    fn key(&self, position: &Position<B>) -> u64 {
+    fn key(&self, position: &ConnectPosition<B>) -> u64 {
         self.identity(position).hash()
     }
 
-    fn parse_position(&self, fen: &str) -> Result<Position<B>, PositionError> {
+    fn parse_position(&self, fen: &str) -> Result<ConnectPosition<B>, PositionError> {
         let grid = Grid::parse(fen, self.size)?;
         let stones = |side| B::from_indices(grid.stones(side).map(|place| self.cell_at(place)));
         let position = self.set_up(stones(grid.mover), stones(!grid.mover), grid.mover);
@@ -335,11 +339,15 @@ impl<B: Bits> Game for Connect<B> {
         Ok(position)
     }
 
-    fn format_position(&self, position: &Position<B>) -> String {
+    fn format_position(&self, position: &ConnectPosition<B>) -> String {
         self.grid(position).fen()
     }
 
-    fn parse_move(&self, position: &Position<B>, text: &str) -> Result<Move, IllegalMove> {
+    fn parse_move(
+        &self,
+        position: &ConnectPosition<B>,
+        text: &str,
+    ) -> Result<ConnectMove, IllegalMove> {
         let expected = "a column number, counted from 1";
         let column: u32 = number(text).ok_or(IllegalMove::Notation { expected })?;
         if !(1..=self.size.width).contains(&column) {
@@ -349,7 +357,7 @@ impl<B: Bits> Game for Connect<B> {
         moves.find(|&legal| self.column_of(legal) + 1 == column).ok_or(IllegalMove::ColumnFull)
     }
 
-    fn format_move(&self, _: &Position<B>, legal: Move) -> String {
+    fn format_move(&self, _: &ConnectPosition<B>, legal: ConnectMove) -> String {
         (self.column_of(legal) + 1).to_string()
     }
 
@@ -357,11 +365,11 @@ impl<B: Bits> Game for Connect<B> {
         self.size.width <= 9 && word.bytes().all(|byte| byte.is_ascii_digit())
     }
 
-    fn diagram(&self, position: &Position<B>) -> String {
+    fn diagram(&self, position: &ConnectPosition<B>) -> String {
         self.grid(position).diagram_with(|column| (column + 1).to_string())
     }
 
-    fn scene(&self, position: &Position<B>) -> Option<Scene> {
+    fn scene(&self, position: &ConnectPosition<B>) -> Option<Scene> {
         let lines = if position.lost { self.lines() } else { Vec::new() };
         let complete = lines.into_iter().filter(|&line| line & position.other == line);
         let winners = complete.fold(B::EMPTY, |all, line| all | line).indices();
@@ -369,7 +377,7 @@ impl<B: Bits> Game for Connect<B> {
         Some(Scene::Columns { size: self.size, stones: self.grid(position).cells, winners })
     }
 
-    fn effects(&self, _: &Position<B>, Move(cell): Move) -> Vec<Effect> {
+    fn effects(&self, _: &ConnectPosition<B>, ConnectMove(cell): ConnectMove) -> Vec<Effect> {
         vec![Effect::Drop { place: self.place(cell.into()) }]
     }
 }

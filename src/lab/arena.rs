@@ -3,7 +3,7 @@
 
 use rayon::prelude::*;
 
-use super::Setback;
+use super::LabError;
 use super::contender::Contender;
 use crate::base::random::Seed;
 use crate::base::text::Printable;
@@ -32,7 +32,7 @@ pub(super) struct Played {
 
 impl Match<'_> {
     /// A forfeit is a setback, since it would spoil the figures. Only programs need a `launcher`.
-    pub(super) fn play(self, launcher: Option<&Launcher>) -> Result<Played, Setback> {
+    pub(super) fn play(self, launcher: Option<&Launcher>) -> Result<Played, LabError> {
         let rules = self.game.board();
         let mut engines = self.contenders.map(|contender| contender.entrant.clone());
         if engines[0].name.to_lowercase() == engines[1].name.to_lowercase() {
@@ -55,12 +55,12 @@ impl Match<'_> {
                 .map(|pair| (pair, openings.for_round(pair[0].round))),
         );
         drop(openings);
-        let seat =
+        let player =
             |at: usize| self.contenders[at].player(self.game, (&plan, &plan.engines[at]), launcher);
         let games = pairs.par_iter().map_init(
-            || Ok::<_, Setback>([seat(0)?, seat(1)?]),
+            || Ok::<_, LabError>([player(0)?, player(1)?]),
             |players, (pair, opening)| {
-                let [one, other] = players.as_mut().map_err(|setback| setback.clone())?;
+                let [one, other] = players.as_mut().map_err(|error| error.clone())?;
                 let there =
                     game_loop::play(&plan, pair[0], &*rules, opening, [&mut **one, &mut **other]);
                 let there = fair(there.map_err(|error| error.to_string())?)?;
@@ -69,14 +69,14 @@ impl Match<'_> {
                 Ok([there, fair(back.map_err(|error| error.to_string())?)?])
             },
         );
-        let games = games.collect::<Result<Vec<_>, Setback>>()?.into_flattened();
+        let games = games.collect::<Result<Vec<_>, LabError>>()?.into_flattened();
         let mut tally = Tally::new(plan.engines.iter().map(|engine| engine.name.clone()));
         games.iter().for_each(|game| tally.add(game));
         Ok(Played { plan, games, tally })
     }
 }
 
-fn fair(game: GameRecord) -> Result<GameRecord, Setback> {
+fn fair(game: GameRecord) -> Result<GameRecord, LabError> {
     let Some(detail) = &game.detail else { return Ok(game) };
     let stderr = game
         .stderr

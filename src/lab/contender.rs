@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Setback;
+use super::LabError;
 use super::players::{AgentPlayer, Parrot};
-use crate::agent::Settings;
+use crate::agent::Options;
 use crate::catalog::Entry;
 use crate::eval::EvalChoice;
 use crate::referee::process::Launcher;
@@ -19,7 +19,7 @@ pub(crate) struct Contender {
 #[derive(Clone)]
 enum Brain {
     /// One of our agents, in this process.
-    Agent(Settings),
+    Agent(Options),
     Program,
     /// For each side, the moves of games to play again.
     Parrot(Arc<[Vec<Vec<String>>; 2]>),
@@ -27,7 +27,7 @@ enum Brain {
 
 impl Contender {
     /// Without a `cmd` the entrant is played in this process.
-    pub(crate) fn new(game: &Entry, mut entrant: Entrant) -> Result<Self, Setback> {
+    pub(crate) fn new(game: &Entry, mut entrant: Entrant) -> Result<Self, LabError> {
         if entrant.name.is_empty() {
             entrant.name = entrant.natural_name();
         }
@@ -35,7 +35,7 @@ impl Contender {
             return Ok(Self { entrant, brain: Brain::Program });
         }
         let (spec, mut options) = (game.board().spec(), entrant.options.iter());
-        let wishes = options.try_fold(Settings::default(), |settings, (name, value)| {
+        let wishes = options.try_fold(Options::default(), |settings, (name, value)| {
             settings.with(name, value, &spec)
         })?;
         let (settings, mut misfits) = game.fit(&wishes);
@@ -43,13 +43,13 @@ impl Contender {
     }
 
     /// `words` are those of the referee's `--engine`, between spaces.
-    pub(super) fn named(game: &Entry, name: &str, words: &str) -> Result<Self, Setback> {
+    pub(super) fn named(game: &Entry, name: &str, words: &str) -> Result<Self, LabError> {
         let entrant = Entrant::parse(&Vec::from_iter(words.split_whitespace().map(String::from)))?;
         Self::new(game, Entrant { name: name.into(), ..entrant })
     }
 
     /// `alphabeta` with random ties, named after its evaluation.
-    pub(super) fn searcher(game: &Entry, eval: EvalChoice, depth: u32) -> Result<Self, Setback> {
+    pub(super) fn searcher(game: &Entry, eval: EvalChoice, depth: u32) -> Result<Self, LabError> {
         let mut searcher = Self::named(
             game,
             &eval.name,
@@ -71,7 +71,12 @@ impl Contender {
         }
     }
 
-    pub(super) fn with(mut self, game: &Entry, option: &str, value: &str) -> Result<Self, Setback> {
+    pub(super) fn with(
+        mut self,
+        game: &Entry,
+        option: &str,
+        value: &str,
+    ) -> Result<Self, LabError> {
         self.entrant.options.insert(option.into(), value.into());
         if let Brain::Agent(settings) = self.brain {
             self.brain = Brain::Agent(settings.with(option, value, &game.board().spec())?);
@@ -94,7 +99,7 @@ impl Contender {
         game: &Entry,
         (plan, entrant): (&'a Plan, &'a Entrant),
         launcher: Option<&'a Launcher>,
-    ) -> Result<Box<dyn Player + 'a>, Setback> {
+    ) -> Result<Box<dyn Player + 'a>, LabError> {
         Ok(match &self.brain {
             Brain::Agent(settings) => {
                 let searcher = game

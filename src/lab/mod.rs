@@ -17,9 +17,9 @@ use crate::base::files;
 use crate::base::text::quote_path;
 
 /// Why the lab could not go on, in words for the user.
-pub(crate) type Setback = String;
+pub(crate) type LabError = String;
 
-fn save(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Setback> {
+fn save(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), LabError> {
     files::replace(path, &[contents.as_ref()]).map_err(|error| files::unwritable(path, error))
 }
 
@@ -31,7 +31,7 @@ fn beside(out: &Path, extension: &str) -> PathBuf {
 }
 
 /// Refuses to replace a file that does not begin with `start`, as those of its `writer` do.
-fn make_way(path: &Path, start: &str, writer: &str) -> Result<(), Setback> {
+fn make_way(path: &Path, start: &str, writer: &str) -> Result<(), LabError> {
     match fs::symlink_metadata(path) {
         Ok(found) if !found.is_file() || files::is_foreign(path, start) => Err(format!(
             "{} is there already, and no {writer} wrote it: name another --out",

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::agent::Settings;
+use crate::agent::Options;
 use crate::base::random::{Random, Seed};
 use crate::catalog::{Request, Searcher};
 use crate::game::Side;
@@ -13,7 +13,7 @@ use crate::search::Signals;
 
 pub(super) struct AgentPlayer<'a> {
     pub(super) searcher: Box<dyn Searcher>,
-    pub(super) settings: &'a Settings,
+    pub(super) settings: &'a Options,
 }
 
 impl Player for AgentPlayer<'_> {

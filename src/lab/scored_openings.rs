@@ -10,12 +10,12 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::{Setback, save};
-use crate::agent::Settings;
+use super::{LabError, save};
+use crate::agent::Options;
 use crate::agent::book::{Book, NEAR_EQUAL, Page};
 use crate::catalog::{Entry, Request};
 use crate::game::{Board, Side};
-use crate::protocol::{Info, Limits, Score, Verdict};
+use crate::protocol::{Info, Limit, Score, Verdict};
 use crate::search::Signals;
 
 /// The moves that get a score in each position.
@@ -47,7 +47,7 @@ struct Exit {
 impl Growing<'_> {
     /// Goes on from the book at `path`, if there is one. Returns the positions that it has then,
     /// which `report` hears of along the way.
-    pub(crate) fn run(&self, path: &Path, report: &dyn Fn(usize)) -> Result<usize, Setback> {
+    pub(crate) fn run(&self, path: &Path, report: &dyn Fn(usize)) -> Result<usize, LabError> {
         let rules = &*self.game.board();
         let is_begun = path.metadata().is_ok_and(|file| file.len() > 0);
         let mut book = if is_begun { Book::read(path, rules)? } else { Book::new(rules) };
@@ -62,7 +62,7 @@ impl Growing<'_> {
                 let moves = self.score(&*board)?;
                 Ok((board, Page { line, moves }))
             });
-            for (board, page) in pages.collect::<Result<Vec<_>, Setback>>()? {
+            for (board, page) in pages.collect::<Result<Vec<_>, LabError>>()? {
                 book.add(&*board, page);
             }
             pass_back(&mut book, rules);
@@ -71,7 +71,7 @@ impl Growing<'_> {
     }
 
     /// The best few moves of an unfinished position. Of moves that mirror each other it has one.
-    fn score(&self, board: &dyn Board) -> Result<Vec<(String, i32)>, Setback> {
+    fn score(&self, board: &dyn Board) -> Result<Vec<(String, i32)>, LabError> {
         let mut seen = HashSet::new();
         let mut choices = board.legal_moves();
         choices.retain(|text| {
@@ -79,12 +79,12 @@ impl Growing<'_> {
             after.play(text).is_ok() && seen.insert(after.canonical_key())
         });
         let settings =
-            Settings { lines: CHOICES, hash_megabytes: self.hash_megabytes, ..Settings::default() };
+            Options { lines: CHOICES, hash_megabytes: self.hash_megabytes, ..Options::default() };
         let mut searcher =
             self.game.searcher(&settings).map_err(|error| format!("no memory: {error}"))?;
         let request = Request {
             board,
-            limits: &Limits { nodes: Some(self.nodes), ..Limits::default() },
+            limits: &Limit { nodes: Some(self.nodes), ..Limit::default() },
             search_moves: &choices.join(" "),
             signals: &Signals::with_clock_running(),
             settings: &settings,

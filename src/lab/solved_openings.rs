@@ -12,7 +12,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::base::{files, threads};
-use crate::game::connect::{Connect, Move, Position};
+use crate::game::connect::{Connect, ConnectMove, ConnectPosition};
 use crate::game::{Game, GameState, Side};
 use crate::solve::connect::book::{BookEntry, SolvedBook, canonical};
 use crate::solve::{Bounds, Effort, GameSolver, MoveBounds, Resources, connect};
@@ -23,7 +23,7 @@ const NEIGHBOURS: usize = 16;
 /// A game that is won in so few plies is solved in no time, and so is all that follows.
 const SHORT_WIN: u32 = 17;
 
-type Rules = Connect<u64>;
+type SmallConnect = Connect<u64>;
 
 #[derive(Clone, Copy)]
 pub(crate) struct BookShape {
@@ -37,9 +37,9 @@ pub(crate) struct BookShape {
 pub(crate) type BookProgress<'a> = &'a (dyn Fn(u32, usize, usize) + Sync);
 
 pub(crate) struct Grower<'a> {
-    game: Rules,
+    game: SmallConnect,
     path: &'a Path,
-    solvers: Vec<Box<dyn GameSolver<Rules>>>,
+    solvers: Vec<Box<dyn GameSolver<SmallConnect>>>,
     /// All that is solved so far, as a book.
     file: Vec<u8>,
 }
@@ -47,7 +47,7 @@ pub(crate) struct Grower<'a> {
 impl<'a> Grower<'a> {
     /// Goes on from the book at `path`, if there is one. Each thread gets `bytes` of table.
     pub(crate) fn open(
-        game: Rules,
+        game: SmallConnect,
         path: &'a Path,
         threads: usize,
         bytes: usize,
@@ -104,7 +104,7 @@ impl<'a> Grower<'a> {
 
     fn solve_missing(
         &mut self,
-        wanted: &[Position<u64>],
+        wanted: &[ConnectPosition<u64>],
         progress: &(dyn Fn(usize, usize) + Sync),
     ) -> io::Result<()> {
         let (game, path, book) = (self.game.clone(), self.path, self.book()?);
@@ -114,7 +114,7 @@ impl<'a> Grower<'a> {
         let (known, solved) = (entries.len(), Mutex::new((entries, Instant::now())));
         let batches = Mutex::new(missing.chunks((missing.len() / 64).clamp(1, NEIGHBOURS)));
         let next_batch = || batches.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let work = |solver: &mut dyn GameSolver<Rules>| {
+        let work = |solver: &mut dyn GameSolver<SmallConnect>| {
             for &position in std::iter::from_fn(next_batch).flatten() {
                 let entry = solve(&game, solver, position);
                 let (entries, saved) = &mut *solved.lock().unwrap_or_else(PoisonError::into_inner);
@@ -143,27 +143,35 @@ impl<'a> Grower<'a> {
 }
 
 fn solve(
-    game: &Rules,
-    solver: &mut dyn GameSolver<Rules>,
-    position: &Position<u64>,
+    game: &SmallConnect,
+    solver: &mut dyn GameSolver<SmallConnect>,
+    position: &ConnectPosition<u64>,
 ) -> Option<BookEntry> {
     let (state, effort) = (GameState::new(game.clone(), *position), Effort::unlimited());
     let score = solver.solve(&state, Bounds::ANY, &effort).exact()?;
     let mut moves = state.moves();
-    moves.sort_by_key(|&legal: &Move| (2 * game.column_of(legal) + 1).abs_diff(game.size().width));
+    moves.sort_by_key(|&legal: &ConnectMove| {
+        (2 * game.column_of(legal) + 1).abs_diff(game.size().width)
+    });
     let mut options = MoveBounds::new(&state, &moves);
     let reaches =
         |&at: &usize| options.solve(at, solver, Bounds::around(score), &effort).lower >= score;
     Some(BookEntry::new(game, position, moves[(0..moves.len()).find(reaches)?], score))
 }
 
-fn successors(game: &Rules, positions: &[Position<u64>]) -> Vec<Position<u64>> {
+fn successors(
+    game: &SmallConnect,
+    positions: &[ConnectPosition<u64>],
+) -> Vec<ConnectPosition<u64>> {
     let after = |position| game.moves(position).map(move |legal| game.play(position, legal));
     distinct(game, positions.iter().flat_map(after))
 }
 
 /// One of each pair of mirror images, without the positions that need no book.
-fn distinct(game: &Rules, positions: impl Iterator<Item = Position<u64>>) -> Vec<Position<u64>> {
+fn distinct(
+    game: &SmallConnect,
+    positions: impl Iterator<Item = ConnectPosition<u64>>,
+) -> Vec<ConnectPosition<u64>> {
     let mut seen = HashSet::new();
     let is_open = |it: &_| game.outcome(it).is_none() && game.winning_drops(it) == 0;
     positions.filter(is_open).filter(|it| seen.insert(canonical(game, it).0)).collect()

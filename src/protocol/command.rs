@@ -11,7 +11,7 @@ use nom::sequence::preceded;
 use super::syntax::{
     Parsed, count, end, integer, keyword, parse_line, remainder, require, word, words_until,
 };
-use super::{Flavor, Limits, SyntaxError};
+use super::{Flavor, Limit, SyntaxError};
 use crate::game::{PositionLine, Side, Start};
 
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -42,7 +42,7 @@ pub(crate) enum Command {
 #[derive(Clone, PartialEq, Eq, Debug, Default)]
 pub(crate) struct Go {
     pub(crate) mode: Mode,
-    pub(crate) limits: Limits,
+    pub(crate) limits: Limit,
     /// The moves to choose among, as typed. Empty means all.
     pub(crate) search_moves: String,
     pub(crate) trace: bool,
@@ -145,7 +145,7 @@ impl Go {
             Mode::Infinite => "go infinite",
             Mode::Ponder => "go ponder",
         });
-        let Limits { depth, nodes, movetime, time, increment, moves_to_go } = self.limits;
+        let Limit { depth, nodes, movetime, time, increment, moves_to_go } = self.limits;
         let millis = |span: Option<Duration>| span.map(|span| span.as_millis() as u64);
         let [first, second] = if flavor == Flavor::Uci { ["w", "b"] } else { ["p1", "p2"] };
         for (side, name, number) in [

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 /// A search ends at the first of these that it hits.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
-pub(crate) struct Limits {
+pub(crate) struct Limit {
     /// In plies.
     pub(crate) depth: Option<u64>,
     pub(crate) nodes: Option<u64>,
@@ -15,7 +15,7 @@ pub(crate) struct Limits {
     pub(crate) moves_to_go: Option<u64>,
 }
 
-impl Limits {
+impl Limit {
     pub(crate) fn depth(plies: u64) -> Self {
         Self { depth: Some(plies), ..Self::default() }
     }

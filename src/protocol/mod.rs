@@ -10,7 +10,7 @@ mod values;
 
 pub(crate) use command::{Command, Go, Mode, Query, parse_position_line};
 pub(crate) use dialect::Dialect;
-pub(crate) use limits::Limits;
+pub(crate) use limits::Limit;
 pub(crate) use position_file::PositionFile;
 pub(crate) use reply::{Info, NO_MOVE, OptionKind, OptionSpec, Reply};
 pub(crate) use syntax::SyntaxError;

@@ -2,19 +2,19 @@
 
 use std::time::Duration;
 
-use super::Limit;
+use super::PlayerLimit;
 use crate::game::Side;
-use crate::protocol::Limits;
+use crate::protocol::Limit;
 
 pub(super) struct Clocks {
-    limits: [Limit; 2],
+    limits: [PlayerLimit; 2],
     left: [Option<Duration>; 2],
     /// Time taken beyond an empty clock, which the increments have not yet paid back.
     overdraft: [Duration; 2],
 }
 
 impl Clocks {
-    pub(super) fn new(limits: [Limit; 2]) -> Self {
+    pub(super) fn new(limits: [PlayerLimit; 2]) -> Self {
         Self {
             limits,
             left: limits.map(|limit| limit.tc.map(|control| control.start)),
@@ -23,12 +23,12 @@ impl Clocks {
     }
 
     /// What `side` is told for its move.
-    pub(super) fn limits(&self, side: Side) -> Limits {
-        let Limit { tc, movetime, depth, nodes } = self.limits[side];
+    pub(super) fn limits(&self, side: Side) -> Limit {
+        let PlayerLimit { tc, movetime, depth, nodes } = self.limits[side];
         // Engines expect two clocks or none, so an opponent without one is shown with the mover's.
         let shown = Side::BOTH
             .map(|other| tc.and(Some(if self.left[other].is_some() { other } else { side })));
-        Limits {
+        Limit {
             depth,
             nodes,
             movetime: movetime.map(|millis| Duration::from_millis(millis.into())),
@@ -63,8 +63,9 @@ mod tests {
 
     #[test]
     fn the_margin_on_a_clock_is_used_up_until_increments_pay_it_back() {
-        let mut clocks =
-            Clocks::new([Limit { tc: "0.05+0.01".parse().ok(), ..Limit::default() }; 2]);
+        let mut clocks = Clocks::new(
+            [PlayerLimit { tc: "0.05+0.01".parse().ok(), ..PlayerLimit::default() }; 2],
+        );
         let mut margin_after = |spent| {
             clocks.charge(Side::First, Duration::from_millis(spent));
             clocks.margin(Side::First, Duration::from_millis(100)).as_millis()
@@ -74,14 +75,15 @@ mod tests {
 
     #[test]
     fn a_clock_loses_what_was_spent_and_gains_the_increment() {
-        let clocked = Limit { tc: "1+0.1".parse().ok(), ..Limit::default() };
-        let mut clocks = Clocks::new([clocked, Limit { depth: Some(3), ..Limit::default() }]);
+        let clocked = PlayerLimit { tc: "1+0.1".parse().ok(), ..PlayerLimit::default() };
+        let mut clocks =
+            Clocks::new([clocked, PlayerLimit { depth: Some(3), ..PlayerLimit::default() }]);
         clocks.charge(Side::First, Duration::from_millis(300));
         assert_eq!(clocks.allowance(Side::First), Some(Duration::from_millis(800)));
         assert_eq!(clocks.limits(Side::First).time, [Some(Duration::from_millis(800)); 2]);
         assert_eq!(
             (clocks.allowance(Side::Second), clocks.limits(Side::Second)),
-            (None, Limits::depth(3))
+            (None, Limit::depth(3))
         );
     }
 }

@@ -7,10 +7,10 @@ use super::link::Link;
 use super::player::{Choice, Fault, Player, Turn};
 use super::process::Launcher;
 use super::record::{Absence, Reason};
-use super::{Entrant, Onlooker, Plan};
+use super::{Entrant, Observer, Plan};
 use crate::base::random::Seed;
 use crate::game::{Board, PositionLine};
-use crate::protocol::Limits;
+use crate::protocol::Limit;
 
 pub(crate) struct EnginePlayer<'a> {
     plan: &'a Plan,
@@ -43,7 +43,7 @@ impl<'a> EnginePlayer<'a> {
 
     /// A `line` bot shows that it has started by reading a position, which it is left to ponder.
     pub(super) fn start(&mut self, rules: &dyn Board) -> Result<(), Fault> {
-        let limits = Limits { movetime: Some(Duration::from_millis(1)), ..Limits::default() };
+        let limits = Limit { movetime: Some(Duration::from_millis(1)), ..Limit::default() };
         let turn = Turn { board: rules, line: &PositionLine::default(), limits, patience: None };
         let speaks_protocol = self.entrant.proto.flavor().is_some();
         self.running().and_then(|link| if speaks_protocol { Ok(()) } else { link.pose(&turn) })
@@ -74,9 +74,9 @@ impl<'a> EnginePlayer<'a> {
     pub(crate) fn choose_before(
         &mut self,
         turn: &Turn,
-        onlooker: Option<&mut Onlooker>,
+        observer: Option<&mut Observer>,
     ) -> Result<Choice, Fault> {
-        let choice = self.running()?.ask_for_move(turn, onlooker)?;
+        let choice = self.running()?.ask_for_move(turn, observer)?;
         if self.entrant.restart == Restart::Move {
             self.seed = self.seed.derive(0);
             self.parting_stderr = self.link.take().and_then(Link::quit);

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use serde::de::{DeserializeOwned, IntoDeserializer};
 use serde::{Deserialize, Serialize};
 
-use super::Limit;
+use super::PlayerLimit;
 use crate::base::text::quote;
 use crate::protocol::{Dialect, Flavor};
 
@@ -57,7 +57,7 @@ pub(crate) struct Entrant {
     pub(crate) dir: Option<PathBuf>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) options: BTreeMap<String, String>,
-    pub(crate) limit: Limit,
+    pub(crate) limit: PlayerLimit,
     pub(crate) proto: Protocol,
     pub(crate) dialect: Dialect,
     pub(crate) restart: Restart,

@@ -6,7 +6,7 @@ use super::clock::Clocks;
 use super::player::{Choice, Fault, Player, Turn};
 use super::record::{GameRecord, MoveStats, Reason};
 use super::schedule::Fixture;
-use super::{Limit, Plan};
+use super::{Plan, PlayerLimit};
 use crate::base::text::quote;
 use crate::game::{Board, LineError, Outcome, PositionLine, Side};
 use crate::protocol::Score;
@@ -20,7 +20,8 @@ pub(crate) fn play(
     mut players: [&mut dyn Player; 2],
 ) -> Result<GameRecord, LineError> {
     let entrants = fixture.engines.map(|engine| &plan.engines[engine]);
-    let mut game = Bout::new(rules, opening, entrants.map(|entrant| entrant.limit), plan.margin())?;
+    let mut game =
+        GameInProgress::new(rules, opening, entrants.map(|entrant| entrant.limit), plan.margin())?;
     let begin = |side: Side| {
         players[side].begin_game(plan.seed_for(fixture.id, side)).map_err(|fault| (side, fault))
     };
@@ -57,7 +58,7 @@ pub(crate) fn play(
 }
 
 /// A game under way.
-pub(crate) struct Bout {
+pub(crate) struct GameInProgress {
     board: Box<dyn Board>,
     line: PositionLine,
     clocks: Clocks,
@@ -66,11 +67,11 @@ pub(crate) struct Bout {
     stats: Vec<MoveStats>,
 }
 
-impl Bout {
+impl GameInProgress {
     pub(crate) fn new(
         rules: &dyn Board,
         opening: &PositionLine,
-        limits: [Limit; 2],
+        limits: [PlayerLimit; 2],
         margin: Duration,
     ) -> Result<Self, LineError> {
         let mut board = opening.start.board(rules)?;

@@ -22,7 +22,7 @@ pub(crate) struct TimeControl {
 
 /// All that are set apply.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Limit {
+pub(crate) struct PlayerLimit {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) tc: Option<TimeControl>,
     /// In milliseconds.
@@ -34,7 +34,7 @@ pub(crate) struct Limit {
     pub(crate) nodes: Option<u64>,
 }
 
-impl Limit {
+impl PlayerLimit {
     pub(crate) const DEFAULT: Self = Self::movetime(100);
 
     pub(crate) const fn movetime(millis: u32) -> Self {
@@ -92,7 +92,7 @@ impl From<TimeControl> for String {
     }
 }
 
-impl fmt::Display for Limit {
+impl fmt::Display for PlayerLimit {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let parts = [
             self.tc.map(|control| format!("{} s", String::from(control))),

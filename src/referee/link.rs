@@ -7,7 +7,7 @@ use super::entrant::Restart;
 use super::player::{Choice, Fault, Turn};
 use super::process::{Heard, Process};
 use super::record::Reason;
-use super::{Entrant, Onlooker};
+use super::{Entrant, Observer};
 use crate::base::random::Seed;
 use crate::base::text::{Printable, quote};
 use crate::protocol::{Command, Dialect, Flavor, Go, Info, OptionKind, OptionSpec, Reply, Stats};
@@ -91,10 +91,10 @@ impl<'a> Link<'a> {
     pub(super) fn ask_for_move(
         &mut self,
         turn: &Turn,
-        onlooker: Option<&mut Onlooker>,
+        observer: Option<&mut Observer>,
     ) -> Result<Choice, Fault> {
         self.pose(turn)?;
-        let choice = self.await_move(turn.patience, onlooker)?;
+        let choice = self.await_move(turn.patience, observer)?;
         self.process.write_log();
         Ok(Choice { text: self.entrant.dialect().read_move(turn.board, choice.text), ..choice })
     }
@@ -146,15 +146,15 @@ impl<'a> Link<'a> {
     pub(super) fn await_move(
         &mut self,
         patience: Option<Duration>,
-        mut onlooker: Option<&mut Onlooker>,
+        mut observer: Option<&mut Observer>,
     ) -> Result<Choice, Fault> {
         let asked = Instant::now();
         let due = asked + patience.unwrap_or(self.timeout);
         let (mut until, mut info, mut last_words) = (due, Info::default(), None);
         let mut stats = None;
         loop {
-            let heard = match (&mut onlooker, self.flavor()) {
-                (Some(onlooker), flavor) => onlooker.listen(&mut self.process, flavor, until),
+            let heard = match (&mut observer, self.flavor()) {
+                (Some(observer), flavor) => observer.listen(&mut self.process, flavor, until),
                 (None, _) => self.process.listen(until),
             };
             let line = match (heard, patience) {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::record::Reason;
 use crate::base::random::Seed;
 use crate::game::{Board, PositionLine};
-use crate::protocol::{Info, Limits, Stats};
+use crate::protocol::{Info, Limit, Stats};
 
 pub(crate) trait Player {
     /// Gets ready for a game, on nobody's clock. Its random choices follow from `seed`.
@@ -26,7 +26,7 @@ pub(crate) struct Turn<'a> {
     pub(crate) board: &'a dyn Board,
     /// The whole game so far, since a bare position would hide repetitions.
     pub(crate) line: &'a PositionLine,
-    pub(crate) limits: Limits,
+    pub(crate) limits: Limit,
     /// After this long the move is a loss on time, if it is timed at all.
     pub(crate) patience: Option<Duration>,
 }

@@ -34,7 +34,7 @@ impl RecordError {
     }
 }
 
-enum Entry {
+enum RecordLine {
     Header(Box<Header>),
     Game(Box<GameRecord>),
 }
@@ -70,8 +70,8 @@ impl RecordReader {
             torn: false,
         };
         match reader.next_entry()? {
-            Some(Entry::Header(header)) => reader.headers.push(*header),
-            Some(Entry::Game(_)) => {
+            Some(RecordLine::Header(header)) => reader.headers.push(*header),
+            Some(RecordLine::Game(_)) => {
                 return Err(reader.error("a record has to begin with its match line"));
             }
             None => {}
@@ -101,13 +101,13 @@ impl RecordReader {
         loop {
             match self.next_entry()? {
                 None => return Ok(None),
-                Some(Entry::Game(game)) => return Ok(Some(*game)),
-                Some(Entry::Header(header))
+                Some(RecordLine::Game(game)) => return Ok(Some(*game)),
+                Some(RecordLine::Header(header))
                     if self.headers.iter().all(|first| first.plan == header.plan) =>
                 {
                     self.headers.push(*header)
                 }
-                Some(Entry::Header(_)) => {
+                Some(RecordLine::Header(_)) => {
                     return Err(
                         self.error("another match begins here: give each match a file of its own")
                     );
@@ -121,7 +121,7 @@ impl RecordReader {
         RecordError::new(&self.path, format!("line {}: {cause}", self.line_number))
     }
 
-    fn next_entry(&mut self) -> Result<Option<Entry>, RecordError> {
+    fn next_entry(&mut self) -> Result<Option<RecordLine>, RecordError> {
         loop {
             self.line.clear();
             let length = (&mut self.input)
@@ -167,7 +167,7 @@ impl RecordReader {
 }
 
 /// Blank lines, comments and lines of an unknown type are no entry.
-fn parse(line: &[u8]) -> Result<Option<Entry>, String> {
+fn parse(line: &[u8]) -> Result<Option<RecordLine>, String> {
     #[derive(Deserialize)]
     struct Kind {
         #[serde(rename = "type")]
@@ -185,7 +185,8 @@ fn parse(line: &[u8]) -> Result<Option<Entry>, String> {
     let broken = |error: serde_json::Error| {
         format!("not a line of a record: {}", error.to_string().replace("line 1 ", ""))
     };
-    let game = || serde_json::from_str(text).map(|game| Some(Entry::Game(game))).map_err(broken);
+    let game =
+        || serde_json::from_str(text).map(|game| Some(RecordLine::Game(game))).map_err(broken);
     // Nearly every line is a game, and this spares reading it twice.
     if line.starts_with(GAME_START) {
         return game();
@@ -199,7 +200,7 @@ fn parse(line: &[u8]) -> Result<Option<Entry>, String> {
         ("match", _) => {
             let header: Box<Header> = serde_json::from_str(text).map_err(broken)?;
             header.plan.validate()?;
-            Ok(Some(Entry::Header(header)))
+            Ok(Some(RecordLine::Header(header)))
         }
         _ => Ok(None),
     }

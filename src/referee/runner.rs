@@ -27,7 +27,7 @@ pub(crate) struct Runner<'a> {
 }
 
 /// What the tables share. None of them holds it while a clock runs.
-struct Desk<'a> {
+struct Dispatcher<'a> {
     pairs: Box<dyn Iterator<Item = Vec<Fixture>> + Send + 'a>,
     openings: Openings<'a>,
     scorer: &'a mut dyn Scorer,
@@ -63,14 +63,14 @@ impl Runner<'_> {
         let unplayed = |pair: [Fixture; 2]| {
             pair.into_iter().filter(|game| !played.contains(game.id)).collect::<Vec<_>>()
         };
-        let desk = Mutex::new(Desk {
+        let dispatcher = Mutex::new(Dispatcher {
             pairs: Box::new(
                 schedule.pairs_of(shard, absent).map(unplayed).filter(|games| !games.is_empty()),
             ),
             openings: Openings::new(&self.plan.openings, self.rules, self.plan.seed),
             scorer,
         });
-        self.at_every_table(|| self.run_table(&desk))
+        self.at_every_table(|| self.run_table(&dispatcher))
     }
 
     /// Runs `work` on `concurrency` threads. The first error cancels the rest.
@@ -90,17 +90,17 @@ impl Runner<'_> {
 
     /// Only the two engines at the table have processes, so a large class needs no more memory
     /// than a duel.
-    fn run_table(&self, desk: &Mutex<Desk>) -> io::Result<()> {
-        let mut seated: Vec<(usize, EnginePlayer)> = Vec::new();
-        while let Some((games, opening)) = self.next_pair(desk) {
+    fn run_table(&self, dispatcher: &Mutex<Dispatcher>) -> io::Result<()> {
+        let mut running: Vec<(usize, EnginePlayer)> = Vec::new();
+        while let Some((games, opening)) = self.next_pair(dispatcher) {
             for fixture in games {
                 let [mut first, mut second] = fixture.engines.map(|engine| {
-                    let seat = seated.iter().position(|&(other, _)| other == engine);
+                    let index = running.iter().position(|&(other, _)| other == engine);
                     let newcomer =
                         || EnginePlayer::new(self.plan, &self.plan.engines[engine], self.launcher);
-                    seat.map_or_else(newcomer, |seat| seated.swap_remove(seat).1)
+                    index.map_or_else(newcomer, |index| running.swap_remove(index).1)
                 });
-                seated.clear();
+                running.clear();
                 let game = game_loop::play(
                     self.plan,
                     fixture,
@@ -108,12 +108,12 @@ impl Runner<'_> {
                     &opening,
                     [&mut first, &mut second],
                 );
-                seated.extend(fixture.engines.into_iter().zip([first, second]));
-                let (game, mut desk) = (game.map_err(io::Error::other)?, lock(desk));
+                running.extend(fixture.engines.into_iter().zip([first, second]));
+                let (game, mut dispatcher) = (game.map_err(io::Error::other)?, lock(dispatcher));
                 // After a failed write nothing more may be written, so this is under the lock.
                 let cancel = |_: &io::Error| self.launcher.cancel();
                 if self.launcher.is_cancelled()
-                    || desk.scorer.keep(&game).inspect_err(cancel)?.is_break()
+                    || dispatcher.scorer.keep(&game).inspect_err(cancel)?.is_break()
                 {
                     self.launcher.cancel();
                     return Ok(());
@@ -123,18 +123,18 @@ impl Runner<'_> {
         Ok(())
     }
 
-    fn next_pair(&self, desk: &Mutex<Desk>) -> Option<(Vec<Fixture>, PositionLine)> {
-        let mut desk = lock(desk);
-        let games = desk.pairs.next().filter(|_| !self.launcher.is_cancelled())?;
+    fn next_pair(&self, dispatcher: &Mutex<Dispatcher>) -> Option<(Vec<Fixture>, PositionLine)> {
+        let mut dispatcher = lock(dispatcher);
+        let games = dispatcher.pairs.next().filter(|_| !self.launcher.is_cancelled())?;
         let had_enough =
-            desk.openings.total().is_none() && self.plan.openings != OpeningSource::None;
-        let opening = desk.openings.for_round(games.first()?.round);
-        match desk.openings.total().filter(|_| had_enough) {
+            dispatcher.openings.total().is_none() && self.plan.openings != OpeningSource::None;
+        let opening = dispatcher.openings.for_round(games.first()?.round);
+        match dispatcher.openings.total().filter(|_| had_enough) {
             None => {}
-            Some(0) => desk
+            Some(0) => dispatcher
                 .scorer
                 .warn("no opening is undecided, so games start from the initial position".into()),
-            Some(total) => desk.scorer.warn(format!(
+            Some(total) => dispatcher.scorer.warn(format!(
                 "there are more pairs of games than the {total} openings, so these are used again"
             )),
         }

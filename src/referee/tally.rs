@@ -38,12 +38,12 @@ pub(crate) struct PlayerTally {
     /// Its earliest forfeits.
     pub(crate) evidence: BTreeMap<(usize, GameId), GameRecord>,
     pub(crate) wants_all_evidence: bool,
-    pub(crate) effort: Effort,
+    pub(crate) effort: MoveTotals,
 }
 
 /// Sums over an engine's moves.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Effort {
+pub(crate) struct MoveTotals {
     pub(crate) moves: u64,
     pub(crate) millis: f64,
     pub(crate) longest_millis: f64,
@@ -54,7 +54,7 @@ pub(crate) struct Effort {
     pub(crate) searching_millis: f64,
 }
 
-impl Effort {
+impl MoveTotals {
     fn add(&mut self, stats: &MoveStats) {
         self.moves += 1;
         self.millis += stats.ms;

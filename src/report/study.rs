@@ -5,7 +5,7 @@ use std::io;
 
 use super::experiment::{Experiment, Figure, Measure, with_interval};
 use super::html::{self, Escaped};
-use super::table::{Align, Table};
+use super::table::{Align, TextTable};
 use super::{csv::text, distinct};
 use crate::base::text::decimals;
 
@@ -114,9 +114,9 @@ fn places<'a>(experiment: &'a Experiment, measures: &[Measure]) -> Vec<(&'a Stri
 }
 
 /// A row for each series and place, and a column or two for each measure.
-fn table(experiment: &Experiment, measures: &[Measure]) -> Table {
+fn table(experiment: &Experiment, measures: &[Measure]) -> TextTable {
     let (figures, places) = (&experiment.figures, places(experiment, measures));
-    let mut table = Table {
+    let mut table = TextTable {
         columns: vec![
             ("", Align::Left),
             (experiment.variable, Align::Left),

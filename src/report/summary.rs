@@ -27,7 +27,7 @@ pub(crate) struct Summary<'a> {
     #[serde(flatten)]
     pub(super) head_to_head: Option<HeadToHead>,
     pub(super) first_player: Showing,
-    pairings: Vec<Pairing<'a>>,
+    pairings: Vec<PairingSummary<'a>>,
     pub(super) circle_count: usize,
     pub(super) circles: Vec<Circle<'a>>,
     pub(super) absent: Vec<&'a Absence>,
@@ -68,7 +68,7 @@ pub(super) struct HeadToHead {
 }
 
 #[derive(Serialize)]
-struct Pairing<'a> {
+struct PairingSummary<'a> {
     player: &'a str,
     opponent: &'a str,
     #[serde(flatten)]
@@ -113,7 +113,12 @@ impl<'a> Summary<'a> {
         let pairing = |[one, other]: [usize; 2]| {
             let (player, opponent) = if focus == Some(other) { (other, one) } else { (one, other) };
             let Duel { results, pairs } = tally.duel(player, opponent);
-            Pairing { player: name(player), opponent: name(opponent), results, pentanomial: pairs }
+            PairingSummary {
+                player: name(player),
+                opponent: name(opponent),
+                results,
+                pentanomial: pairs,
+            }
         };
         let circle = |places: [usize; 3]| {
             let scores = (0..3)

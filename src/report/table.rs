@@ -13,12 +13,12 @@ pub(super) enum Align {
     Right,
 }
 
-pub(super) struct Table {
+pub(super) struct TextTable {
     pub(super) columns: Vec<(&'static str, Align)>,
     pub(super) rows: Vec<Vec<String>>,
 }
 
-impl Table {
+impl TextTable {
     pub(super) fn text(&self) -> String {
         let heads = self.columns.iter().map(|(head, _)| head.to_string()).collect();
         let body = self
@@ -65,7 +65,7 @@ mod tests {
     #[test]
     fn columns_line_up_after_wide_letters_and_combining_accents() {
         let rows = ["囲碁部", "Zoe\u{308}"].map(|name| vec![name.into(), "1".into()]).into();
-        let table = Table { columns: vec![("name", Align::Left), ("won", Align::Right)], rows };
+        let table = TextTable { columns: vec![("name", Align::Left), ("won", Align::Right)], rows };
         assert_eq!(table.text(), "name    won\n囲碁部    1\nZoe\u{308}       1\n");
     }
 }

@@ -3,11 +3,11 @@
 use super::Summary;
 use super::summary::{HeadToHead, Showing, Standing};
 use super::table::Align::{Left, Right};
-use super::table::Table;
+use super::table::TextTable;
 use crate::game::Side;
 use crate::referee::record::GameRecord;
 use crate::referee::stats::{Hypothesis, SprtState};
-use crate::referee::tally::Effort;
+use crate::referee::tally::MoveTotals;
 
 /// With fewer pairs than this the normal approximation claims too much.
 const FEWEST_PAIRS: u64 = 10;
@@ -53,7 +53,7 @@ impl Summary<'_> {
         format!("{}, {} games{}", self.game, self.games, whose.unwrap_or_default())
     }
 
-    pub(super) fn standings(&self) -> Table {
+    pub(super) fn standings(&self) -> TextTable {
         let any_forfeit = self.players.iter().any(|standing| !standing.forfeits.is_empty());
         let mut columns = vec![("rank", Right), ("engine", Left)];
         columns.extend(RECORD_COLUMNS.map(|head| (head, Right)));
@@ -67,11 +67,11 @@ impl Summary<'_> {
             cells.extend(any_forfeit.then(|| forfeit_counts(standing)));
             cells
         };
-        Table { columns, rows: self.ranked().into_iter().map(row).collect() }
+        TextTable { columns, rows: self.ranked().into_iter().map(row).collect() }
     }
 
     /// One player's results against each opponent.
-    pub(super) fn opponents(&self, player: usize) -> Table {
+    pub(super) fn opponents(&self, player: usize) -> TextTable {
         let columns = [("against", Left)]
             .into_iter()
             .chain(RECORD_COLUMNS.map(|head| (head, Right)))
@@ -83,7 +83,7 @@ impl Summary<'_> {
             .enumerate()
             .map(|(place, opponent)| (opponent, self.tally.duel(player, place)));
         let rows = duels.filter(|(_, duel)| duel.results.games() > 0);
-        Table {
+        TextTable {
             columns,
             rows: rows
                 .map(|(opponent, duel)| {
@@ -93,10 +93,10 @@ impl Summary<'_> {
         }
     }
 
-    pub(super) fn search_statistics(&self) -> Table {
+    pub(super) fn search_statistics(&self) -> TextTable {
         let heads = ["moves", "mean ms", "longest ms", "mean depth", "mean nodes", "nodes/s"];
         let row = |standing: &Standing| {
-            let Effort { moves, millis, longest_millis, depth, nodes, searching_millis } =
+            let MoveTotals { moves, millis, longest_millis, depth, nodes, searching_millis } =
                 self.tally.players[standing.place].effort;
             let mean = |(sum, count): (f64, u64)| Some(sum / count as f64);
             vec![
@@ -111,7 +111,7 @@ impl Summary<'_> {
         };
         let columns =
             [("engine", Left)].into_iter().chain(heads.map(|head| (head, Right))).collect();
-        Table { columns, rows: self.ranked().into_iter().map(row).collect() }
+        TextTable { columns, rows: self.ranked().into_iter().map(row).collect() }
     }
 
     /// What there is to say below the standings, the conclusion last.

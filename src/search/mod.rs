@@ -20,14 +20,14 @@ pub(crate) use time_manager::{TimeManager, movetime};
 pub(crate) use value::Value;
 
 use crate::game::{Game, GameState};
-use crate::protocol::{Counters, Limits, Score, TraceNode, Verdict};
+use crate::protocol::{Counters, Limit, Score, TraceNode, Verdict};
 
 /// One request for a move.
 pub(crate) struct Task<'a, G: Game> {
     pub(crate) state: &'a GameState<G>,
     /// The legal moves to choose among: at least one.
     pub(crate) choices: &'a [G::Move],
-    pub(crate) limits: &'a Limits,
+    pub(crate) limits: &'a Limit,
     pub(crate) signals: &'a Signals,
     /// The time held back for the way to the GUI.
     pub(crate) overhead: Duration,

@@ -16,7 +16,7 @@ use crate::game::konane::Konane;
 use crate::game::sowing::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
 use crate::game::tests::seeds_in;
 use crate::game::{Board, Game, GameState, Outcome, Side, Size};
-use crate::protocol::{Counters, Limits, Score, Verdict};
+use crate::protocol::{Counters, Limit, Score, Verdict};
 
 const fn size(width: u32, height: u32) -> Size {
     Size { width, height }
@@ -63,7 +63,7 @@ fn run<G: Game>(
     search: impl FnOnce(&Task<G>, LineCallback<G::Move>) -> BestLine<G::Move>,
 ) -> (Vec<ScoredLine<G::Move>>, Counters) {
     let (choices, limits, signals) =
-        (&state.moves(), &Limits::depth(depth.into()), &Signals::default());
+        (&state.moves(), &Limit::depth(depth.into()), &Signals::default());
     let task =
         Task { state, choices, limits, signals, overhead: Duration::ZERO, lines, trace: None };
     let mut last = Vec::new();

@@ -186,7 +186,7 @@ fn the_book_agrees_with_the_solver() {
             } else {
                 let moves = game.safe_drops(state.position()).indices();
                 let moves: Vec<_> =
-                    moves.map(|cell| crate::game::connect::Move(cell as u8)).collect();
+                    moves.map(|cell| crate::game::connect::ConnectMove(cell as u8)).collect();
                 *random.pick(&moves).unwrap_or(&state.moves()[0])
             };
             state.make(legal);

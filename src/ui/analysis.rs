@@ -7,13 +7,13 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use super::{Seat, Ticket};
+use super::{EngineConfig, EngineHandle};
 use crate::base::random::Seed;
 use crate::base::text::decimals;
 use crate::eval::network::CP_PER_LOGIT;
 use crate::game::{Board, PositionLine};
 use crate::protocol::{Info, Proof, Reply, Score, Stats, Verdict};
-use crate::referee::{Entrant, Limit, Onlooker};
+use crate::referee::{Entrant, Observer, PlayerLimit};
 
 /// More than any position has.
 const ALL_MOVES: &str = "500";
@@ -102,14 +102,14 @@ pub(crate) struct Analyst<'a> {
 
 impl<'a> Analyst<'a> {
     /// The seat for analysis: `best`, with the `options` of a user who knows better.
-    pub(crate) fn ticket(
+    pub(crate) fn config(
         rules: &dyn Board,
         options: &[(String, String)],
-    ) -> Result<Ticket, String> {
+    ) -> Result<EngineConfig, String> {
         let mut entrant = Entrant::default();
         options.iter().try_for_each(|(name, value)| entrant.set_option(name, value))?;
         entrant.set_option("MultiPV", ALL_MOVES)?;
-        Ticket::new(entrant, rules)
+        EngineConfig::new(entrant, rules)
     }
 
     /// `board` is at the end of `line`.
@@ -125,22 +125,26 @@ impl<'a> Analyst<'a> {
         }
     }
 
-    pub(crate) fn search(&mut self, seat: &mut Seat, limit: Limit) -> Result<Analysis, String> {
-        self.search_before(seat, limit, &mut |_| ControlFlow::Continue(()))
+    pub(crate) fn search(
+        &mut self,
+        engine: &mut EngineHandle,
+        limit: PlayerLimit,
+    ) -> Result<Analysis, String> {
+        self.search_before(engine, limit, &mut |_| ControlFlow::Continue(()))
     }
 
     pub(super) fn search_before(
         &mut self,
-        seat: &mut Seat,
-        limit: Limit,
+        engine: &mut EngineHandle,
+        limit: PlayerLimit,
         reader: Reader,
     ) -> Result<Analysis, String> {
         if self.board.outcome().is_some() {
             return Ok(Analysis::default());
         }
         // On a busy machine the time may be up before one ply is finished.
-        for limit in [limit, Limit { depth: Some(1), ..Limit::default() }] {
-            self.listen(seat, limit, reader)?;
+        for limit in [limit, PlayerLimit { depth: Some(1), ..PlayerLimit::default() }] {
+            self.listen(engine, limit, reader)?;
             if !self.finished.is_empty() {
                 return Ok(self.so_far());
             }
@@ -148,10 +152,15 @@ impl<'a> Analyst<'a> {
         Err("the engine did not score every move, which only best at level 10 does".into())
     }
 
-    fn listen(&mut self, seat: &mut Seat, limit: Limit, reader: Reader) -> Result<(), String> {
+    fn listen(
+        &mut self,
+        engine: &mut EngineHandle,
+        limit: PlayerLimit,
+        reader: Reader,
+    ) -> Result<(), String> {
         let (board, line, moves) = (self.board, self.line, self.board.legal_moves().len());
         let (mut has_news, mut reported) = (false, Instant::now());
-        let mut gaze = |reply: Option<Reply>| {
+        let mut on_reply = |reply: Option<Reply>| {
             has_news |= reply.is_some_and(|reply| self.hear(reply, moves));
             if !has_news || reported.elapsed() < BETWEEN_REPORTS {
                 return reader(None);
@@ -160,7 +169,7 @@ impl<'a> Analyst<'a> {
             reader(Some(&self.so_far()))
         };
         let choice =
-            seat.ask(board, line, (Seed(0), limit), Some(&mut Onlooker::new(&mut gaze)))?;
+            engine.ask(board, line, (Seed(0), limit), Some(&mut Observer::new(&mut on_reply)))?;
         self.close_search(choice.stats);
         Ok(())
     }

@@ -8,7 +8,7 @@ use nom::multi::fold_many0;
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
-use super::Story;
+use super::SavedGame;
 use crate::base::text::quote;
 use crate::game::Start;
 
@@ -24,8 +24,8 @@ enum Token<'a> {
 }
 
 /// The games of a file. Their moves have not been checked.
-pub(super) fn read(text: &str) -> Result<Vec<Story>, String> {
-    let (mut stories, mut rest, mut depth) = (Vec::<Story>::new(), text.trim_start(), 0);
+pub(super) fn read(text: &str) -> Result<Vec<SavedGame>, String> {
+    let (mut saved_games, mut rest, mut depth) = (Vec::<SavedGame>::new(), text.trim_start(), 0);
     // A tag after the moves, or anything after the result, begins the next game.
     let (mut has_moves, mut has_ended) = (false, true);
     while !rest.is_empty() {
@@ -43,28 +43,32 @@ pub(super) fn read(text: &str) -> Result<Vec<Story>, String> {
             Token::Depth(change) => depth += change,
             Token::Comment => {}
             _ if depth > 0 => {}
-            _ if stories.len() > MOST_GAMES => {
+            _ if saved_games.len() > MOST_GAMES => {
                 return Err(format!("it has more than {MOST_GAMES} games; split it"));
             }
             _ => {
-                let mut story = (stories.pop_if(|_| !(has_ended || (has_moves && is_tag))))
-                    .unwrap_or_else(|| Story::untold(stories.len() as u64 + 1, "oware"));
+                let mut saved = (saved_games.pop_if(|_| !(has_ended || (has_moves && is_tag))))
+                    .unwrap_or_else(|| SavedGame::empty(saved_games.len() as u64 + 1, "oware"));
                 (has_moves, has_ended) =
-                    (!is_tag, add(&mut story, found).map_err(|it| refuse(&it))?);
-                stories.push(story);
+                    (!is_tag, add(&mut saved, found).map_err(|it| refuse(&it))?);
+                saved_games.push(saved);
             }
         }
     }
-    if depth > 0 { Err("a side line opens with ( and never closes".into()) } else { Ok(stories) }
+    if depth > 0 {
+        Err("a side line opens with ( and never closes".into())
+    } else {
+        Ok(saved_games)
+    }
 }
 
 /// Returns whether the token ends the game.
-fn add(story: &mut Story, token: Token) -> Result<bool, String> {
+fn add(saved: &mut SavedGame, token: Token) -> Result<bool, String> {
     match token {
         Token::Tag(name, value) => match name.to_ascii_lowercase().as_str() {
-            "south" if value != "?" => story.players[0] = value,
-            "north" if value != "?" => story.players[1] = value,
-            "fen" => story.line.start = Start::Fen(value),
+            "south" if value != "?" => saved.players[0] = value,
+            "north" if value != "?" => saved.players[1] = value,
+            "fen" => saved.line.start = Start::Fen(value),
             "variant"
                 if !["oware abapa", "oware", "abapa"].contains(&value.to_lowercase().trim()) =>
             {
@@ -83,7 +87,7 @@ fn add(story: &mut Story, token: Token) -> Result<bool, String> {
             let pits = word.trim_start_matches(|it: char| it.is_ascii_digit() || it == '.');
             match pits.trim_end_matches(|it: char| it.is_ascii_digit() || "+!?$".contains(it)) {
                 "" => {}
-                pits => story.line.push(pits),
+                pits => saved.line.push(pits),
             }
         }
         Token::Comment | Token::Depth(_) => {}
@@ -123,10 +127,10 @@ mod tests {
     fn tags_moves_and_games_are_told_apart() {
         let text = "[South \"A \\\"B\\\" [c]\"]\n[North \"?\"]\n\n1. F f {a bad (idea} 2.B+2! (2. C (2. D) d) $1 e 22-26\n\
                     [FEN \"4-4\"]\n1... a # a bad move\n[Event \"third\"]";
-        let stories = read(text).unwrap();
-        let lines = Vec::from_iter(stories.iter().map(|story| story.line.to_string()));
+        let saved_games = read(text).unwrap();
+        let lines = Vec::from_iter(saved_games.iter().map(|saved| saved.line.to_string()));
         assert_eq!(lines, ["startpos moves F f B e", "fen 4-4 moves a", "startpos"]);
-        assert_eq!(stories[0].players, ["A \"B\" [c]", ""]);
+        assert_eq!(saved_games[0].players, ["A \"B\" [c]", ""]);
     }
 
     #[test]

@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 use serde::Serialize;
 
 use super::analysis::Appraisal;
-use super::{Analysis, Analyst, Seat};
+use super::{Analysis, Analyst, EngineHandle};
 use crate::game::{Board, PositionLine, Side};
 use crate::protocol::Verdict;
-use crate::referee::Limit;
+use crate::referee::PlayerLimit;
 
 /// The least share of the points that a move gives away to earn each grade.
 const GRADES: [(Grade, f64); 2] = [(Grade::Blunder, 0.3), (Grade::Mistake, 0.15)];
@@ -37,10 +37,10 @@ pub(crate) struct Reviewed {
 /// Shows `reader` each move of `game`, until it has had enough. It goes from the last to the first,
 /// so that the search of a position knows what became of it.
 pub(crate) fn review(
-    seat: &mut Seat,
+    engine: &mut EngineHandle,
     rules: &dyn Board,
     game: &PositionLine,
-    limit: Limit,
+    limit: PlayerLimit,
     reader: &mut dyn FnMut(Option<Reviewed>) -> ControlFlow<()>,
 ) -> Result<(), String> {
     let moves = game.start.board(rules).and_then(|mut board| board.play_all(&game.moves));
@@ -49,7 +49,7 @@ pub(crate) fn review(
         let line = PositionLine { start: game.start.clone(), moves: moves.join(" ") };
         let board = line.board(rules).map_err(|error| error.to_string())?;
         let analysis =
-            Analyst::new(&*board, &line).search_before(seat, limit, &mut |_| reader(None))?;
+            Analyst::new(&*board, &line).search_before(engine, limit, &mut |_| reader(None))?;
         let (ply, side, grade) = (moves.len() + 1, board.side_to_move(), grade(&analysis, &played));
         let better = grade.and(analysis.scores.first()).map(|best| best.text.clone());
         if reader(Some(Reviewed { ply, side, played, grade, better, analysis })).is_break() {

@@ -3,15 +3,15 @@
 use std::io::{self, Write};
 
 use super::wording::{ending, side_names};
-use super::{Analyst, Seat, play_typed, understand};
+use super::{Analyst, EngineHandle, play_typed, understand};
 use crate::base::lines::Line;
 use crate::base::random::Seed;
 use crate::base::text::{Printable, content, quote};
 use crate::game::{Board, LineError, PositionLine, Scene, Side};
 use crate::protocol::Stats;
-use crate::referee::Limit;
+use crate::referee::PlayerLimit;
 
-const HINT: Limit = Limit::movetime(500);
+const HINT: PlayerLimit = PlayerLimit::movetime(500);
 const HINTED_MOVES: usize = 5;
 const HELP: &str = "\
 Type one of the legal moves, or:
@@ -22,12 +22,12 @@ Type one of the legal moves, or:
   quit    leave the game";
 
 /// Why a game could not go on.
-pub(crate) enum Trouble {
+pub(crate) enum TerminalError {
     Io(io::Error),
     Engine(String),
 }
 
-impl From<io::Error> for Trouble {
+impl From<io::Error> for TerminalError {
     fn from(error: io::Error) -> Self {
         Self::Io(error)
     }
@@ -35,23 +35,23 @@ impl From<io::Error> for Trouble {
 
 pub(crate) struct Terminal<'a, W> {
     pub(crate) person: Side,
-    pub(crate) opponent: Seat<'a>,
-    pub(crate) limit: Limit,
-    pub(crate) adviser: Seat<'a>,
+    pub(crate) opponent: EngineHandle<'a>,
+    pub(crate) limit: PlayerLimit,
+    pub(crate) adviser: EngineHandle<'a>,
     pub(crate) out: W,
     /// Whether a person is typing, who needs a prompt and can undo the last move of the game.
     pub(crate) is_live: bool,
 }
 
 /// The game at one moment. To undo is to go back to an earlier one.
-pub(crate) struct Moment {
+pub(crate) struct Snapshot {
     board: Box<dyn Board>,
     line: PositionLine,
     /// The counters of the opponent's searches.
     work: Vec<Stats>,
 }
 
-impl Moment {
+impl Snapshot {
     pub(crate) fn new(rules: &dyn Board, opening: PositionLine) -> Result<Self, LineError> {
         let mut board = opening.start.board(rules)?;
         let line =
@@ -69,9 +69,9 @@ impl Moment {
 impl<W: Write> Terminal<'_, W> {
     pub(crate) fn play(
         &mut self,
-        mut now: Moment,
+        mut now: Snapshot,
         mut input: impl Iterator<Item = io::Result<Line>>,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), TerminalError> {
         let (seed, mut earlier) = (Seed::fresh(), Vec::new());
         let [own, other] = [self.person, !self.person].map(|side| label(&*now.board, side));
         let opponent = Printable(self.opponent.name());
@@ -130,13 +130,14 @@ impl<W: Write> Terminal<'_, W> {
     }
 
     /// Lets the opponent move for as long as it is its turn, and shows the board.
-    fn replies(&mut self, mut now: Moment, game: Seed) -> Result<Moment, Trouble> {
+    fn replies(&mut self, mut now: Snapshot, game: Seed) -> Result<Snapshot, TerminalError> {
         while now.board.outcome().is_none() && now.board.side_to_move() != self.person {
             if !now.line.moves.is_empty() {
                 writeln!(self.out, "\n{}\n", now.board.diagram())?;
             }
             let choice = self.opponent.ask(&*now.board, &now.line, (game, self.limit), None);
-            let so_far = |fault| Trouble::Engine(format!("{fault}\nThe game so far: {}", now.line));
+            let so_far =
+                |fault| TerminalError::Engine(format!("{fault}\nThe game so far: {}", now.line));
             let choice = choice.map_err(so_far)?;
             writeln!(self.out, "{} plays {}.", Printable(self.opponent.name()), choice.text)?;
             now = now.after(&choice.text, choice.stats);
@@ -145,7 +146,7 @@ impl<W: Write> Terminal<'_, W> {
         Ok(now)
     }
 
-    fn show(&mut self, Moment { board, line, work }: &Moment) -> io::Result<()> {
+    fn show(&mut self, Snapshot { board, line, work }: &Snapshot) -> io::Result<()> {
         writeln!(self.out, "\n{}\n", board.diagram())?;
         let Some(ending) = ending(&**board) else {
             let (side, moves) = (label(&**board, self.person), board.legal_moves().join(" "));
@@ -158,7 +159,7 @@ impl<W: Write> Terminal<'_, W> {
         if self.is_live { writeln!(self.out, "Type undo to go back, or quit.") } else { Ok(()) }
     }
 
-    fn hint(&mut self, now: &Moment) -> io::Result<()> {
+    fn hint(&mut self, now: &Snapshot) -> io::Result<()> {
         let scores = match Analyst::new(&*now.board, &now.line).search(&mut self.adviser, HINT) {
             Ok(analysis) => analysis.scores,
             Err(cause) => return writeln!(self.out, "There is no hint: {cause}"),

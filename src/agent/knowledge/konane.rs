@@ -5,7 +5,7 @@ use crate::base::bits::Bits;
 use crate::eval::Evaluation;
 use crate::eval::konane::KonaneTerms;
 use crate::game::Game;
-use crate::game::konane::{Konane, Move, Position};
+use crate::game::konane::{Konane, KonaneMove, KonanePosition};
 use crate::search::SearchHints;
 
 impl<B: Bits> DefaultEvaluation for Konane<B> {
@@ -18,21 +18,21 @@ impl<B: Bits> SearchHints for Konane<B> {
     const MOVE_CODES: usize = (B::CAPACITY * B::CAPACITY) as usize;
 
     #[inline(always)]
-    fn move_code(&self, _: &Position<B>, legal: Move) -> u16 {
+    fn move_code(&self, _: &KonanePosition<B>, legal: KonaneMove) -> u16 {
         (u32::from(legal.from) * B::CAPACITY + u32::from(legal.to)) as u16
     }
 
     /// Removals are not found, which costs nothing: there are only two in a game.
     #[inline(always)]
-    fn decode(&self, position: &Position<B>, code: u16) -> Option<Move> {
+    fn decode(&self, position: &KonanePosition<B>, code: u16) -> Option<KonaneMove> {
         let (from, to) =
             (u32::from(code) / B::CAPACITY % B::CAPACITY, u32::from(code) % B::CAPACITY);
-        let jump = Move { from: from as u8, to: to as u8 };
+        let jump = KonaneMove { from: from as u8, to: to as u8 };
         self.allows_jump(position, jump).then_some(jump)
     }
 
     /// Games end with about a third of the board still full, and the last moves need no thought.
-    fn moves_left(&self, position: &Position<B>) -> u32 {
+    fn moves_left(&self, position: &KonanePosition<B>) -> u32 {
         let squares = self.start().stones.count();
         position.stones.count().saturating_sub(squares / 2) / 2 + 3
     }

@@ -15,13 +15,13 @@ use crate::catalog::Catalog;
 /// Reruns published experiments, tunes weights, and rebuilds the data that Sowstone ships with
 #[derive(Parser)]
 #[command(name = "sowstone-lab", version, after_help = study::EXAMPLES)]
-struct Cli {
+struct LabCli {
     #[command(subcommand)]
-    command: Command,
+    command: LabCommand,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum LabCommand {
     Study(study::StudyArgs),
     Tune(tune::TuneArgs),
     Train(train::TrainArgs),
@@ -30,12 +30,12 @@ enum Command {
 
 /// Runs the `sowstone-lab` command on the games of `catalog`, as [`engine_main`](crate::engine_main) does.
 pub fn lab_main(catalog: Catalog) -> ExitCode {
-    program::run(catalog, |catalog, cli: Cli, matches| match cli.command {
-        Command::Study(arguments) => study::run(&catalog, &arguments),
-        Command::Tune(arguments) => {
+    program::run(catalog, |catalog, cli: LabCli, matches| match cli.command {
+        LabCommand::Study(arguments) => study::run(&catalog, &arguments),
+        LabCommand::Tune(arguments) => {
             tune::run(&catalog, &arguments, matches.subcommand_matches("tune").unwrap_or(matches))
         }
-        Command::Train(arguments) => train::run(&catalog, &arguments),
-        Command::Book(arguments) => book::run(&catalog, &arguments),
+        LabCommand::Train(arguments) => train::run(&catalog, &arguments),
+        LabCommand::Book(arguments) => book::run(&catalog, &arguments),
     })
 }

@@ -12,9 +12,9 @@ use crate::catalog::Catalog;
 use crate::cli::values::Cores;
 use crate::cli::{Failure, progress};
 use crate::lab::contender::Contender;
-use crate::lab::tune::{Grain, Method, Start, Tuning};
+use crate::lab::tune::{Grain, Method, StartingWeights, Tuning};
 use crate::protocol::MOST_PLIES;
-use crate::referee::{Entrant, Limit};
+use crate::referee::{Entrant, PlayerLimit};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,7 +42,7 @@ pub(super) struct TuneArgs {
     out: PathBuf,
     /// Where to begin [default: random for ga, given for coordinate]
     #[arg(long, value_enum, ignore_case = true)]
-    start: Option<Start>,
+    start: Option<StartingWeights>,
     /// The values that a weight may take [default: as the evaluation's ranges say]
     #[arg(long, value_enum, ignore_case = true)]
     genes: Option<Grain>,
@@ -115,7 +115,9 @@ impl TuneArgs {
                 .option("Level")
                 .is_some_and(|level| level.parse().is_ok_and(|level| Level(level) != Level::FULL));
             let depth = if is_limited { MOST_PLIES } else { depth };
-            let limit = entrant.limit.or(Limit { depth: Some(depth.into()), ..Limit::default() });
+            let limit = entrant
+                .limit
+                .or(PlayerLimit { depth: Some(depth.into()), ..PlayerLimit::default() });
             Contender::new(&game, Entrant { limit, ..entrant })
         };
         let tuning = Tuning {

@@ -10,7 +10,7 @@ use crate::base::text::Printable;
 use crate::catalog::Catalog;
 use crate::cli::Failure;
 use crate::cli::values::{ENGINE_KEYS, USUAL_GAME};
-use crate::referee::check::{self, Finding};
+use crate::referee::check::{self, CheckResult};
 use crate::referee::{Entrant, Plan};
 
 const EXAMPLE: &str = "\
@@ -58,7 +58,7 @@ pub(super) fn run(catalog: &Catalog, arguments: &CheckArgs) -> Result<(), Failur
     Ok(writeln!(out, "{name} is ready to play {game}.")?)
 }
 
-fn describe(Finding { test, required, problem }: &Finding) -> String {
+fn describe(CheckResult { test, required, problem }: &CheckResult) -> String {
     let Some(problem) = problem else { return format!("ok    {test}\n") };
     let mark = if *required { "FAIL" } else { "note" };
     let mut lines = vec![

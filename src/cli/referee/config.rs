@@ -10,7 +10,7 @@ use super::flags::MatchArgs;
 use crate::base::files::read_text;
 use crate::base::text::{quote, quote_path};
 use crate::cli::Failure;
-use crate::referee::Limit;
+use crate::referee::PlayerLimit;
 
 const LIMITS: [&str; 4] = ["tc", "movetime", "depth", "nodes"];
 
@@ -30,7 +30,7 @@ pub(super) fn apply(
     for (key, value) in &table {
         let flag = key.to_ascii_lowercase().replace('_', "-");
         // A limit is one thing, however many flags it takes.
-        if typed.timing.limit() == Limit::default() || !LIMITS.contains(&flag.as_str()) {
+        if typed.timing.limit() == PlayerLimit::default() || !LIMITS.contains(&flag.as_str()) {
             words.extend(flag_words(&flag, value).map_err(refuse)?.into_iter().map(OsString::from));
         }
     }

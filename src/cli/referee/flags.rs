@@ -11,7 +11,7 @@ use crate::cli::Failure;
 use crate::cli::values::{self, ENGINE_KEYS};
 use crate::referee::openings::OpeningSource;
 use crate::referee::stats::Sprt;
-use crate::referee::{Entrant, Limit, Pairing, Plan, Shard, TimeControl};
+use crate::referee::{Entrant, Pairing, Plan, PlayerLimit, Shard, TimeControl};
 
 const DEFAULT_GAMES: u64 = 100;
 
@@ -133,8 +133,8 @@ impl SprtArgs {
 }
 
 impl TimingArgs {
-    pub(super) fn limit(&self) -> Limit {
-        Limit { tc: self.tc, movetime: self.movetime, depth: self.depth, nodes: self.nodes }
+    pub(super) fn limit(&self) -> PlayerLimit {
+        PlayerLimit { tc: self.tc, movetime: self.movetime, depth: self.depth, nodes: self.nodes }
     }
 
     /// `plan` with the margin and the timeout that were given.
@@ -181,7 +181,7 @@ impl MatchArgs {
             _ => entrants
                 .iter()
                 .map(|engine| Entrant {
-                    limit: engine.limit.or(limit).or(Limit::DEFAULT),
+                    limit: engine.limit.or(limit).or(PlayerLimit::DEFAULT),
                     ..engine.clone()
                 })
                 .collect(),

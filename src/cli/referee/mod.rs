@@ -4,8 +4,8 @@ mod check;
 mod config;
 mod engines;
 mod flags;
-mod ledger;
 mod openings;
+mod recorder;
 mod replay;
 mod report;
 mod run_match;
@@ -27,13 +27,13 @@ Example:
 /// A referee for Konane, Connect N, Oware, Awari, Bohnenspiel and Kalah
 #[derive(Parser)]
 #[command(name = "sowstone-referee", version, after_help = EXAMPLE)]
-struct Cli {
+struct RefereeCli {
     #[command(subcommand)]
-    command: Command,
+    command: RefereeCommand,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum RefereeCommand {
     Match(Box<flags::MatchArgs>),
     Report(report::ReportArgs),
     Check(check::CheckArgs),
@@ -43,16 +43,16 @@ enum Command {
 
 /// Runs the `sowstone-referee` command on the games of `catalog`, as [`engine_main`](crate::engine_main) does.
 pub fn referee_main(catalog: Catalog) -> ExitCode {
-    program::run(catalog, |catalog, cli: Cli, matches| match cli.command {
-        Command::Match(typed) => {
+    program::run(catalog, |catalog, cli: RefereeCli, matches| match cli.command {
+        RefereeCommand::Match(typed) => {
             let (arguments, matches) =
                 config::apply(*typed, matches.subcommand_matches("match").unwrap_or(matches))?;
             run_match::run(&catalog, &arguments, &engines::entrants(&matches)?)
         }
-        Command::Report(arguments) => report::run(&catalog, &arguments),
-        Command::Check(arguments) => check::run(&catalog, &arguments),
-        Command::Replay(arguments) => replay::run(&catalog, &arguments),
-        Command::Openings(arguments) => openings::run(&catalog, &arguments),
+        RefereeCommand::Report(arguments) => report::run(&catalog, &arguments),
+        RefereeCommand::Check(arguments) => check::run(&catalog, &arguments),
+        RefereeCommand::Replay(arguments) => replay::run(&catalog, &arguments),
+        RefereeCommand::Openings(arguments) => openings::run(&catalog, &arguments),
     })
 }
 

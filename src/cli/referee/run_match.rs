@@ -3,7 +3,7 @@
 use std::fs::File;
 
 use super::flags::MatchArgs;
-use super::ledger::Ledger;
+use super::recorder::MatchRecorder;
 use super::warn;
 use crate::base::files::unwritable;
 use crate::base::threads;
@@ -26,10 +26,10 @@ pub(super) fn run(
         plan.clone(),
         arguments.shard.or(resumed.as_ref().and_then(|header| header.shard)),
     );
-    let mut ledger = Ledger::new(&plan, record);
+    let mut recorder = MatchRecorder::new(&plan, record);
     let played = earlier
         .as_mut()
-        .map(|reader| ledger.catch_up(reader, &header))
+        .map(|reader| recorder.catch_up(reader, &header))
         .transpose()?
         .unwrap_or_default();
 
@@ -45,14 +45,17 @@ pub(super) fn run(
     header.absent = runner.roll_call()?;
     let absent = excuse(&plan, &header.absent, arguments.skip_broken, resumed.as_ref())?;
 
-    ledger.open_record(arguments, earlier.as_ref(), resumed.is_none().then_some(&header))?;
+    recorder.open_record(arguments, earlier.as_ref(), resumed.is_none().then_some(&header))?;
     let shard = header.shard.unwrap_or(Shard::WHOLE);
     let due = Schedule::new(&plan).games_of(shard, &absent);
-    ledger.show_progress(plan.games.map(|_| due));
+    recorder.show_progress(plan.games.map(|_| due));
     process::watch_for_interrupts();
-    let outcome =
-        if ledger.is_decided() { Ok(()) } else { runner.run(shard, &absent, &played, &mut ledger) };
-    ledger.conclude(outcome, &header.absent, arguments.json)
+    let outcome = if recorder.is_decided() {
+        Ok(())
+    } else {
+        runner.run(shard, &absent, &played, &mut recorder)
+    };
+    recorder.conclude(outcome, &header.absent, arguments.json)
 }
 
 /// The record and what it holds, if `--out` names a file that is there already.

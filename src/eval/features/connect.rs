@@ -6,7 +6,7 @@ use crate::base::bits::Bits;
 use crate::eval::Leaf;
 use crate::eval::inputs::ConnectInputs;
 use crate::game::Outcome;
-use crate::game::connect::{Connect, Position};
+use crate::game::connect::{Connect, ConnectPosition};
 
 impl<B: Bits> Features<Connect<B>> for FromPapers {
     type Inputs = ConnectInputs<B>;
@@ -14,7 +14,7 @@ impl<B: Bits> Features<Connect<B>> for FromPapers {
     #[inline(always)]
     fn offer(
         game: &Connect<B>,
-        position: &Position<B>,
+        position: &ConnectPosition<B>,
         leaf: Leaf,
         visitor: &mut impl FeatureVisitor,
     ) {

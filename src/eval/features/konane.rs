@@ -5,14 +5,19 @@ use super::{FeatureVisitor, Features, FromPapers, Ratio, whole};
 use crate::base::bits::Bits;
 use crate::eval::Leaf;
 use crate::eval::inputs::KonaneInputs;
-use crate::game::konane::{Konane, Position};
+use crate::game::konane::{Konane, KonanePosition};
 use crate::game::{Game, Side};
 
 impl<B: Bits> Features<Konane<B>> for FromPapers {
     type Inputs = KonaneInputs<B>;
 
     #[inline(always)]
-    fn offer(game: &Konane<B>, position: &Position<B>, _: Leaf, visitor: &mut impl FeatureVisitor) {
+    fn offer(
+        game: &Konane<B>,
+        position: &KonanePosition<B>,
+        _: Leaf,
+        visitor: &mut impl FeatureVisitor,
+    ) {
         let (size, jumpers) = (game.size(), game.jumpers(position).any());
         let movable = |side| jumpers & game.squares_of(side);
         let is_stuck = |side| movable(side).is_empty();
@@ -52,7 +57,7 @@ impl<B: Bits> Features<Konane<B>> for FromPapers {
 
 /// Until the jumping begins, both sides count the removals on offer.
 #[inline(always)]
-fn moves<B: Bits>(game: &Konane<B>, position: &Position<B>, side: Side) -> u32 {
+fn moves<B: Bits>(game: &Konane<B>, position: &KonanePosition<B>, side: Side) -> u32 {
     if game.is_at_removal(position) {
         game.move_count(position) as u32
     } else {

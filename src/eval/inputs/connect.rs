@@ -4,7 +4,7 @@ use super::{Family, InputFeatures, Inputs, family, layers};
 use crate::base::bits::Bits;
 use crate::eval::Evaluation;
 use crate::eval::connect::ConnectTerms;
-use crate::game::connect::{Connect, Position};
+use crate::game::connect::{Connect, ConnectPosition};
 use crate::game::{Side, Size};
 
 /// Each of these is an input for both sides' counts together.
@@ -48,8 +48,8 @@ impl<B: Bits> InputFeatures<Connect<B>> for ConnectInputs<B> {
     }
 
     #[inline(always)]
-    fn layer_inputs(&self, game: &Connect<B>, position: &Position<B>) -> Inputs {
-        let Position { own, other, own_threats, other_threats, mover, .. } = *position;
+    fn layer_inputs(&self, game: &Connect<B>, position: &ConnectPosition<B>) -> Inputs {
+        let ConnectPosition { own, other, own_threats, other_threats, mover, .. } = *position;
         let (empty, playable) = (game.empty(position), game.playable(position));
         // These are the rows that the mover gets if the other side can always answer.
         let own_rows = if mover == Side::First { self.odd_rows } else { !self.odd_rows };

@@ -3,7 +3,7 @@
 use super::{Family, InputFeatures, Inputs, NetworkShape, family, layers};
 use crate::base::bits::Bits;
 use crate::game::Side;
-use crate::game::konane::{DEFAULT_SIZE, Konane, Position};
+use crate::game::konane::{DEFAULT_SIZE, Konane, KonanePosition};
 
 const COUNTS: u16 = 12;
 const COUNT_CHOICES: u16 = 16;
@@ -39,7 +39,7 @@ impl<B: Bits> InputFeatures<Konane<B>> for KonaneInputs<B> {
     }
 
     #[inline(always)]
-    fn layer_inputs(&self, game: &Konane<B>, position: &Position<B>) -> Inputs {
+    fn layer_inputs(&self, game: &Konane<B>, position: &KonanePosition<B>) -> Inputs {
         let (own, other) = (game.squares_of(position.mover), game.squares_of(!position.mover));
         let stones = position.stones;
         let holes = game.size().cells() - stones.count();
@@ -76,7 +76,7 @@ impl<B: Bits> InputFeatures<Konane<B>> for KonaneInputs<B> {
     /// Each block of 4x3 and of 6x2 squares that begins in the top three rows has a table, and so
     /// has each of the top four rows. The board's four images bring all other parts there.
     #[inline(always)]
-    fn patterns(&self, position: &Position<B>, mut show: impl FnMut(usize, u16)) {
+    fn patterns(&self, position: &KonanePosition<B>, mut show: impl FnMut(usize, u16)) {
         if B::CAPACITY > u64::BITS {
             return;
         }

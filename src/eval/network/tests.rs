@@ -7,7 +7,7 @@ use crate::base::random::{Random, Seed};
 use crate::eval::features::{Features, FromPapers};
 use crate::eval::inputs::InputFeatures;
 use crate::game::connect::Connect;
-use crate::game::konane::{Konane, Position, Symmetry};
+use crate::game::konane::{Konane, KonanePosition, Symmetry};
 use crate::game::sowing::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
 use crate::game::{Game, GameState, Size};
 
@@ -92,10 +92,10 @@ fn all_images_of_a_konane_position_get_one_estimate() {
         let input_features = <FromPapers as Features<Konane<u64>>>::Inputs::new(&game);
         let network = input_features.family().unwrap().network().unwrap();
         let estimate = |position| network.estimate(&input_features, &game, &position);
-        for position @ Position { stones, mover } in unfinished_positions(&game) {
+        for position @ KonanePosition { stones, mover } in unfinished_positions(&game) {
             for turn in Symmetry::all(game.size()) {
                 let mover = if turn.swaps_sides() { !mover } else { mover };
-                let image = Position { stones: turn.image(stones.indices()), mover };
+                let image = KonanePosition { stones: turn.image(stones.indices()), mover };
                 assert_eq!(estimate(image), estimate(position));
             }
         }

@@ -1,6 +1,6 @@
 //! Finding, counting and listing jumps.
 
-use super::{Konane, Move, Position};
+use super::{Konane, KonaneMove, KonanePosition};
 use crate::base::bits::Bits;
 use crate::game::Side;
 
@@ -38,7 +38,7 @@ impl<B: Bits> Jumpers<B> {
 impl<B: Bits> Konane<B> {
     /// For each direction, the squares with a stone beside them and a hole behind that.
     #[inline(always)]
-    pub(crate) fn take_offs(&self, position: &Position<B>) -> Jumpers<B> {
+    pub(crate) fn take_offs(&self, position: &KonanePosition<B>) -> Jumpers<B> {
         let (stones, holes, width) = (position.stones, self.holes(position), self.size.width);
         Jumpers([
             (stones & holes << width) << width,
@@ -49,7 +49,7 @@ impl<B: Bits> Konane<B> {
     }
 
     #[inline(always)]
-    pub(crate) fn jumpers(&self, position: &Position<B>) -> Jumpers<B> {
+    pub(crate) fn jumpers(&self, position: &KonanePosition<B>) -> Jumpers<B> {
         self.take_offs(position).on(position.stones)
     }
 
@@ -62,7 +62,7 @@ impl<B: Bits> Konane<B> {
 
     /// The jumps of the side to move, whether or not it is at a removal.
     #[inline(always)]
-    pub(crate) fn jumps(&self, position: &Position<B>) -> Moves<B> {
+    pub(crate) fn jumps(&self, position: &KonanePosition<B>) -> Moves<B> {
         let (found, rows) = (self.take_offs(position), 2 * self.size.width as i32);
         let origins = found.any() & position.stones & self.squares_of(position.mover);
         Moves::from(origins, found.0, [-rows, 2, rows, -2])
@@ -70,7 +70,7 @@ impl<B: Bits> Konane<B> {
 
     /// How many jumps `side` has, each stopping point counted.
     #[inline(always)]
-    pub(crate) fn jump_count(&self, position: &Position<B>, side: Side) -> u32 {
+    pub(crate) fn jump_count(&self, position: &KonanePosition<B>, side: Side) -> u32 {
         let take_offs = self.take_offs(position);
         let single = take_offs.on(position.stones & self.squares_of(side));
         // Double jumps are too common for a branch on them to be foreseen, and longer ones are rare.
@@ -86,7 +86,7 @@ impl<B: Bits> Konane<B> {
 
     /// Whether `wanted`, a jump that is legal in some position, is legal in this one.
     #[inline(always)]
-    pub(crate) fn allows_jump(&self, position: &Position<B>, wanted: Move) -> bool {
+    pub(crate) fn allows_jump(&self, position: &KonanePosition<B>, wanted: KonaneMove) -> bool {
         let start = B::cell(wanted.from.into()) & self.squares_of(position.mover);
         let path = self.path(wanted);
         let needed = start | (path & self.squares_of(!position.mover));
@@ -108,7 +108,7 @@ pub(crate) struct Moves<B> {
 
 impl<B: Bits> Moves<B> {
     #[inline(always)]
-    pub(super) fn new(game: &Konane<B>, position: &Position<B>) -> Self {
+    pub(super) fn new(game: &Konane<B>, position: &KonanePosition<B>) -> Self {
         if !game.is_at_removal(position) {
             return game.jumps(position);
         }
@@ -124,10 +124,10 @@ impl<B: Bits> Moves<B> {
 }
 
 impl<B: Bits> Iterator for Moves<B> {
-    type Item = Move;
+    type Item = KonaneMove;
 
     #[inline(always)]
-    fn next(&mut self) -> Option<Move> {
+    fn next(&mut self) -> Option<KonaneMove> {
         if self.directions == 0 {
             if self.origins.is_empty() {
                 return None;
@@ -144,6 +144,6 @@ impl<B: Bits> Iterator for Moves<B> {
         let goes_on = self.take_offs[way].has(to) & (to != self.from);
         self.at = if goes_on { to } else { self.from };
         self.directions &= self.directions - u32::from(!goes_on);
-        Some(Move::new(self.from, to))
+        Some(KonaneMove::new(self.from, to))
     }
 }

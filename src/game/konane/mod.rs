@@ -37,19 +37,19 @@ pub(crate) struct Konane<B> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) struct Position<B> {
+pub(crate) struct KonanePosition<B> {
     pub(crate) stones: B,
     pub(crate) mover: Side,
 }
 
 /// A jump, or a removal if both squares are the same.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) struct Move {
+pub(crate) struct KonaneMove {
     pub(crate) from: u8,
     pub(crate) to: u8,
 }
 
-impl Move {
+impl KonaneMove {
     #[inline(always)]
     fn new(from: u32, to: u32) -> Self {
         Self { from: from as u8, to: to as u8 }
@@ -116,18 +116,18 @@ impl<B: Bits> Konane<B> {
     }
 
     #[inline(always)]
-    fn holes(&self, position: &Position<B>) -> B {
+    fn holes(&self, position: &KonanePosition<B>) -> B {
         self.board ^ position.stones
     }
 
     #[inline(always)]
-    pub(crate) fn is_at_removal(&self, position: &Position<B>) -> bool {
+    pub(crate) fn is_at_removal(&self, position: &KonanePosition<B>) -> bool {
         self.holes(position).without_lowest().is_empty()
     }
 
     /// The stones that may be removed in one of the first two plies.
     #[cold]
-    fn removals(&self, position: Position<B>) -> B {
+    fn removals(&self, position: KonanePosition<B>) -> B {
         let hole = self.holes(&position);
         if hole.is_empty() { self.first_removals } else { self.beside(hole) }
     }
@@ -141,7 +141,7 @@ impl<B: Bits> Konane<B> {
 
     /// The squares from one end of a straight move to the other.
     #[inline(always)]
-    fn path(&self, straight: Move) -> B {
+    fn path(&self, straight: KonaneMove) -> B {
         let (from, to) = (u32::from(straight.from), u32::from(straight.to));
         let (first, length) = (from.min(to), from.abs_diff(to));
         let line = select_unpredictable(length >= self.size.width, self.left_column, !B::EMPTY);
@@ -150,35 +150,35 @@ impl<B: Bits> Konane<B> {
 }
 
 impl<B: Bits> Game for Konane<B> {
-    type Position = Position<B>;
-    type Move = Move;
+    type Position = KonanePosition<B>;
+    type Move = KonaneMove;
 
     fn spec(&self) -> String {
         format!("konane:{}", self.size)
     }
 
-    fn start(&self) -> Position<B> {
-        Position { stones: self.board, mover: Side::First }
+    fn start(&self) -> KonanePosition<B> {
+        KonanePosition { stones: self.board, mover: Side::First }
     }
 
     #[inline(always)]
-    fn side_to_move(&self, position: &Position<B>) -> Side {
+    fn side_to_move(&self, position: &KonanePosition<B>) -> Side {
         position.mover
     }
 
     #[inline(always)]
-    fn outcome(&self, position: &Position<B>) -> Option<Outcome> {
+    fn outcome(&self, position: &KonanePosition<B>) -> Option<Outcome> {
         let stuck = (self.jumpers(position).any() & self.squares_of(position.mover)).is_empty();
         (stuck && !self.is_at_removal(position)).then_some(Outcome::Win(!position.mover))
     }
 
     #[inline(always)]
-    fn moves(&self, position: &Position<B>) -> impl Iterator<Item = Move> {
+    fn moves(&self, position: &KonanePosition<B>) -> impl Iterator<Item = KonaneMove> {
         jumps::Moves::new(self, position)
     }
 
     #[inline(always)]
-    fn move_count(&self, position: &Position<B>) -> usize {
+    fn move_count(&self, position: &KonanePosition<B>) -> usize {
         if self.is_at_removal(position) {
             return self.removals(*position).count() as usize;
         }
@@ -186,20 +186,23 @@ impl<B: Bits> Game for Konane<B> {
     }
 
     #[inline(always)]
-    fn play(&self, position: &Position<B>, legal: Move) -> Position<B> {
+    fn play(&self, position: &KonanePosition<B>, legal: KonaneMove) -> KonanePosition<B> {
         debug_assert!((position.stones & self.squares_of(position.mover)).has(legal.from.into()));
         // A removal starts and ends on one square, so its two cells cancel out here.
         let landing = B::cell(legal.to.into()) & !B::cell(legal.from.into());
-        Position { stones: (position.stones & !self.path(legal)) | landing, mover: !position.mover }
+        KonanePosition {
+            stones: (position.stones & !self.path(legal)) | landing,
+            mover: !position.mover,
+        }
     }
 
     #[inline(always)]
-    fn key(&self, position: &Position<B>) -> u64 {
+    fn key(&self, position: &KonanePosition<B>) -> u64 {
         position.stones.hash() ^ position.mover.key()
     }
 
-    fn canonical_key(&self, position: &Position<B>) -> u64 {
-        let image = |symmetry: Symmetry| Position {
+    fn canonical_key(&self, position: &KonanePosition<B>) -> u64 {
+        let image = |symmetry: Symmetry| KonanePosition {
             stones: symmetry.image(position.stones.indices()),
             mover: if symmetry.swaps_sides() { !position.mover } else { position.mover },
         };
@@ -209,32 +212,36 @@ impl<B: Bits> Game for Konane<B> {
             .unwrap_or_default()
     }
 
-    fn parse_position(&self, fen: &str) -> Result<Position<B>, PositionError> {
+    fn parse_position(&self, fen: &str) -> Result<KonanePosition<B>, PositionError> {
         self.read_fen(fen)
     }
 
-    fn format_position(&self, position: &Position<B>) -> String {
+    fn format_position(&self, position: &KonanePosition<B>) -> String {
         self.grid(position).fen()
     }
 
-    fn parse_move(&self, position: &Position<B>, text: &str) -> Result<Move, IllegalMove> {
+    fn parse_move(
+        &self,
+        position: &KonanePosition<B>,
+        text: &str,
+    ) -> Result<KonaneMove, IllegalMove> {
         self.read_move(position, text)
     }
 
-    fn format_move(&self, _: &Position<B>, legal: Move) -> String {
+    fn format_move(&self, _: &KonanePosition<B>, legal: KonaneMove) -> String {
         let [from, to] = [legal.from, legal.to].map(|it| self.size.square_name(Place(it.into())));
         if from == to { from } else { from + &to }
     }
 
-    fn diagram(&self, position: &Position<B>) -> String {
+    fn diagram(&self, position: &KonanePosition<B>) -> String {
         self.grid(position).diagram()
     }
 
-    fn scene(&self, position: &Position<B>) -> Option<Scene> {
+    fn scene(&self, position: &KonanePosition<B>) -> Option<Scene> {
         Some(self.grid(position).scene())
     }
 
-    fn effects(&self, position: &Position<B>, legal: Move) -> Vec<Effect> {
+    fn effects(&self, position: &KonanePosition<B>, legal: KonaneMove) -> Vec<Effect> {
         let (by, mut path) =
             (position.mover, Vec::from_iter(self.path(legal).indices().map(Place)));
         if legal.to < legal.from {

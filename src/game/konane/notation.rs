@@ -1,20 +1,20 @@
 //! Reading and writing Konane's squares, moves and positions.
 
-use super::{Konane, Move, Position};
+use super::{Konane, KonaneMove, KonanePosition};
 use crate::base::bits::Bits;
 use crate::game::{Grid, IllegalMove, Place, PositionError, Side};
 
 impl<B: Bits> Konane<B> {
-    pub(super) fn grid(&self, position: &Position<B>) -> Grid {
+    pub(super) fn grid(&self, position: &KonanePosition<B>) -> Grid {
         Grid::new(self.size, position.mover, |Place(square)| {
             let owns = |&side: &Side| (position.stones & self.squares_of(side)).has(square);
             Side::BOTH.into_iter().find(owns)
         })
     }
 
-    pub(super) fn read_fen(&self, fen: &str) -> Result<Position<B>, PositionError> {
+    pub(super) fn read_fen(&self, fen: &str) -> Result<KonanePosition<B>, PositionError> {
         let grid = Grid::parse(fen, self.size)?;
-        let mut position = Position { stones: B::EMPTY, mover: grid.mover };
+        let mut position = KonanePosition { stones: B::EMPTY, mover: grid.mover };
         for side in Side::BOTH {
             let stones = B::from_indices(grid.stones(side).map(|Place(square)| square));
             if !(stones & self.squares_of(!side)).is_empty() {
@@ -37,9 +37,9 @@ impl<B: Bits> Konane<B> {
 
     pub(super) fn read_move(
         &self,
-        position: &Position<B>,
+        position: &KonanePosition<B>,
         text: &str,
-    ) -> Result<Move, IllegalMove> {
+    ) -> Result<KonaneMove, IllegalMove> {
         let removing = self.is_at_removal(position);
         let [Place(from), Place(to)] = if removing {
             [self.size.read_squares::<1>(text, "the square of the stone to remove, such as d5")?[0];
@@ -55,10 +55,10 @@ impl<B: Bits> Konane<B> {
         } else {
             self.check_jump(position, from, to)?;
         }
-        Ok(Move::new(from, to))
+        Ok(KonaneMove::new(from, to))
     }
 
-    fn check_removal(&self, position: &Position<B>, square: u32) -> Result<(), IllegalMove> {
+    fn check_removal(&self, position: &KonanePosition<B>, square: u32) -> Result<(), IllegalMove> {
         match position.mover {
             _ if self.removals(*position).has(square) => Ok(()),
             Side::First => Err(IllegalMove::NotCornerOrMiddle),
@@ -66,14 +66,19 @@ impl<B: Bits> Konane<B> {
         }
     }
 
-    fn check_jump(&self, position: &Position<B>, from: u32, to: u32) -> Result<(), IllegalMove> {
+    fn check_jump(
+        &self,
+        position: &KonanePosition<B>,
+        from: u32,
+        to: u32,
+    ) -> Result<(), IllegalMove> {
         let width = self.size.width;
         let (across, down) =
             ((from % width).abs_diff(to % width), (from / width).abs_diff(to / width));
         if across != 0 && down != 0 {
             return Err(IllegalMove::NotStraight);
         }
-        let (length, path) = (across + down, self.path(Move::new(from, to)));
+        let (length, path) = (across + down, self.path(KonaneMove::new(from, to)));
         let jumped = path & self.squares_of(!position.mover);
         if length == 0 || length % 2 == 1 || position.stones & jumped != jumped {
             return Err(IllegalMove::NothingToJump);

@@ -16,7 +16,7 @@ const LAST_PLY: u16 = 402;
 pub(crate) struct McGill;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) struct Position {
+pub(crate) struct McGillPosition {
     pits: Pits,
     /// The skips left to the side to move, and to the other side.
     own_skips: u8,
@@ -31,7 +31,7 @@ pub(crate) enum McGillMove {
     Skip,
 }
 
-impl Position {
+impl McGillPosition {
     #[inline(always)]
     pub(crate) fn may_skip(&self) -> bool {
         self.own_skips > 0 && !self.after_skip
@@ -59,7 +59,7 @@ impl Position {
 
 impl SowingGame for McGill {
     #[inline(always)]
-    fn pits(position: &Position) -> &Pits {
+    fn pits(position: &McGillPosition) -> &Pits {
         &position.pits
     }
 
@@ -75,15 +75,15 @@ impl SowingGame for McGill {
 }
 
 impl Game for McGill {
-    type Position = Position;
+    type Position = McGillPosition;
     type Move = McGillMove;
 
     fn spec(&self) -> String {
         "bohnenspiel-mcgill".into()
     }
 
-    fn start(&self) -> Position {
-        Position {
+    fn start(&self) -> McGillPosition {
+        McGillPosition {
             pits: PLAIN.start(),
             own_skips: SKIPS,
             other_skips: SKIPS,
@@ -93,17 +93,17 @@ impl Game for McGill {
     }
 
     #[inline(always)]
-    fn side_to_move(&self, position: &Position) -> Side {
+    fn side_to_move(&self, position: &McGillPosition) -> Side {
         position.pits.mover
     }
 
     #[inline(always)]
-    fn outcome(&self, position: &Position) -> Option<Outcome> {
+    fn outcome(&self, position: &McGillPosition) -> Option<Outcome> {
         position.final_stores().map(Stores::outcome)
     }
 
     #[inline(always)]
-    fn moves(&self, position: &Position) -> impl Iterator<Item = McGillMove> {
+    fn moves(&self, position: &McGillPosition) -> impl Iterator<Item = McGillMove> {
         let (mut pits, mut skip) = (position.pits.own.filled(), position.may_skip());
         std::iter::from_fn(move || match pits.next() {
             Some(pit) => Some(McGillMove::Sow(pit)),
@@ -112,14 +112,14 @@ impl Game for McGill {
     }
 
     #[inline(always)]
-    fn move_count(&self, position: &Position) -> usize {
+    fn move_count(&self, position: &McGillPosition) -> usize {
         PLAIN.move_count(&position.pits) + usize::from(position.may_skip())
     }
 
     #[inline(always)]
-    fn play(&self, position: &Position, legal: McGillMove) -> Position {
+    fn play(&self, position: &McGillPosition, legal: McGillMove) -> McGillPosition {
         let skipped = legal == McGillMove::Skip;
-        Position {
+        McGillPosition {
             pits: match legal {
                 McGillMove::Sow(pit) => PLAIN.play(&position.pits, pit),
                 McGillMove::Skip => position.pits.passed(),
@@ -132,17 +132,17 @@ impl Game for McGill {
     }
 
     #[inline(always)]
-    fn key(&self, position: &Position) -> u64 {
+    fn key(&self, position: &McGillPosition) -> u64 {
         let skips =
             position.own_skips << 3 | position.other_skips << 1 | u8::from(position.after_skip);
         PLAIN.key(&position.pits) ^ hash::mix(u64::from(position.ply) << 8 | u64::from(skips))
     }
 
-    fn stores(&self, position: &Position, _: bool) -> Option<Stores> {
+    fn stores(&self, position: &McGillPosition, _: bool) -> Option<Stores> {
         Some(position.final_stores().unwrap_or(position.pits.stores()))
     }
 
-    fn parse_position(&self, fen: &str) -> Result<Position, PositionError> {
+    fn parse_position(&self, fen: &str) -> Result<McGillPosition, PositionError> {
         const MALFORMED: PositionError = PositionError::Notation {
             expected: "that of bohnenspiel, then South's and North's skips left (0 to 2), 1 after a \
                        skip or else 0, and the plies played (0 to 402), as in ...-S-2-2-0-0",
@@ -157,7 +157,7 @@ impl Game for McGill {
             return Err(MALFORMED);
         };
         let (pits, after_skip) = (PLAIN.parse_position(pits)?, after_skip == "1");
-        let [own_skips, other_skips] = Position::reorder(pits.mover, [south, north]);
+        let [own_skips, other_skips] = McGillPosition::reorder(pits.mover, [south, north]);
         if (ply % 2 == 0) != (pits.mover == Side::First) {
             return Err(PositionError::Impossible("South moves after an even number of plies"));
         }
@@ -166,16 +166,16 @@ impl Game for McGill {
                 "a side that has just skipped has one skip at most",
             ));
         }
-        Ok(Position { pits, own_skips, other_skips, after_skip, ply })
+        Ok(McGillPosition { pits, own_skips, other_skips, after_skip, ply })
     }
 
-    fn format_position(&self, position: &Position) -> String {
+    fn format_position(&self, position: &McGillPosition) -> String {
         let ([south, north], after_skip) = (position.skips(), u8::from(position.after_skip));
         let pits = PLAIN.format_position(&position.pits);
         format!("{pits}-{south}-{north}-{after_skip}-{}", position.ply)
     }
 
-    fn parse_move(&self, position: &Position, text: &str) -> Result<McGillMove, IllegalMove> {
+    fn parse_move(&self, position: &McGillPosition, text: &str) -> Result<McGillMove, IllegalMove> {
         match text.eq_ignore_ascii_case("skip") {
             false => PLAIN.parse_move(&position.pits, text).map(McGillMove::Sow),
             true if position.may_skip() => Ok(McGillMove::Skip),
@@ -184,7 +184,7 @@ impl Game for McGill {
         }
     }
 
-    fn format_move(&self, position: &Position, legal: McGillMove) -> String {
+    fn format_move(&self, position: &McGillPosition, legal: McGillMove) -> String {
         match legal {
             McGillMove::Sow(pit) => PLAIN.format_move(&position.pits, pit),
             McGillMove::Skip => "skip".into(),
@@ -195,7 +195,7 @@ impl Game for McGill {
         PLAIN.is_run_of_moves(word)
     }
 
-    fn diagram(&self, position: &Position) -> String {
+    fn diagram(&self, position: &McGillPosition) -> String {
         let ([south, north], board) = (position.skips(), PLAIN.diagram(&position.pits));
         format!(
             "{board}\nskips left: South {south}, North {north}; ply {} of {LAST_PLY}",
@@ -203,11 +203,11 @@ impl Game for McGill {
         )
     }
 
-    fn scene(&self, position: &Position) -> Option<Scene> {
+    fn scene(&self, position: &McGillPosition) -> Option<Scene> {
         Some(scene::scene(&position.pits, Some(position.skips())))
     }
 
-    fn effects(&self, position: &Position, legal: McGillMove) -> Vec<Effect> {
+    fn effects(&self, position: &McGillPosition, legal: McGillMove) -> Vec<Effect> {
         match legal {
             McGillMove::Sow(pit) => PLAIN.effects(&position.pits, pit),
             McGillMove::Skip => Vec::new(),

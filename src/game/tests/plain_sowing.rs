@@ -8,7 +8,7 @@ use crate::base::random::{Random, Seed};
 use crate::game::Stores;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Rules {
+enum PlainRules {
     Oware,
     Awari,
     Bohnenspiel,
@@ -20,7 +20,7 @@ const SKIP: usize = 12;
 
 #[derive(Clone)]
 struct Plain {
-    rules: Rules,
+    rules: PlainRules,
     pits: [u32; 12],
     stores: [u32; 2],
     mover: usize,
@@ -30,7 +30,7 @@ struct Plain {
 }
 
 impl Plain {
-    fn new(rules: Rules, pits: [u32; 12]) -> Self {
+    fn new(rules: PlainRules, pits: [u32; 12]) -> Self {
         Self { rules, pits, stores: [0; 2], mover: 0, skips: [2; 2], skipped: false, ply: 0 }
     }
 
@@ -46,15 +46,15 @@ impl Plain {
         let mut next = Self { skipped: from == SKIP, ply: self.ply + 1, ..self.clone() };
         match self.rules {
             _ if from == SKIP => next.skips[self.mover] -= 1,
-            Rules::Kalah if next.sow_kalah(from) => return next,
-            Rules::Kalah => {}
+            PlainRules::Kalah if next.sow_kalah(from) => return next,
+            PlainRules::Kalah => {}
             _ => next.sow(from),
         }
         Self { mover: 1 - self.mover, ..next }
     }
 
     fn sow(&mut self, from: usize) {
-        let abapa = matches!(self.rules, Rules::Oware | Rules::Awari);
+        let abapa = matches!(self.rules, PlainRules::Oware | PlainRules::Awari);
         let (mut seeds, mut at) = (std::mem::take(&mut self.pits[from]), from);
         while seeds > 0 {
             at = (at + 1) % 12;
@@ -70,7 +70,7 @@ impl Plain {
             self.bank(at);
             at = (at + 11) % 12;
         }
-        if self.rules == Rules::Oware && self.row(1 - self.mover) == 0 {
+        if self.rules == PlainRules::Oware && self.row(1 - self.mover) == 0 {
             *self = sown;
         }
     }
@@ -100,10 +100,10 @@ impl Plain {
             (6 * self.mover..).take(6).filter(|&pit| self.pits[pit] > 0).collect();
         let spares = |pit: &usize| self.after(*pit).row(1 - self.mover) > 0;
         match self.rules {
-            Rules::Oware => moves.retain(spares),
-            Rules::Awari if moves.iter().any(spares) => moves.retain(spares),
-            Rules::McGill if self.skips[self.mover] > 0 && !self.skipped => moves.push(SKIP),
-            Rules::Kalah if self.row(1 - self.mover) == 0 => moves.clear(),
+            PlainRules::Oware => moves.retain(spares),
+            PlainRules::Awari if moves.iter().any(spares) => moves.retain(spares),
+            PlainRules::McGill if self.skips[self.mover] > 0 && !self.skipped => moves.push(SKIP),
+            PlainRules::Kalah if self.row(1 - self.mover) == 0 => moves.clear(),
             _ => {}
         }
         moves
@@ -112,14 +112,18 @@ impl Plain {
     fn final_stores(&self, repeated: bool) -> Option<[u32; 2]> {
         let swept = [0, 1].map(|side| self.stores[side] + self.row(side));
         match self.rules {
-            Rules::Oware | Rules::Awari if self.stores.iter().any(|&store| store >= 25) => {
+            PlainRules::Oware | PlainRules::Awari
+                if self.stores.iter().any(|&store| store >= 25) =>
+            {
                 Some(self.stores)
             }
             _ if self.moves().is_empty() => Some(swept),
-            Rules::McGill => (self.ply == 402).then_some(self.stores),
+            PlainRules::McGill => (self.ply == 402).then_some(self.stores),
             _ if !repeated => None,
-            Rules::Oware => Some(swept),
-            Rules::Awari => Some(self.stores.map(|store| store + (self.row(0) + self.row(1)) / 2)),
+            PlainRules::Oware => Some(swept),
+            PlainRules::Awari => {
+                Some(self.stores.map(|store| store + (self.row(0) + self.row(1)) / 2))
+            }
             _ => Some(self.stores),
         }
     }
@@ -131,10 +135,10 @@ pub(crate) type Steps = Result<Vec<(i32, i32, [u32; 12])>, i32>;
 
 pub(crate) fn steps(game: &str, pits: [u32; 12]) -> Steps {
     let rules = match game {
-        "oware" => Rules::Oware,
-        "awari" => Rules::Awari,
-        "bohnenspiel" => Rules::Bohnenspiel,
-        _ => Rules::Kalah,
+        "oware" => PlainRules::Oware,
+        "awari" => PlainRules::Awari,
+        "bohnenspiel" => PlainRules::Bohnenspiel,
+        _ => PlainRules::Kalah,
     };
     let plain = Plain::new(rules, pits);
     if let Some([south, north]) = plain.final_stores(false) {
@@ -153,7 +157,7 @@ fn name(legal: &usize) -> String {
 }
 
 /// Returns how many games ended by repetition or on the last ply.
-fn compare(spec: &str, rules: Rules, seeds: u32) -> usize {
+fn compare(spec: &str, rules: PlainRules, seeds: u32) -> usize {
     let mut random = Random::new(Seed(7));
     let game_is_cut_short = |_: &u32| {
         let mut game = board(spec, "startpos");
@@ -172,7 +176,7 @@ fn compare(spec: &str, rules: Rules, seeds: u32) -> usize {
                     (game.stores(), game.outcome()),
                     (Some(Stores(stores)), Some(Stores(stores).outcome()))
                 );
-                return if rules == Rules::McGill { plain.ply == 402 } else { repeated };
+                return if rules == PlainRules::McGill { plain.ply == 402 } else { repeated };
             }
             let moves = plain.moves();
             assert_eq!(
@@ -190,19 +194,19 @@ fn compare(spec: &str, rules: Rules, seeds: u32) -> usize {
 
 #[test]
 fn oware_and_awari_agree_with_the_plain_rules() {
-    assert!(compare("oware", Rules::Oware, 4) > 0);
-    assert!(compare("awari", Rules::Awari, 4) > 0);
+    assert!(compare("oware", PlainRules::Oware, 4) > 0);
+    assert!(compare("awari", PlainRules::Awari, 4) > 0);
 }
 
 #[test]
 fn bohnenspiel_agrees_with_the_plain_rules() {
-    compare("bohnenspiel", Rules::Bohnenspiel, 6);
-    compare("bohnenspiel-mcgill", Rules::McGill, 6);
+    compare("bohnenspiel", PlainRules::Bohnenspiel, 6);
+    compare("bohnenspiel-mcgill", PlainRules::McGill, 6);
 }
 
 #[test]
 fn kalah_agrees_with_the_plain_rules_and_never_repeats() {
     for seeds in 3..=6 {
-        assert_eq!(compare(&format!("kalah:6x{seeds}"), Rules::Kalah, seeds), 0);
+        assert_eq!(compare(&format!("kalah:6x{seeds}"), PlainRules::Kalah, seeds), 0);
     }
 }

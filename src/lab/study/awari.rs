@@ -4,7 +4,7 @@
 use super::measures::{charted, listing, tabled, verdict};
 use super::workbench::{Outset, Workbench};
 use super::{Flag, Syllabus};
-use crate::lab::Setback;
+use crate::lab::LabError;
 use crate::lab::contender::Contender;
 use crate::lab::tune::Tuning;
 use crate::referee::stats::Estimate;
@@ -29,7 +29,7 @@ fn evolved_name(eval: &str) -> String {
 }
 
 /// The three players as they are built in, and then as the study has evolved them.
-fn players(bench: &Workbench) -> Result<Vec<Contender>, Setback> {
+fn players(bench: &Workbench) -> Result<Vec<Contender>, LabError> {
     let depth = |plies| bench.design.depth(plies);
     let mut players = PLAYERS
         .map(|(eval, plies)| bench.searcher(eval, depth(plies)))
@@ -41,7 +41,7 @@ fn players(bench: &Workbench) -> Result<Vec<Contender>, Setback> {
     Ok(players)
 }
 
-fn evolution(bench: &Workbench) -> Result<Experiment, Setback> {
+fn evolution(bench: &Workbench) -> Result<Experiment, LabError> {
     let mut experiment = Experiment::new("evolution", "Evolving the weights", "features")
         .claim("A genetic algorithm finds the twelve weights at depths 3 and 5. Davis and Kendall co-evolved six at depth 7.")
         .method(format!(
@@ -65,7 +65,7 @@ fn evolution(bench: &Workbench) -> Result<Experiment, Setback> {
     Ok(experiment)
 }
 
-fn levels(bench: &Workbench) -> Result<Experiment, Setback> {
+fn levels(bench: &Workbench) -> Result<Experiment, LabError> {
     const SHARES: [Measure; 3] =
         [tabled("wins", "won (%)"), tabled("draws", "drawn (%)"), tabled("losses", "lost (%)")];
     const SEEDS: [Measure; 2] = [
@@ -144,7 +144,7 @@ fn published(player: &str, rung: usize) -> ([Option<f64>; 3], Option<f64>) {
     }
 }
 
-fn features_or_depth(bench: &Workbench) -> Result<Experiment, Setback> {
+fn features_or_depth(bench: &Workbench) -> Result<Experiment, LabError> {
     let mut experiment = Experiment::new(
         "features-or-depth",
         "Twelve features against six and more depth",

@@ -9,7 +9,7 @@ use crate::base::random::Random;
 use crate::base::text::decimals;
 use crate::eval::EvalChoice;
 use crate::eval::weights::{Curve, Phased, Weight, Weights};
-use crate::lab::Setback;
+use crate::lab::LabError;
 use crate::lab::arena::Played;
 use crate::lab::contender::Contender;
 use crate::lab::tune::Tuning;
@@ -39,12 +39,12 @@ const PLIES: u32 = 7;
 const TRIAL_PLIES: u32 = 5;
 const TERMS: [&str; 3] = ["store-lead", "seeds-lead", "filled-pits-lead"];
 
-fn yang(bench: &Workbench) -> Result<Contender, Setback> {
+fn yang(bench: &Workbench) -> Result<Contender, LabError> {
     bench.searcher("yang", bench.design.depth(PLIES))
 }
 
 /// His three terms with other weights.
-fn blend(bench: &Workbench, numbers: [f64; 3]) -> Result<Weights, Setback> {
+fn blend(bench: &Workbench, numbers: [f64; 3]) -> Result<Weights, LabError> {
     let weights = bench.game.weights(&bench.game.evaluation("yang")?);
     Ok(TERMS
         .into_iter()
@@ -52,7 +52,7 @@ fn blend(bench: &Workbench, numbers: [f64; 3]) -> Result<Weights, Setback> {
         .fold(weights, |weights, (term, number)| weights.with(term, Weight::Fixed(number))))
 }
 
-fn heuristics(bench: &Workbench) -> Result<Experiment, Setback> {
+fn heuristics(bench: &Workbench) -> Result<Experiment, LabError> {
     let plies = bench.design.depth(TRIAL_PLIES);
     let mut experiment = Experiment::new("heuristics", "The eight heuristics against each other", "heuristic")
         .claim("A difference from the opponent almost always beats the absolute count: 2 beats 1, 4 beats 3, and so on. 1 plays much like 3, and 2 like 4.")
@@ -70,7 +70,7 @@ fn heuristics(bench: &Workbench) -> Result<Experiment, Setback> {
     Ok(experiment)
 }
 
-fn tuning(bench: &Workbench) -> Result<Experiment, Setback> {
+fn tuning(bench: &Workbench) -> Result<Experiment, LabError> {
     let plies = bench.design.depth(TRIAL_PLIES);
     let mut tuning =
         Tuning { generations: 4, games: 200, ..bench.tuning("yang", plies)?.by_coordinates() };
@@ -88,7 +88,7 @@ fn tuning(bench: &Workbench) -> Result<Experiment, Setback> {
     Ok(experiment)
 }
 
-fn baselines(bench: &Workbench) -> Result<Experiment, Setback> {
+fn baselines(bench: &Workbench) -> Result<Experiment, LabError> {
     const WINS: Measure = Measure { key: "wins", label: "games won (%)", ..SCORE };
     let plies = bench.design.depth(PLIES);
     let mut experiment =
@@ -120,7 +120,7 @@ fn try_variants(
     bench: &Workbench,
     mut experiment: Experiment,
     variants: &[(String, Contender)],
-) -> Result<Experiment, Setback> {
+) -> Result<Experiment, LabError> {
     for outset in Outset::BOTH {
         let mut gains = Vec::new();
         for (name, variant) in variants {
@@ -134,7 +134,7 @@ fn try_variants(
     Ok(experiment)
 }
 
-fn phases(bench: &Workbench) -> Result<Experiment, Setback> {
+fn phases(bench: &Workbench) -> Result<Experiment, LabError> {
     let experiment = Experiment::new("phases", "A weight that grows as the game goes on", "curve")
         .claim("Raising the weight of the beans in the rows during the game, along a linear, square root or quadratic curve, gave no gain.")
         .method("That weight goes from 0.15 to 1.2 as the stores fill, against his agent with its 0.45. From the initial position only ties vary the games, so random openings are the sounder test.");
@@ -151,7 +151,7 @@ fn phases(bench: &Workbench) -> Result<Experiment, Setback> {
     try_variants(bench, experiment, &variants)
 }
 
-fn random_moves(bench: &Workbench) -> Result<Experiment, Setback> {
+fn random_moves(bench: &Workbench) -> Result<Experiment, LabError> {
     let experiment = Experiment::new(
         "random-moves",
         "Random moves with a falling chance",
@@ -165,11 +165,11 @@ fn random_moves(bench: &Workbench) -> Result<Experiment, Setback> {
     try_variants(
         bench,
         experiment,
-        &["5", "15", "30"].map(variant).into_iter().collect::<Result<Vec<_>, Setback>>()?,
+        &["5", "15", "30"].map(variant).into_iter().collect::<Result<Vec<_>, LabError>>()?,
     )
 }
 
-fn circle(bench: &Workbench) -> Result<Experiment, Setback> {
+fn circle(bench: &Workbench) -> Result<Experiment, LabError> {
     const SETS: usize = 24;
     let (game, plies, mut random) =
         (&bench.game, bench.design.depth(PLIES), Random::new(bench.design.seed));
@@ -225,7 +225,7 @@ fn circle(bench: &Workbench) -> Result<Experiment, Setback> {
     Ok(experiment)
 }
 
-fn deeper(bench: &Workbench) -> Result<Experiment, Setback> {
+fn deeper(bench: &Workbench) -> Result<Experiment, LabError> {
     let mut experiment = Experiment::new("deeper", "Deeper search with a simpler heuristic", "plies of heuristic 2")
         .claim("He expects a deeper search to beat his agent easily, even with a much simpler heuristic.")
         .method(format!("The difference of the stores alone, with move ordering, against his agent at {} plies, from random openings.", bench.design.depth(PLIES)));
@@ -244,7 +244,7 @@ fn deeper(bench: &Workbench) -> Result<Experiment, Setback> {
     Ok(experiment)
 }
 
-fn monte_carlo(bench: &Workbench) -> Result<Experiment, Setback> {
+fn monte_carlo(bench: &Workbench) -> Result<Experiment, LabError> {
     const SAMPLE_GAMES: u64 = 20;
     const TIME: Measure =
         Measure { is_timing: true, ..tabled("time-ratio", "its time over his agent's") };

@@ -4,7 +4,7 @@ use super::measures::{charted, listing, total, verdict};
 use super::workbench::{Outset, Workbench};
 use super::{Flag, Syllabus};
 use crate::game::{Size, Spec};
-use crate::lab::Setback;
+use crate::lab::LabError;
 use crate::lab::contender::Contender;
 use crate::lab::tune::Tuning;
 use crate::referee::record::MoveStats;
@@ -24,13 +24,13 @@ pub(super) const STUDY: Syllabus = Syllabus {
 const PLIES: u32 = 4;
 const RULE_PLAYERS: [&str; 3] = ["random", "rules", "rules-fork"];
 
-fn heuristics(bench: &Workbench) -> Result<Vec<Contender>, Setback> {
+fn heuristics(bench: &Workbench) -> Result<Vec<Contender>, LabError> {
     (1..=8)
         .map(|number| bench.searcher(&format!("baly{number}"), bench.design.depth(PLIES)))
         .collect()
 }
 
-fn players(bench: &Workbench) -> Result<Vec<Contender>, Setback> {
+fn players(bench: &Workbench) -> Result<Vec<Contender>, LabError> {
     RULE_PLAYERS
         .map(|name| bench.agent(name))
         .into_iter()
@@ -38,7 +38,7 @@ fn players(bench: &Workbench) -> Result<Vec<Contender>, Setback> {
         .collect()
 }
 
-fn round_robin(bench: &Workbench) -> Result<Experiment, Setback> {
+fn round_robin(bench: &Workbench) -> Result<Experiment, LabError> {
     let mut experiment =
         Experiment::new("round-robin", "The rule players and the eight heuristics", "player")
             .claim("Each player was built to improve on the one before. The paper gives no scores.")
@@ -56,7 +56,7 @@ fn round_robin(bench: &Workbench) -> Result<Experiment, Setback> {
     Ok(experiment)
 }
 
-fn first_player(bench: &Workbench) -> Result<Experiment, Setback> {
+fn first_player(bench: &Workbench) -> Result<Experiment, LabError> {
     const LEAD: Measure =
         charted("lead", "first player's wins less the second's (% of games)", Spacing::Linear);
     const PUBLISHED: Estimate = Estimate { value: 5.0, low: 3.0, high: 7.0 };
@@ -82,7 +82,7 @@ fn first_player(bench: &Workbench) -> Result<Experiment, Setback> {
     Ok(experiment)
 }
 
-fn evolution(bench: &Workbench) -> Result<Experiment, Setback> {
+fn evolution(bench: &Workbench) -> Result<Experiment, LabError> {
     let plies = bench.design.depth(PLIES);
     let tuning = Tuning {
         opponents: vec![bench.agent("rules-fork")?],
@@ -102,7 +102,7 @@ fn evolution(bench: &Workbench) -> Result<Experiment, Setback> {
     Ok(experiment)
 }
 
-fn evolved(bench: &Workbench) -> Result<Experiment, Setback> {
+fn evolved(bench: &Workbench) -> Result<Experiment, LabError> {
     let plies = bench.design.depth(PLIES);
     let mut experiment = Experiment::new("evolved", "Evolved weights against the plain eighth heuristic", "match")
         .claim("Their evolved weights beat the eighth heuristic with no weights.")
@@ -130,7 +130,7 @@ fn evolved(bench: &Workbench) -> Result<Experiment, Setback> {
     Ok(experiment)
 }
 
-fn cost(bench: &Workbench) -> Result<Experiment, Setback> {
+fn cost(bench: &Workbench) -> Result<Experiment, LabError> {
     const COST: Measure = Measure {
         is_timing: true,
         ..charted("ns", "ns of search for each evaluation", Spacing::Log)
@@ -163,7 +163,7 @@ fn cost(bench: &Workbench) -> Result<Experiment, Setback> {
     Ok(experiment)
 }
 
-fn other_boards(bench: &Workbench) -> Result<Experiment, Setback> {
+fn other_boards(bench: &Workbench) -> Result<Experiment, LabError> {
     let plies = bench.design.depth(PLIES);
     let mut experiment = Experiment::new("other-boards", "Other boards, and other N", "game")
         .claim("They ask how the strategies do when the board or the length of a line is another.")

@@ -4,7 +4,7 @@ use super::{STUDIES, Syllabus};
 use crate::base::random::Seed;
 use crate::base::text::quote;
 use crate::catalog::{Catalog, Entry};
-use crate::lab::Setback;
+use crate::lab::LabError;
 use crate::lab::contender::Contender;
 use crate::referee::Entrant;
 
@@ -39,7 +39,7 @@ pub(crate) struct Design {
 
 impl Design {
     /// Refuses, before any game is played, what none of `studies` can use.
-    pub(crate) fn check(&self, catalog: &Catalog, studies: &[Syllabus]) -> Result<(), Setback> {
+    pub(crate) fn check(&self, catalog: &Catalog, studies: &[Syllabus]) -> Result<(), LabError> {
         let given = [
             (Flag::Depths, "--depths", self.depths.is_some()),
             (Flag::Sizes, "--sizes", !self.sizes.is_empty()),
@@ -73,7 +73,7 @@ impl Design {
         Contender::new(&game, engine.clone()).map(drop)
     }
 
-    pub(super) fn game(&self, catalog: &Catalog, study: &Syllabus) -> Result<Entry, Setback> {
+    pub(super) fn game(&self, catalog: &Catalog, study: &Syllabus) -> Result<Entry, LabError> {
         open(
             catalog,
             &self.size.as_ref().and_then(|size| study.spec(size)).unwrap_or(study.game.into()),
@@ -85,7 +85,7 @@ impl Design {
         catalog: &Catalog,
         study: &Syllabus,
         usual: &[&str],
-    ) -> Result<Vec<Entry>, Setback> {
+    ) -> Result<Vec<Entry>, LabError> {
         let mut specs = Vec::from_iter(self.sizes.iter().filter_map(|size| study.spec(size)));
         if specs.is_empty() {
             let count = if self.quick { QUICK_SIZES } else { usual.len() };
@@ -133,6 +133,6 @@ impl Syllabus {
     }
 }
 
-pub(super) fn open(catalog: &Catalog, spec: &str) -> Result<Entry, Setback> {
+pub(super) fn open(catalog: &Catalog, spec: &str) -> Result<Entry, LabError> {
     catalog.open(spec).map_err(|error| error.to_string())
 }

@@ -5,7 +5,7 @@ use super::workbench::{Outset, Workbench};
 use super::{Flag, Syllabus};
 use crate::catalog::Entry;
 use crate::game::{LineError, Outcome, Side};
-use crate::lab::Setback;
+use crate::lab::LabError;
 use crate::lab::contender::Contender;
 use crate::referee::stats::Estimate;
 use crate::report::{Experiment, Measure, Reading, SCORE, Spacing, with_interval};
@@ -33,16 +33,16 @@ fn player(
     eval: &str,
     plies: u32,
     random_ties: bool,
-) -> Result<Contender, Setback> {
+) -> Result<Contender, LabError> {
     let words = format!("agent={search} eval={eval} depth={plies} option.RandomTies={random_ties}");
     Contender::named(game, &format!("{search} {eval}"), &words)
 }
 
-fn strategy(game: &Entry) -> Result<Contender, Setback> {
+fn strategy(game: &Entry) -> Result<Contender, LabError> {
     Contender::named(game, "strategy", "agent=strategy option.RandomTies=true")
 }
 
-fn figure_6(bench: &Workbench) -> Result<Experiment, Setback> {
+fn figure_6(bench: &Workbench) -> Result<Experiment, LabError> {
     let (game, plies) = (&bench.game, bench.design.depth(PLIES));
     let mut experiment = Experiment::new("figure-6", "Figure 6: the two searches against the other players", "match")
         .claim("At her depth 5 both searches win about 90% against random and against strategy, and half of their games against each other. Her games against a person cannot be rerun.")
@@ -80,7 +80,7 @@ fn figure_6(bench: &Workbench) -> Result<Experiment, Setback> {
     Ok(experiment)
 }
 
-fn figure_7(bench: &Workbench) -> Result<Experiment, Setback> {
+fn figure_7(bench: &Workbench) -> Result<Experiment, LabError> {
     const PUBLISHED: [[(u32, f64, f64); 3]; 2] = [
         [(1, 189.0, 7.93), (3, 50_093.0, 2_683.9), (5, 4_245_710.0, 140_721.0)],
         [(1, 178.0, 6.45), (3, 11_585.0, 430.78), (5, 202_735.0, 6_344.4)],
@@ -118,7 +118,7 @@ fn figure_7(bench: &Workbench) -> Result<Experiment, Setback> {
     Ok(experiment)
 }
 
-fn figure_8(bench: &Workbench) -> Result<Experiment, Setback> {
+fn figure_8(bench: &Workbench) -> Result<Experiment, LabError> {
     const PUBLISHED: [f64; 6] = [34.0, 56.0, 77.0, 91.0, 93.0, 94.0];
     let mut experiment = Experiment::new("figure-8", "Figure 8: wins against random by depth", IN_PLIES)
         .claim("The share of wins rises with every depth, from 34% to 94%.")
@@ -137,7 +137,7 @@ fn figure_8(bench: &Workbench) -> Result<Experiment, Setback> {
     Ok(experiment)
 }
 
-fn second_player(bench: &Workbench) -> Result<Experiment, Setback> {
+fn second_player(bench: &Workbench) -> Result<Experiment, LabError> {
     const SECOND: Measure = Measure { label: "the second player's score (%)", ..SCORE };
     /// No game on 4x4 is longer.
     const WHOLE_GAME: u32 = 16;
@@ -169,7 +169,7 @@ fn second_player(bench: &Workbench) -> Result<Experiment, Setback> {
     Ok(experiment)
 }
 
-fn branching(bench: &Workbench) -> Result<Experiment, Setback> {
+fn branching(bench: &Workbench) -> Result<Experiment, LabError> {
     const MOVES: Measure = charted("moves", "legal moves", Spacing::Linear);
     const MEAN: Measure = tabled("mean-moves", "mean over a game");
     let (game, plies) = (&bench.game, bench.design.depth(PLIES));
@@ -212,7 +212,7 @@ fn branching(bench: &Workbench) -> Result<Experiment, Setback> {
     Ok(experiment)
 }
 
-fn replaying(bench: &Workbench) -> Result<Experiment, Setback> {
+fn replaying(bench: &Workbench) -> Result<Experiment, LabError> {
     const REPLAYER: Measure = Measure { label: "the replayer's score (%)", ..SCORE };
     let (game, plies) = (&bench.game, bench.design.depth(PLIES));
     let mut experiment = Experiment::new("replaying", "Replaying a win", "ties")
@@ -241,7 +241,7 @@ fn replaying(bench: &Workbench) -> Result<Experiment, Setback> {
     Ok(experiment)
 }
 
-fn board_size(bench: &Workbench) -> Result<Experiment, Setback> {
+fn board_size(bench: &Workbench) -> Result<Experiment, LabError> {
     // At her usual depth the largest boards would take longer than all the rest.
     let plies = bench.design.depth(2);
     let mut experiment = Experiment::new("board-size", "Other boards", "board")

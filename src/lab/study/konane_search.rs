@@ -3,9 +3,9 @@
 use super::measures::{NODES, charted, mean, total};
 use super::workbench::{Outset, Workbench};
 use super::{Flag, Syllabus};
-use crate::lab::Setback;
+use crate::lab::LabError;
 use crate::lab::contender::Contender;
-use crate::referee::{Entrant, Limit};
+use crate::referee::{Entrant, PlayerLimit};
 use crate::report::{Experiment, Measure, Spacing};
 
 pub(super) const STUDY: Syllabus = Syllabus {
@@ -24,7 +24,7 @@ const CUTOFFS: Measure = charted("cutoffs", "cut-offs a game", Spacing::Log);
 const PROJECT_DEPTH: u32 = 5;
 const PRUNED_DEPTH: u32 = 7;
 
-fn counters(bench: &Workbench) -> Result<Experiment, Setback> {
+fn counters(bench: &Workbench) -> Result<Experiment, LabError> {
     let (game, design) = (&bench.game, bench.design);
     let mut experiment = Experiment::new("counters", "The three counters by depth", "depth in plies")
         .claim("The project asks for these plots at depths 1 to 5, and gives no figures.")
@@ -55,7 +55,7 @@ fn counters(bench: &Workbench) -> Result<Experiment, Setback> {
             .map(move |depth| (entrant.clone(), depth))
     };
     for (entrant, depth) in entrants.flat_map(each_depth) {
-        let limit = Limit { depth: Some(depth.into()), ..Limit::default() };
+        let limit = PlayerLimit { depth: Some(depth.into()), ..PlayerLimit::default() };
         let (name, contender) =
             (&entrant.name, Contender::new(game, Entrant { limit, ..entrant.clone() })?);
         let played = bench.play(

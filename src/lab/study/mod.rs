@@ -19,13 +19,13 @@ pub(crate) use design::Design;
 
 use self::design::Flag;
 use self::workbench::Workbench;
-use super::{Setback, make_way, save};
+use super::{LabError, make_way, save};
 use crate::base::text::quote_path;
 use crate::catalog::Catalog;
 use crate::referee::process::Launcher;
 use crate::report::{Experiment, PAGE_START, Study, study_page};
 
-type Experimenter = fn(&Workbench) -> Result<Experiment, Setback>;
+type Experimenter = fn(&Workbench) -> Result<Experiment, LabError>;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Syllabus {
@@ -54,7 +54,7 @@ pub(crate) struct Site<'a> {
 
 impl Site<'_> {
     /// Each study's files are written as soon as it is done. Returns a summary for the user.
-    pub(crate) fn run(self, syllabi: &[Syllabus], command: &str) -> Result<String, Setback> {
+    pub(crate) fn run(self, syllabi: &[Syllabus], command: &str) -> Result<String, LabError> {
         fs::create_dir_all(self.out)
             .map_err(|error| format!("cannot make {}: {error}", quote_path(self.out)))?;
         let page = self
@@ -76,7 +76,7 @@ impl Site<'_> {
         Ok(summary + &format!("The page is {}.", quote_path(&page)))
     }
 
-    fn write(&self, study: &Study) -> Result<(), Setback> {
+    fn write(&self, study: &Study) -> Result<(), LabError> {
         for (suffix, timings) in [("", false), ("-timings", true)] {
             let csv = study.csv(timings).map_err(|error| error.to_string())?;
             if csv.iter().filter(|&&byte| byte == b'\n').count() > 1 {

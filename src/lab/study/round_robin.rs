@@ -3,7 +3,7 @@
 use super::measures::tabled;
 use super::workbench::{Outset, Workbench};
 use crate::lab::contender::Contender;
-use crate::lab::{Setback, arena};
+use crate::lab::{LabError, arena};
 use crate::referee::stats::{Estimate, Pentanomial};
 use crate::report::{Experiment, Measure, Reading, SCORE};
 
@@ -17,7 +17,7 @@ impl Workbench<'_> {
         &self,
         players: &[Contender],
         experiment: &mut Experiment,
-    ) -> Result<impl Fn(usize, usize) -> Estimate + use<>, Setback> {
+    ) -> Result<impl Fn(usize, usize) -> Estimate + use<>, LabError> {
         let mut pairs = vec![vec![Pentanomial::default(); players.len()]; players.len()];
         let pairings = Vec::from_iter(
             (0..players.len()).flat_map(|one| (0..one).map(move |other| (one, other))),

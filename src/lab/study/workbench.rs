@@ -12,7 +12,7 @@ use crate::eval::weights::Weights;
 use crate::lab::arena::{Match, Played};
 use crate::lab::contender::Contender;
 use crate::lab::tune::{Tuned, Tuning};
-use crate::lab::{Setback, save};
+use crate::lab::{LabError, save};
 use crate::referee::openings::OpeningSource;
 use crate::referee::record::Header;
 
@@ -42,7 +42,7 @@ pub(super) struct Workbench<'a> {
 }
 
 impl<'a> Workbench<'a> {
-    pub(super) fn new(site: Site<'a>, study: &'a Syllabus) -> Result<Self, Setback> {
+    pub(super) fn new(site: Site<'a>, study: &'a Syllabus) -> Result<Self, LabError> {
         let game = site.design.game(site.catalog, study)?;
         Ok(Self {
             design: site.design,
@@ -63,21 +63,21 @@ impl<'a> Workbench<'a> {
         self.spec() == self.study.game
     }
 
-    pub(super) fn open(&self, spec: &str) -> Result<Entry, Setback> {
+    pub(super) fn open(&self, spec: &str) -> Result<Entry, LabError> {
         super::design::open(self.site.catalog, spec)
     }
 
-    pub(super) fn boards(&self, usual: &[&str]) -> Result<Vec<Entry>, Setback> {
+    pub(super) fn boards(&self, usual: &[&str]) -> Result<Vec<Entry>, LabError> {
         self.design.boards(self.site.catalog, self.study, usual)
     }
 
     /// One of the agents that need no limit.
-    pub(super) fn agent(&self, name: &str) -> Result<Contender, Setback> {
+    pub(super) fn agent(&self, name: &str) -> Result<Contender, LabError> {
         Contender::named(&self.game, name, &format!("agent={name}"))
     }
 
     /// `alphabeta` with a published evaluation and random ties.
-    pub(super) fn searcher(&self, eval: &str, depth: u32) -> Result<Contender, Setback> {
+    pub(super) fn searcher(&self, eval: &str, depth: u32) -> Result<Contender, LabError> {
         Contender::searcher(&self.game, self.game.evaluation(eval)?, depth)
     }
 
@@ -87,14 +87,14 @@ impl<'a> Workbench<'a> {
         name: &str,
         weights: Weights,
         depth: u32,
-    ) -> Result<Contender, Setback> {
+    ) -> Result<Contender, LabError> {
         let heading = format!("From the study {}.", self.study.name);
         save(&self.weights_file(name), weights.print(&heading, &self.game.words()))?;
         self.saved(name, depth)
     }
 
     /// The same with weights that the study has saved, or [tuned](Self::tune).
-    pub(super) fn saved(&self, name: &str, depth: u32) -> Result<Contender, Setback> {
+    pub(super) fn saved(&self, name: &str, depth: u32) -> Result<Contender, LabError> {
         let path = self.weights_file(name);
         let mut contender =
             Contender::searcher(&self.game, EvalChoice::open(&path.to_string_lossy(), "")?, depth)?;
@@ -111,7 +111,7 @@ impl<'a> Workbench<'a> {
         &self,
         contenders: [&Contender; 2],
         outset: Outset,
-    ) -> Result<Played, Setback> {
+    ) -> Result<Played, LabError> {
         self.play(&self.game, contenders, outset, self.design.games())
     }
 
@@ -122,7 +122,7 @@ impl<'a> Workbench<'a> {
         contenders: [&Contender; 2],
         outset: Outset,
         games: u64,
-    ) -> Result<Played, Setback> {
+    ) -> Result<Played, LabError> {
         let [one, other] = contenders
             .map(|contender| format!("{} {}", contender.entrant.name, contender.entrant.limit));
         (self.site.tell)(format!(
@@ -156,13 +156,13 @@ impl<'a> Workbench<'a> {
     }
 
     /// The default run for an evaluation.
-    pub(super) fn tuning(&self, eval: &str, depth: u32) -> Result<Tuning, Setback> {
+    pub(super) fn tuning(&self, eval: &str, depth: u32) -> Result<Tuning, LabError> {
         let tuning = Tuning::new(self.game.clone(), self.game.evaluation(eval)?, self.design.seed);
         Ok(Tuning { depth, judge_games: self.design.games(), may_start_over: true, ..tuning })
     }
 
     /// Runs `tuning`, which is first cut down or changed as the design says.
-    pub(super) fn tune(&self, name: &str, mut tuning: Tuning) -> Result<(Tuning, Tuned), Setback> {
+    pub(super) fn tune(&self, name: &str, mut tuning: Tuning) -> Result<(Tuning, Tuned), LabError> {
         if self.design.quick {
             tuning = Tuning { generations: 2, games: 8, ..tuning.with_population(4) };
         }

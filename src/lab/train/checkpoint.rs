@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use super::Setback;
+use super::LabError;
 use super::learner::Learner;
 use crate::base::files::read_bytes;
 use crate::base::hash::checksum;
@@ -12,7 +12,7 @@ use crate::eval::network::Network;
 
 const HEADING: &str = "sowstone-training 1 ";
 
-pub(super) struct Checkpoint {
+pub(super) struct TrainingCheckpoint {
     /// The rounds that have been learnt.
     pub(super) done: u32,
     pub(super) learner: Box<dyn Learner>,
@@ -20,9 +20,9 @@ pub(super) struct Checkpoint {
     pub(super) player: Network,
 }
 
-impl Checkpoint {
+impl TrainingCheckpoint {
     /// The one in the file, or else this one.
-    pub(super) fn resumed(self, path: &Path, run: &str) -> Result<Self, Setback> {
+    pub(super) fn resumed(self, path: &Path, run: &str) -> Result<Self, LabError> {
         if !path.exists() {
             return Ok(self);
         }
@@ -52,7 +52,7 @@ impl Checkpoint {
         Some(Self { done, learner, player: Network::parse(rest).ok()? })
     }
 
-    pub(super) fn save(&mut self, path: &Path, run: &str) -> Result<(), Setback> {
+    pub(super) fn save(&mut self, path: &Path, run: &str) -> Result<(), LabError> {
         let mut bytes = format!("{HEADING}{}\n{run}\n", self.done).into_bytes();
         bytes.extend(self.learner.numbers().flat_map(|number| number.to_le_bytes()));
         bytes.extend(self.player.to_bytes());

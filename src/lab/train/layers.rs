@@ -60,7 +60,7 @@ impl Learner for LayerLearner {
     }
 
     fn study(&mut self, examples: &[Sample], rate: f32) -> f64 {
-        cpu::dispatch(Study { learner: self, examples, rate })
+        cpu::dispatch(TrainingPass { learner: self, examples, rate })
     }
 
     fn body(&self) -> Body {
@@ -156,13 +156,13 @@ impl LayerLearner {
     }
 }
 
-struct Study<'a> {
+struct TrainingPass<'a> {
     learner: &'a mut LayerLearner,
     examples: &'a [Sample],
     rate: f32,
 }
 
-impl TieredJob for Study<'_> {
+impl TieredJob for TrainingPass<'_> {
     type Output = f64;
 
     fn run<T: Tier>(self, tier: T) -> f64 {

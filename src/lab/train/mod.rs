@@ -12,10 +12,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use self::checkpoint::Checkpoint;
+use self::checkpoint::TrainingCheckpoint;
 use self::learner::Learner;
-use super::{Setback, beside, make_way, save};
-use crate::agent::Settings;
+use super::{LabError, beside, make_way, save};
+use crate::agent::Options;
 use crate::agent::self_play::{Sample, SelfPlay};
 use crate::base::random::{Random, Seed};
 use crate::base::text::quote_path;
@@ -47,7 +47,7 @@ pub(crate) struct Training {
 
 impl Training {
     /// `report` hears of the rounds that are done, and of the last one's mean squared error.
-    pub(crate) fn run(&self, out: &Path, report: &dyn Fn(u32, f64)) -> Result<(), Setback> {
+    pub(crate) fn run(&self, out: &Path, report: &dyn Fn(u32, f64)) -> Result<(), LabError> {
         let [path, tables] = ["checkpoint", "tables"].map(|ending| beside(out, ending));
         make_way(out, MAGIC, "trainer")?;
         let is_in_use =
@@ -58,7 +58,7 @@ impl Training {
         }
         let learner = learner::untaught(self.family.shape, &mut Random::new(self.seed));
         let (run, player) = (self.flags(), self.network(&*learner));
-        let mut now = Checkpoint { done: 0, learner, player }.resumed(&path, &run)?;
+        let mut now = TrainingCheckpoint { done: 0, learner, player }.resumed(&path, &run)?;
         now.save(&path, &run)?;
         self.make_tables(&tables)?;
         let mut examples = self.play(now.done, &now.player, &tables)?;
@@ -102,7 +102,7 @@ impl Training {
     }
 
     /// The cache will not do, since what it holds differs between machines.
-    fn make_tables(&self, folder: &Path) -> Result<(), Setback> {
+    fn make_tables(&self, folder: &Path) -> Result<(), LabError> {
         let failed = |error| format!("cannot make tables in {}: {error}", quote_path(folder));
         for rules in self.games.iter().filter_map(Entry::tablebase_rules) {
             let tables = Tablebase::new(rules);
@@ -116,12 +116,12 @@ impl Training {
     }
 
     /// There are no games after the last round.
-    fn play(&self, round: u32, player: &Network, tables: &Path) -> Result<Vec<Sample>, Setback> {
-        let settings = Settings {
+    fn play(&self, round: u32, player: &Network, tables: &Path) -> Result<Vec<Sample>, LabError> {
+        let settings = Options {
             eval: EvalChoice::named("", EvalKind::Network(Some(Arc::new(player.clone())))),
             tables: Some(tables.into()),
             hash_megabytes: 1,
-            ..Settings::default()
+            ..Options::default()
         };
         // A poor network gains more from many games than from deep searches.
         let nodes = self.nodes * u64::from(round + 1) / u64::from(self.rounds);

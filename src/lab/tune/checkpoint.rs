@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::genes::Genome;
-use super::{Ranked, Setback};
+use super::{LabError, Ranked};
 use crate::base::files::read_text;
 use crate::base::text::quote_path;
 use crate::referee::stats::Estimate;
@@ -13,7 +13,7 @@ use crate::referee::stats::Estimate;
 const FORMAT: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Checkpoint {
+pub(super) struct TuningCheckpoint {
     format: u32,
     /// All that decides the run, but for its length.
     run: String,
@@ -31,14 +31,14 @@ pub(crate) struct Generation {
     pub(crate) against_yardstick: Estimate,
 }
 
-impl Checkpoint {
+impl TuningCheckpoint {
     /// The one in the file, or else a new one that begins from `first`.
     pub(super) fn open(
         path: &Path,
         run: String,
         first: Genome,
         may_start_over: bool,
-    ) -> Result<Self, Setback> {
+    ) -> Result<Self, LabError> {
         let new = Self { format: FORMAT, run, first, last: Ranked::new(), history: Vec::new() };
         if !path.exists() {
             return Ok(new);
@@ -63,7 +63,7 @@ impl Checkpoint {
         if may_start_over { Ok(new) } else { Err(format!("{} {cause}", quote_path(path))) }
     }
 
-    pub(super) fn save(&self, path: &Path) -> Result<(), Setback> {
+    pub(super) fn save(&self, path: &Path) -> Result<(), LabError> {
         crate::lab::save(path, serde_json::to_vec(self).map_err(|error| error.to_string())?)
     }
 }

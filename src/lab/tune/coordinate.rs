@@ -3,7 +3,7 @@
 
 use super::course::Course;
 use super::genes::{Genome, snap};
-use super::{Ranked, Setback, rank};
+use super::{LabError, Ranked, rank};
 use crate::base::random::Seed;
 
 /// The first round tries each weight at the ends of so many equal parts of its range.
@@ -17,7 +17,7 @@ pub(super) fn round(
     from: &Genome,
     number: usize,
     seed: Seed,
-) -> Result<Ranked, Setback> {
+) -> Result<Ranked, LabError> {
     let (mut best, mut tried) = (from.clone(), Ranked::new());
     for (gene, range) in course.genes.ranges.iter().enumerate() {
         let part = (range.to - range.from) / f64::from(PARTS);

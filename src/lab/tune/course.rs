@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::genes::{Genes, Genome};
-use super::{Setback, Tuning};
+use super::{LabError, Tuning};
 use crate::base::random::{Random, Seed};
 use crate::eval::EvalChoice;
 use crate::lab::arena::{self, Match};
@@ -22,7 +22,7 @@ pub(super) struct Course<'a> {
 }
 
 impl<'a> Course<'a> {
-    pub(super) fn new(tuning: &'a Tuning) -> Result<Self, Setback> {
+    pub(super) fn new(tuning: &'a Tuning) -> Result<Self, LabError> {
         let (rules, judged) = (tuning.game.board(), tuning.judge_games.div_ceil(2));
         let mut source = Openings::new(&OpeningSource::Auto, &*rules, tuning.seed);
         let mut held_out = Vec::from_iter(
@@ -50,11 +50,11 @@ impl<'a> Course<'a> {
         Ok(Self { tuning, genes, for_tuning, held_out })
     }
 
-    pub(super) fn contender(&self, genome: &[f64]) -> Result<Contender, Setback> {
+    pub(super) fn contender(&self, genome: &[f64]) -> Result<Contender, LabError> {
         self.searcher(EvalChoice::of("candidate", self.genes.weights(genome)))
     }
 
-    pub(super) fn searcher(&self, eval: EvalChoice) -> Result<Contender, Setback> {
+    pub(super) fn searcher(&self, eval: EvalChoice) -> Result<Contender, LabError> {
         Contender::searcher(&self.tuning.game, eval, self.tuning.depth)
     }
 
@@ -66,21 +66,24 @@ impl<'a> Course<'a> {
         rivals: &[&Genome],
         games: u64,
         seed: Seed,
-    ) -> Result<Vec<Estimate>, Setback> {
+    ) -> Result<Vec<Estimate>, LabError> {
         let opponents = match &self.tuning.opponents[..] {
             [] => rivals.iter().map(|rival| self.contender(rival)).collect::<Result<_, _>>()?,
             fixed => fixed.to_vec(),
         };
-        genomes.par_iter().map(|genome| self.practise(genome, &opponents, games, seed)).collect()
+        genomes
+            .par_iter()
+            .map(|genome| self.score_against(genome, &opponents, games, seed))
+            .collect()
     }
 
-    pub(super) fn practise(
+    pub(super) fn score_against(
         &self,
         genome: &[f64],
         opponents: &[Contender],
         games: u64,
         seed: Seed,
-    ) -> Result<Estimate, Setback> {
+    ) -> Result<Estimate, LabError> {
         let (contender, mut random) = (self.contender(genome)?, Random::new(seed));
         let (pairs, mut sum) = (games.div_ceil(2), Pentanomial::default());
         let mut lines = self.for_tuning.iter().cycle().skip(random.below(self.for_tuning.len()));
@@ -106,7 +109,7 @@ impl<'a> Course<'a> {
         2 * self.held_out.len() as u64
     }
 
-    pub(super) fn judge(&self, winner: &[f64], against: &Contender) -> Result<Estimate, Setback> {
+    pub(super) fn judge(&self, winner: &[f64], against: &Contender) -> Result<Estimate, LabError> {
         let (games, seed) = (self.judge_games(), self.tuning.seed);
         self.play([&self.contender(winner)?, against], self.held_out.clone(), games, seed)
             .map(arena::score)
@@ -118,7 +121,7 @@ impl<'a> Course<'a> {
         openings: Vec<String>,
         games: u64,
         seed: Seed,
-    ) -> Result<Pentanomial, Setback> {
+    ) -> Result<Pentanomial, LabError> {
         let openings = OpeningSource::Lines(openings);
         Ok(Match { game: &self.tuning.game, contenders, games, openings, seed }.play(None)?.pairs())
     }

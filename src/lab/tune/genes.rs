@@ -3,7 +3,7 @@
 use crate::base::random::Random;
 use crate::base::text::{decimals, quote};
 use crate::eval::weights::{Range, Weights};
-use crate::lab::Setback;
+use crate::lab::LabError;
 
 /// One number for each gene.
 pub(super) type Genome = Vec<f64>;
@@ -21,7 +21,7 @@ pub(super) struct Genes {
 
 impl Genes {
     /// If no weight has a range, all vary, by twice the largest either way.
-    pub(super) fn new(mut weights: Weights, grain: Option<Grain>) -> Result<Self, Setback> {
+    pub(super) fn new(mut weights: Weights, grain: Option<Grain>) -> Result<Self, LabError> {
         let numbers = weights.terms.iter().flat_map(|term| term.weight.numbers());
         let reach = 2.0 * numbers.fold(0.5, |largest, number| number.abs().max(largest)).min(5e5);
         if weights.terms.iter().all(|term| term.range.is_none()) {

@@ -2,7 +2,7 @@
 
 use super::course::Course;
 use super::genes::{Genome, snap};
-use super::{Ranked, Setback, Start, rank};
+use super::{LabError, Ranked, StartingWeights, rank};
 use crate::base::random::{Random, Seed};
 use crate::eval::weights::Range;
 
@@ -17,11 +17,11 @@ const FINALISTS: usize = 4;
 const FINAL_LENGTH: u64 = 4;
 
 /// Breeds a generation from the `last`, or draws the first, and ranks it.
-pub(super) fn generation(course: &Course, last: &Ranked, seed: Seed) -> Result<Ranked, Setback> {
+pub(super) fn generation(course: &Course, last: &Ranked, seed: Seed) -> Result<Ranked, LabError> {
     let (tuning, mut random) = (course.tuning, Random::new(seed));
     let mut genomes = Vec::new();
     if last.is_empty() {
-        genomes.extend((tuning.start == Start::Given).then(|| course.genes.given()));
+        genomes.extend((tuning.start == StartingWeights::Given).then(|| course.genes.given()));
     } else {
         genomes.extend(last.iter().take(tuning.elite).map(|(genome, _)| genome.clone()));
         while genomes.len() + tuning.newcomers < tuning.population {
@@ -55,7 +55,7 @@ fn child(course: &Course, ranked: &Ranked, random: &mut Random) -> Genome {
 }
 
 /// The best of the last generation's leaders and of their mean, in which much of the luck cancels.
-pub(super) fn winner(course: &Course, last: &Ranked, seed: Seed) -> Result<Genome, Setback> {
+pub(super) fn winner(course: &Course, last: &Ranked, seed: Seed) -> Result<Genome, LabError> {
     let mut finalists =
         Vec::from_iter(last.iter().take(FINALISTS).map(|(genome, _)| genome.clone()));
     let upper_half = &last[..last.len().div_ceil(2)];

@@ -12,10 +12,10 @@ use std::path::Path;
 pub(crate) use genes::Grain;
 pub(crate) use outcome::Tuned;
 
-use self::checkpoint::{Checkpoint, Generation};
+use self::checkpoint::{Generation, TuningCheckpoint};
 use self::course::Course;
 use self::genes::Genome;
-use super::Setback;
+use super::LabError;
 use super::contender::Contender;
 use crate::base::hash;
 use crate::base::random::{Random, Seed};
@@ -33,7 +33,7 @@ pub(crate) enum Method {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, clap::ValueEnum)]
-pub(crate) enum Start {
+pub(crate) enum StartingWeights {
     /// From random weights alone
     Random,
     /// From the evaluation's own weights too
@@ -47,7 +47,7 @@ pub(crate) struct Tuning {
     /// What progress is measured against. It has no say in the run.
     pub(crate) yardstick: EvalChoice,
     pub(crate) method: Method,
-    pub(crate) start: Start,
+    pub(crate) start: StartingWeights,
     pub(crate) grain: Option<Grain>,
     /// With none, the candidates play each other.
     pub(crate) opponents: Vec<Contender>,
@@ -83,7 +83,7 @@ impl Tuning {
         let tuning = Self {
             yardstick: eval.clone(),
             method: Method::Ga,
-            start: Start::Random,
+            start: StartingWeights::Random,
             grain: None,
             opponents: Vec::new(),
             depth: 3,
@@ -104,7 +104,13 @@ impl Tuning {
 
     /// The default run of Yang's search. It compares few candidates, so each gets more games.
     pub(crate) fn by_coordinates(self) -> Self {
-        Self { method: Method::Coordinate, start: Start::Given, generations: 5, games: 400, ..self }
+        Self {
+            method: Method::Coordinate,
+            start: StartingWeights::Given,
+            generations: 5,
+            games: 400,
+            ..self
+        }
     }
 
     /// An eighth of it are the elite, and an eighth newcomers.
@@ -123,14 +129,14 @@ impl Tuning {
         &self,
         out: &Path,
         progress: &dyn Fn(usize, Option<&Generation>),
-    ) -> Result<Tuned, Setback> {
+    ) -> Result<Tuned, LabError> {
         outcome::make_way(out)?;
         let (course, path) = (Course::new(self)?, super::beside(out, "checkpoint"));
         let first = match self.start {
-            Start::Given => course.genes.given(),
-            Start::Random => course.genes.random(&mut Random::new(self.seed)),
+            StartingWeights::Given => course.genes.given(),
+            StartingWeights::Random => course.genes.random(&mut Random::new(self.seed)),
         };
-        let mut state = Checkpoint::open(&path, self.identity(), first, self.may_start_over)?;
+        let mut state = TuningCheckpoint::open(&path, self.identity(), first, self.may_start_over)?;
         let yardstick = [course.searcher(self.yardstick.clone())?];
         loop {
             state.save(&path)?;
@@ -160,9 +166,9 @@ impl Tuning {
     fn advance(
         &self,
         course: &Course,
-        state: &mut Checkpoint,
+        state: &mut TuningCheckpoint,
         yardstick: &[Contender],
-    ) -> Result<(), Setback> {
+    ) -> Result<(), LabError> {
         let number = state.history.len();
         let seed = self.seed.derive(number as u64);
         state.last = match self.method {
@@ -180,7 +186,7 @@ impl Tuning {
         state.history.push(Generation {
             leader: *fitness,
             mean: Estimate::mean(&all).unwrap_or(*fitness).map(|score| score.clamp(0.0, 100.0)),
-            against_yardstick: course.practise(
+            against_yardstick: course.score_against(
                 leader,
                 yardstick,
                 2 * self.games,

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::checkpoint::Generation;
-use super::{Method, Setback, Tuning};
+use super::{LabError, Method, Tuning};
 use crate::eval::weights::Weights;
 use crate::lab::save;
 use crate::lab::{self, beside};
@@ -22,7 +22,7 @@ pub(crate) struct Tuned {
 }
 
 /// Refuses to replace a file that no tuner wrote.
-pub(super) fn make_way(out: &Path) -> Result<(), Setback> {
+pub(super) fn make_way(out: &Path) -> Result<(), LabError> {
     let heading = format!("# {HEADING}");
     let files = [
         (out.into(), heading.as_str()),
@@ -93,7 +93,7 @@ impl Tuned {
         }
     }
 
-    pub(super) fn save(&self, tuning: &Tuning, out: &Path) -> Result<(), Setback> {
+    pub(super) fn save(&self, tuning: &Tuning, out: &Path) -> Result<(), LabError> {
         let Tuning { game, eval, seed, .. } = tuning;
         let heading = format!(
             "{HEADING} {} for {}, with seed {seed}.\n{}",

@@ -8,12 +8,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::entrant::Restart;
-use super::game_loop::Bout;
+use super::game_loop::GameInProgress;
 use super::openings::{OpeningSource, Openings};
 use super::player::{Fault, Player};
 use super::process::{Heard, Launcher, Transcript};
 use super::record::Reason;
-use super::{EnginePlayer, Entrant, Limit, Plan};
+use super::{EnginePlayer, Entrant, Plan, PlayerLimit};
 use crate::base::text::quote;
 use crate::game::{Board, PositionLine, Start};
 use crate::protocol::{Command, Go, Mode, Reply};
@@ -26,7 +26,7 @@ const HUSH: Duration = Duration::from_millis(100);
 const PROMPTLY: Duration = Duration::from_secs(2);
 
 /// How one test went.
-pub(crate) struct Finding {
+pub(crate) struct CheckResult {
     pub(crate) test: String,
     /// False for what a match needs only now and then.
     pub(crate) required: bool,
@@ -73,7 +73,7 @@ pub(crate) fn run(
     plan: &Plan,
     entrant: &Entrant,
     rules: &dyn Board,
-    report: &mut dyn FnMut(Finding) -> io::Result<()>,
+    report: &mut dyn FnMut(CheckResult) -> io::Result<()>,
 ) -> io::Result<()> {
     let exchange = Exchange::default();
     let launcher = Launcher::new(Some(Transcript::new(exchange.clone())))?;
@@ -93,7 +93,7 @@ struct Checker<'a> {
     rules: &'a dyn Board,
     launcher: &'a Launcher,
     exchange: Exchange,
-    report: &'a mut dyn FnMut(Finding) -> io::Result<()>,
+    report: &'a mut dyn FnMut(CheckResult) -> io::Result<()>,
 }
 
 impl Checker<'_> {
@@ -120,7 +120,7 @@ impl Checker<'_> {
             lines.push(line);
         }
         lines.extend((1..5).map(|round| openings.for_round(round)));
-        let limit = self.entrant.limit.or(Limit::DEFAULT);
+        let limit = self.entrant.limit.or(PlayerLimit::DEFAULT);
         self.test_moves("legal moves in openings", true, &lines, limit)?;
         for (kind, lines) in positions::rare(self.rules) {
             self.test_moves(&format!("legal moves when {kind}"), true, &lines, limit)?;
@@ -135,14 +135,17 @@ impl Checker<'_> {
 
     /// An engine that was given a limit has been timed under it already.
     fn timing(&mut self) -> io::Result<()> {
-        if self.entrant.limit != Limit::default() {
+        if self.entrant.limit != PlayerLimit::default() {
             return Ok(());
         }
         let line = Openings::new(&OpeningSource::Auto, self.rules, self.plan.seed).for_round(1);
-        let clock = |control: &str| Limit { tc: control.parse().ok(), ..Limit::default() };
-        for limit in
-            [Limit { movetime: Some(20), ..Limit::default() }, clock("5+0.05"), clock("0.1+1")]
-        {
+        let clock =
+            |control: &str| PlayerLimit { tc: control.parse().ok(), ..PlayerLimit::default() };
+        for limit in [
+            PlayerLimit { movetime: Some(20), ..PlayerLimit::default() },
+            clock("5+0.05"),
+            clock("0.1+1"),
+        ] {
             self.test_moves(
                 &format!("timing at {limit}"),
                 true,
@@ -155,7 +158,7 @@ impl Checker<'_> {
 
     fn manners(&mut self) -> io::Result<()> {
         let (rules, limit, timeout) =
-            (self.rules, self.entrant.limit.or(Limit::DEFAULT), self.plan.timeout());
+            (self.rules, self.entrant.limit.or(PlayerLimit::DEFAULT), self.plan.timeout());
         if self.entrant.restart != Restart::Move {
             self.test("one answer for each question", true, "silence after the move", |player| {
                 ask(player, rules, &PositionLine::default(), limit, timeout)?;
@@ -174,7 +177,7 @@ impl Checker<'_> {
         test: &str,
         required: bool,
         lines: &[PositionLine],
-        limit: Limit,
+        limit: PlayerLimit,
     ) -> io::Result<()> {
         let (rules, margin, seed) = (self.rules, self.plan.margin(), self.plan.seed);
         let exchange = self.exchange.clone();
@@ -212,7 +215,7 @@ impl Checker<'_> {
             }
         });
         let passed = problem.is_none();
-        (self.report)(Finding { test: test.into(), required, problem })?;
+        (self.report)(CheckResult { test: test.into(), required, problem })?;
         Ok(passed)
     }
 
@@ -245,10 +248,10 @@ fn ask(
     player: &mut EnginePlayer,
     rules: &dyn Board,
     line: &PositionLine,
-    limit: Limit,
+    limit: PlayerLimit,
     margin: Duration,
 ) -> Result<(), Fault> {
-    let game = Bout::new(rules, line, [limit; 2], margin);
+    let game = GameInProgress::new(rules, line, [limit; 2], margin);
     game.map_err(|error| Fault::new(Reason::Other, format!("could not be asked: {error}")))?
         .take_turn(|turn| player.choose(turn))
         .map(drop)

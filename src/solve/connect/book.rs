@@ -6,7 +6,7 @@
 
 use crate::base::bits::Bits;
 use crate::game::Game;
-use crate::game::connect::{Connect, Move, Position};
+use crate::game::connect::{Connect, ConnectMove, ConnectPosition};
 
 const BUILT_IN: &[u8] = include_bytes!("../../../assets/connect4.book");
 const COLUMN_BITS: u32 = 4;
@@ -25,8 +25,8 @@ pub(crate) struct BookEntry(u64);
 impl BookEntry {
     pub(crate) fn new<B: Bits>(
         game: &Connect<B>,
-        position: &Position<B>,
-        best: Move,
+        position: &ConnectPosition<B>,
+        best: ConnectMove,
         score: i32,
     ) -> Self {
         let (identity, mirrored) = canonical(game, position);
@@ -37,7 +37,7 @@ impl BookEntry {
 }
 
 /// The identity under which a position is stored, and whether that is its mirror image's.
-pub(crate) fn canonical<B: Bits>(game: &Connect<B>, position: &Position<B>) -> (u64, bool) {
+pub(crate) fn canonical<B: Bits>(game: &Connect<B>, position: &ConnectPosition<B>) -> (u64, bool) {
     let identity = game.identity(position);
     let mirrored = game.mirrored(identity);
     (identity.min(mirrored).word(0), mirrored < identity)
@@ -79,8 +79,8 @@ impl<'a> SolvedBook<'a> {
     pub(crate) fn look_up<B: Bits>(
         &self,
         game: &Connect<B>,
-        position: &Position<B>,
-    ) -> Option<(Move, i32)> {
+        position: &ConnectPosition<B>,
+    ) -> Option<(ConnectMove, i32)> {
         let (identity, mirrored) = canonical(game, position);
         let stored = |&word: &[u8; 8]| u64::from_le_bytes(word) >> IDENTITY_SHIFT;
         let word = u64::from_le_bytes(

@@ -7,7 +7,7 @@
 //! Pairs are counted from the top of the board, so this holds for every size and every N.
 
 use crate::base::bits::Bits;
-use crate::game::connect::{Connect, Position};
+use crate::game::connect::{Connect, ConnectPosition};
 
 #[derive(Clone)]
 pub(super) struct FollowUp<B> {
@@ -26,7 +26,7 @@ impl<B: Bits> FollowUp<B> {
     pub(super) fn secures(
         &self,
         game: &Connect<B>,
-        position: &Position<B>,
+        position: &ConnectPosition<B>,
         empty: i32,
     ) -> Option<i32> {
         // The mover never gets past a follower's threat, so below one the pairs may start a row
@@ -58,7 +58,7 @@ impl<B: Bits> FollowUp<B> {
 /// The follower's score if `upper` holds the upper cell of each pair, and an even number of
 /// playable cells.
 #[inline(always)]
-fn with_share<B: Bits>(game: &Connect<B>, position: &Position<B>, upper: B) -> Option<i32> {
+fn with_share<B: Bits>(game: &Connect<B>, position: &ConnectPosition<B>, upper: B) -> Option<i32> {
     let left_over = game.playable(position) & upper;
     let claimed = game.empty(position) & upper & !left_over;
     let wins = position.other_threats & claimed;

@@ -11,7 +11,7 @@ use self::proof_game::ConnectProofGame;
 use super::proof::Prover;
 use super::{Bounds, Effort, GameSolver, Resources};
 use crate::base::bits::Bits;
-use crate::game::connect::{Connect, Move, Position};
+use crate::game::connect::{Connect, ConnectMove, ConnectPosition};
 use crate::game::{GameState, Outcome};
 
 struct ConnectSolver<B: Bits> {
@@ -34,7 +34,7 @@ impl<B: Bits> ConnectSolver<B> {
         &self.prover.proof_game.game
     }
 
-    fn empty_cells(&self, position: &Position<B>) -> i32 {
+    fn empty_cells(&self, position: &ConnectPosition<B>) -> i32 {
         self.game().empty(position).count() as i32
     }
 }
@@ -70,18 +70,18 @@ impl<B: Bits> GameSolver<Connect<B>> for ConnectSolver<B> {
         true
     }
 
-    fn look_up(&self, state: &GameState<Connect<B>>) -> Option<(Move, Bounds)> {
+    fn look_up(&self, state: &GameState<Connect<B>>) -> Option<(ConnectMove, Bounds)> {
         let (best, score) = self.book.as_ref()?.look_up(self.game(), state.position())?;
         Some((best, Bounds::exactly(score)))
     }
 
     /// Each empty cell beyond the first few makes a proof about 1.5 times as long, but positions
     /// differ a thousandfold, so the estimate is a hopeful one.
-    fn is_in_reach(&self, position: &Position<B>, nodes: u64) -> bool {
+    fn is_in_reach(&self, position: &ConnectPosition<B>, nodes: u64) -> bool {
         self.empty_cells(position) <= 8 + 3 * nodes.max(1).ilog2() as i32 / 2
     }
 
-    fn plies_to_end(&self, position: &Position<B>, score: i32) -> Option<u32> {
+    fn plies_to_end(&self, position: &ConnectPosition<B>, score: i32) -> Option<u32> {
         let plies = self.empty_cells(position) - 2 * (score.abs() - 1);
         // The mover wins on an odd ply and loses on an even one.
         (score != 0).then(|| (plies - i32::from((plies % 2 == 1) != (score > 0))) as u32)

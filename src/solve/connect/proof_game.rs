@@ -4,7 +4,7 @@
 use super::follow_up::FollowUp;
 use crate::base::bits::Bits;
 use crate::base::cpu::Tier;
-use crate::game::connect::{Connect, Move, Position};
+use crate::game::connect::{Connect, ConnectMove, ConnectPosition};
 use crate::game::{Game, Side};
 use crate::solve::Bounds;
 use crate::solve::proof::{ChildList, ProofGame};
@@ -17,7 +17,7 @@ const SHARED_SMALL_PLIES: i32 = 20;
 /// A position in which the mover cannot win at once.
 #[derive(Clone, Copy)]
 pub(super) struct ConnectNode<B> {
-    position: Position<B>,
+    position: ConnectPosition<B>,
     safe_drops: B,
     /// The lines with a stone of the mover in them, and of the other side.
     own_lines: B,
@@ -86,7 +86,7 @@ impl<B: Bits> ConnectProofGame<B> {
     }
 
     /// Gets ready to search a position in which the mover cannot win at once.
-    pub(super) fn root(&mut self, position: Position<B>) -> ConnectNode<B> {
+    pub(super) fn root(&mut self, position: ConnectPosition<B>) -> ConnectNode<B> {
         self.folds_mirrors = (self.game.mirrored(position.own) & position.other).is_empty();
         let lines = |stones: B| {
             stones.indices().fold(B::EMPTY, |lines, cell| lines | self.cells[cell as usize].lines)
@@ -102,7 +102,7 @@ impl<B: Bits> ConnectProofGame<B> {
 
     #[inline(always)]
     fn after(&self, node: &ConnectNode<B>, cell: u32) -> ConnectNode<B> {
-        let position = self.game.play(&node.position, Move(cell as u8));
+        let position = self.game.play(&node.position, ConnectMove(cell as u8));
         ConnectNode {
             position,
             safe_drops: self.game.safe_drops(&position),
@@ -147,7 +147,7 @@ impl<B: Bits> ConnectProofGame<B> {
         next: &ConnectNode<B>,
         choice: &ConnectNode<B>,
     ) -> i32 {
-        let Position { own_threats, other_threats, mover, .. } = node.position;
+        let ConnectPosition { own_threats, other_threats, mover, .. } = node.position;
         let (stone, playable) = (B::cell(cell), self.game.playable(&next.position));
         let (threats, good_rows) = (next.position.other_threats, self.good_rows[mover]);
         let lasting = threats & !playable & !(other_threats << 1);

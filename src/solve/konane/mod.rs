@@ -12,7 +12,7 @@ use super::proof::Prover;
 use super::{Bounds, Effort, GameSolver, Resources};
 use crate::base::bits::Bits;
 use crate::game::GameState;
-use crate::game::konane::{Konane, Position};
+use crate::game::konane::{Konane, KonanePosition};
 
 pub(crate) fn solver<B: Bits>(
     game: &Konane<B>,
@@ -30,7 +30,7 @@ impl<B: Bits> GameSolver<Konane<B>> for Prover<KonaneProofGame<B>> {
         self.test(state.position(), 1, effort).map_or(Bounds::SIGN, |found| found.and(Bounds::SIGN))
     }
 
-    fn is_in_reach(&self, position: &Position<B>, nodes: u64) -> bool {
+    fn is_in_reach(&self, position: &KonanePosition<B>, nodes: u64) -> bool {
         self.proof_game.doublings(position) <= nodes.max(1).ilog2() as i32
     }
 

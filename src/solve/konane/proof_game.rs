@@ -5,7 +5,7 @@ use super::proof_size::{Ease, ProofSizeEstimator, WON, ease_at};
 use super::symmetry::Symmetries;
 use crate::base::bits::Bits;
 use crate::base::cpu::Tier;
-use crate::game::konane::{Konane, Move, Position};
+use crate::game::konane::{Konane, KonaneMove, KonanePosition};
 use crate::game::{Game, Side};
 use crate::solve::proof::{ChildList, ProofGame};
 
@@ -38,13 +38,13 @@ impl<B: Bits> KonaneProofGame<B> {
 
     /// The stones that are still to be taken, roughly, before most games are decided.
     #[inline(always)]
-    fn spare_stones(&self, position: &Position<B>) -> i32 {
+    fn spare_stones(&self, position: &KonanePosition<B>) -> i32 {
         position.stones.count() as i32 - self.squares * 3 / 8
     }
 
     /// How often a single node has to be doubled to get about the size of a proof. Each spare stone
     /// does it once, apart from the two that are removed, and a larger board has more moves.
-    pub(super) fn doublings(&self, position: &Position<B>) -> i32 {
+    pub(super) fn doublings(&self, position: &KonanePosition<B>) -> i32 {
         let removals = (position.stones.count() as i32 + 2 - self.squares).max(0);
         self.spare_stones(position) - removals + (self.squares - 36) / 4
     }
@@ -54,11 +54,11 @@ impl<B: Bits> KonaneProofGame<B> {
     fn expand_with_care(
         &self,
         tier: impl Tier,
-        position: &Position<B>,
+        position: &KonanePosition<B>,
         rounds: u32,
         list: &mut ChildList<Self>,
     ) {
-        let mut moves: Vec<(Ease, Move, Position<B>)> = Vec::with_capacity(32);
+        let mut moves: Vec<(Ease, KonaneMove, KonanePosition<B>)> = Vec::with_capacity(32);
         for legal in self.estimator.game.moves(position) {
             let next = self.estimator.game.play(position, legal);
             if self.estimator.game.outcome(&next).is_some() {
@@ -87,19 +87,19 @@ impl<B: Bits> KonaneProofGame<B> {
 }
 
 #[inline(always)]
-fn code(legal: Move) -> u32 {
+fn code(legal: KonaneMove) -> u32 {
     let (from, to) = (u32::from(legal.from), u32::from(legal.to));
     4 * from + 2 * u32::from(from < to) + u32::from(from.abs_diff(to) < 9)
 }
 
 impl<B: Bits> ProofGame for KonaneProofGame<B> {
-    type Node = Position<B>;
+    type Node = KonanePosition<B>;
     type Key = B;
 
     const HISTORY_WEIGHT: i32 = 150;
 
     #[inline(always)]
-    fn key(&self, position: &Position<B>) -> (B, Side) {
+    fn key(&self, position: &KonanePosition<B>) -> (B, Side) {
         let holes = self.squares - position.stones.count() as i32;
         let folds = (2..=FOLDING_HOLES).contains(&holes);
         let image = if folds { self.symmetries.canonical(*position) } else { *position };
@@ -107,17 +107,17 @@ impl<B: Bits> ProofGame for KonaneProofGame<B> {
     }
 
     #[inline(always)]
-    fn mover(&self, position: &Position<B>) -> Side {
+    fn mover(&self, position: &KonanePosition<B>) -> Side {
         position.mover
     }
 
     #[inline(always)]
-    fn is_small(&self, position: &Position<B>, _: i32) -> bool {
+    fn is_small(&self, position: &KonanePosition<B>, _: i32) -> bool {
         self.spare_stones(position) < SMALL_STONES
     }
 
     #[inline(always)]
-    fn expand(&self, tier: impl Tier, position: &Position<B>, list: &mut ChildList<Self>) {
+    fn expand(&self, tier: impl Tier, position: &KonanePosition<B>, list: &mut ChildList<Self>) {
         let surplus = self.spare_stones(position) - CAREFUL_STONES;
         if surplus >= 0 || self.estimator.game.is_at_removal(position) {
             let rounds = (1 + surplus / STONES_FOR_A_ROUND).clamp(1, MOST_ROUNDS) as u32;

@@ -3,7 +3,7 @@
 use crate::base::bits::Bits;
 use crate::base::cpu::Tier;
 use crate::game::Game;
-use crate::game::konane::{Konane, Position};
+use crate::game::konane::{Konane, KonanePosition};
 
 /// A guess at the size of a proof, on a scale where `E_FOLD` less means e times as large.
 pub(super) type Ease = i32;
@@ -29,7 +29,7 @@ impl<B: Bits> ProofSizeEstimator<B> {
     /// For the side that has just moved. The weights were fitted to the sizes of the proofs of
     /// positions from random games on boards from 6x6 to 7x7.
     #[inline(always)]
-    pub(super) fn static_ease(&self, position: &Position<B>) -> Ease {
+    pub(super) fn static_ease(&self, position: &KonanePosition<B>) -> Ease {
         let game = &self.game;
         let (defender, prover) =
             (game.squares_of(position.mover), game.squares_of(!position.mover));
@@ -59,7 +59,7 @@ impl<B: Bits> ProofSizeEstimator<B> {
     pub(super) fn proof_size(
         &self,
         tier: impl Tier,
-        position: &Position<B>,
+        position: &KonanePosition<B>,
         rounds: u32,
         enough: f32,
         is_out_of_time: &impl Fn() -> bool,

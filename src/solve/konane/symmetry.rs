@@ -2,7 +2,7 @@
 
 use crate::base::bits::Bits;
 use crate::game::Size;
-use crate::game::konane::{Position, Symmetry};
+use crate::game::konane::{KonanePosition, Symmetry};
 
 /// A [`Symmetry`] as tables.
 struct Folding<B> {
@@ -32,7 +32,7 @@ impl<B: Bits> Symmetries<B> {
 
     /// The one image that stands for all. It has the same score once the removals are over.
     #[inline(always)]
-    pub(super) fn canonical(&self, position: Position<B>) -> Position<B> {
+    pub(super) fn canonical(&self, position: KonanePosition<B>) -> KonanePosition<B> {
         let mut least = position;
         for Folding { images, swaps_sides } in &self.0 {
             let mut stones = B::EMPTY;
@@ -42,7 +42,7 @@ impl<B: Bits> Symmetries<B> {
             }
             let mover = if *swaps_sides { !position.mover } else { position.mover };
             if (mover as u8, stones) < (least.mover as u8, least.stones) {
-                least = Position { stones, mover };
+                least = KonanePosition { stones, mover };
             }
         }
         least

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::index::pits_at;
 use super::reading::{best_move, static_bounds};
 use super::{Tablebase, TablebaseGame, positions_with, solver};
-use crate::agent::Settings;
+use crate::agent::Options;
 use crate::base::random::{Random, Seed};
 use crate::catalog::{Catalog, Request};
 use crate::game::sowing::{
@@ -15,7 +15,7 @@ use crate::game::sowing::{
 };
 use crate::game::tests::plain_sowing::{Steps, steps};
 use crate::game::{Board, Game, GameState, Outcome, Side};
-use crate::protocol::{Limits, Verdict};
+use crate::protocol::{Limit, Verdict};
 use crate::search::Signals;
 use crate::solve::tests::resources;
 use crate::solve::{Bounds, Effort, Resources};
@@ -171,7 +171,7 @@ fn collect<V: Variant>(game: Sowing<V>) {
     let folder = tempfile::tempdir().unwrap();
     let tables = build(&game, SEEDS, Some(folder.path()));
     let settings =
-        Settings { tables: Some(folder.path().into()), hash_megabytes: 1, ..Settings::default() };
+        Options { tables: Some(folder.path().into()), hash_megabytes: 1, ..Options::default() };
     let mut best = Catalog::default().open(&game.spec()).unwrap().searcher(&settings).unwrap();
     let (mut random, mut longest) = (Random::new(Seed(6)), 0);
     for _ in 0..300 {
@@ -186,7 +186,7 @@ fn collect<V: Variant>(game: Sowing<V>) {
         while state.outcome().is_none() {
             let pits = *state.position();
             if pits.mover == Side::First {
-                let (limits, signals) = (&Limits::depth(1), &Signals::default());
+                let (limits, signals) = (&Limit::depth(1), &Signals::default());
                 let request = Request {
                     trace: None,
                     board: &state,

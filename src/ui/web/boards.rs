@@ -10,7 +10,7 @@ use axum::extract::State;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::guard::{self, Question, Refusal};
+use super::guard::{self, HttpError, JsonBody};
 use super::{Server, players};
 use crate::base::text::content;
 use crate::base::utf16::as_utf8;
@@ -18,15 +18,15 @@ use crate::catalog::Entry;
 use crate::game::{Board, Outcome, PositionLine, Scene, Side, Start};
 use crate::protocol::parse_position_line;
 use crate::ui::wording::{ending, side_names};
-use crate::ui::{Stories, Story, play_typed};
+use crate::ui::{SavedGame, SavedGames, play_typed};
 
 const FILE_BYTES: usize = 8 << 20;
 
-type Answer = Result<Json<Value>, Refusal>;
+type JsonReply = Result<Json<Value>, HttpError>;
 
 /// What most requests are about.
 #[derive(Deserialize)]
-pub(super) struct Subject {
+pub(super) struct GameAndLine {
     game: String,
     /// A position line, which may run over several lines of text.
     #[serde(default)]
@@ -41,9 +41,9 @@ pub(super) struct Checked {
     pub(super) board: Box<dyn Board>,
 }
 
-impl Subject {
-    pub(super) fn check(&self, server: &Server) -> Result<Checked, Refusal> {
-        let entry = server.catalog.open(&self.game).map_err(Refusal::bad)?;
+impl GameAndLine {
+    pub(super) fn check(&self, server: &Server) -> Result<Checked, HttpError> {
+        let entry = server.catalog.open(&self.game).map_err(HttpError::bad)?;
         let text = Vec::from_iter(self.line.lines().map(content)).join(" ");
         let text = text.trim().trim_start_matches("position ");
         let rules = entry.board();
@@ -54,10 +54,10 @@ impl Subject {
             Some(word) if is_fen(word) => parse_position_line(&format!("fen {text}")),
             Some(_) => parse_position_line(text),
         };
-        let line = line.map_err(Refusal::bad)?.without_score(&*rules, false);
-        let mut board = line.start.board(&*rules).map_err(Refusal::bad)?;
+        let line = line.map_err(HttpError::bad)?.without_score(&*rules, false);
+        let mut board = line.start.board(&*rules).map_err(HttpError::bad)?;
         let start = if line.start == Start::Initial { line.start } else { Start::Fen(board.fen()) };
-        let moves = play_typed(&mut *board, &line.moves).map_err(Refusal::bad)?.join(" ");
+        let moves = play_typed(&mut *board, &line.moves).map_err(HttpError::bad)?.join(" ");
         Ok(Checked { entry, line: PositionLine { start, moves }, board })
     }
 }
@@ -71,7 +71,7 @@ pub(super) async fn games(State(server): State<Arc<Server>>) -> Json<Value> {
 #[derive(Deserialize)]
 pub(super) struct PositionQuestion {
     #[serde(flatten)]
-    subject: Subject,
+    subject: GameAndLine,
     /// After how many of the line's moves the board is wanted, if not after all.
     at: Option<usize>,
 }
@@ -79,19 +79,19 @@ pub(super) struct PositionQuestion {
 /// A game's moves, and all that the page shows of one of its positions.
 pub(super) async fn position(
     State(server): State<Arc<Server>>,
-    Question(asked): Question<PositionQuestion>,
-) -> Answer {
+    JsonBody(asked): JsonBody<PositionQuestion>,
+) -> JsonReply {
     let Checked { entry, line, board: last } = asked.subject.check(&server)?;
-    let mut board = line.start.board(&*last).map_err(Refusal::bad)?;
+    let mut board = line.start.board(&*last).map_err(HttpError::bad)?;
     let moves = Vec::from_iter(line.moves.split_whitespace());
     let at = asked.at.unwrap_or(usize::MAX).min(moves.len());
     let (mut shown, mut plies, mut effects) = (board.duplicate(), Vec::new(), Vec::new());
     for (ply, text) in (1..).zip(moves) {
         plies.push(json!({ "move": text, "side": board.side_to_move() }));
         if ply == at {
-            effects = board.effects(text).map_err(Refusal::bad)?;
+            effects = board.effects(text).map_err(HttpError::bad)?;
         }
-        board.play(text).map_err(Refusal::bad)?;
+        board.play(text).map_err(HttpError::bad)?;
         if ply == at {
             shown = board.duplicate();
         }
@@ -119,7 +119,7 @@ pub(super) async fn position(
 #[derive(Deserialize)]
 pub(super) struct MoveQuestion {
     #[serde(flatten)]
-    subject: Subject,
+    subject: GameAndLine,
     #[serde(rename = "move")]
     attempt: String,
 }
@@ -127,8 +127,8 @@ pub(super) struct MoveQuestion {
 /// A move as the game spells it, or why it is illegal.
 pub(super) async fn try_move(
     State(server): State<Arc<Server>>,
-    Question(asked): Question<MoveQuestion>,
-) -> Answer {
+    JsonBody(asked): JsonBody<MoveQuestion>,
+) -> JsonReply {
     Ok(Json(match asked.subject.check(&server)?.board.play(&asked.attempt) {
         Ok(legal) => json!({ "move": legal }),
         Err(cause) => json!({ "illegal": cause.to_string() }),
@@ -138,7 +138,7 @@ pub(super) async fn try_move(
 #[derive(Deserialize)]
 pub(super) struct SetUpQuestion {
     #[serde(flatten)]
-    subject: Subject,
+    subject: GameAndLine,
     scene: Scene,
     mover: Side,
 }
@@ -146,8 +146,8 @@ pub(super) struct SetUpQuestion {
 /// The position in the editor as a line, or why it cannot be played.
 pub(super) async fn set_up(
     State(server): State<Arc<Server>>,
-    Question(asked): Question<SetUpQuestion>,
-) -> Answer {
+    JsonBody(asked): JsonBody<SetUpQuestion>,
+) -> JsonReply {
     let rules = asked.subject.check(&server)?.board;
     Ok(Json(match rules.at_fen(&asked.scene.fen(asked.mover)) {
         Ok(board) => json!({ "line": Start::Fen(board.fen()).to_string() }),
@@ -156,16 +156,18 @@ pub(super) async fn set_up(
 }
 
 /// The games in a file, which is the body. Each is checked when it is shown.
-pub(super) async fn open(body: Body) -> Answer {
-    let bytes = as_utf8(Cursor::new(guard::read(body, FILE_BYTES).await?)).map_err(Refusal::bad)?;
-    let describe = |Story { id, spec, players: [first, second], line, forfeit }| {
+pub(super) async fn open(body: Body) -> JsonReply {
+    let bytes =
+        as_utf8(Cursor::new(guard::read(body, FILE_BYTES).await?)).map_err(HttpError::bad)?;
+    let describe = |SavedGame { id, spec, players: [first, second], line, forfeit }| {
         let (line, players) = (line.to_string(), json!({ "first": first, "second": second }));
         json!({ "id": id, "game": spec, "players": players, "line": line, "forfeit": forfeit })
     };
-    let stories = Stories::read(Path::new(""), bytes);
-    let games: Result<Vec<_>, _> = stories.and_then(|all| all.map(|it| it.map(describe)).collect());
-    match games.map_err(|error| Refusal::bad(error.cause()))? {
-        games if games.is_empty() => Err(Refusal::bad("it has no games")),
+    let saved_games = SavedGames::read(Path::new(""), bytes);
+    let games: Result<Vec<_>, _> =
+        saved_games.and_then(|all| all.map(|it| it.map(describe)).collect());
+    match games.map_err(|error| HttpError::bad(error.cause()))? {
+        games if games.is_empty() => Err(HttpError::bad("it has no games")),
         games => Ok(Json(games.into())),
     }
 }
@@ -173,18 +175,19 @@ pub(super) async fn open(body: Body) -> Answer {
 #[derive(Deserialize)]
 pub(super) struct RecordQuestion {
     #[serde(flatten)]
-    subject: Subject,
+    subject: GameAndLine,
     #[serde(default)]
     names: [String; 2],
 }
 
 pub(super) async fn record(
     State(server): State<Arc<Server>>,
-    Question(asked): Question<RecordQuestion>,
-) -> Result<String, Refusal> {
+    JsonBody(asked): JsonBody<RecordQuestion>,
+) -> Result<String, HttpError> {
     let Checked { line, board, .. } = asked.subject.check(&server)?;
-    let story = Story { line, players: asked.names, ..Story::untold(1, &board.spec()) };
-    let record = story.record(&*board).map_err(Refusal::bad)?;
-    record
-        .ok_or_else(|| Refusal::bad("a record holds only finished games; the link keeps this one"))
+    let saved = SavedGame { line, players: asked.names, ..SavedGame::empty(1, &board.spec()) };
+    let record = saved.record(&*board).map_err(HttpError::bad)?;
+    record.ok_or_else(|| {
+        HttpError::bad("a record holds only finished games; the link keeps this one")
+    })
 }

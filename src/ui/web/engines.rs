@@ -15,22 +15,22 @@ use serde_json::json;
 use tokio::sync::Semaphore;
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 
-use super::guard::Refusal;
+use super::guard::HttpError;
 use crate::referee::process::Launcher;
-use crate::ui::{Seat, Ticket};
+use crate::ui::{EngineConfig, EngineHandle};
 
 const MOST_SEARCHES: usize = 8;
 /// Two players and two analysts.
 const MOST_IDLE: usize = 4;
 
-type Task = Box<dyn FnOnce(&mut Seat) + Send>;
+type EngineTask = Box<dyn FnOnce(&mut EngineHandle) + Send>;
 /// The engine quits when this is dropped.
-type Worker = mpsc::Sender<Task>;
+type EngineThread = mpsc::Sender<EngineTask>;
 
 pub(super) struct Engines {
     launcher: Arc<Launcher>,
     /// The one that has waited longest is first.
-    idle: Arc<Mutex<VecDeque<(Ticket, Worker)>>>,
+    idle: Arc<Mutex<VecDeque<(EngineConfig, EngineThread)>>>,
     slots: Arc<Semaphore>,
 }
 
@@ -56,24 +56,24 @@ impl Engines {
     /// Gives `work` an engine to itself. If it fails, the feed ends with an `error`.
     pub(super) fn stream(
         &self,
-        ticket: Ticket,
-        work: impl FnOnce(&mut Seat, &Feed) -> Result<(), String> + Send + 'static,
-    ) -> Result<Response, Refusal> {
-        let busy = |cause: String| Refusal(StatusCode::SERVICE_UNAVAILABLE, cause);
+        config: EngineConfig,
+        work: impl FnOnce(&mut EngineHandle, &Feed) -> Result<(), String> + Send + 'static,
+    ) -> Result<Response, HttpError> {
+        let busy = |cause: String| HttpError(StatusCode::SERVICE_UNAVAILABLE, cause);
         let slot = self.slots.clone().try_acquire_owned().map_err(|_| {
             busy(format!(
                 "{MOST_SEARCHES} searches are running already; try again when one has ended"
             ))
         })?;
-        let worker = self.worker(&ticket).map_err(|error| busy(format!("no engine: {error}")))?;
+        let worker = self.worker(&config).map_err(|error| busy(format!("no engine: {error}")))?;
         let ((sender, mut lines), idle, same) =
             (unbounded_channel(), self.idle.clone(), worker.clone());
-        let task = move |seat: &mut Seat| {
+        let task = move |engine: &mut EngineHandle| {
             let feed = Feed(sender);
-            let _ = feed.send(work(seat, &feed).err().map(|error| json!({ "error": error })));
+            let _ = feed.send(work(engine, &feed).err().map(|error| json!({ "error": error })));
             // The feed ends last, so that the page's next request finds this engine free.
             let mut idle = idle.lock().unwrap_or_else(PoisonError::into_inner);
-            idle.push_back((ticket, same));
+            idle.push_back((config, same));
             if idle.len() > MOST_IDLE {
                 idle.pop_front();
             }
@@ -86,17 +86,17 @@ impl Engines {
         Ok(([(CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)).into_response())
     }
 
-    fn worker(&self, ticket: &Ticket) -> std::io::Result<Worker> {
+    fn worker(&self, config: &EngineConfig) -> std::io::Result<EngineThread> {
         let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let latest = idle.iter().rposition(|(held, _)| held == ticket);
+        let latest = idle.iter().rposition(|(held, _)| held == config);
         if let Some((_, worker)) = latest.and_then(|at| idle.remove(at)) {
             return Ok(worker);
         }
-        let ((worker, tasks), ticket, launcher) =
-            (mpsc::channel::<Task>(), ticket.clone(), self.launcher.clone());
+        let ((worker, tasks), config, launcher) =
+            (mpsc::channel::<EngineTask>(), config.clone(), self.launcher.clone());
         thread::Builder::new().name("engine".into()).spawn(move || {
-            let mut seat = Seat::new(&ticket, &launcher);
-            tasks.into_iter().for_each(|task| task(&mut seat));
+            let mut engine = EngineHandle::new(&config, &launcher);
+            tasks.into_iter().for_each(|task| task(&mut engine));
         })?;
         Ok(worker)
     }

@@ -27,15 +27,15 @@ const SAFEGUARDS: [(HeaderName, &str); 4] = [
 ];
 
 /// It is sent as one line of plain text.
-pub(super) struct Refusal(pub(super) StatusCode, pub(super) String);
+pub(super) struct HttpError(pub(super) StatusCode, pub(super) String);
 
-impl Refusal {
+impl HttpError {
     pub(super) fn bad(cause: impl ToString) -> Self {
         Self(StatusCode::BAD_REQUEST, cause.to_string())
     }
 }
 
-impl IntoResponse for Refusal {
+impl IntoResponse for HttpError {
     fn into_response(self) -> Response {
         (self.0, self.1 + "\n").into_response()
     }
@@ -43,7 +43,7 @@ impl IntoResponse for Refusal {
 
 pub(super) async fn admit(State(port): State<u16>, request: Request, next: Next) -> Response {
     let mut response = match stranger(request.headers(), port) {
-        Some(cause) => Refusal(StatusCode::FORBIDDEN, cause).into_response(),
+        Some(cause) => HttpError(StatusCode::FORBIDDEN, cause).into_response(),
         None => next.run(request).await,
     };
     let safeguards = SAFEGUARDS.map(|(name, value)| (name, HeaderValue::from_static(value)));
@@ -67,34 +67,34 @@ fn stranger(headers: &HeaderMap, port: u16) -> Option<String> {
     Some(format!("wrong Origin {}: only this server's own page may ask", quote(&origin)))
 }
 
-pub(super) async fn not_found() -> Refusal {
-    Refusal(StatusCode::NOT_FOUND, "there is no such page; the board is at /".into())
+pub(super) async fn not_found() -> HttpError {
+    HttpError(StatusCode::NOT_FOUND, "there is no such page; the board is at /".into())
 }
 
 /// The whole body, if it has at most `limit` bytes.
-pub(super) async fn read(body: Body, limit: usize) -> Result<Vec<u8>, Refusal> {
+pub(super) async fn read(body: Body, limit: usize) -> Result<Vec<u8>, HttpError> {
     let (mut chunks, mut bytes, mut length) = (body.into_data_stream(), Vec::new(), 0);
     while let Some(chunk) = chunks.next().await.filter(|_| length <= limit + DRAINED_BYTES) {
-        let chunk = chunk.map_err(Refusal::bad)?;
+        let chunk = chunk.map_err(HttpError::bad)?;
         length += chunk.len();
         if length <= limit {
             bytes.extend_from_slice(&chunk);
         }
     }
     let cause = format!("too large: this request may have {} KiB at most", limit >> 10);
-    if length > limit { Err(Refusal(StatusCode::PAYLOAD_TOO_LARGE, cause)) } else { Ok(bytes) }
+    if length > limit { Err(HttpError(StatusCode::PAYLOAD_TOO_LARGE, cause)) } else { Ok(bytes) }
 }
 
 /// A body that is one small JSON object.
-pub(super) struct Question<T>(pub(super) T);
+pub(super) struct JsonBody<T>(pub(super) T);
 
-impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Question<T> {
-    type Rejection = Refusal;
+impl<T: DeserializeOwned, S: Sync> FromRequest<S> for JsonBody<T> {
+    type Rejection = HttpError;
 
-    async fn from_request(request: Request, _: &S) -> Result<Self, Refusal> {
+    async fn from_request(request: Request, _: &S) -> Result<Self, HttpError> {
         let bytes = read(request.into_body(), QUESTION_BYTES).await?;
         let refuse =
-            |error| Refusal::bad(format!("the body is not the JSON that is expected: {error}"));
+            |error| HttpError::bad(format!("the body is not the JSON that is expected: {error}"));
         serde_json::from_slice(&bytes).map(Self).map_err(refuse)
     }
 }

@@ -20,7 +20,7 @@ use axum::routing::{get, post};
 use axum::serve::ListenerExt;
 
 use self::engines::Engines;
-use super::Ticket;
+use super::EngineConfig;
 use crate::catalog::Catalog;
 use crate::referee::process::Launcher;
 
@@ -53,7 +53,7 @@ pub(crate) struct Server {
     /// The full spec of the game that the page opens with, and that the guests play.
     first_game: String,
     /// The engines that were named on the command line.
-    guests: Vec<Ticket>,
+    guests: Vec<EngineConfig>,
     engines: Engines,
 }
 
@@ -61,7 +61,7 @@ impl Server {
     pub(crate) fn new(
         catalog: Catalog,
         first_game: String,
-        guests: Vec<Ticket>,
+        guests: Vec<EngineConfig>,
         launcher: Launcher,
     ) -> Self {
         Self { catalog, first_game, guests, engines: Engines::new(launcher) }

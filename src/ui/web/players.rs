@@ -3,12 +3,12 @@
 use serde::Serialize;
 
 use super::Server;
-use super::guard::Refusal;
+use super::guard::HttpError;
 use crate::agent::{AgentKind, Level};
 use crate::base::text::quote;
 use crate::catalog::Entry;
 use crate::referee::Entrant;
-use crate::ui::{Ticket, USUAL_LEVEL};
+use crate::ui::{EngineConfig, USUAL_LEVEL};
 
 #[derive(Serialize)]
 pub(super) struct Offer {
@@ -49,11 +49,11 @@ pub(super) fn menu(server: &Server, game: &Entry) -> Vec<Offer> {
     guests.chain(levels).chain(others).collect()
 }
 
-pub(super) fn ticket(server: &Server, game: &Entry, id: &str) -> Result<Ticket, Refusal> {
+pub(super) fn config(server: &Server, game: &Entry, id: &str) -> Result<EngineConfig, HttpError> {
     let menu = menu(server, game);
     let offer = menu.iter().find(|offer| offer.id == id).ok_or_else(|| {
         let ids = Vec::from_iter(menu.iter().map(|offer| offer.id.as_str())).join(", ");
-        Refusal::bad(format!("there is no player {} in this game; there are {ids}", quote(id)))
+        HttpError::bad(format!("there is no player {} in this game; there are {ids}", quote(id)))
     })?;
-    Ticket::new(offer.entrant.clone(), &*game.board()).map_err(Refusal::bad)
+    EngineConfig::new(offer.entrant.clone(), &*game.board()).map_err(HttpError::bad)
 }

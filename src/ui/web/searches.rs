@@ -7,11 +7,11 @@ use axum::response::Response;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::boards::{Checked, Subject};
-use super::guard::{Question, Refusal};
+use super::boards::{Checked, GameAndLine};
+use super::guard::{HttpError, JsonBody};
 use super::{Server, players};
 use crate::base::random::Seed;
-use crate::referee::{Limit, Onlooker};
+use crate::referee::{Observer, PlayerLimit};
 use crate::ui::{self, Analyst};
 
 const LONGEST_SEARCH_MS: u32 = 30_000;
@@ -24,7 +24,7 @@ const FIRST_STAGE_MS: u32 = 100;
 #[derive(Deserialize)]
 pub(super) struct SearchQuestion {
     #[serde(flatten)]
-    subject: Subject,
+    subject: GameAndLine,
     /// In milliseconds.
     movetime: u32,
     #[serde(default)]
@@ -35,24 +35,25 @@ pub(super) struct SearchQuestion {
 }
 
 impl SearchQuestion {
-    fn movetime(&self, longest: u32) -> Result<u32, Refusal> {
+    fn movetime(&self, longest: u32) -> Result<u32, HttpError> {
         let allowed = Some(self.movetime).filter(|millis| (1..=longest).contains(millis));
-        allowed.ok_or_else(|| Refusal::bad(format!("movetime is from 1 to {longest} ms")))
+        allowed.ok_or_else(|| HttpError::bad(format!("movetime is from 1 to {longest} ms")))
     }
 }
 
 pub(super) async fn play(
     State(server): State<Arc<Server>>,
-    Question(asked): Question<SearchQuestion>,
-) -> Result<Response, Refusal> {
+    JsonBody(asked): JsonBody<SearchQuestion>,
+) -> Result<Response, HttpError> {
     let Checked { entry, line, board } = asked.subject.check(&server)?;
     if board.outcome().is_some() {
-        return Err(Refusal::bad("the game is over"));
+        return Err(HttpError::bad("the game is over"));
     }
-    let terms = (Seed(asked.seed.into()), Limit::movetime(asked.movetime(LONGEST_SEARCH_MS)?));
-    server.engines.stream(players::ticket(&server, &entry, &asked.player)?, move |seat, feed| {
-        let mut gaze = |_| feed.send(None::<()>);
-        let choice = seat.ask(&*board, &line, terms, Some(&mut Onlooker::new(&mut gaze)))?;
+    let terms =
+        (Seed(asked.seed.into()), PlayerLimit::movetime(asked.movetime(LONGEST_SEARCH_MS)?));
+    server.engines.stream(players::config(&server, &entry, &asked.player)?, move |engine, feed| {
+        let mut on_reply = |_| feed.send(None::<()>);
+        let choice = engine.ask(&*board, &line, terms, Some(&mut Observer::new(&mut on_reply)))?;
         let _ = feed.send(Some(json!({ "move": choice.text })));
         Ok(())
     })
@@ -60,16 +61,16 @@ pub(super) async fn play(
 
 pub(super) async fn analyse(
     State(server): State<Arc<Server>>,
-    Question(asked): Question<SearchQuestion>,
-) -> Result<Response, Refusal> {
+    JsonBody(asked): JsonBody<SearchQuestion>,
+) -> Result<Response, HttpError> {
     let (Checked { line, board, .. }, mut left) =
         (asked.subject.check(&server)?, asked.movetime(LONGEST_SEARCH_MS)?);
-    let ticket = Analyst::ticket(&*board, &[]).map_err(Refusal::bad)?;
-    server.engines.stream(ticket, move |seat, feed| {
+    let config = Analyst::config(&*board, &[]).map_err(HttpError::bad)?;
+    server.engines.stream(config, move |engine, feed| {
         let (mut analyst, mut stage) = (Analyst::new(&*board, &line), FIRST_STAGE_MS);
         while left > 0 {
-            let limit = Limit::movetime(stage.min(left));
-            let analysis = analyst.search_before(seat, limit, &mut |news| feed.send(news))?;
+            let limit = PlayerLimit::movetime(stage.min(left));
+            let analysis = analyst.search_before(engine, limit, &mut |news| feed.send(news))?;
             if feed.send(Some(&analysis)).is_break() || analysis.is_final() {
                 break;
             }
@@ -81,12 +82,12 @@ pub(super) async fn analyse(
 
 pub(super) async fn review(
     State(server): State<Arc<Server>>,
-    Question(asked): Question<SearchQuestion>,
-) -> Result<Response, Refusal> {
+    JsonBody(asked): JsonBody<SearchQuestion>,
+) -> Result<Response, HttpError> {
     let Checked { line, board, .. } = asked.subject.check(&server)?;
-    let limit = Limit::movetime(asked.movetime(LONGEST_LOOK_MS)?);
-    let ticket = Analyst::ticket(&*board, &[]).map_err(Refusal::bad)?;
-    server.engines.stream(ticket, move |seat, feed| {
-        ui::review(seat, &*board, &line, limit, &mut |news| feed.send(news))
+    let limit = PlayerLimit::movetime(asked.movetime(LONGEST_LOOK_MS)?);
+    let config = Analyst::config(&*board, &[]).map_err(HttpError::bad)?;
+    server.engines.stream(config, move |engine, feed| {
+        ui::review(engine, &*board, &line, limit, &mut |news| feed.send(news))
     })
 }

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use crate::base::random::Seed;
 use crate::game::{Board, PositionLine};
-use crate::referee::game_loop::Bout;
+use crate::referee::game_loop::GameInProgress;
 use crate::referee::process::Launcher;
 use crate::referee::record::Absence;
-use crate::referee::{Choice, EnginePlayer, Entrant, Limit, Onlooker, Plan, Player};
+use crate::referee::{Choice, EnginePlayer, Entrant, Observer, Plan, Player, PlayerLimit};
 use crate::report;
 
 /// A person would rather wait than win on time.
@@ -15,9 +15,9 @@ const MARGIN: Duration = Duration::from_secs(20);
 
 /// An engine and the game that it is to play. Seats with equal tickets can stand in for each other.
 #[derive(Clone, PartialEq)]
-pub(crate) struct Ticket(Plan);
+pub(crate) struct EngineConfig(Plan);
 
-impl Ticket {
+impl EngineConfig {
     pub(crate) fn new(entrant: Entrant, rules: &dyn Board) -> Result<Self, String> {
         if entrant.limit.tc.is_some() {
             return Err("a board has no clocks: give movetime= instead of tc=".into());
@@ -42,17 +42,17 @@ impl Ticket {
     }
 }
 
-pub(crate) struct Seat<'a> {
+pub(crate) struct EngineHandle<'a> {
     entrant: &'a Entrant,
     player: EnginePlayer<'a>,
     /// The seed of the game that the engine was last told of.
     game: Option<Seed>,
 }
 
-impl<'a> Seat<'a> {
-    pub(crate) fn new(ticket: &'a Ticket, launcher: &'a Launcher) -> Self {
-        let entrant = ticket.entrant();
-        Self { entrant, player: EnginePlayer::new(&ticket.0, entrant, launcher), game: None }
+impl<'a> EngineHandle<'a> {
+    pub(crate) fn new(config: &'a EngineConfig, launcher: &'a Launcher) -> Self {
+        let entrant = config.entrant();
+        Self { entrant, player: EnginePlayer::new(&config.0, entrant, launcher), game: None }
     }
 
     pub(super) fn name(&self) -> &'a str {
@@ -70,19 +70,19 @@ impl<'a> Seat<'a> {
         &mut self,
         rules: &dyn Board,
         line: &PositionLine,
-        (game, limit): (Seed, Limit),
-        onlooker: Option<&mut Onlooker>,
+        (game, limit): (Seed, PlayerLimit),
+        observer: Option<&mut Observer>,
     ) -> Result<Choice, String> {
         let limits = [self.entrant.limit.or(limit); 2];
         let mut judge =
-            Bout::new(rules, line, limits, MARGIN).map_err(|error| error.to_string())?;
+            GameInProgress::new(rules, line, limits, MARGIN).map_err(|error| error.to_string())?;
         let is_new = self.game.replace(game) != Some(game);
         let choice = judge.take_turn(|turn| {
             if is_new {
                 self.player.end_game();
                 self.player.begin_game(game)?;
             }
-            self.player.choose_before(turn, onlooker)
+            self.player.choose_before(turn, observer)
         });
         choice.map_err(|fault| {
             self.forget();

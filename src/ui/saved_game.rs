@@ -13,7 +13,7 @@ use crate::referee::record::{GameId, GameRecord, Header, Reason};
 use crate::referee::{Entrant, Plan, RecordError, RecordReader};
 
 /// One game as a file tells it.
-pub(crate) struct Story {
+pub(crate) struct SavedGame {
     /// Its number in the file.
     pub(crate) id: u64,
     pub(crate) spec: String,
@@ -24,8 +24,8 @@ pub(crate) struct Story {
     pub(crate) forfeit: Option<String>,
 }
 
-impl Story {
-    pub(crate) fn untold(id: u64, spec: &str) -> Self {
+impl SavedGame {
+    pub(crate) fn empty(id: u64, spec: &str) -> Self {
         let (players, line) = Default::default();
         Self { id, spec: spec.into(), players, line, forfeit: None }
     }
@@ -74,7 +74,7 @@ impl Story {
     }
 }
 
-impl From<GameRecord> for Story {
+impl From<GameRecord> for SavedGame {
     fn from(game: GameRecord) -> Self {
         let line = PositionLine { start: game.start(), moves: game.moves.join(" ") };
         Self {
@@ -88,12 +88,12 @@ impl From<GameRecord> for Story {
 }
 
 /// The games of one file.
-pub(crate) enum Stories {
+pub(crate) enum SavedGames {
     Record(Box<RecordReader>),
-    Ogn(std::vec::IntoIter<Story>),
+    Ogn(std::vec::IntoIter<SavedGame>),
 }
 
-impl Stories {
+impl SavedGames {
     /// Whether a file that begins with `head` holds games, and not position lines.
     pub(crate) fn are_in(head: &[u8]) -> bool {
         let first = first_line(head);
@@ -111,20 +111,20 @@ impl Stories {
             return Ok(Self::Record(Box::new(RecordReader::new(path, input)?)));
         }
         let bytes = read_all(input).map_err(|error| refuse(&error))?;
-        let stories = ogn::read(&decode(&bytes).map_err(|cause| refuse(&cause))?);
-        Ok(Self::Ogn(stories.map_err(|cause| refuse(&cause))?.into_iter()))
+        let saved_games = ogn::read(&decode(&bytes).map_err(|cause| refuse(&cause))?);
+        Ok(Self::Ogn(saved_games.map_err(|cause| refuse(&cause))?.into_iter()))
     }
 }
 
-impl Iterator for Stories {
-    type Item = Result<Story, RecordError>;
+impl Iterator for SavedGames {
+    type Item = Result<SavedGame, RecordError>;
 
     fn next(&mut self) -> Option<Self::Item> {
         match self {
             Self::Record(reader) => {
-                reader.next_game().map(|game| game.map(Story::from)).transpose()
+                reader.next_game().map(|game| game.map(SavedGame::from)).transpose()
             }
-            Self::Ogn(stories) => stories.next().map(Ok),
+            Self::Ogn(saved_games) => saved_games.next().map(Ok),
         }
     }
 }

@@ -15,14 +15,14 @@ use crate::referee::{GameSet, Plan, RecordReader, RecordWriter, Schedule, Scorer
 use crate::report::Summary;
 
 /// Where finished games go: into the record first, and only then into the count.
-pub(super) struct Ledger<'a> {
+pub(super) struct MatchRecorder<'a> {
     plan: &'a Plan,
     record: Option<RecordWriter>,
     tally: Tally,
     progress: ProgressBar,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> MatchRecorder<'a> {
     pub(super) fn new(plan: &'a Plan, record: Option<RecordWriter>) -> Self {
         let tally = Tally::new(plan.engines.iter().map(|engine| engine.name.clone()));
         Self { plan, record, tally, progress: ProgressBar::hidden() }
@@ -129,7 +129,7 @@ impl<'a> Ledger<'a> {
     }
 }
 
-impl Scorer for Ledger<'_> {
+impl Scorer for MatchRecorder<'_> {
     fn keep(&mut self, game: &GameRecord) -> io::Result<ControlFlow<()>> {
         self.record.iter_mut().try_for_each(|record| record.append(game))?;
         self.tally.add(game);
