@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::{fs, thread};
 
 use crate::agent::Options;
+use crate::base::encoding::as_utf8;
 use crate::base::hash::checksum;
 use crate::base::random::{Random, Seed};
 use crate::catalog::{Catalog, Entry, Question, Request};
@@ -201,7 +202,7 @@ fn table(bytes: &[u8]) {
 }
 
 fn ogn(bytes: &[u8]) {
-    let Ok(input) = crate::base::utf16::as_utf8(Cursor::new(bytes.to_vec())) else { return };
+    let Ok(input) = as_utf8(Cursor::new(bytes.to_vec())) else { return };
     let saved_games = SavedGames::read("file".as_ref(), input).into_iter().flatten();
     for saved in saved_games.map_while(Result::ok) {
         drop(Catalog::default().open(&saved.spec).map(|game| saved.line.board(&*game.board())));

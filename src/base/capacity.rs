@@ -2,34 +2,29 @@
 
 use std::ops::RangeInclusive;
 
+use sysinfo::System;
+use thiserror::Error;
+
 /// The sizes of a table that a user may ask for, if the machine has the memory.
 pub(crate) const MEGABYTES: RangeInclusive<u64> = 1..=1 << 20;
 
-/// The bytes in so many megabytes, or why they are not to be had.
-pub(crate) fn afford(megabytes: u64) -> Result<usize, String> {
-    let most = physical_bytes().into_iter().chain(container_bytes()).min();
-    let most = most.unwrap_or(u64::MAX).min(isize::MAX as u64) >> 20;
-    match megabytes <= most {
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Error)]
+#[error("it needs {wanted} MB of memory, and there are {available} MB in all")]
+pub(crate) struct NotEnoughMemory {
+    wanted: u64,
+    available: u64,
+}
+
+/// The bytes in so many megabytes, if the machine or its container has that many.
+pub(crate) fn afford(megabytes: u64) -> Result<usize, NotEnoughMemory> {
+    let mut system = System::new();
+    system.refresh_memory();
+    let total = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
+    // A system that does not tell reports 0.
+    let available = Some(total).filter(|&total| total > 0).unwrap_or(u64::MAX);
+    let available = available.min(isize::MAX as u64) >> 20;
+    match megabytes <= available {
         true => Ok((megabytes << 20) as usize),
-        false => Err(format!("it needs {megabytes} MB of memory, and there are {most} MB in all")),
+        false => Err(NotEnoughMemory { wanted: megabytes, available }),
     }
-}
-
-#[cfg(unix)]
-fn physical_bytes() -> Option<u64> {
-    // SAFETY: a system call without pointers.
-    let ask = |name| u64::try_from(unsafe { libc::sysconf(name) }).ok();
-    ask(libc::_SC_PHYS_PAGES)?.checked_mul(ask(libc::_SC_PAGESIZE)?)
-}
-
-/// Windows promises no more than it has, so there the request itself fails.
-#[cfg(not(unix))]
-fn physical_bytes() -> Option<u64> {
-    None
-}
-
-/// The limit of a Linux container.
-fn container_bytes() -> Option<u64> {
-    let limits = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"];
-    limits.into_iter().find_map(|path| std::fs::read_to_string(path).ok()?.trim().parse().ok())
 }

@@ -1,13 +1,12 @@
 //! Reading files of a bounded size, and writing them so that nobody ever sees a part of one.
 
 use std::fmt::Display;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufRead, Read, Write};
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::text::{decode, quote_path};
-use super::utf16::as_utf8;
+use super::encoding::{as_utf8, decode};
+use super::text::quote_path;
 
 /// The most that is read of a file that has to be held whole.
 pub(crate) const LARGEST_FILE: u64 = 64 << 20;
@@ -51,14 +50,11 @@ pub(crate) fn is_foreign(path: &Path, start: &str) -> bool {
 
 /// Makes the file hold `parts`, one after the other. On an error it is left as it was.
 pub(crate) fn replace(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
-    static WRITTEN: AtomicU64 = AtomicU64::new(0);
-    let mut draft = path.as_os_str().to_owned();
-    draft.push(format!(".{}-{}.part", std::process::id(), WRITTEN.fetch_add(1, Ordering::Relaxed)));
-    let write = || {
-        let mut file = File::create(&draft)?;
-        parts.iter().try_for_each(|part| file.write_all(part))?;
-        file.sync_data()?;
-        fs::rename(&draft, path)
-    };
-    write().inspect_err(|_| drop(fs::remove_file(&draft)))
+    let folder = path.parent().unwrap_or(Path::new(""));
+    // `create_new` gives the usual permissions, where a temporary file would be private.
+    let mut draft =
+        tempfile::Builder::new().suffix(".part").make_in(folder, |name| File::create_new(name))?;
+    parts.iter().try_for_each(|part| draft.as_file_mut().write_all(part))?;
+    draft.as_file().sync_data()?;
+    Ok(draft.persist(path).map(drop)?)
 }

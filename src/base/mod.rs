@@ -4,6 +4,7 @@
 pub(crate) mod bits;
 pub(crate) mod capacity;
 pub(crate) mod cpu;
+pub(crate) mod encoding;
 pub(crate) mod files;
 pub(crate) mod hash;
 pub(crate) mod lines;
@@ -11,4 +12,3 @@ pub(crate) mod memory;
 pub(crate) mod random;
 pub(crate) mod text;
 pub(crate) mod threads;
-pub(crate) mod utf16;

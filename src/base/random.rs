@@ -1,10 +1,10 @@
 //! Seeds, and a generator whose stream never changes.
 
 use std::fmt;
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::hash::{BuildHasher, RandomState};
 
-use rand::rngs::{SysRng, Xoshiro256PlusPlus};
-use rand::{Rng, SeedableRng, TryRng};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
 use serde::{Deserialize, Serialize};
 
 use super::hash;
@@ -15,8 +15,8 @@ pub(crate) struct Seed(pub(crate) u64);
 impl Seed {
     /// A seed nobody chose. It has 32 bits, so it is easy to retype and exact in any JSON reader.
     pub(crate) fn fresh() -> Self {
-        let clock = || SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-        Self(SysRng.try_next_u32().unwrap_or_else(|_| clock().subsec_nanos()).into())
+        // The standard library seeds this hasher from the system, on every target.
+        Self(RandomState::new().hash_one(0) >> 32)
     }
 
     /// A number stands for itself; any other text is hashed.

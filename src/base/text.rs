@@ -11,22 +11,6 @@ pub(crate) fn content(line: &str) -> &str {
     line[..comment.unwrap_or(line.len())].trim()
 }
 
-/// The text of a file: UTF-8, or UTF-16 if a byte order mark says so.
-pub(crate) fn decode(bytes: &[u8]) -> Result<String, &'static str> {
-    const UNREADABLE: &str = "it is not text in UTF-8; save it as that";
-    let wide = |unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16(&units).ok()
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] => wide(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => wide(u16::from_be_bytes),
-        _ => String::from_utf8(bytes.to_vec()).ok(),
-    };
-    let text = text.filter(|text| !text.contains('\0')).ok_or(UNREADABLE)?;
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
-}
-
 pub(crate) fn quote_path(path: &Path) -> String {
     format!("'{}'", Printable(&path.to_string_lossy()))
 }

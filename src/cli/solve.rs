@@ -77,7 +77,8 @@ pub(super) fn run(catalog: &Catalog, arguments: &SolveArgs) -> Result<(), Failur
     let too_much =
         |cause: String| format!("no --hash of {} MB: {cause}; ask for less", arguments.hash);
     let resources = Resources {
-        bytes: capacity::afford(arguments.hash).map_err(too_much).map_err(Failure::Usage)?,
+        bytes: capacity::afford(arguments.hash)
+            .map_err(|cause| Failure::Usage(too_much(cause.to_string())))?,
         threads: arguments.threads,
         book: !arguments.no_book,
         tables: arguments.dir.clone(),

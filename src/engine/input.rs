@@ -5,9 +5,9 @@ use std::sync::mpsc::SyncSender;
 use std::thread;
 
 use super::refusal::{Refusal, Subject};
+use crate::base::encoding::as_utf8;
 use crate::base::lines::{Line, read_batches};
 use crate::base::text::{content, quote};
-use crate::base::utf16::as_utf8;
 use crate::protocol::{Command, LONGEST_LINE};
 
 pub(super) enum Event {

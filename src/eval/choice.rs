@@ -6,9 +6,10 @@ use std::sync::Arc;
 use super::network::{BadNetwork, Family, Network};
 use super::weights::{Endings, WeightedTerm, Weights};
 use super::{TermDefinition, published};
+use crate::base::encoding::decode;
 use crate::base::files::{read_bytes, unreadable};
 use crate::base::hash::checksum;
-use crate::base::text::{decode, quote, quote_path};
+use crate::base::text::{quote, quote_path};
 
 const BUILT_IN: [(&str, EvalKind); 3] = [
     ("builtin", EvalKind::Builtin),

@@ -4,9 +4,10 @@ use std::io::BufRead;
 use std::path::Path;
 
 use super::ogn;
+use crate::base::encoding::decode;
 use crate::base::files::read_all;
 use crate::base::random::Seed;
-use crate::base::text::{content, decode};
+use crate::base::text::content;
 use crate::game::{Board, LineError, PositionLine, Side};
 use crate::referee::openings::OpeningSource;
 use crate::referee::record::{GameId, GameRecord, Header, Reason};

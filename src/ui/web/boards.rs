@@ -10,10 +10,10 @@ use axum::extract::State;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::guard::{self, HttpError, JsonBody};
-use super::{Server, players};
+use super::guard::{HttpError, JsonBody};
+use super::{Server, guard, players};
+use crate::base::encoding::as_utf8;
 use crate::base::text::content;
-use crate::base::utf16::as_utf8;
 use crate::catalog::Entry;
 use crate::game::{Board, Outcome, PositionLine, Scene, Side, Start};
 use crate::protocol::parse_position_line;

@@ -4,11 +4,14 @@ mod reaper;
 mod signals;
 
 use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::{AsRawFd, OwnedFd, RawFd};
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread};
 
 pub(super) use self::reaper::Reaper;
 use self::reaper::kill_group;
@@ -19,7 +22,10 @@ use crate::protocol::LONGEST_LINE;
 
 /// Whether a process could not be started because the machine has run out of something.
 pub(super) fn is_shortage(error: &io::Error) -> bool {
-    matches!(error.raw_os_error(), Some(libc::EMFILE | libc::ENFILE | libc::EAGAIN | libc::ENOMEM))
+    matches!(
+        Errno::from_io_error(error),
+        Some(Errno::MFILE | Errno::NFILE | Errno::AGAIN | Errno::NOMEM)
+    )
 }
 
 pub(super) struct Spawned {
@@ -46,8 +52,7 @@ impl System for Spawned {
         unsafe { command.process_group(0).pre_exec(register) };
         let mut child = command.spawn().inspect_err(|_| reaper.tell(ticket, 0))?;
         let input = child.stdin.take().map(|pipe| PipeWriter::from(OwnedFd::from(pipe)));
-        // SAFETY: a system call without pointers, on a descriptor that is open or -1.
-        unsafe { libc::fcntl(descriptor(&input), libc::F_SETFL, libc::O_NONBLOCK) };
+        let _ = input.as_ref().map(|pipe| ioctl_fionbio(pipe, true));
         let outputs =
             [child.stdout.take().map(OwnedFd::from), child.stderr.take().map(OwnedFd::from)];
         Ok(Self {
@@ -78,31 +83,21 @@ impl System for Spawned {
     }
 
     fn has_unread_input(&self) -> bool {
-        let mut waiting: libc::c_int = 0;
-        // SAFETY: FIONREAD writes one int, and `waiting` is one.
-        unsafe { libc::ioctl(descriptor(&self.input), libc::FIONREAD, &raw mut waiting) };
+        let waiting = self.input.as_ref().and_then(|pipe| ioctl_fionread(pipe).ok()).unwrap_or(0);
         waiting > 0 || !self.outbox.is_empty()
     }
 
     fn wait(&mut self, patience: Duration, receive: &mut dyn FnMut(Stream, &[u8])) {
-        let watch = |fd, events| libc::pollfd { fd, events, revents: 0 };
-        let mut watched = [
-            watch(descriptor(&self.outputs[0]), libc::POLLIN),
-            watch(descriptor(&self.outputs[1]), libc::POLLIN),
-            watch(if self.outbox.is_empty() { -1 } else { descriptor(&self.input) }, libc::POLLOUT),
-        ];
-        let millis = patience.as_micros().div_ceil(1000) as libc::c_int;
-        // SAFETY: the pointer and the count describe `watched`. Negative descriptors are ignored.
-        unsafe { libc::poll(watched.as_mut_ptr(), 3, millis) };
+        let ready = self.poll(patience);
         for stream in [Stream::Stdout, Stream::Stderr] {
             let slot = &mut self.outputs[stream as usize];
-            if let Some(pipe) = slot.as_mut().filter(|_| watched[stream as usize].revents != 0) {
+            if let Some(pipe) = slot.as_mut().filter(|_| ready[stream as usize]) {
                 let length = pipe.read(&mut self.chunk).unwrap_or(0);
                 receive(stream, &self.chunk[..length]);
                 slot.take_if(|_| length == 0);
             }
         }
-        if watched[2].revents != 0 {
+        if ready[2] {
             self.flush();
         }
     }
@@ -119,6 +114,21 @@ impl System for Spawned {
 }
 
 impl Spawned {
+    /// Waits until stdout or stderr can be read or the input written, and tells which of the three.
+    fn poll(&self, patience: Duration) -> [bool; 3] {
+        let [stdout, stderr] = self.outputs.each_ref().map(|pipe| pipe.as_ref().map(AsFd::as_fd));
+        let input = self.input.as_ref().filter(|_| !self.outbox.is_empty()).map(AsFd::as_fd);
+        let pipes = [(stdout, PollFlags::IN), (stderr, PollFlags::IN), (input, PollFlags::OUT)];
+        let open = pipes
+            .iter()
+            .filter_map(|&(pipe, wanted)| Some(PollFd::from_borrowed_fd(pipe?, wanted)));
+        let mut polled = Vec::from_iter(open);
+        // After an error, such as a signal, nothing is ready and the caller asks again.
+        let _ = poll(&mut polled, Some(&Timespec::try_from(patience).unwrap_or_default()));
+        let mut ready = polled.iter().map(|pipe| !pipe.revents().is_empty());
+        pipes.map(|(pipe, _)| pipe.is_some() && ready.next() == Some(true))
+    }
+
     fn flush(&mut self) {
         if let Some(input) = self.input.as_mut().filter(|_| !self.outbox.is_empty()) {
             match input.write(&self.outbox) {
@@ -130,8 +140,4 @@ impl Spawned {
         }
         self.input.take_if(|_| self.closing && self.outbox.is_empty());
     }
-}
-
-fn descriptor(pipe: &Option<impl AsRawFd>) -> RawFd {
-    pipe.as_ref().map_or(-1, AsRawFd::as_raw_fd)
 }

@@ -6,11 +6,14 @@ use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 
-use super::signals::set_handler;
+use rustix::process::{Pid, Signal, kill_process_group};
+
+use super::signals::ignore_interrupts;
 
 pub(super) fn kill_group(leader: u32) {
-    // SAFETY: a system call without pointers.
-    unsafe { libc::killpg(leader as libc::pid_t, libc::SIGKILL) };
+    if let Some(group) = i32::try_from(leader).ok().and_then(Pid::from_raw) {
+        let _ = kill_process_group(group, Signal::KILL);
+    }
 }
 
 /// The referee's end of the pipe to the reaper. A message is a ticket and the process group that
@@ -41,9 +44,7 @@ impl Reaper {
 
 /// The reaper's whole life: its input ends when the referee does, however that came about.
 pub(crate) fn reap() {
-    for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
-        set_handler(signal, libc::SIG_IGN);
-    }
+    ignore_interrupts();
     let (mut groups, mut message) = (HashMap::new(), [0; 8]);
     while io::stdin().read_exact(&mut message).is_ok() {
         let message = u64::from_ne_bytes(message);

@@ -1,24 +1,32 @@
 //! Ctrl-C and SIGTERM.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::flag;
+
+static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// From now on the first Ctrl-C or SIGTERM only sets [`interrupted`]; a second one kills.
 pub(crate) fn watch_for_interrupts() {
-    extern "C" fn note(signal: libc::c_int) {
-        INTERRUPTED.store(true, Ordering::SeqCst);
-        set_handler(signal, libc::SIG_DFL);
+    for signal in [SIGINT, SIGTERM] {
+        // Actions run in the order of their registration, so the first signal finds the flag unset.
+        let watched = flag::register_conditional_default(signal, INTERRUPTED.clone())
+            .and_then(|_| flag::register(signal, INTERRUPTED.clone()));
+        if let Err(error) = watched {
+            log::warn!("an interrupt will end the match without a summary: {error}");
+        }
     }
-    set_handler(libc::SIGINT, note as *const () as libc::sighandler_t);
-    set_handler(libc::SIGTERM, note as *const () as libc::sighandler_t);
 }
 
 pub(crate) fn interrupted() -> bool {
     INTERRUPTED.load(Ordering::SeqCst)
 }
 
-pub(super) fn set_handler(signal: libc::c_int, handler: libc::sighandler_t) {
-    // SAFETY: the only handler is `note` above, which does nothing that is unsafe in a signal.
-    unsafe { libc::signal(signal, handler) };
+/// Lets this process outlive the signals that end a whole job.
+pub(super) fn ignore_interrupts() {
+    for signal in [SIGINT, SIGTERM, SIGHUP] {
+        let _ = flag::register(signal, Arc::default());
+    }
 }
