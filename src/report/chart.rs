@@ -2,8 +2,10 @@
 
 use std::fmt::Write;
 
-use super::html::Escaped;
+use maud::{Markup, html};
+
 use super::scale::{Scale, Spacing, short};
+use crate::base::text::{Printable, decimals};
 use crate::referee::stats::Estimate;
 
 const WIDTH: f64 = 760.0;
@@ -46,25 +48,29 @@ pub(crate) struct Series {
 type Placing<'a> = &'a dyn Fn(usize, &str, f64) -> [f64; 2];
 
 impl Chart<'_> {
-    pub(crate) fn svg(&self) -> String {
-        let mut body = text([16.0, 24.0], "font-size=\"15\" font-weight=\"600\"", self.title);
-        body += &text(
-            [WIDTH - 16.0, 24.0],
-            "text-anchor=\"end\" fill=\"#66707f\"",
-            "bars: 95% intervals",
-        );
-        let top = self.legend(&mut body) + 16.0;
+    pub(crate) fn svg(&self) -> Markup {
+        let mut parts = Vec::new();
+        let top = self.legend(&mut parts) + 16.0;
         let numbers: Option<Vec<f64>> = self.places().iter().map(|at| at.parse().ok()).collect();
         let bottom = match numbers {
-            Some(numbers) => self.lines(&mut body, &numbers, top),
-            None => self.rows(&mut body, top),
+            Some(numbers) => self.lines(&mut parts, &numbers, top),
+            None => self.rows(&mut parts, top),
         };
-        let (height, title) = (bottom + 52.0, Escaped(self.title));
-        format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {WIDTH} {height}\" role=\"img\" aria-label=\"{title}\">\n\
-             <rect width=\"{WIDTH}\" height=\"{height}\" fill=\"#fff\"/>\n\
-             <g fill=\"{INK}\" font-family=\"system-ui, sans-serif\" font-size=\"12.5\">\n{body}</g></svg>\n"
-        )
+        let (height, title) = (bottom + 52.0, Printable(self.title));
+        html! {
+            svg xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (WIDTH) " " (height) }
+                role="img" aria-label=(title) {
+                rect width=(WIDTH) height=(height) fill="#fff" {}
+                g fill=(INK) font-family="system-ui, sans-serif" font-size="12.5" {
+                    text x="16" y="24" font-size="15" font-weight="600" { (title) }
+                    text x=(WIDTH - 16.0) y="24" text-anchor="end" fill="#66707f" {
+                        "bars: 95% intervals"
+                    }
+                    @for part in parts { "\n" (part) }
+                }
+            }
+            "\n"
+        }
     }
 
     /// What the points are at, each once.
@@ -86,7 +92,7 @@ impl Chart<'_> {
     }
 
     /// Returns how far down it reaches.
-    fn legend(&self, svg: &mut String) -> f64 {
+    fn legend(&self, svg: &mut Vec<Markup>) -> f64 {
         let (mut x, mut y) = (16.0, 48.0);
         for (number, series) in self
             .series
@@ -98,30 +104,27 @@ impl Chart<'_> {
             if x + width > WIDTH && x > 16.0 {
                 (x, y) = (16.0, y + 19.0);
             }
-            svg.push_str(
-                &(self.mark(number, [x + 6.0, y - 4.0]) + &text([x + 17.0, y], "", &series.name)),
-            );
+            svg.push(self.mark(number, [x + 6.0, y - 4.0]));
+            svg.push(text([x + 17.0, y], "start", &series.name));
             x += width;
         }
         if x > 16.0 { y } else { 28.0 }
     }
 
-    fn lines(&self, svg: &mut String, numbers: &[f64], top: f64) -> f64 {
+    fn lines(&self, svg: &mut Vec<Markup>, numbers: &[f64], top: f64) -> f64 {
         let (left, right, bottom) = (78.0, WIDTH - 20.0, top + PLOT_HEIGHT);
         let (across, up) =
             (Scale::over(numbers, [left + 24.0, right - 24.0]), self.measure_scale(bottom, top));
         for tick in up.ticks() {
             let y = up.at(tick);
-            svg.push_str(
-                &(rule(&up, tick, [left, y], [right, y])
-                    + &text([left - 8.0, y + 4.0], "text-anchor=\"end\"", &short(tick))),
-            );
+            svg.push(rule(&up, tick, [left, y], [right, y]));
+            svg.push(text([left - 8.0, y + 4.0], "end", &short(tick)));
         }
         for tick in across.ticks() {
-            svg.push_str(&text([across.at(tick), bottom + 18.0], CENTRED, &short(tick)));
+            svg.push(text([across.at(tick), bottom + 18.0], "middle", &short(tick)));
         }
-        svg.push_str(&text([(left + right) / 2.0, bottom + 40.0], CENTRED, self.variable));
-        svg.push_str(&upright(18.0, (top + bottom) / 2.0, &self.measure_label()));
+        svg.push(text([(left + right) / 2.0, bottom + 40.0], "middle", self.variable));
+        svg.push(upright(18.0, (top + bottom) / 2.0, &self.measure_label()));
         // Equal points would hide each other.
         let nudge = |number: usize| 3.0 * (number as f64 - (self.series.len() - 1) as f64 / 2.0);
         self.draw(svg, true, &|number, at, value| {
@@ -130,7 +133,7 @@ impl Chart<'_> {
         bottom
     }
 
-    fn rows(&self, svg: &mut String, top: f64) -> f64 {
+    fn rows(&self, svg: &mut Vec<Markup>, top: f64) -> f64 {
         const LANE: f64 = 11.0;
         let (names, row_height) = (self.places(), 14.0 + LANE * self.series.len() as f64);
         let left = 48.0
@@ -146,30 +149,26 @@ impl Chart<'_> {
         for (row, name) in names.iter().enumerate() {
             if row % 2 == 0 {
                 let y = middle(name) - row_height / 2.0;
-                let _ = writeln!(
-                    svg,
-                    "<path d=\"M{left:.1} {y:.1}H{right}v{row_height:.1}H{left:.1}z\" fill=\"#f4f6f8\"/>"
-                );
+                let band = format!("M{left:.1} {y:.1}H{right}v{row_height:.1}H{left:.1}z");
+                svg.push(html! { path d=(band) fill="#f4f6f8" {} });
             }
-            svg.push_str(&text([left - 12.0, middle(name) + 4.0], "text-anchor=\"end\"", name));
+            svg.push(text([left - 12.0, middle(name) + 4.0], "end", name));
         }
         for tick in across.ticks() {
             let x = across.at(tick);
-            svg.push_str(
-                &(rule(&across, tick, [x, top], [x, bottom])
-                    + &text([x, bottom + 18.0], CENTRED, &short(tick))),
-            );
+            svg.push(rule(&across, tick, [x, top], [x, bottom]));
+            svg.push(text([x, bottom + 18.0], "middle", &short(tick)));
         }
-        svg.push_str(&text([(left + right) / 2.0, bottom + 40.0], CENTRED, &self.measure_label()));
-        svg.push_str(&upright(18.0, (top + bottom) / 2.0, self.variable));
+        svg.push(text([(left + right) / 2.0, bottom + 40.0], "middle", &self.measure_label()));
+        svg.push(upright(18.0, (top + bottom) / 2.0, self.variable));
         let lane = |number: usize| LANE * (number as f64 - (self.series.len() - 1) as f64 / 2.0);
         self.draw(svg, false, &|number, at, value| [across.at(value), middle(at) + lane(number)]);
         bottom
     }
 
-    fn draw(&self, svg: &mut String, joined: bool, place: Placing) {
+    fn draw(&self, svg: &mut Vec<Markup>, joined: bool, place: Placing) {
         for (number, series) in self.series.iter().enumerate() {
-            let (mut bars, mut line, mut marks) = (String::new(), String::new(), String::new());
+            let (mut bars, mut line, mut marks) = (String::new(), String::new(), Vec::new());
             let cap = if joined { "m-3 0h6m-3 0" } else { "m0 -3v6m0 -3" };
             for (at, estimate) in &series.points {
                 let [[x, y], [x1, y1], [x2, y2]] = [estimate.value, estimate.low, estimate.high]
@@ -183,20 +182,15 @@ impl Chart<'_> {
                         .then(|| self.mark(number, [x, y])),
                 );
             }
-            let (colour, dashes) = (
-                self.colour(number),
-                if series.is_published { " stroke-dasharray=\"5 4\"" } else { "" },
-            );
-            for (path, dashes) in [(bars, ""), (if joined { line } else { String::new() }, dashes)]
-            {
-                if !path.is_empty() {
-                    let _ = writeln!(
-                        svg,
-                        "<path d=\"{path}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"1.4\"{dashes}/>"
-                    );
-                }
+            let (colour, dashes) = (self.colour(number), series.is_published.then_some("5 4"));
+            let paths = [(bars, None), (if joined { line } else { String::new() }, dashes)];
+            for (path, dashes) in paths.into_iter().filter(|(path, _)| !path.is_empty()) {
+                svg.push(html! {
+                    path d=(path) fill="none" stroke=(colour) stroke-width="1.4"
+                        stroke-dasharray=[dashes] {}
+                });
             }
-            svg.push_str(&marks);
+            svg.extend(marks);
         }
     }
 
@@ -209,30 +203,27 @@ impl Chart<'_> {
         }
     }
 
-    fn mark(&self, number: usize, [x, y]: [f64; 2]) -> String {
+    fn mark(&self, number: usize, [x, y]: [f64; 2]) -> Markup {
         let colour = self.colour(number);
         let (shape, fill) = if self.series[number].is_published {
             (DIAMOND, "#fff")
         } else {
             (SHAPES[number % SHAPES.len()], colour)
         };
-        format!(
-            "<path d=\"M{x:.1} {y:.1}{shape}\" fill=\"{fill}\" stroke=\"{colour}\" stroke-width=\"1.2\"/>\n"
-        )
+        let outline = format!("M{x:.1} {y:.1}{shape}");
+        html! { path d=(outline) fill=(fill) stroke=(colour) stroke-width="1.2" {} }
     }
 }
 
-const CENTRED: &str = "text-anchor=\"middle\"";
-
-fn text([x, y]: [f64; 2], attributes: &str, words: &str) -> String {
-    format!("<text x=\"{x:.1}\" y=\"{y:.1}\" {attributes}>{}</text>\n", Escaped(words))
+fn text([x, y]: [f64; 2], anchor: &str, words: &str) -> Markup {
+    html! { text x=(decimals(x, 1)) y=(decimals(y, 1)) text-anchor=(anchor) { (Printable(words)) } }
 }
 
-fn upright(x: f64, y: f64, words: &str) -> String {
-    text([x, y], &format!("{CENTRED} transform=\"rotate(-90 {x} {y:.1})\""), words)
+fn upright(x: f64, y: f64, words: &str) -> Markup {
+    html! { g transform=(format!("rotate(-90 {x} {y:.1})")) { (text([x, y], "middle", words)) } }
 }
 
-fn rule(scale: &Scale, tick: f64, [x1, y1]: [f64; 2], [x2, y2]: [f64; 2]) -> String {
+fn rule(scale: &Scale, tick: f64, [x1, y1]: [f64; 2], [x2, y2]: [f64; 2]) -> Markup {
     let colour = if scale.is_par(tick) { "#8a93a1" } else { "#dde1e7" };
-    format!("<path d=\"M{x1:.1} {y1:.1}L{x2:.1} {y2:.1}\" stroke=\"{colour}\"/>\n")
+    html! { path d=(format!("M{x1:.1} {y1:.1}L{x2:.1} {y2:.1}")) stroke=(colour) {} }
 }

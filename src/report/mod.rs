@@ -1,7 +1,8 @@
 //! Results for people and programs: text, JSON, CSV, SVG and HTML.
 //!
-//! Names, moves and stderr come from engines and their authors. Each output escapes them at the one
-//! place where it writes text, so that they can never become markup, a formula or a new row.
+//! Names, moves and stderr come from engines and their authors. They must never become markup, a
+//! formula or a new row: `maud` escapes all text in HTML and SVG, and the CSV writer has one
+//! function through which all text goes.
 
 mod chart;
 mod csv;

@@ -1,9 +1,9 @@
 //! The rating plot, as SVG.
 
-use std::fmt::Write;
+use maud::{Markup, html};
 
-use super::html::Escaped;
 use super::scale::tick_step;
+use crate::base::text::{Printable, decimals};
 use crate::referee::stats::Rating;
 
 const WIDTH: f64 = 760.0;
@@ -12,7 +12,7 @@ const LONGEST_NAME: usize = 24;
 const LETTER_WIDTH: f64 = 8.0;
 
 /// A dot with its error bar for each player, one to a row.
-pub(super) fn ratings(players: &[(&str, Rating)]) -> String {
+pub(super) fn ratings(players: &[(&str, Rating)]) -> Markup {
     let ends = |rating: &Rating| {
         rating.elo.map(|elo| [-1.0, 1.0].map(|sign| elo + sign * rating.elo_error.unwrap_or(0.0)))
     };
@@ -31,52 +31,31 @@ pub(super) fn ratings(players: &[(&str, Rating)]) -> String {
     };
     let bottom = ROW_HEIGHT * players.len() as f64 + 8.0;
 
-    let mut svg = format!(
-        r#"<svg viewBox="0 0 {WIDTH} {}" role="img" aria-label="Elo of each engine with its 95% interval">"#,
-        bottom + 44.0
-    );
-    for tick in first_tick..=last_tick {
-        let (elo, class) = (tick as f64 * step, if tick == 0 { "zero" } else { "grid" });
-        let _ = write!(
-            svg,
-            r#"<path class="{class}" d="M{0:.1} 0V{bottom}"/><text x="{0:.1}" y="{1}" text-anchor="middle">{elo}</text>"#,
-            x(elo),
-            bottom + 16.0
-        );
-    }
-    for (row, ((_, rating), name)) in players.iter().zip(&names).enumerate() {
-        let y = ROW_HEIGHT * (row as f64 + 0.5) + 4.0;
-        let _ = write!(
-            svg,
-            r#"<text x="{}" y="{}" text-anchor="end">{}</text>"#,
-            left - 12.0,
-            y + 4.0,
-            Escaped(name)
-        );
-        let _ = match rating.elo.zip(ends(rating)) {
-            Some((elo, [from, to])) => {
-                let (from, to, at) = (x(from), x(to), x(elo));
-                write!(
-                    svg,
-                    r#"<path class="bar" d="M{from:.1} {0}v8m0 -4H{to:.1}m0 -4v8"/><circle cx="{at:.1}" cy="{y}" r="4"/>"#,
-                    y - 4.0
-                )
+    let pixel = |elo: f64| decimals(x(elo), 1);
+    html! {
+        svg viewBox={ "0 0 " (WIDTH) " " (bottom + 44.0) } role="img"
+            aria-label="Elo of each engine with its 95% interval" {
+            @for tick in first_tick..=last_tick {
+                @let elo = tick as f64 * step;
+                path class=(if tick == 0 { "zero" } else { "grid" })
+                    d={ "M" (pixel(elo)) " 0V" (bottom) } {}
+                text x=(pixel(elo)) y=(bottom + 16.0) text-anchor="middle" { (elo.to_string()) }
             }
-            None => write!(
-                svg,
-                r#"<text class="faint" x="{}" y="{}">no estimate</text>"#,
-                left + 6.0,
-                y + 4.0
-            ),
-        };
+            @for (row, ((_, rating), name)) in players.iter().zip(&names).enumerate() {
+                @let y = ROW_HEIGHT * (row as f64 + 0.5) + 4.0;
+                text x=(left - 12.0) y=(y + 4.0) text-anchor="end" { (Printable(name)) }
+                @if let Some((elo, [from, to])) = rating.elo.zip(ends(rating)) {
+                    path.bar d={ "M" (pixel(from)) " " (y - 4.0) "v8m0 -4H" (pixel(to)) "m0 -4v8" } {}
+                    circle cx=(pixel(elo)) cy=(y) r="4" {}
+                } @else {
+                    text.faint x=(left + 6.0) y=(y + 4.0) { "no estimate" }
+                }
+            }
+            text x=((left + WIDTH - 24.0) / 2.0) y=(bottom + 38.0) text-anchor="middle" {
+                "Elo, with 95% intervals"
+            }
+        }
     }
-    let _ = writeln!(
-        svg,
-        r#"<text x="{}" y="{}" text-anchor="middle">Elo, with 95% intervals</text></svg>"#,
-        (left + WIDTH - 24.0) / 2.0,
-        bottom + 38.0
-    );
-    svg
 }
 
 fn shortened(name: &str) -> String {

@@ -1,13 +1,14 @@
 //! Studies as tidy CSV and as one page.
 
-use std::fmt::Write;
 use std::io;
 
+use maud::{Markup, html};
+
 use super::experiment::{Experiment, Figure, Measure, with_interval};
-use super::html::{self, Escaped};
+use super::html::document;
 use super::table::{Align, TextTable};
 use super::{csv::text, distinct};
-use crate::base::text::decimals;
+use crate::base::text::{Printable, decimals};
 
 /// A longer table is folded away, unless it has published figures.
 const SHORT_TABLE: usize = 24;
@@ -59,51 +60,53 @@ impl Study {
 
 /// `command` is the one that made it.
 pub(crate) fn study_page(studies: &[Study], command: &str) -> String {
-    let mut body = format!(
-        "<p>Made by <code>{}</code>. A score is the share of the points, with a draw as half a win. \
-         Our figures have their 95% intervals in brackets. A published one agrees if it is within ours; \
-         the papers give no intervals, and most of theirs would be wider.</p>\n<ul>\n",
-        Escaped(command)
-    );
-    for Study { name, source, .. } in studies {
-        let _ = writeln!(body, "<li><a href=\"#{name}\">{name}</a>: {}</li>", Escaped(source));
-    }
-    body.push_str("</ul>\n");
-    for Study { name, experiments, .. } in studies {
-        let _ = writeln!(body, "<h2 id=\"{name}\">{name}</h2>");
-        body.extend(experiments.iter().map(section));
-    }
-    html::document("Sowstone studies", &body)
+    let body = html! {
+        p {
+            "Made by " code { (Printable(command)) } ". A score is the share of the points, with a "
+            "draw as half a win. Our figures have their 95% intervals in brackets. A published one "
+            "agrees if it is within ours; the papers give no intervals, and most of theirs would "
+            "be wider."
+        }
+        ul {
+            @for study in studies {
+                li { a href={ "#" (study.name) } { (study.name) } ": " (study.source) }
+            }
+        }
+        @for study in studies {
+            h2 id=(study.name) { (study.name) }
+            @for experiment in &study.experiments { (section(experiment)) }
+        }
+    };
+    document("Sowstone studies", body)
 }
 
-fn section(experiment: &Experiment) -> String {
-    let mut html = format!("<section>\n<h3>{}</h3>\n", Escaped(experiment.title));
-    for (lead, text) in [("The paper", &experiment.claim), ("Method", &experiment.method)] {
-        let _ = writeln!(html, "<p><b>{lead}:</b> {}</p>", Escaped(text));
-    }
-    if !experiment.findings.is_empty() {
-        let items =
-            experiment.findings.iter().map(|finding| format!("<li>{}</li>\n", Escaped(finding)));
-        let _ = writeln!(html, "<p><b>We find:</b></p>\n<ul>\n{}</ul>", items.collect::<String>());
-    }
-    for (_, chart) in experiment.charts() {
-        let _ = writeln!(html, "<div class=\"scroll\">{}</div>", chart.svg());
-    }
+fn section(experiment: &Experiment) -> Markup {
     let measures = experiment.measures();
     let alike = measures.chunk_by(|&one, &other| {
         let others = places(experiment, &[other]);
         one.is_timing == other.is_timing
             && places(experiment, &[one]).iter().any(|place| others.contains(place))
     });
-    for measures in alike.flat_map(|measures| measures.chunks(MEASURES_A_TABLE)) {
-        let table = table(experiment, measures);
-        let is_compared = table.columns.contains(&PUBLISHED);
-        html += &match table.rows.len() > SHORT_TABLE && !is_compared {
-            true => format!("<details><summary>The figures</summary>{}</details>\n", table.html()),
-            false => table.html(),
-        };
+    html! {
+        section {
+            h3 { (experiment.title) }
+            p { b { "The paper:" } " " (Printable(&experiment.claim)) }
+            p { b { "Method:" } " " (Printable(&experiment.method)) }
+            @if !experiment.findings.is_empty() {
+                p { b { "We find:" } }
+                ul { @for finding in &experiment.findings { li { (Printable(finding)) } } }
+            }
+            @for (_, chart) in experiment.charts() { div.scroll { (chart.svg()) } }
+            @for measures in alike.flat_map(|measures| measures.chunks(MEASURES_A_TABLE)) {
+                @let table = table(experiment, measures);
+                @if table.rows.len() > SHORT_TABLE && !table.columns.contains(&PUBLISHED) {
+                    details { summary { "The figures" } (table.html()) }
+                } @else {
+                    (table.html())
+                }
+            }
+        }
     }
-    html + "</section>\n"
 }
 
 /// Each series and place that has one of `measures`.

@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
+use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
-use super::html::Escaped;
 use crate::base::text::Printable;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,21 +40,20 @@ impl TextTable {
         text
     }
 
-    pub(super) fn html(&self) -> String {
-        let row = |tag: &str, cells: &mut dyn Iterator<Item = &str>| {
-            let cells = cells.zip(&self.columns).map(|(cell, &(_, align))| {
-                let class = if align == Align::Left { " class=\"text\"" } else { "" };
-                format!("<{tag}{class}>{}</{tag}>", Escaped(cell))
-            });
-            format!("<tr>{}</tr>\n", cells.collect::<String>())
-        };
-        let head = row("th", &mut self.columns.iter().map(|&(head, _)| head));
-        let body: String = self
-            .rows
-            .iter()
-            .map(|cells| row("td", &mut cells.iter().map(String::as_str)))
-            .collect();
-        format!("<div class=\"scroll\"><table>\n{head}{body}</table></div>\n")
+    pub(super) fn html(&self) -> Markup {
+        let class = |align| (align == Align::Left).then_some("text");
+        html! {
+            div.scroll { table {
+                tr { @for &(head, align) in &self.columns { th class=[class(align)] { (head) } } }
+                @for row in &self.rows {
+                    tr {
+                        @for (cell, &(_, align)) in row.iter().zip(&self.columns) {
+                            td class=[class(align)] { (Printable(cell)) }
+                        }
+                    }
+                }
+            } }
+        }
     }
 }
 

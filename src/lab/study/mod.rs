@@ -89,7 +89,7 @@ impl Site<'_> {
                     &self
                         .out
                         .join(format!("{}-{}-{}.svg", study.name, experiment.key, measure.key)),
-                    chart.svg(),
+                    chart.svg().into_string(),
                 )?;
             }
         }

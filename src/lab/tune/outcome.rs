@@ -105,7 +105,9 @@ impl Tuned {
         let mut experiment =
             Experiment::new("fitness", "Fitness while tuning", tuning.method.step_name());
         self.chronicle(tuning, &mut experiment);
-        experiment.charts().try_for_each(|(_, chart)| save(&beside(out, "svg"), chart.svg()))?;
+        experiment
+            .charts()
+            .try_for_each(|(_, chart)| save(&beside(out, "svg"), chart.svg().into_string()))?;
         let csv = Study { name: "tune", source: "", experiments: vec![experiment] }.csv(false);
         save(&beside(out, "csv"), csv.map_err(|error| error.to_string())?)
     }
