@@ -5,14 +5,16 @@ use std::io::{self, Cursor};
 use std::path::PathBuf;
 use std::{fs, thread};
 
+use sowstone_core::Limit;
+use sowstone_core::game::{Board, Game, Size, parse_position_line};
+use sowstone_core::hash::checksum;
+use sowstone_core::random::{Random, Seed};
+use sowstone_system::encoding::as_utf8;
+
 use crate::agent::Options;
-use crate::base::encoding::as_utf8;
-use crate::base::hash::checksum;
-use crate::base::random::{Random, Seed};
+use crate::builtin::connect::Connect;
 use crate::catalog::{Catalog, Entry, Question, Request};
-use crate::game::connect::Connect;
-use crate::game::{Board, Game, Size};
-use crate::protocol::{self, Command, Dialect, Flavor, Limit, Proof, Reply, Stats};
+use crate::protocol::{Command, Dialect, Flavor, Proof, Reply, Stats};
 use crate::referee::merge::Merge;
 use crate::referee::openings::{OpeningSource, Openings};
 use crate::report::{self, CsvWriter, Rows, Summary};
@@ -66,7 +68,7 @@ fn examine(game: &Entry, board: &dyn Board, options: &[(&str, &str)]) {
     assert!(board.legal_moves().iter().all(|legal| board.effects(legal).is_ok()));
     drop((board.diagram(), board.scene(), game.itemise(board, &settings)));
     let (limits, signals) =
-        (&Limit { nodes: Some(100), ..Limit::depth(3) }, &Signals::with_clock_running());
+        (&Limit::depth(3).and(Limit::nodes(100)), &Signals::with_clock_running());
     let request =
         Request { board, limits, search_moves: "", signals, settings: &settings, trace: None };
     let answer =
@@ -110,7 +112,7 @@ fn spec(bytes: &[u8]) {
 
 fn position(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
-    let Ok(line) = protocol::parse_position_line(&text) else { return };
+    let Ok(line) = parse_position_line(&text) else { return };
     for game in games() {
         drop((ui::understand(&*game.board(), &text), ui::play_typed(&mut *game.board(), &text)));
         if let Ok(board) = line.clone().without_score(&*game.board(), true).board(&*game.board()) {

@@ -73,7 +73,7 @@
 //! ```
 
 mod agent;
-mod base;
+mod builtin;
 mod catalog;
 mod cli;
 mod engine;

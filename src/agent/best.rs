@@ -2,11 +2,12 @@
 
 use std::io;
 
+use sowstone_core::game::{Game, Outcome};
+use sowstone_core::random::Seed;
+use sowstone_core::{Limit, Score, Verdict};
+
 use super::{Agent, Options};
-use crate::base::random::Seed;
 use crate::eval::Evaluator;
-use crate::game::{Game, Outcome};
-use crate::protocol::{Limit, Score, Verdict};
 use crate::search::tuned::TunedSearch;
 use crate::search::{self, BestLine, LineCallback, ScoredLine, SearchHints, Task, TimeManager};
 use crate::solve::{Bounds, Effort, GameSolver, MoveBounds, NewSolver, Resources};
@@ -49,12 +50,10 @@ impl<G: SearchHints, E: Evaluator<G>> Agent<G> for Best<G, E> {
                 || options.best().lower > 0)
             && verdict(options.best()).is_some();
         let hurries = is_settled && !time.is_repeatable() && task.signals.elapsed().is_some();
-        let limits = Limit {
-            depth: task.limits.depth.into_iter().chain(hurries.then_some(SHOW_DEPTH)).min(),
-            nodes: task.limits.nodes.map(|nodes| nodes.saturating_sub(solver_nodes)),
-            movetime: search::movetime(task),
-            ..*task.limits
-        };
+        let mut limits =
+            if hurries { task.limits.and(Limit::depth(SHOW_DEPTH)) } else { *task.limits };
+        limits.nodes = limits.nodes.map(|nodes| nodes.saturating_sub(solver_nodes));
+        limits.movetime = search::movetime(task);
         let rest = Task { choices: &choices, limits: &limits, ..*task };
         let (solver, mut leader) = (&*self.solver, None);
         let mut amend = |found: &[ScoredLine<G::Move>], nodes| {

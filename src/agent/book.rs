@@ -7,9 +7,9 @@ use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
 
-use crate::base::files::read_text;
-use crate::base::text::{content, quote, quote_path};
-use crate::game::Board;
+use sowstone_core::game::Board;
+use sowstone_core::text::{content, quote, quote_path};
+use sowstone_system::files::read_text;
 
 const HEADING: [&str; 2] = ["sowstone", "book"];
 const FORMAT: &str = "1";

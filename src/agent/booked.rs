@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use sowstone_core::game::{Game, GameState};
+use sowstone_core::random::{Random, Seed};
+use sowstone_core::{Counters, Score};
+
 use super::book::Book;
 use super::{Agent, Options};
-use crate::base::random::{Random, Seed};
-use crate::game::{Game, GameState};
-use crate::protocol::{Counters, Score};
 use crate::search::{BestLine, LineCallback, ScoredLine, Task};
 
 /// An agent that plays from a book for as long as it can.

@@ -13,15 +13,16 @@ mod textbook;
 
 use std::io;
 
+use sowstone_core::game::Game;
+use sowstone_core::random::Seed;
+
 pub use knowledge::DefaultEvaluation;
 pub(crate) use levels::Ladder;
 pub(crate) use settings::{AgentKind, Level, Options};
 
 use self::rules::{RuleBook, RulePlayer};
 use self::textbook::Textbook;
-use crate::base::random::Seed;
 use crate::eval::Evaluator;
-use crate::game::Game;
 use crate::search::mcts::MctsTree;
 use crate::search::textbook::Style;
 use crate::search::{BestLine, LineCallback, SearchHints, Task};

@@ -3,11 +3,12 @@
 use std::path::Path;
 use std::time::Duration;
 
+use sowstone_core::random::Seed;
+use sowstone_core::text::{Printable, quote};
+use sowstone_system::capacity::{self, MEGABYTES};
+use sowstone_system::threads::THREADS;
+
 use super::{AgentKind, Level, Options};
-use crate::base::capacity::{self, MEGABYTES};
-use crate::base::random::Seed;
-use crate::base::text::{Printable, quote};
-use crate::base::threads::THREADS;
 use crate::eval::EvalChoice;
 use crate::protocol::{OptionKind, OptionSpec};
 

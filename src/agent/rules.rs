@@ -1,12 +1,13 @@
 //! The agents that do not search. Each ranks the moves by a few rules, and plays one of the highest.
 
+use sowstone_core::Counters;
+use sowstone_core::bits::Bits;
+use sowstone_core::game::{Game, GameState};
+use sowstone_core::random::{Random, Seed};
+
 use super::{Agent, AgentKind, Options};
-use crate::base::bits::Bits;
-use crate::base::random::{Random, Seed};
-use crate::game::connect::{self, Connect};
-use crate::game::konane::{self, Konane};
-use crate::game::{Game, GameState};
-use crate::protocol::Counters;
+use crate::builtin::connect::{self, Connect};
+use crate::builtin::konane::{self, Konane};
 use crate::search::{BestLine, LineCallback, Task};
 
 /// A move's marks under each rule, the weightiest rule first.

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
+use sowstone_core::game::{Game, GameState};
+use sowstone_core::random::{Random, Seed};
+use sowstone_core::{Limit, Score, Verdict};
+
 use super::Agent;
-use crate::base::random::{Random, Seed};
 use crate::eval::inputs::InputFeatures;
 use crate::eval::network::layers::Inputs;
 use crate::eval::network::{CP_PER_LOGIT, NetworkShape, PAGE};
-use crate::game::{Game, GameState};
-use crate::protocol::{Limit, Score, Verdict};
 use crate::search::{ScoredLine, Signals, Task};
 
 /// A game opens with fewer random moves than this.

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use sowstone_core::random::Seed;
+
 use super::book::Book;
-use crate::base::random::Seed;
 use crate::eval::EvalChoice;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

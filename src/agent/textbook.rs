@@ -1,10 +1,11 @@
 //! The agents that search by the textbook: `minimax`, `alphabeta`, `greedy` and the lower levels.
 
+use sowstone_core::random::{Random, Seed};
+use sowstone_core::{Counters, Limit};
+
 use super::levels::Handicap;
 use super::{Agent, Options};
-use crate::base::random::{Random, Seed};
 use crate::eval::Evaluator;
-use crate::protocol::{Counters, Limit};
 use crate::search::textbook::{self, Blur, Style};
 use crate::search::{self, BestLine, LineCallback, SearchHints, Task};
 
@@ -12,8 +13,7 @@ pub(super) struct Textbook<J> {
     evaluator: J,
     style: Style,
     /// Its own limits, besides those of each search.
-    depth: Option<u64>,
-    nodes: Option<u64>,
+    limit: Limit,
     random_ties: bool,
     random_percent: u8,
     random: Random,
@@ -24,18 +24,18 @@ impl<J> Textbook<J> {
         let (&Options { random_ties, random_percent, .. }, random) =
             (settings, Random::new(settings.seed()));
         let style = Style { keeps_root_order: random_ties, ..style };
-        Self { evaluator, style, depth: None, nodes: None, random_ties, random_percent, random }
+        Self { evaluator, style, limit: Limit::default(), random_ties, random_percent, random }
     }
 
     pub(super) fn with_depth(self, plies: u64) -> Self {
-        Self { depth: Some(plies), ..self }
+        Self { limit: Limit::depth(plies), ..self }
     }
 
     pub(super) fn handicapped(evaluator: J, handicap: Handicap, seed: Seed) -> Self {
         let blur = Some(Blur { seed, reach: handicap.blur, reverses: handicap.is_misguided });
         let style = Style { prunes: true, orders: true, blur, ..Style::default() };
         let settings = Options { seed: Some(seed), ..Options::default() };
-        Self { nodes: Some(handicap.nodes), ..Self::new(evaluator, style, &settings) }
+        Self { limit: Limit::nodes(handicap.nodes), ..Self::new(evaluator, style, &settings) }
     }
 
     /// Yang's random move. Its chance falls with the square of what is left of the game.
@@ -58,13 +58,8 @@ impl<G: SearchHints, J: Evaluator<G>> Agent<G> for Textbook<J> {
             choices.truncate(1);
             return BestLine { line: choices, counters: Counters::default() };
         }
-        let least = |given: Option<u64>, own| given.into_iter().chain(own).min();
-        let limits = Limit {
-            depth: least(task.limits.depth, self.depth),
-            nodes: least(task.limits.nodes, self.nodes),
-            movetime: search::movetime(task),
-            ..*task.limits
-        };
+        let mut limits = task.limits.and(self.limit);
+        limits.movetime = search::movetime(task);
         let task = Task { choices: &choices, limits: &limits, ..*task };
         textbook::search(&task, &self.evaluator, self.style, listener)
     }

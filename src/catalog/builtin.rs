@@ -2,17 +2,19 @@
 
 use std::sync::Arc;
 
+use sowstone_core::bits::U256;
+use sowstone_core::game::{Spec, SpecError};
+use sowstone_core::text::number;
+
 use super::{Catalog, Entry};
 use crate::agent::{DefaultEvaluation, GameComponents, Ladder, rules};
-use crate::base::bits::U256;
-use crate::base::text::number;
+use crate::builtin::connect::{self, Connect};
+use crate::builtin::konane::{self, Konane};
+use crate::builtin::sowing::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
 use crate::eval::features::FromPapers;
 use crate::eval::inputs::SowingNetwork;
-use crate::game::connect::{self, Connect};
-use crate::game::konane::{self, Konane};
-use crate::game::sowing::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
-use crate::game::{Spec, SpecError};
-use crate::solve::{self, sowing::TablebaseGame};
+use crate::solve;
+use crate::solve::sowing::TablebaseGame;
 
 impl Default for Catalog {
     fn default() -> Self {

@@ -12,9 +12,9 @@ use crate::eval::features::{Features, NoFeatures};
 use crate::eval::network::Family;
 use crate::eval::weights::Weights;
 use crate::eval::{EvalChoice, TermDefinition, TermScore};
-use crate::game::Board;
 use crate::solve::sowing::TablebaseRules;
 use crate::solve::{self, Resources};
+use sowstone_core::game::Board;
 
 /// One game at one size, with its type erased. An [`Opener`](crate::Opener) makes one.
 #[derive(Clone)]

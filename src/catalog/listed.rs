@@ -11,8 +11,8 @@ use crate::eval::inputs::InputFeatures;
 use crate::eval::network::Family;
 use crate::eval::weights::Weights;
 use crate::eval::{EvalChoice, EvalKind, Evaluation, GameEvaluator, TermDefinition, TermScore};
-use crate::game::{Board, GameState};
 use crate::solve::Resources;
+use sowstone_core::game::{Board, GameState};
 
 pub(super) trait Erased: Send + Sync {
     fn board(&self) -> Box<dyn Board>;

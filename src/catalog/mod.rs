@@ -7,13 +7,13 @@ mod listed;
 mod searcher;
 mod solver;
 
+use sowstone_core::game::{Spec, SpecError};
+use sowstone_core::text::quote;
+use thiserror::Error;
+
 pub use entry::Entry;
 pub(crate) use searcher::{Answer, Request, Searcher};
 pub(crate) use solver::{DynSolver, Question, Solution};
-use thiserror::Error;
-
-use crate::base::text::quote;
-use crate::game::{Spec, SpecError};
 
 /// Makes a game from a spec, or returns `None` if the spec's name is not its own.
 pub type Opener = fn(&Spec) -> Option<Result<Entry, SpecError>>;

@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
+use sowstone_core::game::{Board, GameState, LineError};
+use sowstone_core::random::Seed;
+use sowstone_core::{Counters, Info, Limit, Verdict};
 use thiserror::Error;
 
 use crate::agent::{Agent, DefaultEvaluation, Options};
-use crate::base::random::Seed;
-use crate::game::{Board, GameState, LineError};
-use crate::protocol::{Counters, Info, Limit, Verdict};
 use crate::search::{ScoredLine, Signals, Task, Trace};
 
 pub(crate) struct Request<'a> {
@@ -64,15 +64,12 @@ impl<G: DefaultEvaluation> Searcher for Box<dyn Agent<G>> {
                 audience(effort.clone(), None);
             }
             for (rank, line) in (1..).zip(found) {
-                let info = Info {
-                    depth: Some(line.depth.into()),
-                    seldepth: Some(line.seldepth.into()),
-                    multipv: (lines > 1).then_some(rank),
-                    score: Some(line.score),
-                    lower_bound: !line.complete,
-                    pv: state.format_line(&line.moves),
-                    ..effort.clone()
-                };
+                let mut info = effort.clone();
+                (info.depth, info.seldepth) = (Some(line.depth.into()), Some(line.seldepth.into()));
+                info.multipv = (lines > 1).then_some(rank);
+                (info.score, info.proven) = (Some(line.score), line.verdict);
+                info.lower_bound = !line.complete;
+                info.pv = state.format_line(&line.moves);
                 audience(info, line.verdict);
             }
         });
@@ -110,5 +107,7 @@ fn choices<G: DefaultEvaluation>(
 
 fn effort(nodes: u64, time: Duration) -> Info {
     let nps = u128::from(nodes) * 1_000_000 / time.as_micros().max(1);
-    Info { nodes: Some(nodes), nps: Some(nps as u64), time: Some(time), ..Info::default() }
+    let mut info = Info::default();
+    (info.nodes, info.nps, info.time) = (Some(nodes), Some(nps as u64), Some(time));
+    info
 }

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use serde::{Serialize, Serializer};
+use sowstone_core::Verdict;
+use sowstone_core::game::{Board, Game};
 
-use crate::game::{Board, Game};
-use crate::protocol::Verdict;
 use crate::solve::{Bounds, Effort, GameSolver, MoveBounds};
 
 #[derive(Clone, Copy)]

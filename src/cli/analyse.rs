@@ -6,13 +6,13 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
 use serde_json::json;
+use sowstone_core::game::{Board, Side};
+use sowstone_core::text::Printable;
 
 use super::positions::{Input, InputPosition};
-use super::values::{self, USUAL_GAME, assignment};
-use super::{Failure, progress};
-use crate::base::text::Printable;
+use super::values::{USUAL_GAME, assignment};
+use super::{Failure, progress, values};
 use crate::catalog::Catalog;
-use crate::game::{Board, Side};
 use crate::referee::process::Launcher;
 use crate::referee::{PlayerLimit, RecordError};
 use crate::ui::{self, Analysis, Analyst, EngineHandle, Grade, Reviewed, SavedGame, SavedGames};

@@ -4,14 +4,13 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use clap::Args;
+use sowstone_core::game::Board;
+use sowstone_core::random::Seed;
+use sowstone_core::{Info, Limit, MOST_PLIES, cpu};
 
 use super::Failure;
 use crate::agent::Options;
-use crate::base::cpu;
-use crate::base::random::Seed;
 use crate::catalog::{Catalog, Entry, Request};
-use crate::game::Board;
-use crate::protocol::{Info, Limit, MOST_PLIES};
 use crate::referee::openings::{OpeningSource, Openings};
 use crate::search::Signals;
 

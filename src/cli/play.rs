@@ -4,14 +4,14 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use clap::{Args, ValueEnum, value_parser};
+use sowstone_core::game::{Side, parse_position_line};
+use sowstone_system::files::open_input;
+use sowstone_system::lines::read_lines;
 
-use super::Failure;
-use super::values::{self, ENGINE_KEYS, USUAL_GAME, assignment};
-use crate::base::files::open_input;
-use crate::base::lines::read_lines;
+use super::values::{ENGINE_KEYS, USUAL_GAME, assignment};
+use super::{Failure, values};
 use crate::catalog::Catalog;
-use crate::game::Side;
-use crate::protocol::{LONGEST_LINE, parse_position_line};
+use crate::protocol::LONGEST_LINE;
 use crate::referee::process::Launcher;
 use crate::referee::{Entrant, PlayerLimit};
 use crate::ui::{

@@ -3,11 +3,12 @@
 use std::io::{self, BufRead};
 use std::path::{Path, PathBuf};
 
+use sowstone_core::game::{Board, PositionLine};
+use sowstone_core::text::content;
+use sowstone_system::files::{open_input, unreadable};
+use sowstone_system::lines::{Line, read_lines};
+
 use super::{Failure, tell};
-use crate::base::files::{open_input, unreadable};
-use crate::base::lines::{Line, read_lines};
-use crate::base::text::content;
-use crate::game::{Board, PositionLine};
 use crate::protocol::{LONGEST_LINE, PositionFile};
 
 pub(super) struct Input {

@@ -6,9 +6,9 @@ use std::thread;
 
 use clap::{Arg, ArgMatches, Command, Parser, value_parser};
 use clap_complete::Shell;
+use sowstone_system::threads;
 
 use super::{Failure, engine, tell};
-use crate::base::threads;
 use crate::catalog::Catalog;
 use crate::referee::process::{self, Launcher};
 

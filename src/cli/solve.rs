@@ -6,14 +6,14 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use serde_json::json;
+use sowstone_core::game::Board;
+use sowstone_core::text::{Printable, quote_path};
+use sowstone_system::capacity;
 
 use super::positions::{Input, InputPosition};
-use super::values::{self, USUAL_GAME};
-use super::{Failure, progress, tell};
-use crate::base::capacity;
-use crate::base::text::{Printable, quote_path};
+use super::values::USUAL_GAME;
+use super::{Failure, progress, tell, values};
 use crate::catalog::{Catalog, DynSolver, Question, Solution};
-use crate::game::Board;
 use crate::solve::{Bounds, Effort, Resources};
 
 const EXAMPLES: &str = "\

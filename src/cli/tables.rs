@@ -6,11 +6,11 @@ use std::time::Instant;
 
 use clap::{Args, ValueEnum, value_parser};
 use indicatif::ProgressBar;
+use sowstone_core::text::quote_path;
+use sowstone_system::capacity;
 
 use super::values::Cores;
 use super::{Failure, progress, tell};
-use crate::base::capacity;
-use crate::base::text::quote_path;
 use crate::catalog::Catalog;
 use crate::solve::sowing::{
     MOST_SEEDS, Tablebase, TablebaseSlice, USUAL_SEEDS, cache_folder, positions_with,

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
+use sowstone_core::MOST_PLIES;
+use sowstone_system::capacity::MEGABYTES;
+use sowstone_system::threads::{THREADS, cores};
 
 use super::Failure;
-use crate::base::capacity::MEGABYTES;
-use crate::base::threads::{THREADS, cores};
-use crate::protocol::MOST_PLIES;
 use crate::referee::parse_seconds;
 
 /// It stands for the catalog's first game, once that is known.

@@ -2,9 +2,10 @@
 
 use std::fmt::Write;
 
-use crate::base::text::decimals;
+use sowstone_core::game::{Board, Outcome, Side, Stores};
+use sowstone_core::text::decimals;
+
 use crate::eval::{TermScore, whole_cp};
-use crate::game::{Board, Outcome, Side, Stores};
 
 pub(super) const HELP: &str = "\
 uci, ugi                              name the engine and list its options

@@ -4,10 +4,11 @@ use std::io::{self, Read};
 use std::sync::mpsc::SyncSender;
 use std::thread;
 
+use sowstone_core::text::{content, quote};
+use sowstone_system::encoding::as_utf8;
+use sowstone_system::lines::{Line, read_batches};
+
 use super::refusal::{Refusal, Subject};
-use crate::base::encoding::as_utf8;
-use crate::base::lines::{Line, read_batches};
-use crate::base::text::{content, quote};
 use crate::protocol::{Command, LONGEST_LINE};
 
 pub(super) enum Event {

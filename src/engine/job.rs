@@ -8,13 +8,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
+use sowstone_core::game::Board;
+use sowstone_core::{Info, TraceNode, Verdict};
+use sowstone_system::threads;
+
 use super::Output;
 use super::input::Event;
 use crate::agent::Options;
-use crate::base::threads;
 use crate::catalog::{Answer, Request, Searcher};
-use crate::game::Board;
-use crate::protocol::{Go, Info, Mode, Proof, Reply, TraceNode, Verdict};
+use crate::protocol::{Go, Mode, Proof, Reply};
 use crate::search::{Signals, Trace};
 
 /// A count has no partial result, so a `quit` piped right behind it should not lose a short one.

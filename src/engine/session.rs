@@ -3,15 +3,17 @@
 use std::sync::mpsc::SyncSender;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use sowstone_core::game::{Board, Outcome, PositionLine, Side};
+use sowstone_core::text::Printable;
+use sowstone_core::{Counters, MOST_PLIES};
+
 use super::input::Event;
 use super::job::{Conclusion, Job, SharedSearcher};
 use super::refusal::{Refusal, Subject};
 use super::{Output, display, options};
 use crate::agent::Options;
-use crate::base::text::Printable;
 use crate::catalog::{Answer, Catalog, Entry, Searcher};
-use crate::game::{Board, Outcome, PositionLine, Side};
-use crate::protocol::{Command, Counters, Dialect, Flavor, Go, MOST_PLIES, NO_MOVE, Query, Reply};
+use crate::protocol::{Command, Dialect, Flavor, Go, NO_MOVE, Query, Reply, Stats};
 
 pub(crate) struct Session {
     catalog: Catalog,
@@ -167,7 +169,7 @@ impl Session {
                 self.last_search = counters;
                 self.whole_game += counters;
                 self.pass_on_complaints();
-                self.output.note(format!("stats {}", counters.stats()));
+                self.output.note(format!("stats {}", Stats::from(counters)));
                 self.announce(line);
             }
         }
@@ -309,7 +311,8 @@ impl Session {
     }
 
     fn describe(&self, board: &dyn Board) {
-        let work = |counters: Counters| format!("nodes {} {}", counters.nodes, counters.stats());
+        let work =
+            |counters: Counters| format!("nodes {} {}", counters.nodes, Stats::from(counters));
         for line in [
             format!("game {}", board.spec()),
             format!("agent {}", self.settings.agent.name()),

@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use sowstone_core::hash::checksum;
+use sowstone_core::text::{quote, quote_path};
+use sowstone_system::encoding::decode;
+use sowstone_system::files::{read_bytes, unreadable};
+
 use super::network::{BadNetwork, Family, Network};
 use super::weights::{Endings, WeightedTerm, Weights};
 use super::{TermDefinition, published};
-use crate::base::encoding::decode;
-use crate::base::files::{read_bytes, unreadable};
-use crate::base::hash::checksum;
-use crate::base::text::{quote, quote_path};
 
 const BUILT_IN: [(&str, EvalKind); 3] = [
     ("builtin", EvalKind::Builtin),

@@ -1,9 +1,10 @@
 //! Connect N is won by threats, and on a filling board by threats on the right rows.
 
+use sowstone_core::bits::Bits;
+use sowstone_core::game::{Side, Size};
+
 use super::{Evaluation, TEMPO, Term, lead, weigh};
-use crate::base::bits::Bits;
-use crate::game::connect::{Connect, ConnectPosition};
-use crate::game::{Side, Size};
+use crate::builtin::connect::{Connect, ConnectPosition};
 
 #[derive(Clone)]
 pub(crate) struct ConnectTerms<B> {

@@ -10,7 +10,7 @@ use super::formula::{
 use super::inputs::InputFeatures;
 use super::network::Network;
 use super::weights::{Endings, View, Weight, WeightedTerm, Weights};
-use crate::game::{Game, Outcome, Side};
+use sowstone_core::game::{Game, Outcome, Side};
 
 /// What a search knows of a position that it scores.
 #[derive(Clone, Copy)]

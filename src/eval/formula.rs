@@ -2,7 +2,7 @@
 
 use super::features::{FeatureVisitor, Ratio};
 use super::weights::{Curve, Phased, Weight, Weights};
-use crate::game::Side;
+use sowstone_core::game::Side;
 
 /// A game's own evaluation and its features have so many amounts at most.
 const SLOTS: usize = 64;

@@ -1,8 +1,9 @@
 //! Konane is lost by running out of moves, so its terms count stones that can move and stones that will last.
 
+use sowstone_core::bits::Bits;
+
 use super::{Evaluation, TEMPO, Term, lead, weigh};
-use crate::base::bits::Bits;
-use crate::game::konane::{Konane, KonanePosition};
+use crate::builtin::konane::{Konane, KonanePosition};
 
 #[derive(Clone)]
 pub(crate) struct KonaneTerms<B> {

@@ -22,7 +22,7 @@ pub(crate) use choice::{EvalChoice, EvalKind};
 pub(crate) use evaluator::{Evaluator, GameEvaluator, Leaf, TermScore};
 pub(crate) use formula::{TermDefinition, whole_cp};
 
-use crate::game::Game;
+use sowstone_core::game::Game;
 
 /// One feature of a position, and what each unit of it is worth.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

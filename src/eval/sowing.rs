@@ -1,7 +1,7 @@
 //! The sowing games: seeds won, and what makes more likely. A seed is worth 100 cp.
 
 use super::{Evaluation, TEMPO, Term, lead, weigh};
-use crate::game::sowing::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing, SowingGame};
+use crate::builtin::sowing::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing, SowingGame};
 
 #[derive(Clone)]
 pub(crate) struct SowingTerms;

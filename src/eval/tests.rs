@@ -1,9 +1,9 @@
 //! Each published heuristic, on positions whose values were worked out on paper from its text.
 
 use crate::agent::Options;
+use crate::builtin::tests::board;
 use crate::catalog::Catalog;
 use crate::eval::{TermScore, whole_cp};
-use crate::game::tests::board;
 
 fn items(spec: &str, eval: &str, line: &str) -> Vec<TermScore> {
     let game = Catalog::default().open(spec).unwrap();

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::Side;
+use sowstone_core::game::Side;
 
 #[derive(Clone, PartialEq, Debug)]
 pub(crate) struct Weights {

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
+use sowstone_core::text::{Printable, quote};
 use toml::{Spanned, Value};
 
 use super::TermDefinition;
 use super::weights::{Endings, Phased, Range, View, Weight, WeightedTerm, Weights};
-use crate::base::text::{Printable, quote};
 
 const FORMAT: i64 = 1;
 /// No sum of such numbers overflows, and any larger one is beyond the scale of scores.

@@ -2,13 +2,13 @@
 //! so the result does not depend on the number of threads.
 
 use rayon::prelude::*;
+use sowstone_core::game::Side;
+use sowstone_core::random::Seed;
+use sowstone_core::text::Printable;
 
 use super::LabError;
 use super::contender::Contender;
-use crate::base::random::Seed;
-use crate::base::text::Printable;
 use crate::catalog::Entry;
-use crate::game::Side;
 use crate::referee::openings::{OpeningSource, Openings};
 use crate::referee::process::Launcher;
 use crate::referee::record::GameRecord;

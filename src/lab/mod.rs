@@ -13,8 +13,8 @@ pub(crate) mod tune;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::base::files;
-use crate::base::text::quote_path;
+use sowstone_core::text::quote_path;
+use sowstone_system::files;
 
 /// Why the lab could not go on, in words for the user.
 pub(crate) type LabError = String;

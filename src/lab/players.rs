@@ -2,11 +2,13 @@
 
 use std::time::{Duration, Instant};
 
+use sowstone_core::Info;
+use sowstone_core::game::Side;
+use sowstone_core::random::{Random, Seed};
+
 use crate::agent::Options;
-use crate::base::random::{Random, Seed};
 use crate::catalog::{Request, Searcher};
-use crate::game::Side;
-use crate::protocol::Info;
+use crate::protocol::Stats;
 use crate::referee::record::Reason;
 use crate::referee::{Choice, Fault, Player, Turn};
 use crate::search::Signals;
@@ -33,10 +35,15 @@ impl Player for AgentPlayer<'_> {
             settings: self.settings,
             trace: None,
         };
-        let answer = self.searcher.think(&request, &mut |news, _| info.absorb(news));
+        let answer = self.searcher.think(&request, &mut |news, _| info.absorb(&news));
         let answer = answer.map_err(|error| Fault::new(Reason::Crash, error.to_string()))?;
         let text = answer.line.into_iter().next().unwrap_or_default();
-        Ok(Choice { text, spent: started.elapsed(), info, stats: Some(answer.counters.stats()) })
+        Ok(Choice {
+            text,
+            spent: started.elapsed(),
+            info,
+            stats: Some(Stats::from(answer.counters)),
+        })
     }
 }
 

@@ -9,13 +9,13 @@ use std::collections::{BinaryHeap, HashSet};
 use std::path::Path;
 
 use rayon::prelude::*;
+use sowstone_core::game::{Board, Side};
+use sowstone_core::{Info, Limit, Score, Verdict};
 
 use super::{LabError, save};
 use crate::agent::Options;
 use crate::agent::book::{Book, NEAR_EQUAL, Page};
 use crate::catalog::{Entry, Request};
-use crate::game::{Board, Side};
-use crate::protocol::{Info, Limit, Score, Verdict};
 use crate::search::Signals;
 
 /// The moves that get a score in each position.
@@ -84,7 +84,7 @@ impl Growing<'_> {
             self.game.searcher(&settings).map_err(|error| format!("no memory: {error}"))?;
         let request = Request {
             board,
-            limits: &Limit { nodes: Some(self.nodes), ..Limit::default() },
+            limits: &Limit::nodes(self.nodes),
             search_moves: &choices.join(" "),
             signals: &Signals::with_clock_running(),
             settings: &settings,

@@ -5,15 +5,15 @@
 //! are exact and a move is the most central of the best, so the book depends only on its shape.
 
 use std::collections::HashSet;
-use std::io;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{io, thread};
 
-use crate::base::{files, threads};
-use crate::game::connect::{Connect, ConnectMove, ConnectPosition};
-use crate::game::{Game, GameState, Side};
+use sowstone_core::game::{Game, GameState, Side};
+use sowstone_system::{files, threads};
+
+use crate::builtin::connect::{Connect, ConnectMove, ConnectPosition};
 use crate::solve::connect::book::{BookEntry, SolvedBook, canonical};
 use crate::solve::{Bounds, Effort, GameSolver, MoveBounds, Resources, connect};
 

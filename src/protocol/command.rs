@@ -5,14 +5,16 @@ use std::time::Duration;
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::combinator::{map_opt, opt, peek, value, verify};
+use nom::combinator::{map_opt, opt, value, verify};
 use nom::sequence::preceded;
-
-use super::syntax::{
-    Parsed, count, end, integer, keyword, parse_line, remainder, require, word, words_until,
+use sowstone_core::Limit;
+use sowstone_core::game::{PositionLine, Side, position_line};
+use sowstone_core::syntax::{
+    Parsed, SyntaxError, count, end, integer, keyword, parse_line, remainder, require, word,
+    words_until,
 };
-use super::{Flavor, Limit, SyntaxError};
-use crate::game::{PositionLine, Side, Start};
+
+use super::Flavor;
 
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub(crate) enum Command {
@@ -145,7 +147,7 @@ impl Go {
             Mode::Infinite => "go infinite",
             Mode::Ponder => "go ponder",
         });
-        let Limit { depth, nodes, movetime, time, increment, moves_to_go } = self.limits;
+        let Limit { depth, nodes, movetime, time, increment, moves_to_go, .. } = self.limits;
         let millis = |span: Option<Duration>| span.map(|span| span.as_millis() as u64);
         let [first, second] = if flavor == Flavor::Uci { ["w", "b"] } else { ["p1", "p2"] };
         for (side, name, number) in [
@@ -170,11 +172,6 @@ impl Go {
         }
         line
     }
-}
-
-/// Reads `startpos [moves …]`, `fen F [moves …]`, or just moves.
-pub(crate) fn parse_position_line(line: &str) -> Result<PositionLine, SyntaxError> {
-    parse_line(position_line, line)
 }
 
 fn bare(input: &str) -> Parsed<'_, Command> {
@@ -225,19 +222,6 @@ fn set_option(input: &str) -> Parsed<'_, Command> {
     let value = opt(preceded(keyword("value"), remainder)).map(Option::unwrap_or_default);
     (require("name", keyword("name")), require("an option's name", name), value)
         .map(|(_, name, value)| Command::SetOption { name, value })
-        .parse(input)
-}
-
-fn position_line(input: &str) -> Parsed<'_, PositionLine> {
-    let start = alt((
-        value(Start::Initial, keyword("startpos")),
-        preceded(keyword("fen"), words_until(keyword("moves"))).map(Start::Fen),
-    ));
-    let moves = preceded(require("moves", alt((keyword("moves"), end))), remainder);
-    let just_moves = preceded((peek(word), opt(keyword("moves"))), remainder);
-    let line = alt(((start, moves), just_moves.map(|moves| (Start::Initial, moves))));
-    require("startpos or fen", line)
-        .map(|(start, moves)| PositionLine { start, moves })
         .parse(input)
 }
 

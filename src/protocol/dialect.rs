@@ -1,10 +1,9 @@
 //! Other programs' ways of writing moves and positions. A dialect changes notation only.
 
 use serde::{Deserialize, Serialize};
-
-use super::{Info, Score};
-use crate::base::text::number;
-use crate::game::{Board, LineError, PositionLine, Start};
+use sowstone_core::game::{Board, LineError, PositionLine, Start};
+use sowstone_core::text::number;
+use sowstone_core::{Info, Score};
 
 const CFOUR_STONES_EACH: usize = 21;
 /// Aualé shows a score as seeds, and a win is worth them all.
@@ -187,8 +186,8 @@ fn column_heights(fen: &str) -> [u8; 16] {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::tests::board;
-    use crate::protocol::parse_position_line;
+    use crate::builtin::tests::board;
+    use sowstone_core::game::parse_position_line;
 
     #[test]
     fn lines_are_written_in_each_dialect() {

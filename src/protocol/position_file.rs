@@ -1,7 +1,7 @@
 //! Files of position lines, in which a solver may have put a score after each.
 
-use super::{SyntaxError, parse_position_line};
-use crate::game::{Board, PositionLine};
+use sowstone_core::game::{Board, PositionLine, parse_position_line};
+use sowstone_core::syntax::SyntaxError;
 
 /// After so many lines with a score, the next is taken to have one too.
 const HABIT: usize = 3;

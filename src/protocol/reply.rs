@@ -8,9 +8,10 @@ use nom::branch::alt;
 use nom::combinator::{opt, value};
 use nom::multi::many0;
 use nom::sequence::preceded;
+use sowstone_core::syntax::{Parsed, count, end, integer, keyword, remainder, word, words_until};
+use sowstone_core::{Info, Score};
 
-use super::syntax::{Parsed, count, end, integer, keyword, remainder, word, words_until};
-use super::{Flavor, Score};
+use super::Flavor;
 
 /// The `bestmove` of a position that has no move.
 pub(crate) const NO_MOVE: &str = "0000";
@@ -49,21 +50,6 @@ pub(crate) enum OptionKind {
     Text,
 }
 
-#[derive(Clone, PartialEq, Eq, Debug, Default)]
-pub(crate) struct Info {
-    pub(crate) depth: Option<u64>,
-    pub(crate) seldepth: Option<u64>,
-    /// The line's rank from 1, when several are reported.
-    pub(crate) multipv: Option<u64>,
-    pub(crate) score: Option<Score>,
-    /// The depth was not finished, so the true score may be higher.
-    pub(crate) lower_bound: bool,
-    pub(crate) nodes: Option<u64>,
-    pub(crate) nps: Option<u64>,
-    pub(crate) time: Option<Duration>,
-    pub(crate) pv: Vec<String>,
-}
-
 impl Reply {
     /// Engines print all sorts of things, so a line that is no reply is not an error.
     pub(crate) fn parse(line: &str, flavor: Flavor) -> Option<Self> {
@@ -95,7 +81,7 @@ impl Reply {
             Self::Option(option) => option.line(),
             Self::HandshakeOk(flavor) => format!("{}ok", flavor.word()),
             Self::ReadyOk => "readyok".into(),
-            Self::Info(info) => info.line(flavor),
+            Self::Info(info) => info_line(info, flavor),
             Self::Note(text) => format!("info string {text}"),
             Self::BestMove { chosen, ponder: Some(reply) } if flavor == Flavor::Uci => {
                 format!("bestmove {chosen} ponder {reply}")
@@ -124,43 +110,32 @@ impl OptionSpec {
     }
 }
 
-impl Info {
-    /// Keeps the latest node count, and the last finished depth with its best score.
-    pub(crate) fn absorb(&mut self, news: Self) {
-        self.nodes = news.nodes.or(self.nodes);
-        if !news.lower_bound && news.multipv.is_none_or(|rank| rank == 1) {
-            self.depth = news.depth.or(self.depth);
-            self.score = news.score.or(self.score);
+fn info_line(info: &Info, flavor: Flavor) -> String {
+    let mut line = String::from("info");
+    let add = |line: &mut String, name, number: Option<u64>| {
+        let _ = number.map(|number| write!(line, " {name} {number}"));
+    };
+    add(&mut line, "depth", info.depth);
+    add(&mut line, "seldepth", info.seldepth);
+    add(&mut line, "multipv", info.multipv);
+    let _ = match (info.score, flavor) {
+        (None, _) => Ok(()),
+        (Some(Score::Cp(cp)), _) => write!(line, " score cp {cp}"),
+        (Some(Score::Mate(plies)), Flavor::Ugi) => write!(line, " score mate {plies}"),
+        (Some(Score::Mate(plies)), Flavor::Uci) => {
+            write!(line, " score mate {}", (plies + plies.signum()) / 2)
         }
+    };
+    if info.lower_bound {
+        line.push_str(" lowerbound");
     }
-
-    fn line(&self, flavor: Flavor) -> String {
-        let mut line = String::from("info");
-        let add = |line: &mut String, name, number: Option<u64>| {
-            let _ = number.map(|number| write!(line, " {name} {number}"));
-        };
-        add(&mut line, "depth", self.depth);
-        add(&mut line, "seldepth", self.seldepth);
-        add(&mut line, "multipv", self.multipv);
-        let _ = match (self.score, flavor) {
-            (None, _) => Ok(()),
-            (Some(Score::Cp(cp)), _) => write!(line, " score cp {cp}"),
-            (Some(Score::Mate(plies)), Flavor::Ugi) => write!(line, " score mate {plies}"),
-            (Some(Score::Mate(plies)), Flavor::Uci) => {
-                write!(line, " score mate {}", (plies + plies.signum()) / 2)
-            }
-        };
-        if self.lower_bound {
-            line.push_str(" lowerbound");
-        }
-        add(&mut line, "nodes", self.nodes);
-        add(&mut line, "nps", self.nps);
-        add(&mut line, "time", self.time.map(|time| time.as_millis() as u64));
-        if !self.pv.is_empty() {
-            let _ = write!(line, " pv {}", self.pv.join(" "));
-        }
-        line
+    add(&mut line, "nodes", info.nodes);
+    add(&mut line, "nps", info.nps);
+    add(&mut line, "time", info.time.map(|time| time.as_millis() as u64));
+    if !info.pv.is_empty() {
+        let _ = write!(line, " pv {}", info.pv.join(" "));
     }
+    line
 }
 
 fn option(input: &str) -> Parsed<'_, OptionSpec> {
@@ -246,16 +221,19 @@ mod tests {
     #[test]
     fn mate_is_in_plies_under_ugi_and_in_moves_under_uci() {
         for (plies, moves) in [(1, 1), (2, 1), (5, 3), (-1, -1), (-2, -1), (-6, -3)] {
-            let info = Info { score: Some(Score::Mate(plies)), ..Info::default() };
-            assert_eq!(info.line(Flavor::Ugi), format!("info score mate {plies}"));
-            assert_eq!(info.line(Flavor::Uci), format!("info score mate {moves}"));
+            let mut info = Info::default();
+            info.score = Some(Score::Mate(plies));
+            assert_eq!(info_line(&info, Flavor::Ugi), format!("info score mate {plies}"));
+            assert_eq!(info_line(&info, Flavor::Uci), format!("info score mate {moves}"));
         }
     }
 
     #[test]
     fn unknown_fields_are_passed_over() {
         let reply = Reply::parse("info hashfull 3 depth x nodes 12 string depth 4", Flavor::Ugi);
-        assert_eq!(reply, Some(Reply::Info(Info { nodes: Some(12), ..Info::default() })));
+        let mut expected = Info::default();
+        expected.nodes = Some(12);
+        assert_eq!(reply, Some(Reply::Info(expected)));
         assert_eq!(Reply::parse("thinking...", Flavor::Ugi), None);
     }
 }

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use sowstone_core::Limit;
+use sowstone_core::game::Side;
+
 use super::PlayerLimit;
-use crate::game::Side;
-use crate::protocol::Limit;
 
 pub(super) struct Clocks {
     limits: [PlayerLimit; 2],
@@ -28,14 +29,13 @@ impl Clocks {
         // Engines expect two clocks or none, so an opponent without one is shown with the mover's.
         let shown = Side::BOTH
             .map(|other| tc.and(Some(if self.left[other].is_some() { other } else { side })));
-        Limit {
-            depth,
-            nodes,
-            movetime: movetime.map(|millis| Duration::from_millis(millis.into())),
-            time: shown.map(|owner| self.left[owner?]),
-            increment: shown.map(|owner| self.limits[owner?].tc.map(|control| control.increment)),
-            moves_to_go: None,
-        }
+        let mut limit = Limit::default();
+        (limit.depth, limit.nodes) = (depth, nodes);
+        limit.movetime = movetime.map(|millis| Duration::from_millis(millis.into()));
+        limit.time = shown.map(|owner| self.left[owner?]);
+        limit.increment =
+            shown.map(|owner| self.limits[owner?].tc.map(|control| control.increment));
+        limit
     }
 
     /// How long `side` may take before it is late, if its move is timed.

@@ -2,15 +2,16 @@
 
 use std::time::Duration;
 
+use sowstone_core::Limit;
+use sowstone_core::game::{Board, PositionLine};
+use sowstone_core::random::Seed;
+
 use super::entrant::Restart;
 use super::link::Link;
 use super::player::{Choice, Fault, Player, Turn};
 use super::process::Launcher;
 use super::record::{Absence, Reason};
 use super::{Entrant, Observer, Plan};
-use crate::base::random::Seed;
-use crate::game::{Board, PositionLine};
-use crate::protocol::Limit;
 
 pub(crate) struct EnginePlayer<'a> {
     plan: &'a Plan,
@@ -43,7 +44,7 @@ impl<'a> EnginePlayer<'a> {
 
     /// A `line` bot shows that it has started by reading a position, which it is left to ponder.
     pub(super) fn start(&mut self, rules: &dyn Board) -> Result<(), Fault> {
-        let limits = Limit { movetime: Some(Duration::from_millis(1)), ..Limit::default() };
+        let limits = Limit::movetime(Duration::from_millis(1));
         let turn = Turn { board: rules, line: &PositionLine::default(), limits, patience: None };
         let speaks_protocol = self.entrant.proto.flavor().is_some();
         self.running().and_then(|link| if speaks_protocol { Ok(()) } else { link.pose(&turn) })

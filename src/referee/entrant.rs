@@ -6,9 +6,9 @@ use std::str::FromStr;
 
 use serde::de::{DeserializeOwned, IntoDeserializer};
 use serde::{Deserialize, Serialize};
+use sowstone_core::text::quote;
 
 use super::PlayerLimit;
-use crate::base::text::quote;
 use crate::protocol::{Dialect, Flavor};
 
 const KEYS: &str = "name, cmd, arg, dir, option.NAME, agent, eval, level, tc, movetime, depth, \

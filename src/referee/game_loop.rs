@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
+use sowstone_core::Score;
+use sowstone_core::game::{Board, LineError, Outcome, PositionLine, Side};
+use sowstone_core::text::quote;
+
 use super::clock::Clocks;
 use super::player::{Choice, Fault, Player, Turn};
 use super::record::{GameRecord, MoveStats, Reason};
 use super::schedule::Fixture;
 use super::{Plan, PlayerLimit};
-use crate::base::text::quote;
-use crate::game::{Board, LineError, Outcome, PositionLine, Side};
-use crate::protocol::Score;
 
 /// Fails only if the opening is illegal.
 pub(crate) fn play(

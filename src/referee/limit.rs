@@ -5,9 +5,8 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-
-use crate::base::text::quote;
-use crate::protocol::MOST_PLIES;
+use sowstone_core::MOST_PLIES;
+use sowstone_core::text::quote;
 
 /// About a year. No time may be longer, so that sums of times cannot overflow.
 pub(super) const MOST_SECONDS: u64 = 1 << 25;

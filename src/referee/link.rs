@@ -3,14 +3,16 @@
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
+use sowstone_core::Info;
+use sowstone_core::random::Seed;
+use sowstone_core::text::{Printable, quote};
+
 use super::entrant::Restart;
 use super::player::{Choice, Fault, Turn};
 use super::process::{Heard, Process};
 use super::record::Reason;
 use super::{Entrant, Observer};
-use crate::base::random::Seed;
-use crate::base::text::{Printable, quote};
-use crate::protocol::{Command, Dialect, Flavor, Go, Info, OptionKind, OptionSpec, Reply, Stats};
+use crate::protocol::{Command, Dialect, Flavor, Go, OptionKind, OptionSpec, Reply, Stats};
 
 /// A game that is lost on time waits this much longer, to say how late the move was.
 const AFTER_THE_FLAG: Duration = Duration::from_millis(500);
@@ -175,7 +177,7 @@ impl<'a> Link<'a> {
                     .filter(|text| !text.is_empty()),
                 Some(Some(Reply::BestMove { chosen, .. })) => Some(chosen),
                 Some(Some(Reply::Info(news))) => {
-                    info.absorb(news);
+                    info.absorb(&news);
                     None
                 }
                 Some(reply) => {

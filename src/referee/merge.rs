@@ -3,9 +3,10 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
+use sowstone_core::text::quote_path;
+
 use super::record::{Absence, GameRecord, Header};
 use super::{GameSet, Plan, RecordError, RecordReader, Schedule, Shard, Tally};
-use crate::base::text::quote_path;
 
 /// How many of a list a warning names.
 const NAMED: usize = 12;

@@ -5,13 +5,13 @@ use std::error::Error;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use sowstone_core::game::{Board, PositionLine, Start, parse_position_line};
+use sowstone_core::hash;
+use sowstone_core::random::{Random, Seed};
+use sowstone_core::text::{content, number, quote, quote_path};
+use sowstone_system::files::read_text;
 
-use crate::base::files::read_text;
-use crate::base::hash;
-use crate::base::random::{Random, Seed};
-use crate::base::text::{content, number, quote, quote_path};
-use crate::game::{Board, PositionLine, Start};
-use crate::protocol::{PositionFile, parse_position_line};
+use crate::protocol::PositionFile;
 
 /// An opening that either side wins by force within this many plies tests nobody.
 const SAFE_PLIES: u32 = 4;

@@ -3,15 +3,15 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use sowstone_core::game::Side;
+use sowstone_core::random::Seed;
+use sowstone_core::text::quote;
 
 use super::Entrant;
 use super::limit::MOST_SECONDS;
 use super::openings::OpeningSource;
 use super::record::GameId;
 use super::stats::Sprt;
-use crate::base::random::Seed;
-use crate::base::text::quote;
-use crate::game::Side;
 
 const MOST_ENGINES: usize = 1000;
 pub(super) const MOST_GAMES: u64 = 1_000_000_000;

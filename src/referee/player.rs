@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use sowstone_core::game::{Board, PositionLine};
+use sowstone_core::random::Seed;
+use sowstone_core::{Info, Limit};
+
 use super::record::Reason;
-use crate::base::random::Seed;
-use crate::game::{Board, PositionLine};
-use crate::protocol::{Info, Limit, Stats};
+use crate::protocol::Stats;
 
 pub(crate) trait Player {
     /// Gets ready for a game, on nobody's clock. Its random choices follow from `seed`.

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{Plan, Shard};
-use crate::game::{Board, LineError, Outcome, Side, Start};
+use sowstone_core::game::{Board, LineError, Outcome, Side, Start};
 
 /// The version of the format that is written.
 pub(crate) const FORMAT: u32 = 1;
@@ -199,7 +199,7 @@ mod outcome_word {
     use serde::de::Error;
     use serde::{Deserialize, Deserializer, Serializer};
 
-    use crate::game::Outcome;
+    use sowstone_core::game::Outcome;
 
     pub(super) fn serialize<S: Serializer>(outcome: &Outcome, out: S) -> Result<S::Ok, S::Error> {
         out.serialize_str(outcome.word())

@@ -4,11 +4,11 @@ use std::io::{BufRead, Read};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+use sowstone_core::text::{Printable, quote_path};
+use sowstone_system::files::{LARGEST_FILE, open_input};
 use thiserror::Error;
 
 use super::record::{FORMAT, GameRecord, Header};
-use crate::base::files::{LARGEST_FILE, open_input};
-use crate::base::text::{Printable, quote_path};
 
 /// Every line that the referee writes starts like this.
 const LINE_START: &[u8] = br#"{"type":""#;

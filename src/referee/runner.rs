@@ -10,7 +10,7 @@ use super::process::Launcher;
 use super::record::{Absence, GameRecord};
 use super::schedule::Fixture;
 use super::{EnginePlayer, GameSet, Plan, Schedule, Shard, game_loop};
-use crate::game::{Board, PositionLine};
+use sowstone_core::game::{Board, PositionLine};
 
 /// Takes the finished games, one at a time.
 pub(crate) trait Scorer: Send {

@@ -4,8 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-
-use crate::base::text::{number, quote};
+use sowstone_core::text::{number, quote};
 
 /// One of several parts of a match, written `I/N`. Pairs are dealt to the parts in turn.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Serialize, Deserialize)]

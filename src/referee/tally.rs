@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use sowstone_core::game::{Board, LineError, Side};
+use sowstone_core::hash;
+
 use super::record::{GameId, GameRecord, MoveStats, Reason};
 use super::stats::{Duels, Pentanomial, Results};
-use crate::base::hash;
-use crate::game::{Board, Side};
 
 /// How many of each engine's forfeits are kept whole, unless more are asked for.
 const EVIDENCE: usize = 10;
@@ -137,7 +138,7 @@ impl Tally {
         &mut self,
         game: &GameRecord,
         rules: &dyn Board,
-    ) -> Result<(), crate::game::LineError> {
+    ) -> Result<(), LineError> {
         let Some(places) = self.places(game) else { return Ok(()) };
         let replayed = game.replay(rules, |ply, _| {
             ply.stats

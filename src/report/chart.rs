@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use maud::{Markup, html};
+use sowstone_core::text::{Printable, decimals};
 
 use super::scale::{Scale, Spacing, short};
-use crate::base::text::{Printable, decimals};
 use crate::referee::stats::Estimate;
 
 const WIDTH: f64 = 760.0;

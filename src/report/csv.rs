@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use crate::base::text::Printable;
-use crate::game::{Board, LineError, Side};
+use sowstone_core::game::{Board, LineError, Side};
+use sowstone_core::text::Printable;
+
 use crate::referee::record::GameRecord;
 
 /// What each row stands for.

@@ -2,10 +2,11 @@
 
 use std::cmp::Ordering;
 
+use sowstone_core::text::decimals;
+
 use super::chart::{Chart, Series};
 use super::distinct;
 use super::scale::Spacing;
-use crate::base::text::decimals;
 use crate::referee::stats::Estimate;
 
 #[derive(Clone, Copy, PartialEq, Debug)]

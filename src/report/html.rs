@@ -1,10 +1,10 @@
 //! The summary as one page that needs no other file and runs no script.
 
 use maud::{Markup, PreEscaped, html};
+use sowstone_core::text::Printable;
 
 use super::summary::Standing;
 use super::{Summary, plot, wording};
-use crate::base::text::Printable;
 use crate::referee::record::GameRecord;
 use crate::referee::stats::Results;
 

@@ -1,9 +1,9 @@
 //! The rating plot, as SVG.
 
 use maud::{Markup, html};
+use sowstone_core::text::{Printable, decimals};
 
 use super::scale::tick_step;
-use crate::base::text::{Printable, decimals};
 use crate::referee::stats::Rating;
 
 const WIDTH: f64 = 760.0;

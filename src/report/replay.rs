@@ -2,9 +2,10 @@
 
 use std::fmt::Write;
 
+use sowstone_core::game::{Board, LineError, Outcome};
+use sowstone_core::text::Printable;
+
 use super::text::stderr;
-use crate::base::text::Printable;
-use crate::game::{Board, LineError, Outcome};
 use crate::referee::record::{GameRecord, MoveStats};
 
 pub(crate) fn replay(game: &GameRecord, rules: &dyn Board) -> Result<String, LineError> {

@@ -1,6 +1,6 @@
 //! From numbers to places along an axis.
 
-use crate::base::text::decimals;
+use sowstone_core::text::decimals;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Spacing {

@@ -3,12 +3,13 @@
 use std::io;
 
 use maud::{Markup, html};
+use sowstone_core::text::{Printable, decimals};
 
+use super::csv::text;
+use super::distinct;
 use super::experiment::{Experiment, Figure, Measure, with_interval};
 use super::html::document;
 use super::table::{Align, TextTable};
-use super::{csv::text, distinct};
-use crate::base::text::{Printable, decimals};
 
 /// A longer table is folded away, unless it has published figures.
 const SHORT_TABLE: usize = 24;

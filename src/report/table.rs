@@ -3,9 +3,8 @@
 use std::fmt::Write;
 
 use maud::{Markup, html};
+use sowstone_core::text::Printable;
 use unicode_width::UnicodeWidthStr;
-
-use crate::base::text::Printable;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Align {

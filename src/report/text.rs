@@ -2,8 +2,9 @@
 
 use std::fmt::Write;
 
+use sowstone_core::text::Printable;
+
 use super::{Summary, wording};
-use crate::base::text::Printable;
 use crate::referee::record::Absence;
 
 pub(crate) fn text(summary: &Summary) -> String {

@@ -4,10 +4,10 @@ use super::Summary;
 use super::summary::{HeadToHead, Showing, Standing};
 use super::table::Align::{Left, Right};
 use super::table::TextTable;
-use crate::game::Side;
 use crate::referee::record::GameRecord;
 use crate::referee::stats::{Hypothesis, SprtState};
 use crate::referee::tally::MoveTotals;
+use sowstone_core::game::Side;
 
 /// With fewer pairs than this the normal approximation claims too much.
 const FEWEST_PAIRS: u64 = 10;

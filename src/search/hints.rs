@@ -1,6 +1,6 @@
 //! What a game may tell the tuned search to make it faster. None of it changes a proven result.
 
-use crate::game::{Game, Side};
+use sowstone_core::game::{Game, Side};
 
 /// What is certain of an unfinished position without searching it.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

@@ -3,11 +3,11 @@
 
 use std::ops::Range;
 
-use super::{BestLine, LineCallback, ScoredLine, SearchHints, Task, TimeManager};
+use sowstone_core::game::{Game, GameState, Outcome, Side};
+use sowstone_core::random::{Random, Seed};
+use sowstone_core::{Counters, Score, Verdict};
 
-use crate::base::random::{Random, Seed};
-use crate::game::{Game, GameState, Outcome, Side};
-use crate::protocol::{Counters, Score, Verdict};
+use super::{BestLine, LineCallback, ScoredLine, SearchHints, Task, TimeManager};
 
 /// UCB1's weight of exploration, for results from 0 to 1.
 const EXPLORATION: f32 = 1.0;

@@ -14,13 +14,13 @@ mod value;
 
 use std::time::Duration;
 
+use sowstone_core::game::{Game, GameState};
+use sowstone_core::{Counters, Limit, Score, TraceNode, Verdict};
+
 pub use hints::{SearchHints, StaticResult};
 pub(crate) use signals::Signals;
 pub(crate) use time_manager::{TimeManager, movetime};
 pub(crate) use value::Value;
-
-use crate::game::{Game, GameState};
-use crate::protocol::{Counters, Limit, Score, TraceNode, Verdict};
 
 /// One request for a move.
 pub(crate) struct Task<'a, G: Game> {

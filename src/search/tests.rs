@@ -2,21 +2,22 @@
 
 use std::time::Duration;
 
+use sowstone_core::bits::U256;
+use sowstone_core::game::{Board, Game, GameState, Outcome, Side, Size};
+use sowstone_core::random::{Random, Seed};
+use sowstone_core::{Counters, Limit, Score, Verdict};
+
 use super::mcts::MctsTree;
 use super::textbook::Style;
 use super::tuned::TunedSearch;
 use super::{BestLine, LineCallback, ScoredLine, Signals, Task, textbook};
 use crate::agent::DefaultEvaluation;
-use crate::base::bits::U256;
-use crate::base::random::{Random, Seed};
+use crate::builtin::connect::Connect;
+use crate::builtin::konane::Konane;
+use crate::builtin::sowing::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
+use crate::builtin::tests::seeds_in;
 use crate::eval::features::NoFeatures;
 use crate::eval::{Evaluation, Evaluator, GameEvaluator, Leaf, Neutral};
-use crate::game::connect::Connect;
-use crate::game::konane::Konane;
-use crate::game::sowing::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
-use crate::game::tests::seeds_in;
-use crate::game::{Board, Game, GameState, Outcome, Side, Size};
-use crate::protocol::{Counters, Limit, Score, Verdict};
 
 const fn size(width: u32, height: u32) -> Size {
     Size { width, height }
@@ -436,25 +437,14 @@ fn best_finds_the_minimax_value() {
 /// 7 moves a node can be worked out on paper.
 #[test]
 fn the_counters_are_those_of_the_minimal_tree() {
-    fn count(style: Style) -> Counters {
+    fn count(style: Style) -> [u64; 5] {
         let state = GameState::at_start(Connect::<u64>::new(size(7, 6), 4));
         let evaluation = &terms_only(state.game(), Neutral);
-        run(&state, 3, 1, |task, listener| textbook::search(task, evaluation, style, listener)).1
+        let Counters { nodes, evaluations, cutoffs, expanded, legal_moves, .. } =
+            run(&state, 3, 1, |task, listener| textbook::search(task, evaluation, style, listener))
+                .1;
+        [nodes, evaluations, cutoffs, expanded, legal_moves]
     }
-    let full = Counters {
-        nodes: 7 + 49 + 343,
-        evaluations: 343,
-        cutoffs: 0,
-        expanded: 57,
-        legal_moves: 57 * 7,
-    };
-    assert_eq!(count(MINIMAX), full);
-    let minimal = Counters {
-        nodes: 7 + 13 + 55,
-        evaluations: 55,
-        cutoffs: 6 + 6,
-        expanded: 21,
-        legal_moves: 21 * 7,
-    };
-    assert_eq!(count(ALPHA_BETA), minimal);
+    assert_eq!(count(MINIMAX), [7 + 49 + 343, 343, 0, 57, 57 * 7]);
+    assert_eq!(count(ALPHA_BETA), [7 + 13 + 55, 55, 6 + 6, 21, 21 * 7]);
 }

@@ -6,13 +6,12 @@
 
 use std::hint::select_unpredictable;
 
-use super::{BestLine, LineCallback, ScoredLine, SearchHints, Task, TimeManager, Value};
+use sowstone_core::game::{Game, GameState, Outcome, Side};
+use sowstone_core::random::Seed;
+use sowstone_core::{Counters, NodeKind, TraceNode, Verdict, hash};
 
-use crate::base::hash;
-use crate::base::random::Seed;
+use super::{BestLine, LineCallback, ScoredLine, SearchHints, Task, TimeManager, Value};
 use crate::eval::{Evaluator, Leaf};
-use crate::game::{Game, GameState, Outcome, Side};
-use crate::protocol::{Counters, NodeKind, TraceNode, Verdict};
 
 /// The default is plain minimax.
 #[derive(Clone, Copy, Default)]

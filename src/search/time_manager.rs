@@ -1,7 +1,8 @@
 //! Turns the limits of a `go` into the moments at which a search ends.
 
-use crate::protocol::MOST_PLIES;
 use std::time::{Duration, Instant};
+
+use sowstone_core::MOST_PLIES;
 
 use super::{SearchHints, Signals, Task};
 

@@ -2,8 +2,8 @@
 
 use std::ops::Neg;
 
-use crate::game::{Outcome, Side};
-use crate::protocol::{Score, Verdict};
+use sowstone_core::game::{Outcome, Side};
+use sowstone_core::{Score, Verdict};
 
 /// A position's worth to one side. From the middle outward, for either sign, there are estimates,
 /// results that are certain at an unknown distance, and results at a known distance.

@@ -5,9 +5,10 @@
 
 use std::io;
 
+use sowstone_core::game::{Game, GameState, Outcome, Side};
+use sowstone_core::hash;
+
 use super::{Bounds, Effort, GameSolver, Resources};
-use crate::base::hash;
-use crate::game::{Game, GameState, Outcome, Side};
 
 /// No round goes deeper, which bounds the recursion.
 const DEEPEST: u32 = 1000;

@@ -23,7 +23,7 @@ pub(crate) use deepening::by_rules_alone;
 pub(crate) use effort::Effort;
 pub(crate) use moves::MoveBounds;
 
-use crate::game::{Game, GameState};
+use sowstone_core::game::{Game, GameState};
 
 /// What a solver may use.
 #[derive(Clone, Debug)]

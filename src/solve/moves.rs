@@ -1,7 +1,7 @@
 //! From the scores of positions to the scores of moves, for any solver.
 
 use super::{Bounds, Effort, GameSolver};
-use crate::game::{Game, GameState};
+use sowstone_core::game::{Game, GameState};
 
 /// What each move gets in the first round. The proof of a position usually holds its best move's.
 const FIRST_ROUND_NODES: u64 = 256;

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
+use sowstone_core::bits::{Bits, U256};
+use sowstone_core::game::{Game, GameState, Outcome, Size};
+use sowstone_core::random::{Random, Seed};
+
 use super::{Bounds, Effort, MoveBounds, NewSolver, Resources, by_rules_alone, connect, konane};
-use crate::base::bits::{Bits, U256};
-use crate::base::random::{Random, Seed};
-use crate::game::connect::Connect;
-use crate::game::konane::Konane;
-use crate::game::{Game, GameState, Outcome, Size};
+use crate::builtin::connect::Connect;
+use crate::builtin::konane::Konane;
 
 pub(super) fn resources(threads: usize) -> Resources {
     Resources { bytes: 1 << 20, threads, book: false, tables: None }
@@ -186,7 +187,7 @@ fn the_book_agrees_with_the_solver() {
             } else {
                 let moves = game.safe_drops(state.position()).indices();
                 let moves: Vec<_> =
-                    moves.map(|cell| crate::game::connect::ConnectMove(cell as u8)).collect();
+                    moves.map(|cell| crate::builtin::connect::ConnectMove(cell as u8)).collect();
                 *random.pick(&moves).unwrap_or(&state.moves()[0])
             };
             state.make(legal);

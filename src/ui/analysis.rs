@@ -6,13 +6,14 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
+use sowstone_core::game::{Board, PositionLine};
+use sowstone_core::random::Seed;
+use sowstone_core::text::decimals;
+use sowstone_core::{Info, Score, Verdict};
 
 use super::{EngineConfig, EngineHandle};
-use crate::base::random::Seed;
-use crate::base::text::decimals;
 use crate::eval::network::CP_PER_LOGIT;
-use crate::game::{Board, PositionLine};
-use crate::protocol::{Info, Proof, Reply, Score, Stats, Verdict};
+use crate::protocol::{Proof, Reply, Stats};
 use crate::referee::{Entrant, Observer, PlayerLimit};
 
 /// More than any position has.
@@ -232,7 +233,7 @@ impl<'a> Analyst<'a> {
 #[cfg(test)]
 pub(super) mod tests {
     use super::*;
-    use crate::game::tests::board;
+    use crate::builtin::tests::board;
     use crate::protocol::Flavor;
 
     /// The analysis of a position with two moves, after the engine has said `replies`.

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use crate::base::random::Seed;
-use crate::game::{Board, PositionLine};
+use sowstone_core::game::{Board, PositionLine};
+use sowstone_core::random::Seed;
+
 use crate::referee::game_loop::GameInProgress;
 use crate::referee::process::Launcher;
 use crate::referee::record::Absence;

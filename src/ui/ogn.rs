@@ -7,10 +7,10 @@ use nom::combinator::value;
 use nom::multi::fold_many0;
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
+use sowstone_core::game::Start;
+use sowstone_core::text::quote;
 
 use super::SavedGame;
-use crate::base::text::quote;
-use crate::game::Start;
 
 const MOST_GAMES: usize = 100_000;
 

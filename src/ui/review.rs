@@ -3,11 +3,11 @@
 use std::ops::ControlFlow;
 
 use serde::Serialize;
+use sowstone_core::Verdict;
+use sowstone_core::game::{Board, PositionLine, Side};
 
 use super::analysis::Appraisal;
 use super::{Analysis, Analyst, EngineHandle};
-use crate::game::{Board, PositionLine, Side};
-use crate::protocol::Verdict;
 use crate::referee::PlayerLimit;
 
 /// The least share of the points that a move gives away to earn each grade.

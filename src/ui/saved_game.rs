@@ -3,12 +3,13 @@
 use std::io::BufRead;
 use std::path::Path;
 
+use sowstone_core::game::{Board, LineError, PositionLine, Side};
+use sowstone_core::random::Seed;
+use sowstone_core::text::content;
+use sowstone_system::encoding::decode;
+use sowstone_system::files::read_all;
+
 use super::ogn;
-use crate::base::encoding::decode;
-use crate::base::files::read_all;
-use crate::base::random::Seed;
-use crate::base::text::content;
-use crate::game::{Board, LineError, PositionLine, Side};
 use crate::referee::openings::OpeningSource;
 use crate::referee::record::{GameId, GameRecord, Header, Reason};
 use crate::referee::{Entrant, Plan, RecordError, RecordReader};

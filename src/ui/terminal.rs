@@ -2,12 +2,13 @@
 
 use std::io::{self, Write};
 
+use sowstone_core::game::{Board, LineError, PositionLine, Scene, Side};
+use sowstone_core::random::Seed;
+use sowstone_core::text::{Printable, content, quote};
+use sowstone_system::lines::Line;
+
 use super::wording::{ending, side_names};
 use super::{Analyst, EngineHandle, play_typed, understand};
-use crate::base::lines::Line;
-use crate::base::random::Seed;
-use crate::base::text::{Printable, content, quote};
-use crate::game::{Board, LineError, PositionLine, Scene, Side};
 use crate::protocol::Stats;
 use crate::referee::PlayerLimit;
 

@@ -1,6 +1,6 @@
 //! Moves as people type them.
 
-use crate::game::{Board, IllegalMove, LineError, Scene, Side, split_square};
+use sowstone_core::game::{Board, IllegalMove, LineError, Scene, Side, split_square};
 
 /// A column from 0 and a rank from 1.
 type Square = (u32, u32);
@@ -81,7 +81,7 @@ fn jump(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::tests::board;
+    use crate::builtin::tests::board;
 
     #[test]
     fn each_way_to_write_a_move_means_that_move() {

@@ -1,13 +1,13 @@
 //! What the boards call the sides, and how they say that a game has ended.
 
-use crate::game::{Board, Outcome, Scene, Stores};
+use sowstone_core::game::{Board, Outcome, Scene, Stores};
 
 pub(crate) fn side_names(board: &dyn Board) -> [&'static str; 2] {
     match board.scene() {
         Some(Scene::Squares { .. }) => ["Black", "White"],
         Some(Scene::Columns { .. }) => ["Red", "Yellow"],
         Some(Scene::Pits { .. }) => ["South", "North"],
-        None => ["First", "Second"],
+        _ => ["First", "Second"],
     }
 }
 

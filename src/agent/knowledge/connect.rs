@@ -1,11 +1,12 @@
 //! What is known about Connect N.
 
+use sowstone_core::bits::Bits;
+use sowstone_core::game::Game;
+
 use super::DefaultEvaluation;
-use crate::base::bits::Bits;
+use crate::builtin::connect::{Connect, ConnectMove, ConnectPosition};
 use crate::eval::Evaluation;
 use crate::eval::connect::ConnectTerms;
-use crate::game::Game;
-use crate::game::connect::{Connect, ConnectMove, ConnectPosition};
 use crate::search::{SearchHints, StaticResult};
 
 impl<B: Bits> DefaultEvaluation for Connect<B> {

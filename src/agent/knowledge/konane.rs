@@ -1,11 +1,12 @@
 //! What is known about Konane.
 
+use sowstone_core::bits::Bits;
+use sowstone_core::game::Game;
+
 use super::DefaultEvaluation;
-use crate::base::bits::Bits;
+use crate::builtin::konane::{Konane, KonaneMove, KonanePosition};
 use crate::eval::Evaluation;
 use crate::eval::konane::KonaneTerms;
-use crate::game::Game;
-use crate::game::konane::{Konane, KonaneMove, KonanePosition};
 use crate::search::SearchHints;
 
 impl<B: Bits> DefaultEvaluation for Konane<B> {

@@ -1,9 +1,9 @@
 //! What is known about the sowing games.
 
 use super::DefaultEvaluation;
+use crate::builtin::sowing::{McGill, McGillMove, Pit, Pits, Sowing, SowingGame, Variant};
 use crate::eval::Evaluation;
 use crate::eval::sowing::{SowingTerms, Weighted};
-use crate::game::sowing::{McGill, McGillMove, Pit, Pits, Sowing, SowingGame, Variant};
 use crate::search::{SearchHints, StaticResult};
 
 impl<V: Variant> DefaultEvaluation for Sowing<V>

@@ -4,13 +4,13 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
+use sowstone_core::text::quote_path;
+use sowstone_system::capacity;
 
-use crate::base::capacity;
-use crate::base::text::quote_path;
+use crate::builtin::connect::{Connect, bits_needed};
 use crate::catalog::{Catalog, Entry};
 use crate::cli::values::{self, Cores};
 use crate::cli::{Failure, progress};
-use crate::game::connect::{Connect, bits_needed};
 use crate::lab::scored_openings::Growing;
 use crate::lab::solved_openings::{BookShape, Grower};
 use crate::solve::connect::book::SolvedBook;

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Args, value_parser};
+use sowstone_core::random::Seed;
+use sowstone_core::text::{Printable, number};
 
-use crate::base::random::Seed;
-use crate::base::text::{Printable, number};
 use crate::catalog::Catalog;
 use crate::cli::values::Cores;
 use crate::cli::{Failure, progress};

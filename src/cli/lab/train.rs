@@ -4,9 +4,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
+use sowstone_core::random::Seed;
+use sowstone_core::text::quote_path;
 
-use crate::base::random::Seed;
-use crate::base::text::quote_path;
 use crate::catalog::Catalog;
 use crate::cli::values::Cores;
 use crate::cli::{Failure, progress};

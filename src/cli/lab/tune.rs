@@ -4,16 +4,16 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::{ArgMatches, Args, value_parser};
+use sowstone_core::MOST_PLIES;
+use sowstone_core::random::Seed;
+use sowstone_core::text::quote_path;
 
 use crate::agent::Level;
-use crate::base::random::Seed;
-use crate::base::text::quote_path;
 use crate::catalog::Catalog;
 use crate::cli::values::Cores;
 use crate::cli::{Failure, progress};
 use crate::lab::contender::Contender;
 use crate::lab::tune::{Grain, Method, StartingWeights, Tuning};
-use crate::protocol::MOST_PLIES;
 use crate::referee::{Entrant, PlayerLimit};
 
 const EXAMPLES: &str = "\

@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use clap::Args;
+use sowstone_core::random::Seed;
+use sowstone_core::text::Printable;
 
 use super::flags::TimingArgs;
-use crate::base::random::Seed;
-use crate::base::text::Printable;
 use crate::catalog::Catalog;
 use crate::cli::Failure;
 use crate::cli::values::{ENGINE_KEYS, USUAL_GAME};

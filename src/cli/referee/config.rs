@@ -4,11 +4,11 @@
 use std::ffi::OsString;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
+use sowstone_core::text::{quote, quote_path};
+use sowstone_system::files::read_text;
 use toml::{Table, Value};
 
 use super::flags::MatchArgs;
-use crate::base::files::read_text;
-use crate::base::text::{quote, quote_path};
 use crate::cli::Failure;
 use crate::referee::PlayerLimit;
 

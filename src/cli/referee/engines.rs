@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use clap::ArgMatches;
+use sowstone_core::text::quote;
 
-use crate::base::text::quote;
 use crate::cli::Failure;
 use crate::referee::Entrant;
 

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser};
+use sowstone_core::random::Seed;
 
-use crate::base::random::Seed;
 use crate::catalog::Catalog;
 use crate::cli::Failure;
 use crate::cli::values::{self, ENGINE_KEYS};

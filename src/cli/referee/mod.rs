@@ -13,11 +13,11 @@ mod run_match;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use sowstone_core::game::Board;
+use sowstone_core::text::Printable;
 
 use super::{Failure, program, tell};
-use crate::base::text::Printable;
 use crate::catalog::Catalog;
-use crate::game::Board;
 use crate::referee::RecordError;
 
 const EXAMPLE: &str = "\

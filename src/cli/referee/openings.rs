@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use clap::Args;
+use sowstone_core::random::Seed;
 
 use super::warn;
-use crate::base::random::Seed;
 use crate::catalog::Catalog;
 use crate::cli::Failure;
 use crate::cli::values::USUAL_GAME;

@@ -4,10 +4,10 @@ use std::io::{self, ErrorKind};
 use std::ops::ControlFlow;
 
 use indicatif::ProgressBar;
+use sowstone_core::text::Printable;
 
 use super::flags::MatchArgs;
 use super::{report, warn};
-use crate::base::text::Printable;
 use crate::cli::{Failure, progress};
 use crate::referee::record::{Absence, GameRecord, Header};
 use crate::referee::stats::SprtState;

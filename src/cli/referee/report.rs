@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use sowstone_core::text::{Printable, quote};
+use sowstone_system::files;
 
 use super::flags::SprtArgs;
 use super::warn;
-use crate::base::files;
-use crate::base::text::{Printable, quote};
 use crate::catalog::Catalog;
 use crate::cli::Failure;
 use crate::referee::Tally;

@@ -2,11 +2,12 @@
 
 use std::fs::File;
 
+use sowstone_system::files::unwritable;
+use sowstone_system::threads;
+
 use super::flags::MatchArgs;
 use super::recorder::MatchRecorder;
 use super::warn;
-use crate::base::files::unwritable;
-use crate::base::threads;
 use crate::catalog::Catalog;
 use crate::cli::{Failure, tell};
 use crate::referee::process::{self, Launcher, Transcript};

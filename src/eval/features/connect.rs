@@ -1,12 +1,13 @@
 //! The features of Baly and others, "Teaching Computers to Think: Automated Analysis of Connect
 //! Four". For any N, a *three* is N − 1 stones in a row and a *two* is N − 2.
 
+use sowstone_core::bits::Bits;
+use sowstone_core::game::Outcome;
+
 use super::{FeatureVisitor, Features, FromPapers, whole};
-use crate::base::bits::Bits;
+use crate::builtin::connect::{Connect, ConnectPosition};
 use crate::eval::Leaf;
 use crate::eval::inputs::ConnectInputs;
-use crate::game::Outcome;
-use crate::game::connect::{Connect, ConnectPosition};
 
 impl<B: Bits> Features<Connect<B>> for FromPapers {
     type Inputs = ConnectInputs<B>;

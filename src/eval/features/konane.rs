@@ -1,12 +1,13 @@
 //! The features of Hendrick, "Analysis of Artificial Intelligence Techniques for Konane", and of
 //! Thompson, "Teaching a Neural Network to Play Konane".
 
+use sowstone_core::bits::Bits;
+use sowstone_core::game::{Game, Side};
+
 use super::{FeatureVisitor, Features, FromPapers, Ratio, whole};
-use crate::base::bits::Bits;
+use crate::builtin::konane::{Konane, KonanePosition};
 use crate::eval::Leaf;
 use crate::eval::inputs::KonaneInputs;
-use crate::game::konane::{Konane, KonanePosition};
-use crate::game::{Game, Side};
 
 impl<B: Bits> Features<Konane<B>> for FromPapers {
     type Inputs = KonaneInputs<B>;

@@ -6,7 +6,7 @@ mod sowing;
 
 use super::Leaf;
 use super::inputs::{InputFeatures, NoInputs};
-use crate::game::{Game, Side};
+use sowstone_core::game::{Game, Side};
 
 pub(crate) trait Features<G: Game>: Clone + Send + Sync + 'static {
     /// What the game's network is told instead.

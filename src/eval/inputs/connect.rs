@@ -1,11 +1,12 @@
 //! Connect N on any board: threats by the parity of their rows, and the lines that are still open.
 
+use sowstone_core::bits::Bits;
+use sowstone_core::game::{Side, Size};
+
 use super::{Family, InputFeatures, Inputs, family, layers};
-use crate::base::bits::Bits;
+use crate::builtin::connect::{Connect, ConnectPosition};
 use crate::eval::Evaluation;
 use crate::eval::connect::ConnectTerms;
-use crate::game::connect::{Connect, ConnectPosition};
-use crate::game::{Side, Size};
 
 /// Each of these is an input for both sides' counts together.
 const PAIRS: u16 = 13;

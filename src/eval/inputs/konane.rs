@@ -1,9 +1,10 @@
 //! Konane: on 8x8 the stones of small parts of the board, and on any other board counts.
 
+use sowstone_core::bits::Bits;
+use sowstone_core::game::Side;
+
 use super::{Family, InputFeatures, Inputs, NetworkShape, family, layers};
-use crate::base::bits::Bits;
-use crate::game::Side;
-use crate::game::konane::{DEFAULT_SIZE, Konane, KonanePosition};
+use crate::builtin::konane::{DEFAULT_SIZE, Konane, KonanePosition};
 
 const COUNTS: u16 = 12;
 const COUNT_CHOICES: u16 = 16;

@@ -11,7 +11,7 @@ pub(crate) use sowing::{SowingInputs, SowingNetwork};
 
 use super::network::layers::Inputs;
 use super::network::{Family, NetworkShape};
-use crate::game::Game;
+use sowstone_core::game::Game;
 
 pub(crate) trait InputFeatures<G: Game>: Clone + Send + Sync + 'static {
     fn new(game: &G) -> Self;

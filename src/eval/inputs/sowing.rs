@@ -1,7 +1,7 @@
 //! The sowing games: the seeds in each pit and row, the moves to spare, and how many each side still needs.
 
 use super::{Family, InputFeatures, Inputs, family, layers};
-use crate::game::sowing::{Awari, Bohnenspiel, Kalah, McGill, Oware, Row, Sowing, SowingGame};
+use crate::builtin::sowing::{Awari, Bohnenspiel, Kalah, McGill, Oware, Row, Sowing, SowingGame};
 
 const PIT_CHOICES: u16 = 32;
 const NEED_CHOICES: u16 = 38;

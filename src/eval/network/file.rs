@@ -6,12 +6,12 @@
 
 use std::array::from_fn;
 
+use sowstone_core::hash::checksum;
+use sowstone_core::text::number;
 use thiserror::Error;
 
 use super::layers::{BLOCK, Block, Head, Layers, MOST_BLOCKS, PHASES, UNITS};
 use super::{Body, Network, PAGE};
-use crate::base::hash::checksum;
-use crate::base::text::number;
 
 pub(crate) const MAGIC: &str = "sowstone-network";
 const FORMAT: u32 = 1;

@@ -16,7 +16,7 @@ pub(crate) use file::{BadNetwork, MAGIC};
 
 use self::layers::Layers;
 use super::inputs::InputFeatures;
-use crate::game::Game;
+use sowstone_core::game::Game;
 
 /// An estimate of this many cp means odds of e to 1.
 pub(crate) const CP_PER_LOGIT: i32 = 250;

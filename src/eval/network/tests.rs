@@ -1,15 +1,17 @@
 //! The built-in networks, and their sensors, on random games.
 
+use sowstone_core::bits::{Bits, U256};
+use sowstone_core::game::{Game, GameState, Size};
+use sowstone_core::hash::checksum;
+use sowstone_core::random::{Random, Seed};
+
 use super::layers::{BLOCK, MOST_BLOCKS, PHASES, UNITS};
 use super::{Body, Network, NetworkShape};
-use crate::base::bits::{Bits, U256};
-use crate::base::random::{Random, Seed};
+use crate::builtin::connect::Connect;
+use crate::builtin::konane::{Konane, KonanePosition, Symmetry};
+use crate::builtin::sowing::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
 use crate::eval::features::{Features, FromPapers};
 use crate::eval::inputs::InputFeatures;
-use crate::game::connect::Connect;
-use crate::game::konane::{Konane, KonanePosition, Symmetry};
-use crate::game::sowing::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
-use crate::game::{Game, GameState, Size};
 
 const fn size(width: u32, height: u32) -> Size {
     Size { width, height }
@@ -81,7 +83,7 @@ fn both_tiers_agree_on_any_weights_of_any_width() {
         let mut bytes = format!("sowstone-network 1 oware layers {rows} {width}\n").into_bytes();
         let length = 2 * rows * width + PHASES * (UNITS * (width + 8) + 4);
         bytes.extend((0..length).map(|_| random.below(256) as u8));
-        bytes.extend(crate::base::hash::checksum(&bytes).to_le_bytes());
+        bytes.extend(checksum(&bytes).to_le_bytes());
         assert_fit(&Sowing(Oware), &Network::parse(&bytes).unwrap());
     }
 }

@@ -3,8 +3,9 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
+use sowstone_core::cpu;
+
 use super::layers::{BLOCK, Block, Inputs, Layers, MOST_BLOCKS, UNITS};
-use crate::base::cpu;
 
 #[inline(always)]
 pub(super) fn infer(layers: &Layers, inputs: &Inputs) -> Option<i32> {

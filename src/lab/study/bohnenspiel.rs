@@ -1,12 +1,13 @@
 //! Yang's experiments, and the questions that he left open.
 
+use sowstone_core::random::Random;
+use sowstone_core::text::decimals;
+
 use super::measures::{
     MOVE_TIME, NODES, Role, is_ahead, listing, mean, tabled, time_a_move, verdict,
 };
 use super::workbench::{Outset, Workbench};
 use super::{Flag, Syllabus};
-use crate::base::random::Random;
-use crate::base::text::decimals;
 use crate::eval::EvalChoice;
 use crate::eval::weights::{Curve, Phased, Weight, Weights};
 use crate::lab::LabError;

@@ -3,13 +3,13 @@
 use super::measures::{charted, listing, total, verdict};
 use super::workbench::{Outset, Workbench};
 use super::{Flag, Syllabus};
-use crate::game::{Size, Spec};
 use crate::lab::LabError;
 use crate::lab::contender::Contender;
 use crate::lab::tune::Tuning;
 use crate::referee::record::MoveStats;
 use crate::referee::stats::Estimate;
 use crate::report::{Experiment, Measure, Reading, Spacing};
+use sowstone_core::game::{Size, Spec};
 
 pub(super) const STUDY: Syllabus = Syllabus {
     name: "connect",

@@ -1,8 +1,9 @@
 //! What a user may change about the studies.
 
+use sowstone_core::random::Seed;
+use sowstone_core::text::quote;
+
 use super::{STUDIES, Syllabus};
-use crate::base::random::Seed;
-use crate::base::text::quote;
 use crate::catalog::{Catalog, Entry};
 use crate::lab::LabError;
 use crate::lab::contender::Contender;

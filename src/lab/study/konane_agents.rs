@@ -4,11 +4,11 @@ use super::measures::{NODES, charted, tabled, total};
 use super::workbench::{Outset, Workbench};
 use super::{Flag, Syllabus};
 use crate::catalog::Entry;
-use crate::game::{LineError, Outcome, Side};
 use crate::lab::LabError;
 use crate::lab::contender::Contender;
 use crate::referee::stats::Estimate;
 use crate::report::{Experiment, Measure, Reading, SCORE, Spacing, with_interval};
+use sowstone_core::game::{LineError, Outcome, Side};
 
 pub(super) const STUDY: Syllabus = Syllabus {
     name: "konane-agents",

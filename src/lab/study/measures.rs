@@ -2,10 +2,11 @@
 
 use std::cmp::Ordering;
 
-use crate::base::text::decimals;
+use sowstone_core::game::{LineError, Side};
+use sowstone_core::text::decimals;
+
 use crate::catalog::Entry;
 use crate::eval::weights::Weights;
-use crate::game::{LineError, Side};
 use crate::lab::arena::{self, Played};
 use crate::referee::record::{GameRecord, MoveStats};
 use crate::referee::stats::Estimate;

@@ -15,12 +15,13 @@ use std::fs;
 use std::path::Path;
 use std::time::Instant;
 
+use sowstone_core::text::quote_path;
+
 pub(crate) use design::Design;
 
 use self::design::Flag;
 use self::workbench::Workbench;
 use super::{LabError, make_way, save};
-use crate::base::text::quote_path;
 use crate::catalog::Catalog;
 use crate::referee::process::Launcher;
 use crate::report::{Experiment, PAGE_START, Study, study_page};

@@ -3,11 +3,12 @@
 
 use std::path::Path;
 
+use sowstone_core::hash::checksum;
+use sowstone_core::text::{Printable, number, quote_path};
+use sowstone_system::files::read_bytes;
+
 use super::LabError;
 use super::learner::Learner;
-use crate::base::files::read_bytes;
-use crate::base::hash::checksum;
-use crate::base::text::{Printable, number, quote_path};
 use crate::eval::network::Network;
 
 const HEADING: &str = "sowstone-training 1 ";

@@ -2,10 +2,11 @@
 
 use std::array::from_fn;
 
+use sowstone_core::cpu::{self, Tier, TieredJob};
+use sowstone_core::random::Random;
+
 use super::learner::{Learner, scaled};
 use crate::agent::self_play::{Sample, SampleInputs, expectation};
-use crate::base::cpu::{self, Tier, TieredJob};
-use crate::base::random::Random;
 use crate::eval::network::layers::{
     BLOCK, Block, Head, Inputs, Layers, MOST_BLOCKS, OUTPUT_SHIFT, PHASES, ROW_ONE, UNITS,
     WEIGHT_ONE,

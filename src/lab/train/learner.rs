@@ -2,10 +2,11 @@
 //!
 //! All sums are taken in a fixed order, so that every machine learns the same weights.
 
+use sowstone_core::random::Random;
+
 use super::layers::LayerLearner;
 use super::patterns::PatternLearner;
 use crate::agent::self_play::Sample;
-use crate::base::random::Random;
 use crate::eval::network::{Body, NetworkShape};
 
 pub(super) trait Learner: Send {

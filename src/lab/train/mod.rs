@@ -11,14 +11,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use sowstone_core::random::{Random, Seed};
+use sowstone_core::text::quote_path;
 
 use self::checkpoint::TrainingCheckpoint;
 use self::learner::Learner;
 use super::{LabError, beside, make_way, save};
 use crate::agent::Options;
 use crate::agent::self_play::{Sample, SelfPlay};
-use crate::base::random::{Random, Seed};
-use crate::base::text::quote_path;
 use crate::catalog::Entry;
 use crate::eval::network::{Family, MAGIC, Network};
 use crate::eval::{EvalChoice, EvalKind};

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use sowstone_core::text::quote_path;
+use sowstone_system::files::read_text;
 
 use super::genes::Genome;
 use super::{LabError, Ranked};
-use crate::base::files::read_text;
-use crate::base::text::quote_path;
 use crate::referee::stats::Estimate;
 
 const FORMAT: u32 = 1;

@@ -1,10 +1,11 @@
 //! Yang's search: each weight on its own across its range, then small steps from where the best
 //! values meet.
 
+use sowstone_core::random::Seed;
+
 use super::course::Course;
 use super::genes::{Genome, snap};
 use super::{LabError, Ranked, rank};
-use crate::base::random::Seed;
 
 /// The first round tries each weight at the ends of so many equal parts of its range.
 const PARTS: u32 = 8;

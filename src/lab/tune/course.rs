@@ -1,10 +1,10 @@
 //! The games that a tuner plays. Those that judge its winner begin from openings of their own.
 
 use rayon::prelude::*;
+use sowstone_core::random::{Random, Seed};
 
 use super::genes::{Genes, Genome};
 use super::{LabError, Tuning};
-use crate::base::random::{Random, Seed};
 use crate::eval::EvalChoice;
 use crate::lab::arena::{self, Match};
 use crate::lab::contender::Contender;
@@ -130,8 +130,8 @@ impl<'a> Course<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::builtin::tests::board;
     use crate::catalog::Catalog;
-    use crate::game::tests::board;
 
     #[test]
     fn no_position_that_judges_was_tuned_on() {

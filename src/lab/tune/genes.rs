@@ -1,7 +1,8 @@
 //! The numbers of an evaluation that a tuner varies.
 
-use crate::base::random::Random;
-use crate::base::text::{decimals, quote};
+use sowstone_core::random::Random;
+use sowstone_core::text::{decimals, quote};
+
 use crate::eval::weights::{Range, Weights};
 use crate::lab::LabError;
 
@@ -89,8 +90,8 @@ pub(super) fn snap(range: &Range, value: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::random::Seed;
     use crate::eval::EvalChoice;
+    use sowstone_core::random::Seed;
 
     #[test]
     fn whole_genes_take_every_value_of_their_range_and_leave_the_rest_alone() {

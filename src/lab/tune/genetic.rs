@@ -1,9 +1,10 @@
 //! The genetic algorithm.
 
+use sowstone_core::random::{Random, Seed};
+
 use super::course::Course;
 use super::genes::{Genome, snap};
 use super::{LabError, Ranked, StartingWeights, rank};
-use crate::base::random::{Random, Seed};
 use crate::eval::weights::Range;
 
 /// A parent is the fittest of so many that are drawn.

@@ -9,6 +9,10 @@ mod outcome;
 
 use std::path::Path;
 
+use sowstone_core::hash;
+use sowstone_core::random::{Random, Seed};
+use sowstone_core::text::quote_path;
+
 pub(crate) use genes::Grain;
 pub(crate) use outcome::Tuned;
 
@@ -17,9 +21,6 @@ use self::course::Course;
 use self::genes::Genome;
 use super::LabError;
 use super::contender::Contender;
-use crate::base::hash;
-use crate::base::random::{Random, Seed};
-use crate::base::text::quote_path;
 use crate::catalog::Entry;
 use crate::eval::EvalChoice;
 use crate::referee::stats::Estimate;

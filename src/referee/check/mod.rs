@@ -7,6 +7,9 @@ use std::io::{self, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use sowstone_core::game::{Board, PositionLine, Start};
+use sowstone_core::text::quote;
+
 use super::entrant::Restart;
 use super::game_loop::GameInProgress;
 use super::openings::{OpeningSource, Openings};
@@ -14,8 +17,6 @@ use super::player::{Fault, Player};
 use super::process::{Heard, Launcher, Transcript};
 use super::record::Reason;
 use super::{EnginePlayer, Entrant, Plan, PlayerLimit};
-use crate::base::text::quote;
-use crate::game::{Board, PositionLine, Start};
 use crate::protocol::{Command, Go, Mode, Reply};
 
 const LINES_SHOWN: usize = 24;

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::base::random::{Random, Seed};
-use crate::game::{Board, IllegalMove, PositionLine};
+use sowstone_core::game::{Board, IllegalMove, PositionLine};
+use sowstone_core::random::{Random, Seed};
 
 const GAMES: u32 = 200;
 /// Large boards get fewer games.

@@ -6,8 +6,9 @@ use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use sowstone_core::text::{quote, quote_path};
+
 use super::{Process, System, Transcript, interrupted, system};
-use crate::base::text::{quote, quote_path};
 use crate::referee::Entrant;
 
 pub(crate) struct Launcher {

@@ -15,16 +15,17 @@ use std::io;
 use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant};
 
-pub(crate) use launcher::Launcher;
 #[cfg(not(unix))]
 use portable as system;
-pub(crate) use system::{interrupted, reap, watch_for_interrupts};
-pub(crate) use transcript::Transcript;
+use sowstone_system::lines::{Line, Lines};
 #[cfg(unix)]
 use unix as system;
 
+pub(crate) use launcher::Launcher;
+pub(crate) use system::{interrupted, reap, watch_for_interrupts};
+pub(crate) use transcript::Transcript;
+
 use self::transcript::{Direction, Notes};
-use crate::base::lines::{Line, Lines};
 
 /// The longest single wait. It bounds how late an exit or a cancellation is noticed.
 const SLICE: Duration = Duration::from_millis(50);

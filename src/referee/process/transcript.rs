@@ -4,7 +4,7 @@ use std::io::Write;
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use crate::base::text::Printable;
+use sowstone_core::text::Printable;
 
 /// An engine that floods its output must not fill the disk that the record needs.
 const BYTES_PER_TURN: usize = 1 << 17;

@@ -12,7 +12,7 @@ pub(crate) use joint::{Duels, each_circle, ratings};
 pub(crate) use pentanomial::{Pentanomial, Rating};
 pub(crate) use sprt::{Hypothesis, Sprt, SprtState};
 
-use crate::game::{Outcome, Side};
+use sowstone_core::game::{Outcome, Side};
 
 /// One player's games.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default, serde::Serialize)]

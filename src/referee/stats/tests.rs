@@ -1,8 +1,9 @@
 //! The statistics against published figures, and against simulated matches of known strength.
 
+use sowstone_core::random::{Random, Seed};
+
 use super::pentanomial::{NELO_PER_DEVIATION, moments};
 use super::{Duels, Hypothesis, Pentanomial, Rating, Sprt, each_circle, ratings};
-use crate::base::random::{Random, Seed};
 
 fn sprt(elo0: f64, elo1: f64) -> Sprt {
     Sprt { elo0, elo1, alpha: 0.05, beta: 0.05 }

@@ -15,14 +15,15 @@ mod worker;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::{io, thread};
 
+use sowstone_core::Counters;
+use sowstone_core::cpu::{self, Tier, TieredJob};
+use sowstone_system::threads::{self, Busy};
+
 use self::ordering::MoveHistory;
 use self::table::TranspositionTable;
 use self::worker::SearchThread;
 use super::{BestLine, LineCallback, SearchHints, Task, TimeManager};
-use crate::base::cpu::{self, Tier, TieredJob};
-use crate::base::threads::{self, Busy};
 use crate::eval::Evaluator;
-use crate::protocol::Counters;
 use crate::solve::TablebaseProbe;
 
 /// Shallower searches are over too soon to be worth telling the other threads of.

@@ -4,12 +4,13 @@
 //! whether the value reaches `beta`, and nearly all nodes are of this kind. A node glances at a move
 //! before it searches it, so no node is entered whose game is over.
 
+use sowstone_core::cpu::Tier;
+
 use super::ordering::Cursor;
 use super::selection::{is_convincing, reduction};
 use super::static_eval::StaticEval;
 use super::table::{Address, Bound, TableEntry, TableHit};
 use super::worker::{Horizon, SearchThread};
-use crate::base::cpu::Tier;
 use crate::eval::Evaluator;
 use crate::search::{SearchHints, StaticResult, Value};
 

@@ -1,7 +1,7 @@
 //! The order in which a node tries its moves.
 
 use super::static_eval::StaticEval;
-use crate::game::Side;
+use sowstone_core::game::Side;
 
 const MAX_HISTORY: i32 = 1 << 14;
 /// Brings merit down to the scale of a move's promise.

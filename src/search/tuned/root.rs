@@ -1,11 +1,12 @@
 //! The top of the tree: deepening, several best lines, and the proof of a draw.
 
+use sowstone_core::cpu::Tier;
+use sowstone_core::{Counters, MOST_PLIES, Verdict};
+
 use super::node::{MoveAttempt, NodeDepth};
 use super::static_eval::StaticEval;
 use super::worker::{Horizon, SearchThread};
-use crate::base::cpu::Tier;
 use crate::eval::Evaluator;
-use crate::protocol::{Counters, MOST_PLIES, Verdict};
 use crate::search::{BestLine, LineCallback, ScoredLine, SearchHints, Value};
 
 /// An aspiration window reaches so many cp either way at first, and at last before it is opened.

@@ -1,7 +1,8 @@
 //! What a position is worth without a search: by the rules, the endgame tables or the evaluation.
 
+use sowstone_core::cpu::Tier;
+
 use super::worker::{Horizon, SearchThread};
-use crate::base::cpu::Tier;
 use crate::eval::Evaluator;
 use crate::search::{SearchHints, StaticResult, Value};
 use crate::solve::TablebaseHit;

@@ -8,9 +8,9 @@ use std::io;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::base::cpu;
-use crate::base::memory::Words;
-use crate::protocol::Verdict;
+use sowstone_core::{Verdict, cpu};
+use sowstone_system::memory::Words;
+
 use crate::search::Value;
 
 const WORDS_PER_BUCKET: usize = 8;

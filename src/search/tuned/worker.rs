@@ -1,14 +1,14 @@
 //! The state of one search thread.
 
-use crate::protocol::MOST_PLIES;
 use std::sync::atomic::Ordering::Relaxed;
+
+use sowstone_core::cpu::Tier;
+use sowstone_core::game::{History, Side};
+use sowstone_core::{Counters, MOST_PLIES};
 
 use super::SharedSearch;
 use super::ordering::{MoveHistory, MoveStack};
-use crate::base::cpu::Tier;
 use crate::eval::Evaluator;
-use crate::game::{History, Side};
-use crate::protocol::Counters;
 use crate::search::SearchHints;
 
 /// How unfinished positions at the depth limit are scored.

@@ -4,9 +4,10 @@
 //! ascending order. From the high bits down a word holds a position's identity, its score plus 64 in
 //! seven bits, and the best column from 0 in four. Of two mirror images only the lesser is stored.
 
-use crate::base::bits::Bits;
-use crate::game::Game;
-use crate::game::connect::{Connect, ConnectMove, ConnectPosition};
+use sowstone_core::bits::Bits;
+use sowstone_core::game::Game;
+
+use crate::builtin::connect::{Connect, ConnectMove, ConnectPosition};
 
 const BUILT_IN: &[u8] = include_bytes!("../../../assets/connect4.book");
 const COLUMN_BITS: u32 = 4;

@@ -6,8 +6,9 @@
 //! paired with one in another column. If the mover's share holds no line, the mover cannot win.
 //! Pairs are counted from the top of the board, so this holds for every size and every N.
 
-use crate::base::bits::Bits;
-use crate::game::connect::{Connect, ConnectPosition};
+use sowstone_core::bits::Bits;
+
+use crate::builtin::connect::{Connect, ConnectPosition};
 
 #[derive(Clone)]
 pub(super) struct FollowUp<B> {

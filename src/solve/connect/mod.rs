@@ -6,13 +6,14 @@ mod proof_game;
 
 use std::io;
 
+use sowstone_core::bits::Bits;
+use sowstone_core::game::{GameState, Outcome};
+
 use self::book::SolvedBook;
 use self::proof_game::ConnectProofGame;
 use super::proof::Prover;
 use super::{Bounds, Effort, GameSolver, Resources};
-use crate::base::bits::Bits;
-use crate::game::connect::{Connect, ConnectMove, ConnectPosition};
-use crate::game::{GameState, Outcome};
+use crate::builtin::connect::{Connect, ConnectMove, ConnectPosition};
 
 struct ConnectSolver<B: Bits> {
     prover: Prover<ConnectProofGame<B>>,

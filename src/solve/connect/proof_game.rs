@@ -1,11 +1,12 @@
 //! Connect N for the prover: only moves that do not lose at once, forced moves played through, and
 //! the moves that make the best threats first.
 
+use sowstone_core::bits::Bits;
+use sowstone_core::cpu::Tier;
+use sowstone_core::game::{Game, Side};
+
 use super::follow_up::FollowUp;
-use crate::base::bits::Bits;
-use crate::base::cpu::Tier;
-use crate::game::connect::{Connect, ConnectMove, ConnectPosition};
-use crate::game::{Game, Side};
+use crate::builtin::connect::{Connect, ConnectMove, ConnectPosition};
 use crate::solve::Bounds;
 use crate::solve::proof::{ChildList, ProofGame};
 

@@ -6,13 +6,14 @@ mod symmetry;
 
 use std::io;
 
+use sowstone_core::bits::Bits;
+use sowstone_core::game::GameState;
+
 use self::proof_game::KonaneProofGame;
 use super::deepening::sign_of;
 use super::proof::Prover;
 use super::{Bounds, Effort, GameSolver, Resources};
-use crate::base::bits::Bits;
-use crate::game::GameState;
-use crate::game::konane::{Konane, KonanePosition};
+use crate::builtin::konane::{Konane, KonanePosition};
 
 pub(crate) fn solver<B: Bits>(
     game: &Konane<B>,

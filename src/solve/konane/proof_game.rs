@@ -1,12 +1,13 @@
 //! Konane for the prover: one image for all that are symmetric, and the moves with the shortest
 //! proofs first.
 
+use sowstone_core::bits::Bits;
+use sowstone_core::cpu::Tier;
+use sowstone_core::game::{Game, Side};
+
 use super::proof_size::{Ease, ProofSizeEstimator, WON, ease_at};
 use super::symmetry::Symmetries;
-use crate::base::bits::Bits;
-use crate::base::cpu::Tier;
-use crate::game::konane::{Konane, KonaneMove, KonanePosition};
-use crate::game::{Game, Side};
+use crate::builtin::konane::{Konane, KonaneMove, KonanePosition};
 use crate::solve::proof::{ChildList, ProofGame};
 
 /// Symmetric images are folded up to so many holes. Later, two lines seldom meet in each other's.

@@ -1,9 +1,10 @@
 //! Guesses how long a win will take to prove, which is how moves are ranked.
 
-use crate::base::bits::Bits;
-use crate::base::cpu::Tier;
-use crate::game::Game;
-use crate::game::konane::{Konane, KonanePosition};
+use sowstone_core::bits::Bits;
+use sowstone_core::cpu::Tier;
+use sowstone_core::game::Game;
+
+use crate::builtin::konane::{Konane, KonanePosition};
 
 /// A guess at the size of a proof, on a scale where `E_FOLD` less means e times as large.
 pub(super) type Ease = i32;

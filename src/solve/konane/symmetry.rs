@@ -1,8 +1,9 @@
 //! Folds the images of a Konane position into one, fast enough for a solver.
 
-use crate::base::bits::Bits;
-use crate::game::Size;
-use crate::game::konane::{KonanePosition, Symmetry};
+use sowstone_core::bits::Bits;
+use sowstone_core::game::Size;
+
+use crate::builtin::konane::{KonanePosition, Symmetry};
 
 /// A [`Symmetry`] as tables.
 struct Folding<B> {

@@ -10,14 +10,16 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::{io, thread};
 
-use self::table::{LEAST_BYTES, ProofTable};
+use sowstone_core::bits::Bits;
+use sowstone_core::cpu::{self, Tier, TieredJob};
+use sowstone_core::game::Side;
+use sowstone_system::threads::{self, Busy};
+
 pub(super) use self::worker::ChildList;
+
+use self::table::{LEAST_BYTES, ProofTable};
 use self::worker::{ProofThread, ThreadMemory};
 use super::{Bounds, Effort, Resources};
-use crate::base::bits::Bits;
-use crate::base::cpu::{self, Tier, TieredJob};
-use crate::base::threads::{self, Busy};
-use crate::game::Side;
 
 /// A game, as the prover needs it. Scores are for the side to move.
 pub(super) trait ProofGame: Sync + Sized {

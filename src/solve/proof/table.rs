@@ -9,10 +9,11 @@ use std::marker::PhantomData;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
-use crate::base::bits::Bits;
-use crate::base::cpu;
-use crate::base::memory::Words;
-use crate::game::Side;
+use sowstone_core::bits::Bits;
+use sowstone_core::cpu;
+use sowstone_core::game::Side;
+use sowstone_system::memory::Words;
+
 use crate::solve::bounds::{BEYOND, Bounds};
 
 const DATA_BITS: u32 = 14;
@@ -187,8 +188,8 @@ impl<K: Bits> ProofTable<K> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::bits::U256;
-    use crate::base::hash::mix;
+    use sowstone_core::bits::U256;
+    use sowstone_core::hash::mix;
 
     /// Two threads crowd one bucket with keys that differ in one bit or only in the side to move.
     fn crowd<K: Bits>(keys: &[K]) {

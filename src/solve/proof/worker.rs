@@ -5,10 +5,11 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use sowstone_core::cpu::Tier;
+use sowstone_core::game::Side;
+
 use super::table::{PackedBound, ProofSlot, ProofTable};
 use super::{ProofGame, SharedProof};
-use crate::base::cpu::Tier;
-use crate::game::Side;
 use crate::solve::bounds::{BEYOND, Bounds};
 
 const NODES_BETWEEN_POLLS: u64 = 128;

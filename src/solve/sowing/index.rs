@@ -4,8 +4,8 @@
 //! the binomial coefficients C(s(i) + i - 1, i) for i from 1 to 11.
 
 use super::MOST_SEEDS;
-use crate::game::Side;
-use crate::game::sowing::{Pits, Row};
+use crate::builtin::sowing::{Pits, Row};
+use sowstone_core::game::Side;
 
 const TOTALS: usize = (MOST_SEEDS as usize + 2).next_power_of_two();
 

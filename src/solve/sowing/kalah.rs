@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use sowstone_core::cpu::Tier;
+use sowstone_core::game::{Game, Side};
+
 use super::Tablebase;
 use super::retrograde::final_value;
-use crate::base::cpu::Tier;
-use crate::game::sowing::{Kalah, Pits, Sowing};
-use crate::game::{Game, Side};
+use crate::builtin::sowing::{Kalah, Pits, Sowing};
 use crate::solve::Bounds;
 use crate::solve::proof::{ChildList, ProofGame};
 

@@ -26,8 +26,8 @@ pub(crate) use self::tables::{MOST_SEEDS, Tablebase, TablebaseRules, cache_folde
 use super::deepening::DeepeningSolver;
 use super::proof::Prover;
 use super::{Bounds, Effort, GameSolver, Resources, TablebaseProbe};
-use crate::game::GameState;
-use crate::game::sowing::{Kalah, Sowing};
+use crate::builtin::sowing::{Kalah, Sowing};
+use sowstone_core::game::GameState;
 
 struct SowingSolver<G: TablebaseGame> {
     cache: TablebaseCache,

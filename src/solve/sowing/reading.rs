@@ -6,11 +6,11 @@
 
 use super::Tablebase;
 use super::retrograde::{final_value, move_value};
-use crate::game::sowing::{
+use crate::builtin::sowing::{
     Bohnenspiel, McGill, McGillMove, Pit, Pits, Sowing, SowingGame, Variant,
 };
-use crate::game::{Game, GameState};
 use crate::solve::{Bounds, TablebaseHit, TablebaseProbe};
+use sowstone_core::game::{Game, GameState};
 
 /// A sowing game, as far as it can use tables.
 pub(crate) trait TablebaseGame: SowingGame {

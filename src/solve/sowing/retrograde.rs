@@ -12,14 +12,14 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use memmap2::MmapMut;
 use rayon::prelude::*;
+use sowstone_core::cpu::{self, Tier, TieredJob};
+use sowstone_core::game::Game;
+use sowstone_system::memory::Words;
 
 use super::index::{index_of, pits_at, positions_with};
 use super::table::{TableValue, TablebaseSlice};
 use super::{BuildProgress, Tablebase, TablebaseRules};
-use crate::base::cpu::{self, Tier, TieredJob};
-use crate::base::memory::Words;
-use crate::game::Game;
-use crate::game::sowing::{Pit, Pits, Sowing, Variant};
+use crate::builtin::sowing::{Pit, Pits, Sowing, Variant};
 
 /// The positions that a thread takes at a time.
 const CHUNK: usize = 1 << 12;

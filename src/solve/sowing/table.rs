@@ -9,13 +9,14 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use memmap2::Mmap;
+use sowstone_core::hash;
+use sowstone_core::text::quote_path;
+use sowstone_system::files;
 use thiserror::Error;
 
 use super::MOST_SEEDS;
 use super::index::{index_of, positions_with};
-use crate::base::text::quote_path;
-use crate::base::{files, hash};
-use crate::game::sowing::{Pit, Pits};
+use crate::builtin::sowing::{Pit, Pits};
 
 const FORMAT: &str = "sowstone endgames 1";
 const CHECKSUM_BYTES: usize = 8;

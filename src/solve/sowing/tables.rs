@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use etcetera::BaseStrategy;
 
 use super::table::{BadTable, Label, TableValue, TablebaseSlice};
-use crate::game::sowing::Pits;
+use crate::builtin::sowing::Pits;
 
 /// The indices of a table with one seed more would barely fit 32 bits.
 pub(crate) const MOST_SEEDS: u32 = 30;

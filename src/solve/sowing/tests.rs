@@ -4,18 +4,20 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use sowstone_core::game::{Board, Game, GameState, Outcome, Side};
+use sowstone_core::hash::checksum;
+use sowstone_core::random::{Random, Seed};
+use sowstone_core::{Limit, Verdict};
+
 use super::index::pits_at;
 use super::reading::{best_move, static_bounds};
 use super::{Tablebase, TablebaseGame, positions_with, solver};
 use crate::agent::Options;
-use crate::base::random::{Random, Seed};
-use crate::catalog::{Catalog, Request};
-use crate::game::sowing::{
+use crate::builtin::sowing::{
     Awari, Bohnenspiel, Kalah, Oware, Pit, Pits, Row, Sowing, SowingGame, Variant,
 };
-use crate::game::tests::plain_sowing::{Steps, steps};
-use crate::game::{Board, Game, GameState, Outcome, Side};
-use crate::protocol::{Limit, Verdict};
+use crate::builtin::tests::plain_sowing::{Steps, steps};
+use crate::catalog::{Catalog, Request};
 use crate::search::Signals;
 use crate::solve::tests::resources;
 use crate::solve::{Bounds, Effort, Resources};
@@ -95,7 +97,7 @@ fn a_wrong_value_is_found_even_under_a_right_checksum() {
     let mut file = std::fs::read(label.path(folder.path())).unwrap();
     let end = file.len() - 8;
     file[end - 100] ^= 1;
-    let checksum = crate::base::hash::checksum(&file[end - positions_with(4)..end]);
+    let checksum = checksum(&file[end - positions_with(4)..end]);
     file[end..].copy_from_slice(&checksum.to_le_bytes());
     std::fs::write(label.path(folder.path()), file).unwrap();
     let tables = Tablebase::new(Arc::new(game));

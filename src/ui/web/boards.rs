@@ -9,14 +9,13 @@ use axum::body::Body;
 use axum::extract::State;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use sowstone_core::game::{Board, Outcome, PositionLine, Scene, Side, Start, parse_position_line};
+use sowstone_core::text::content;
+use sowstone_system::encoding::as_utf8;
 
 use super::guard::{HttpError, JsonBody};
 use super::{Server, guard, players};
-use crate::base::encoding::as_utf8;
-use crate::base::text::content;
 use crate::catalog::Entry;
-use crate::game::{Board, Outcome, PositionLine, Scene, Side, Start};
-use crate::protocol::parse_position_line;
 use crate::ui::wording::{ending, side_names};
 use crate::ui::{SavedGame, SavedGames, play_typed};
 

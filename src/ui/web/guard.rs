@@ -8,8 +8,7 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use futures_util::StreamExt;
 use serde::de::DeserializeOwned;
-
-use crate::base::text::quote;
+use sowstone_core::text::quote;
 
 const QUESTION_BYTES: usize = 64 << 10;
 /// A client that is still sending may miss its refusal, so this much more is read and dropped.

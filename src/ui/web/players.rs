@@ -1,11 +1,11 @@
 //! The engines that the page may choose among. It names one, and never describes one.
 
 use serde::Serialize;
+use sowstone_core::text::quote;
 
 use super::Server;
 use super::guard::HttpError;
 use crate::agent::{AgentKind, Level};
-use crate::base::text::quote;
 use crate::catalog::Entry;
 use crate::referee::Entrant;
 use crate::ui::{EngineConfig, USUAL_LEVEL};

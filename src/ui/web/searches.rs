@@ -6,11 +6,11 @@ use axum::extract::State;
 use axum::response::Response;
 use serde::Deserialize;
 use serde_json::json;
+use sowstone_core::random::Seed;
 
 use super::boards::{Checked, GameAndLine};
 use super::guard::{HttpError, JsonBody};
 use super::{Server, players};
-use crate::base::random::Seed;
 use crate::referee::{Observer, PlayerLimit};
 use crate::ui::{self, Analyst};
 

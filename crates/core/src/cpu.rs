@@ -1,0 +1,106 @@
+//! The two CPU tiers, chosen at run time so that one binary is both portable and fast.
+//!
+//! Hot code is generic over [`Tier`] and enters each of its functions through [`Tier::run`]. What
+//! is inlined into that closure is compiled with the tier's instructions, hence the many
+//! `#[inline(always)]` marks in rules and evaluations.
+
+use std::sync::OnceLock;
+
+/// An instruction set that this CPU is known to have.
+pub trait Tier: Copy + Send + Sync {
+    fn run<R>(self, work: impl FnOnce() -> R) -> R;
+}
+
+/// Work that can be compiled for either tier.
+pub trait TieredJob {
+    type Output;
+
+    fn run<T: Tier>(self, tier: T) -> Self::Output;
+}
+
+/// Runs `job` on the best tier, unless `SOWSTONE_CPU=baseline` asks for the plain one.
+pub fn dispatch<J: TieredJob>(job: J) -> J::Output {
+    match modern() {
+        Some(tier) => job.run(tier),
+        None => job.run(Baseline),
+    }
+}
+
+pub fn tier_name() -> &'static str {
+    if has_vectors() { "avx2" } else { "baseline" }
+}
+
+/// Whether AVX2 may be used.
+#[inline(always)]
+pub fn has_vectors() -> bool {
+    modern().is_some()
+}
+
+#[inline(always)]
+fn modern() -> Option<Modern> {
+    static DETECTED: OnceLock<Option<Modern>> = OnceLock::new();
+    *DETECTED.get_or_init(|| {
+        let held_back = std::env::var_os("SOWSTONE_CPU").is_some_and(|tier| tier == "baseline");
+        if held_back { None } else { Modern::detect() }
+    })
+}
+
+#[derive(Clone, Copy)]
+struct Baseline;
+
+impl Tier for Baseline {
+    #[inline(never)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+type Modern = Baseline;
+
+#[cfg(not(target_arch = "x86_64"))]
+impl Baseline {
+    fn detect() -> Option<Self> {
+        None
+    }
+}
+
+/// popcnt, lzcnt, BMI2 and AVX2. Only `detect` makes one, so holding it proves they are there.
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy)]
+struct Modern(());
+
+#[cfg(target_arch = "x86_64")]
+impl Modern {
+    fn detect() -> Option<Self> {
+        use std::arch::is_x86_feature_detected as has;
+        (has!("popcnt") && has!("lzcnt") && has!("bmi1") && has!("bmi2") && has!("avx2"))
+            .then_some(Self(()))
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+impl Tier for Modern {
+    #[inline(always)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx2")]
+        fn enabled<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: `self` exists only if `detect` found every feature enabled above.
+        unsafe { enabled(work) }
+    }
+}
+
+/// Starts loading `value` into the cache.
+#[inline(always)]
+pub fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: SSE is part of x86-64, and a prefetch neither faults nor changes memory.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
+}

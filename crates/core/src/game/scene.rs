@@ -1,0 +1,127 @@
+//! What a position looks like and what a move does to it, for boards that draw and animate.
+
+use serde::{Deserialize, Serialize};
+
+use super::grid::Grid;
+use super::{Side, Size, Stores};
+
+/// A square, cell, pit or store, by its index in a [`Scene`].
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
+pub struct Place(pub u32);
+
+/// A position as a picture. Grids are listed in reading order from the top left.
+///
+/// The browser's editor turns a picture back into a `fen` as [`Grid`] and the sowing games write one.
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Scene {
+    /// Black and white stones on squares that are named from `a1` at the bottom left.
+    Squares {
+        /// The columns and rows.
+        size: Size,
+        /// Whose stone is on each square.
+        stones: Vec<Option<Side>>,
+    },
+    /// Discs that fall down columns, which are numbered from 1.
+    Columns {
+        /// The columns and rows.
+        size: Size,
+        /// Whose disc is in each cell.
+        stones: Vec<Option<Side>>,
+        /// The discs that have won the game.
+        winners: Vec<Place>,
+    },
+    /// Seeds in two rows of six pits.
+    Pits {
+        /// `A` to `F`, `a` to `f`, South's store and North's.
+        seeds: [u32; 14],
+        /// The skips that South and North have left, if the game has any.
+        skips: Option<[u8; 2]>,
+    },
+}
+
+/// One step of a move.
+///
+/// On squares, a person makes a move by choosing the place of its first step, and then that of its last
+/// `Drop` if it has one. A piece has to be captured before another is dropped in its place:
+///
+/// ```
+/// # use sowstone_core::game::{Effect, Place, Side};
+/// let (from, to, by) = (Place(0), Place(1), Side::First);
+/// let clobber = [Effect::Lift { place: from }, Effect::Capture { place: to, by }, Effect::Drop { place: to }];
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Effect {
+    /// The mover picks up all that is there.
+    Lift {
+        /// Where.
+        place: Place,
+    },
+    /// The mover puts down one piece: a lifted one, or else a new one.
+    Drop {
+        /// Where.
+        place: Place,
+    },
+    /// All that is there is taken off, and into a store if the game has those.
+    Capture {
+        /// Where.
+        place: Place,
+        /// Who takes it.
+        by: Side,
+    },
+}
+
+impl Place {
+    /// A pit in [`Scene::Pits`]. `index` is from 0 in the direction of sowing.
+    pub fn pit(owner: Side, index: u32) -> Self {
+        Self(6 * owner as u32 + index)
+    }
+
+    /// A store in [`Scene::Pits`].
+    pub fn store(owner: Side) -> Self {
+        Self(12 + owner as u32)
+    }
+}
+
+impl Scene {
+    /// The `fen` of this picture in the built-in games' notation. No rule has been checked.
+    #[doc(hidden)]
+    pub fn fen(&self, mover: Side) -> String {
+        match self {
+            Self::Squares { size, stones } | Self::Columns { size, stones, .. } => {
+                Grid { size: *size, cells: stones.clone(), mover }.fen()
+            }
+            Self::Pits { seeds, skips } => {
+                let counts: String = seeds.iter().map(|count| format!("{count}-")).collect();
+                // A game that is set up has all its plies ahead of it.
+                let skips =
+                    skips.map(|[south, north]| format!("-{south}-{north}-0-{}", mover as u8));
+                format!("{counts}{}{}", ['S', 'N'][mover], skips.unwrap_or_default())
+            }
+        }
+    }
+
+    /// Hands out the seeds in the pits if the final count includes them, and returns how they go.
+    pub(super) fn settle(&mut self, Stores(count): Stores) -> Vec<Effect> {
+        let Self::Pits { seeds, .. } = self else { return Vec::new() };
+        if seeds[12..] == count {
+            return Vec::new();
+        }
+        let mut sweep = Vec::new();
+        for by in Side::BOTH {
+            let row = (0..6).map(|index| Place::pit(by, index));
+            let held = |place: Place| seeds[place.0 as usize];
+            // Seeds that are shared evenly go from no pit in particular.
+            if held(Place::store(by)) + row.clone().map(held).sum::<u32>() == count[by] {
+                let filled = row.filter(|&place| held(place) > 0);
+                sweep.extend(filled.map(|place| Effect::Capture { place, by }));
+            }
+        }
+        seeds[..12].fill(0);
+        seeds[12..].copy_from_slice(&count);
+        sweep
+    }
+}

@@ -1,0 +1,22 @@
+//! What all of Sowstone shares: the [`Game`](game::Game) trait with its history and notation,
+//! bitboards, and the limits and reports of a search. It does no I/O and starts no threads.
+//!
+//! This crate is internal, and may change in any version. Only the package `sowstone` is promised.
+
+pub mod bits;
+pub mod cpu;
+pub mod game;
+pub mod hash;
+#[warn(missing_docs)]
+mod info;
+#[warn(missing_docs)]
+mod limit;
+pub mod random;
+#[warn(missing_docs)]
+mod score;
+pub mod syntax;
+pub mod text;
+
+pub use info::{Counters, Info, NodeKind, TraceNode};
+pub use limit::{Limit, MOST_PLIES};
+pub use score::{Score, Verdict};

@@ -1,0 +1,30 @@
+//! How much memory the machine has. A system may promise more than that, and kill whoever uses it.
+
+use std::ops::RangeInclusive;
+
+use sysinfo::System;
+use thiserror::Error;
+
+/// The sizes of a table that a user may ask for, if the machine has the memory.
+pub const MEGABYTES: RangeInclusive<u64> = 1..=1 << 20;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Error)]
+#[error("it needs {wanted} MB of memory, and there are {available} MB in all")]
+pub struct NotEnoughMemory {
+    wanted: u64,
+    available: u64,
+}
+
+/// The bytes in so many megabytes, if the machine or its container has that many.
+pub fn afford(megabytes: u64) -> Result<usize, NotEnoughMemory> {
+    let mut system = System::new();
+    system.refresh_memory();
+    let total = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
+    // A system that does not tell reports 0.
+    let available = Some(total).filter(|&total| total > 0).unwrap_or(u64::MAX);
+    let available = available.min(isize::MAX as u64) >> 20;
+    match megabytes <= available {
+        true => Ok((megabytes << 20) as usize),
+        false => Err(NotEnoughMemory { wanted: megabytes, available }),
+    }
+}

@@ -1,0 +1,10 @@
+//! What Sowstone needs of the operating system: files, lines of text, large tables and threads.
+//!
+//! This crate is internal, and may change in any version. Only the package `sowstone` is promised.
+
+pub mod capacity;
+pub mod encoding;
+pub mod files;
+pub mod lines;
+pub mod memory;
+pub mod threads;

@@ -1,0 +1,74 @@
+//! The threads that search.
+
+use std::ops::RangeInclusive;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread::{Builder, Scope, ScopedJoinHandle};
+
+use sowstone_core::hash;
+
+/// How many a user may ask for.
+pub const THREADS: RangeInclusive<u64> = 1..=256;
+
+/// A search has positions on its stack for each ply, and an added game's may be large. Pages that are
+/// never reached cost nothing.
+const STACK_BYTES: usize = 32 << 20;
+
+/// A thread that may recurse as deep as any search does.
+pub fn searcher() -> Builder {
+    Builder::new().name("search".into()).stack_size(STACK_BYTES)
+}
+
+/// Starts a thread for each job, or for as many as the system allows.
+pub fn spawn_each<'scope, R: Send + 'scope>(
+    scope: &'scope Scope<'scope, '_>,
+    jobs: impl Iterator<Item = impl FnOnce() -> R + Send + 'scope>,
+) -> Vec<ScopedJoinHandle<'scope, R>> {
+    let spawn = |job| {
+        let helper = searcher().spawn_scoped(scope, job);
+        helper.inspect_err(|error| log::warn!("searching with fewer threads: {error}")).ok()
+    };
+    jobs.map_while(spawn).collect()
+}
+
+/// How many threads keep every core busy.
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// The nodes that threads are searching, so that the others can leave them for last (Weill, "The
+/// ABDADA Distributed Minimax Search Algorithm"). It is only advice: two nodes may share a slot.
+pub struct Busy(Box<[AtomicU64; 1 << 10]>);
+
+/// Keeps a node [`Busy`] until it is dropped.
+pub struct Claim<'a>(&'a AtomicU64);
+
+impl Busy {
+    pub fn new() -> Self {
+        Self(Box::new([const { AtomicU64::new(0) }; _]))
+    }
+
+    #[inline(always)]
+    pub fn is_claimed(&self, key: u64) -> bool {
+        self.slot(key).load(Relaxed) == key
+    }
+
+    #[inline(always)]
+    pub fn claim(&self, key: u64) -> Claim<'_> {
+        let slot = self.slot(key);
+        slot.store(key, Relaxed);
+        Claim(slot)
+    }
+
+    #[inline(always)]
+    fn slot(&self, key: u64) -> &AtomicU64 {
+        &self.0[hash::mix(key) as usize % self.0.len()]
+    }
+}
+
+impl Drop for Claim<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.0.store(0, Relaxed);
+    }
+}
