@@ -12,15 +12,15 @@ use sowstone_core::random::{Random, Seed};
 use sowstone_system::encoding::as_utf8;
 
 use crate::agent::Options;
-use crate::builtin::connect::Connect;
+use crate::builtin::connect::rules::Connect;
 use crate::catalog::{Catalog, Entry, Question, Request};
 use crate::protocol::{Command, Dialect, Flavor, Proof, Reply, Stats};
 use crate::referee::merge::Merge;
 use crate::referee::openings::{OpeningSource, Openings};
 use crate::report::{self, CsvWriter, Rows, Summary};
-use crate::search::Signals;
-use crate::solve::connect::book::SolvedBook;
-use crate::solve::sowing::positions_with;
+use crate::search::{Signals, Upkeep};
+use crate::builtin::connect::solver::book::SolvedBook;
+use crate::builtin::sowing::tablebase::positions_with;
 use crate::solve::{Effort, Resources};
 use crate::ui::{self, SavedGames};
 
@@ -72,7 +72,7 @@ fn examine(game: &Entry, board: &dyn Board, options: &[(&str, &str)]) {
     let request =
         Request { board, limits, search_moves: "", signals, settings: &settings, trace: None };
     let answer =
-        game.searcher(&settings).expect("1 MB").think(&request, &mut |_, _| {}).expect("a search");
+        game.searcher(&settings, &Upkeep::default()).expect("1 MB").think(&request, &mut |_, _| {}).expect("a search");
     assert_eq!(answer.line.is_empty(), board.outcome().is_some());
     assert!(board.duplicate().play_all(&answer.line.join(" ")).is_ok());
 }
@@ -174,7 +174,7 @@ fn book(bytes: &[u8]) {
     {
         examine(&game, &*game.board(), &[("BookFile", &path), ("OwnBook", "true")]);
     }
-    let game = Connect::<u64>::new(Size { width: 4, height: 4 }, 4);
+    let game = Connect::<u64>::new(Size { width: 4, height: 4 }, 4).unwrap();
     if let Some((best, _)) =
         SolvedBook::read(&game, bytes).and_then(|it| it.look_up(&game, &game.start()))
     {
@@ -196,7 +196,7 @@ fn table(bytes: &[u8]) {
         let game = Catalog::default().open(name).expect(name);
         let board = game.board().at_fen("1-0-0-0-1-0-0-0-1-0-0-0-22-23-S").expect("a fen");
         examine(&game, &*board, &[("TablePath", &folder.to_string_lossy())]);
-        let resources = Resources { bytes: 1 << 20, threads: 1, book: false, tables: Some(folder) };
+        let resources = Resources { bytes: 1 << 20, threads: 1, tables: Some(folder), ..Resources::default() };
         let (question, must_stop) =
             (Question { weak: false, all_moves: true }, |nodes| nodes > 2000);
         game.solver(&resources).expect("1 MB").solve(&*board, question, &Effort::new(&must_stop));

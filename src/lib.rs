@@ -89,12 +89,12 @@ mod search;
 mod solve;
 mod ui;
 
-pub use agent::DefaultEvaluation;
+pub use crate::eval::DefaultEvaluation;
 pub use catalog::{Catalog, Entry, Opener};
 pub use cli::{engine_main, lab_main, referee_main};
 pub use eval::{Evaluation, Term};
 pub use search::{SearchHints, StaticResult};
-
-// The first release's names.
 #[doc(hidden)]
 pub use {DefaultEvaluation as Knowledge, SearchHints as Tactics, StaticResult as Foresight};
+
+// The first release's names.

@@ -9,7 +9,7 @@ use sowstone_core::{Limit, Score, Verdict};
 use super::{Agent, Options};
 use crate::eval::Evaluator;
 use crate::search::tuned::TunedSearch;
-use crate::search::{self, BestLine, LineCallback, ScoredLine, SearchHints, Task, TimeManager};
+use crate::search::{self, BestLine, LineCallback, ScoredLine, SearchHints, Task, TimeManager, Upkeep};
 use crate::solve::{Bounds, Effort, GameSolver, MoveBounds, NewSolver, Resources};
 
 /// A solver gets one part in so many of `Hash`. It keeps only its large subtrees there.
@@ -28,13 +28,14 @@ pub(super) fn create<G: SearchHints>(
     evaluation: impl Evaluator<G>,
     new_solver: NewSolver<G>,
     settings: &Options,
+upkeep: &Upkeep,
 ) -> io::Result<Box<dyn Agent<G>>> {
     let (bytes, threads) = (settings.hash_bytes(), settings.threads);
     let tables = settings.tables.clone();
-    let resources = Resources { bytes: bytes / SOLVER_SHARE, threads, book: true, tables };
+    let resources = Resources { bytes: bytes / SOLVER_SHARE, threads, book: true, tables, plays: true, upkeep: upkeep.clone() };
     let solver = new_solver(game, &resources)?;
     let taken = if solver.needs_memory_in_play() { resources.bytes } else { 0 };
-    let searcher = TunedSearch::new::<G>(bytes - taken, threads)?;
+    let searcher = TunedSearch::new::<G>(bytes - taken, threads, upkeep)?;
     Ok(Box::new(Best { searcher, solver, evaluation }))
 }
 
@@ -79,22 +80,11 @@ impl<G: SearchHints, E: Evaluator<G>> Agent<G> for Best<G, E> {
         decision
     }
 
-    fn warm_up(&mut self) {
-        self.searcher.warm_up();
-        self.solver.endgames(false);
-        if self.solver.needs_memory_in_play() {
-            self.solver.warm_up();
-        }
-    }
-
     fn new_game(&mut self, _: Seed) {
         self.searcher.forget();
         self.solver.forget();
     }
 
-    fn complaints(&mut self) -> Vec<String> {
-        self.solver.complaints()
-    }
 }
 
 /// What the solver can tell of each choice in its share of the limits, and the nodes that took.

@@ -17,11 +17,6 @@ const FORMAT: &str = "1";
 /// A move that scores within so many cp of the best is played as often.
 pub(crate) const NEAR_EQUAL: i32 = 30;
 
-const BUILT_IN: [&str; 3] = [
-    include_str!("../../assets/konane-8x8.book"),
-    include_str!("../../assets/oware.book"),
-    include_str!("../../assets/bohnenspiel.book"),
-];
 
 /// One position. Its moves are legal, and there is one at least.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -56,8 +51,8 @@ impl Book {
         Self { spec: rules.spec(), pages: Vec::new(), index: HashMap::new() }
     }
 
-    pub(super) fn built_in(rules: &dyn Board) -> Option<Self> {
-        BUILT_IN.into_iter().find_map(|text| Self::parse(text, rules).ok())
+    pub(super) fn built_in(texts: &[&str], rules: &dyn Board) -> Option<Self> {
+        texts.iter().find_map(|text| Self::parse(text, rules).ok())
     }
 
     /// The error names the file.

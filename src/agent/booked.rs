@@ -20,10 +20,11 @@ struct Booked<G: Game> {
 /// `agent` with the book that `settings` asks for, if there is one.
 pub(super) fn wrap<G: Game>(
     game: &G,
-    agent: Box<dyn Agent<G>>,
+books: &[&str],
+agent: Box<dyn Agent<G>>,
     settings: &Options,
 ) -> Box<dyn Agent<G>> {
-    let built_in = || Book::built_in(&GameState::at_start(game.clone())).map(Arc::new);
+    let built_in = || Book::built_in(books, &GameState::at_start(game.clone())).map(Arc::new);
     match settings.own_book.then(|| settings.book.clone().or_else(built_in)).flatten() {
         Some(book) => Box::new(Booked { book, random: Random::new(settings.seed()), agent }),
         None => agent,
@@ -55,16 +56,10 @@ impl<G: Game> Agent<G> for Booked<G> {
         BestLine { line: vec![legal], counters: Counters::default() }
     }
 
-    fn warm_up(&mut self) {
-        self.agent.warm_up();
-    }
 
     fn new_game(&mut self, seed: Seed) {
         self.random = Random::new(seed);
         self.agent.new_game(seed);
     }
 
-    fn complaints(&mut self) -> Vec<String> {
-        self.agent.complaints()
-    }
 }

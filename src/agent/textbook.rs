@@ -3,7 +3,7 @@
 use sowstone_core::random::{Random, Seed};
 use sowstone_core::{Counters, Limit};
 
-use super::levels::Handicap;
+use crate::builtin::Handicap;
 use super::{Agent, Options};
 use crate::eval::Evaluator;
 use crate::search::textbook::{self, Blur, Style};

@@ -1,7 +1,41 @@
-//! The rules of the built-in games.
+//! The built-in games, one folder each: [`konane`], [`connect`] and [`sowing`].
 
+/// A family of networks, whose shipped one is in the `data` folder beside the calling file.
+macro_rules! family {
+    ($name:literal, $shape:expr) => {
+        Family::new($name, $shape, include_bytes!(concat!("data/", $name, ".network")))
+    };
+}
+
+mod components;
 pub(crate) mod connect;
 pub(crate) mod konane;
+mod levels;
 pub(crate) mod sowing;
 #[cfg(test)]
 pub(crate) mod tests;
+
+use sowstone_core::bits::Bits;
+use sowstone_core::game::SpecError;
+
+pub(crate) use components::{FromGame, GameComponents, Rank, RuleBook};
+pub(crate) use levels::{Handicap, Ladder};
+
+use crate::eval::published::Published;
+
+/// The [features](Features) of the built-in games. Each game's `features.rs` implements them.
+#[derive(Clone)]
+pub(crate) struct PublishedFeatures;
+
+/// The evaluations of the papers, for all games.
+pub(crate) fn published_evaluations() -> Vec<Published> {
+    let families = [konane::published::evaluations, sowing::published::evaluations, connect::published::evaluations];
+    families.into_iter().flat_map(|evaluations| evaluations()).collect()
+}
+
+/// Refuses a board that needs more `bits` than `B` has.
+fn fit<B: Bits>(bits: u32) -> Result<(), SpecError> {
+    let refusal = || SpecError::new(format!("this board needs {bits} bits, not {}", B::CAPACITY));
+    (bits <= B::CAPACITY).then_some(()).ok_or_else(refusal)
+}
+

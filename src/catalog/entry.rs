@@ -3,18 +3,21 @@
 use std::sync::Arc;
 use std::{fmt, io};
 
+use sowstone_core::game::Board;
+
 use super::listed::{Erased, Listed};
 use super::{DynSolver, Searcher};
 use crate::agent::book::Book;
 use crate::agent::self_play::{Sample, SelfPlay};
-use crate::agent::{AgentKind, DefaultEvaluation, GameComponents, Ladder, Options};
+use crate::agent::{AgentKind, Options};
+use crate::eval::{DefaultEvaluation, EvalChoice, TermDefinition, TermScore};
+use crate::builtin::{GameComponents, FromGame};
 use crate::eval::features::{Features, NoFeatures};
 use crate::eval::network::Family;
 use crate::eval::weights::Weights;
-use crate::eval::{EvalChoice, TermDefinition, TermScore};
-use crate::solve::sowing::TablebaseRules;
-use crate::solve::{self, Resources};
-use sowstone_core::game::Board;
+use crate::builtin::sowing::tablebase::TablebaseRules;
+use crate::solve::Resources;
+use crate::search::Upkeep;
 
 /// One game at one size, with its type erased. An [`Opener`](crate::Opener) makes one.
 #[derive(Clone)]
@@ -27,28 +30,10 @@ impl Entry {
     /// Gives `game` the protocol, the referee, the boards, every general agent, and a plain solver
     /// that finds the winner on one thread.
     pub fn new(game: impl DefaultEvaluation) -> Self {
-        Self::with_components::<_, NoFeatures>(
-            game,
-            GameComponents {
-                new_solver: solve::by_rules_alone,
-                rule_books: Vec::new(),
-                ladder: Ladder::USUAL,
-            },
-        )
-    }
+        Self::from_game::<_, NoFeatures>(game, GameComponents::default())
+}
 
-    pub(super) fn with_components<G: DefaultEvaluation, F: Features<G>>(
-        game: G,
-        components: GameComponents<G>,
-    ) -> Self {
-        Self { game: Arc::new(Listed::<G, F>::new(game, components)), tablebase_rules: None }
-    }
-
-    pub(super) fn with_tables(self, rules: Arc<dyn TablebaseRules>) -> Self {
-        Self { tablebase_rules: Some(rules), ..self }
-    }
-
-    pub(crate) fn solver(&self, resources: &Resources) -> io::Result<Box<dyn DynSolver>> {
+pub(crate) fn solver(&self, resources: &Resources) -> io::Result<Box<dyn DynSolver>> {
         self.game.solver(resources)
     }
 
@@ -66,8 +51,8 @@ impl Entry {
     }
 
     /// `settings` must [fit](Self::fit).
-    pub(crate) fn searcher(&self, settings: &Options) -> io::Result<Box<dyn Searcher>> {
-        self.game.searcher(settings)
+    pub(crate) fn searcher(&self, settings: &Options, upkeep: &Upkeep) -> io::Result<Box<dyn Searcher>> {
+        self.game.searcher(settings, upkeep)
     }
 
     /// `settings` with the defaults in place of what is not for this game, and the reasons.
@@ -130,6 +115,14 @@ impl Entry {
     /// The evaluation of a board of this game term by term, unless its result scores it.
     pub(crate) fn itemise(&self, board: &dyn Board, settings: &Options) -> Option<Vec<TermScore>> {
         self.game.itemise(board, settings)
+    }
+}
+
+#[doc(hidden)]
+impl FromGame for Entry {
+    fn from_game<G: DefaultEvaluation, F: Features<G>>(game: G, components: GameComponents<G>) -> Self {
+        let tablebase_rules = components.tablebase.clone();
+        Self { game: Arc::new(Listed::<G, F>::new(game, components)), tablebase_rules }
     }
 }
 

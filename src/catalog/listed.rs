@@ -3,21 +3,24 @@
 use std::io;
 use std::marker::PhantomData;
 
+use sowstone_core::game::{Board, GameState};
+
 use super::{DynSolver, Searcher};
 use crate::agent::self_play::{self, Sample, SelfPlay};
-use crate::agent::{self, Agent, AgentKind, DefaultEvaluation, GameComponents, Options};
+use crate::agent::{self, Agent, AgentKind, Options};
+use crate::eval::{DefaultEvaluation, EvalChoice, EvalKind, Evaluation, GameEvaluator, TermDefinition, TermScore};
+use crate::builtin::GameComponents;
 use crate::eval::features::Features;
 use crate::eval::inputs::InputFeatures;
 use crate::eval::network::Family;
 use crate::eval::weights::Weights;
-use crate::eval::{EvalChoice, EvalKind, Evaluation, GameEvaluator, TermDefinition, TermScore};
 use crate::solve::Resources;
-use sowstone_core::game::{Board, GameState};
+use crate::search::Upkeep;
 
 pub(super) trait Erased: Send + Sync {
     fn board(&self) -> Box<dyn Board>;
     fn agents(&self) -> Vec<AgentKind>;
-    fn searcher(&self, settings: &Options) -> io::Result<Box<dyn Searcher>>;
+    fn searcher(&self, settings: &Options, upkeep: &Upkeep) -> io::Result<Box<dyn Searcher>>;
     fn solver(&self, resources: &Resources) -> io::Result<Box<dyn DynSolver>>;
     fn words(&self) -> Vec<TermDefinition>;
     fn weights(&self, eval: &EvalChoice) -> Weights;
@@ -50,8 +53,8 @@ impl<G: DefaultEvaluation, F: Features<G>> Listed<G, F> {
         }
     }
 
-    fn agent(&self, settings: &Options) -> io::Result<Box<dyn Agent<G>>> {
-        agent::create(&self.game, &self.components, self.evaluator(settings), settings)
+    fn agent(&self, settings: &Options, upkeep: &Upkeep) -> io::Result<Box<dyn Agent<G>>> {
+        agent::create(&self.game, &self.components, self.evaluator(settings), settings, upkeep)
     }
 }
 
@@ -61,11 +64,11 @@ impl<G: DefaultEvaluation, F: Features<G>> Erased for Listed<G, F> {
     }
 
     fn agents(&self) -> Vec<AgentKind> {
-        self.components.agents()
+        agent::available(&self.components)
     }
 
-    fn searcher(&self, settings: &Options) -> io::Result<Box<dyn Searcher>> {
-        Ok(Box::new(self.agent(settings)?))
+    fn searcher(&self, settings: &Options, upkeep: &Upkeep) -> io::Result<Box<dyn Searcher>> {
+        Ok(Box::new(self.agent(settings, upkeep)?))
     }
 
     fn solver(&self, resources: &Resources) -> io::Result<Box<dyn DynSolver>> {
@@ -91,6 +94,6 @@ impl<G: DefaultEvaluation, F: Features<G>> Erased for Listed<G, F> {
 
     fn self_play(&self, settings: &Options, plan: SelfPlay) -> io::Result<Vec<Sample>> {
         let input_features = F::Inputs::new(&self.game);
-        Ok(self_play::play(&self.game, &input_features, &mut *self.agent(settings)?, plan))
+        Ok(self_play::play(&self.game, &input_features, &mut *self.agent(settings, &Upkeep::default())?, plan))
     }
 }

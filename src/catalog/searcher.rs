@@ -7,7 +7,8 @@ use sowstone_core::random::Seed;
 use sowstone_core::{Counters, Info, Limit, Verdict};
 use thiserror::Error;
 
-use crate::agent::{Agent, DefaultEvaluation, Options};
+use crate::agent::{Agent, Options};
+use crate::eval::DefaultEvaluation;
 use crate::search::{ScoredLine, Signals, Task, Trace};
 
 pub(crate) struct Request<'a> {
@@ -40,11 +41,7 @@ pub(crate) type Audience<'a> = &'a mut dyn FnMut(Info, Option<Verdict>);
 
 pub(crate) trait Searcher: Send {
     fn think(&mut self, request: &Request, audience: Audience) -> Result<Answer, ThinkError>;
-    /// Does any slow preparation, while no clock runs.
-    fn warm_up(&mut self);
     fn new_game(&mut self, seed: Seed);
-    /// What has gone wrong with its files since the last call.
-    fn complaints(&mut self) -> Vec<String>;
 }
 
 impl<G: DefaultEvaluation> Searcher for Box<dyn Agent<G>> {
@@ -76,17 +73,10 @@ impl<G: DefaultEvaluation> Searcher for Box<dyn Agent<G>> {
         Ok(Answer { line: state.format_line(&decision.line), counters: decision.counters })
     }
 
-    fn warm_up(&mut self) {
-        self.as_mut().warm_up();
-    }
-
     fn new_game(&mut self, seed: Seed) {
         self.as_mut().new_game(seed);
     }
 
-    fn complaints(&mut self) -> Vec<String> {
-        self.as_mut().complaints()
-    }
 }
 
 /// The legal moves that the request allows, in the game's own order.

@@ -53,10 +53,7 @@ pub(crate) trait DynSolver: Send {
     /// `None` if the board is of another game.
     fn solve(&mut self, board: &dyn Board, question: Question, effort: &Effort)
     -> Option<Solution>;
-    /// Takes the first touch of its memory out of the first search.
-    fn warm_up(&mut self);
     fn forget(&mut self);
-    fn complaints(&mut self) -> Vec<String>;
 }
 
 impl<G: Game> DynSolver for Box<dyn GameSolver<G>> {
@@ -87,15 +84,9 @@ impl<G: Game> DynSolver for Box<dyn GameSolver<G>> {
         Some(Solution { value: finding(known.and(options.best())), moves })
     }
 
-    fn warm_up(&mut self) {
-        self.as_mut().warm_up();
-    }
 
     fn forget(&mut self) {
         self.as_mut().forget();
     }
 
-    fn complaints(&mut self) -> Vec<String> {
-        self.as_mut().complaints()
-    }
 }

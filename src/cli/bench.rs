@@ -12,7 +12,7 @@ use super::Failure;
 use crate::agent::Options;
 use crate::catalog::{Catalog, Entry, Request};
 use crate::referee::openings::{OpeningSource, Openings};
-use crate::search::Signals;
+use crate::search::{Signals, Upkeep};
 
 /// Boards that need the wider bitboards, searched after each game's default.
 const WIDE_BOARDS: [&str; 2] = ["konane:10x10", "connect5:15x15"];
@@ -72,8 +72,9 @@ pub(super) fn run(catalog: &Catalog, arguments: &BenchArgs) -> Result<(), Failur
 
 fn search_positions(game: &Entry) -> Result<Work, Failure> {
     let (settings, limits) = (Options::default(), Limit::depth(MOST_PLIES.into()));
-    let mut searcher = game.searcher(&settings)?;
-    searcher.warm_up();
+    let upkeep = Upkeep::default();
+let mut searcher = game.searcher(&settings, &upkeep)?;
+upkeep.run_deferred();
     let mut work = Work::default();
     for plies in OPENING_PLIES {
         let (board, signals) = (opening(game, plies)?, Signals::default());

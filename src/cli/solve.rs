@@ -15,6 +15,7 @@ use super::values::USUAL_GAME;
 use super::{Failure, progress, tell, values};
 use crate::catalog::{Catalog, DynSolver, Question, Solution};
 use crate::solve::{Bounds, Effort, Resources};
+use crate::search::Upkeep;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -82,20 +83,22 @@ pub(super) fn run(catalog: &Catalog, arguments: &SolveArgs) -> Result<(), Failur
         threads: arguments.threads,
         book: !arguments.no_book,
         tables: arguments.dir.clone(),
+..Resources::default()
     };
     let solver = game.solver(&resources);
     let mut solver = solver.map_err(|error| Failure::Failed(too_much(error.to_string())))?;
     if arguments.stats {
-        solver.warm_up();
+        resources.upkeep.run_deferred();
     }
     Input::open(arguments.file.as_deref())?
         .each_position(&*game.board(), |InputPosition { text, board, .. }| {
-            solve(&mut *solver, &text, &*board, arguments)
+            solve(&mut *solver, &resources.upkeep, &text, &*board, arguments)
         })
 }
 
 fn solve(
-    solver: &mut dyn DynSolver,
+solver: &mut dyn DynSolver,
+upkeep: &Upkeep,
     text: &str,
     board: &dyn Board,
     arguments: &SolveArgs,
@@ -104,7 +107,7 @@ fn solve(
         solver.forget();
     }
     let (solution, nodes, time) = search(solver, board, arguments)?;
-    solver.complaints().iter().for_each(|complaint| tell(format_args!("warning: {complaint}")));
+    upkeep.take_warnings().iter().for_each(|complaint| tell(format_args!("warning: {complaint}")));
     let (Solution { value, moves }, micros) = (solution, (time.as_secs_f64() * 1e6).round() as u64);
     let line = if arguments.json {
         let mut object = json!({ "position": text, "value": value });

@@ -12,9 +12,7 @@ use sowstone_system::capacity;
 use super::values::Cores;
 use super::{Failure, progress, tell};
 use crate::catalog::Catalog;
-use crate::solve::sowing::{
-    MOST_SEEDS, Tablebase, TablebaseSlice, USUAL_SEEDS, cache_folder, positions_with,
-};
+use crate::builtin::sowing::tablebase::{MOST_SEEDS, Tablebase, TablebaseSlice, USUAL_SEEDS, cache_folder, positions_with};
 
 const EXAMPLES: &str = "\
 Examples:

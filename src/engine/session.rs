@@ -14,6 +14,7 @@ use super::{Output, display, options};
 use crate::agent::Options;
 use crate::catalog::{Answer, Catalog, Entry, Searcher};
 use crate::protocol::{Command, Dialect, Flavor, Go, NO_MOVE, Query, Reply, Stats};
+use crate::search::Upkeep;
 
 pub(crate) struct Session {
     catalog: Catalog,
@@ -33,6 +34,7 @@ pub(crate) struct Session {
     /// Why the two differ, until that has been said. Another `setoption` may yet put it right.
     misfits: Vec<String>,
     searcher: SharedSearcher,
+upkeep: Upkeep,
     last_search: Counters,
     whole_game: Counters,
     debug: bool,
@@ -54,8 +56,10 @@ impl Session {
         }
         output.dialect = dialect.unwrap_or(usual_dialect);
         let settings = Options::default();
+let (searcher, upkeep) = new_searcher(&game, &settings, Subject::Game)?;
         Ok(Self {
-            searcher: new_searcher(&game, &settings, Subject::Game)?,
+            searcher,
+upkeep,
             wishes: settings.clone(),
             misfits: Vec::new(),
             game_name: game_name.trim().to_ascii_lowercase(),
@@ -133,7 +137,7 @@ impl Session {
             Command::Handshake(flavor) => self.shake_hands(flavor),
             Command::IsReady => {
                 if !searching {
-                    self.with_searcher(|searcher| searcher.warm_up());
+                    self.upkeep.run_deferred();
                     self.pass_on_complaints();
                 }
                 self.output.reply(&Reply::ReadyOk);
@@ -180,7 +184,7 @@ impl Session {
             let (spec, dialect) = options::read_game(value);
             let game = self.catalog.open(spec).map_err(|error| Subject::Game.refuse(error))?;
             let (settings, misfits) = game.fit(&self.wishes);
-            self.searcher = new_searcher(&game, &settings, Subject::Game)?;
+            (self.searcher, self.upkeep) = new_searcher(&game, &settings, Subject::Game)?;
             (self.settings, self.misfits) = (settings, misfits);
             (self.game, self.game_name, self.doubt) =
                 (game, value.trim().to_ascii_lowercase(), None);
@@ -194,7 +198,7 @@ impl Session {
         let wishes = wishes.map_err(|error| Subject::Other.refuse(error))?;
         let (settings, misfits) = self.game.fit(&wishes);
         if !self.settings.makes_same_agent(&settings) {
-            self.searcher = new_searcher(&self.game, &settings, Subject::Other)?;
+            (self.searcher, self.upkeep) = new_searcher(&self.game, &settings, Subject::Other)?;
         } else if name.eq_ignore_ascii_case("seed") {
             self.with_searcher(|searcher| searcher.new_game(settings.seed()));
         }
@@ -251,7 +255,7 @@ impl Session {
 
     fn pass_on_complaints(&self) {
         let warn = |complaint| self.output.note(format!("warning: {complaint}"));
-        self.with_searcher(|searcher| searcher.complaints().into_iter().for_each(warn));
+        self.upkeep.take_warnings().into_iter().for_each(warn);
     }
 
     fn go(&mut self, go: Go, wake: &SyncSender<Event>) -> Option<Job> {
@@ -331,11 +335,12 @@ fn new_searcher(
     game: &Entry,
     settings: &Options,
     subject: Subject,
-) -> Result<SharedSearcher, Refusal> {
+) -> Result<(SharedSearcher, Upkeep), Refusal> {
+let upkeep = Upkeep::default();
     let megabytes = settings.hash_megabytes;
     let refuse =
         |error| subject.refuse(format!("no Hash of {megabytes} MB: {error}; ask for less"));
-    Ok(Arc::new(Mutex::new(game.searcher(settings).map_err(refuse)?)))
+    Ok((Arc::new(Mutex::new(game.searcher(settings, &upkeep).map_err(refuse)?)), upkeep))
 }
 
 fn no_thread(error: std::io::Error) -> Refusal {

@@ -10,7 +10,8 @@ use sowstone_system::files::{read_bytes, unreadable};
 
 use super::network::{BadNetwork, Family, Network};
 use super::weights::{Endings, WeightedTerm, Weights};
-use super::{TermDefinition, published};
+use super::TermDefinition;
+use crate::builtin::published_evaluations;
 
 const BUILT_IN: [(&str, EvalKind); 3] = [
     ("builtin", EvalKind::Builtin),
@@ -51,7 +52,7 @@ impl EvalChoice {
         {
             return Ok(Self::named(name, kind));
         }
-        match published::all().into_iter().find(|known| known.name.eq_ignore_ascii_case(text)) {
+        match published_evaluations().into_iter().find(|known| known.name.eq_ignore_ascii_case(text)) {
             Some(known) => {
                 Ok(Self { source: Some(known.source), ..Self::of(&known.name, known.weights) })
             }
@@ -163,7 +164,7 @@ fn read(path: &Path) -> Result<EvalKind, String> {
 }
 
 fn names_for(spec: &str) -> Vec<String> {
-    let fitting = published::all()
+    let fitting = published_evaluations()
         .into_iter()
         .filter(|known| known.games.iter().any(|game| spec.starts_with(game)));
     BUILT_IN

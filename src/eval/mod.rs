@@ -4,25 +4,24 @@
 //! [`weights`] over its terms and over the [`features`], and an [`GameEvaluator`] searches with either.
 
 mod choice;
-pub(crate) mod connect;
 mod evaluator;
 pub(crate) mod features;
 mod formula;
 pub(crate) mod inputs;
-pub(crate) mod konane;
 pub(crate) mod network;
-mod published;
-pub(crate) mod sowing;
+pub(crate) mod published;
 #[cfg(test)]
 mod tests;
 pub(crate) mod weights;
 mod weights_file;
 
+use sowstone_core::game::Game;
+
 pub(crate) use choice::{EvalChoice, EvalKind};
 pub(crate) use evaluator::{Evaluator, GameEvaluator, Leaf, TermScore};
 pub(crate) use formula::{TermDefinition, whole_cp};
 
-use sowstone_core::game::Game;
+use crate::SearchHints;
 
 /// One feature of a position, and what each unit of it is worth.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -74,11 +73,11 @@ impl<G: Game> Evaluation<G> for Neutral {
     }
 }
 
-const TEMPO: &str = "1 for the side to move";
+pub(crate) const TEMPO: &str = "1 for the side to move";
 
 /// Pairs each named amount with the weight in the same place.
 #[inline(always)]
-fn weigh<const N: usize>(
+pub(crate) fn weigh<const N: usize>(
     amounts: [(&'static str, i32); N],
     weights: &[i32; N],
 ) -> impl Iterator<Item = Term> {
@@ -87,6 +86,15 @@ fn weigh<const N: usize>(
 
 /// The mover's count less the other side's.
 #[inline(always)]
-fn lead(own: u32, other: u32) -> i32 {
+pub(crate) fn lead(own: u32, other: u32) -> i32 {
     own as i32 - other as i32
+}
+
+/// The evaluation that agents use in a game unless the option `Eval` names another. With the default
+/// they search blindly, but correctly.
+pub trait DefaultEvaluation: SearchHints {
+    /// The built-in evaluation.
+    fn evaluation(&self) -> impl Evaluation<Self> {
+        Neutral
+    }
 }

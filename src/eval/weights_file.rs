@@ -9,6 +9,7 @@ use toml::{Spanned, Value};
 
 use super::TermDefinition;
 use super::weights::{Endings, Phased, Range, View, Weight, WeightedTerm, Weights};
+use crate::builtin::published_evaluations;
 
 const FORMAT: i64 = 1;
 /// No sum of such numbers overflows, and any larger one is beyond the scale of scores.
@@ -147,12 +148,13 @@ fn keyword(choice: impl Serialize) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::eval::published;
+    use crate::builtin::published_evaluations;
+    
     use crate::eval::weights::Curve;
 
     #[test]
     fn every_published_evaluation_survives_printing_and_reading() {
-        for published in published::all() {
+        for published in published_evaluations() {
             let text = published.weights.print("two\nlines", &[]);
             assert_eq!(Weights::parse(&text), Ok(published.weights), "{text}");
         }

@@ -9,6 +9,7 @@ use crate::catalog::Entry;
 use crate::eval::EvalChoice;
 use crate::referee::process::Launcher;
 use crate::referee::{EnginePlayer, Entrant, Plan, Player};
+use crate::search::Upkeep;
 
 #[derive(Clone)]
 pub(crate) struct Contender {
@@ -103,7 +104,7 @@ impl Contender {
         Ok(match &self.brain {
             Brain::Agent(settings) => {
                 let searcher = game
-                    .searcher(settings)
+                    .searcher(settings, &Upkeep::default())
                     .map_err(|error| format!("no memory for an agent: {error}"))?;
                 Box::new(AgentPlayer { searcher, settings })
             }

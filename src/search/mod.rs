@@ -5,11 +5,10 @@
 mod hints;
 pub(crate) mod mcts;
 mod signals;
-#[cfg(test)]
-mod tests;
 pub(crate) mod textbook;
 mod time_manager;
 pub(crate) mod tuned;
+mod upkeep;
 mod value;
 
 use std::time::Duration;
@@ -20,6 +19,7 @@ use sowstone_core::{Counters, Limit, Score, TraceNode, Verdict};
 pub use hints::{SearchHints, StaticResult};
 pub(crate) use signals::Signals;
 pub(crate) use time_manager::{TimeManager, movetime};
+pub(crate) use upkeep::Upkeep;
 pub(crate) use value::Value;
 
 /// One request for a move.

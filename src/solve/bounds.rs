@@ -10,7 +10,7 @@ pub(crate) struct Bounds {
 }
 
 /// No score of any game is this large.
-pub(super) const BEYOND: i32 = 127;
+pub(crate) const BEYOND: i32 = 127;
 
 impl Bounds {
     /// Nothing is known. As a window, it asks for the exact score.
@@ -74,7 +74,7 @@ impl Bounds {
 
     /// The bound that tells whether the score reaches `goal`, if either does.
     #[inline(always)]
-    pub(super) fn answer(self, goal: i32) -> Option<i32> {
+    pub(crate) fn answer(self, goal: i32) -> Option<i32> {
         if self.lower >= goal {
             Some(self.lower)
         } else {
@@ -83,7 +83,7 @@ impl Bounds {
     }
 
     /// What such an answer says.
-    pub(super) fn of_answer(answer: i32, goal: i32) -> Self {
+    pub(crate) fn of_answer(answer: i32, goal: i32) -> Self {
         if answer >= goal {
             Self { lower: answer, ..Self::ANY }
         } else {

@@ -15,7 +15,7 @@ const DEEPEST: u32 = 1000;
 const NODES_BETWEEN_POLLS: u64 = 256;
 
 /// What a glance proves of a score. It must be exact when the game is over.
-pub(super) type StaticBounds<'a, G> = &'a dyn Fn(&GameState<G>) -> Bounds;
+pub(crate) type StaticBounds<'a, G> = &'a dyn Fn(&GameState<G>) -> Bounds;
 
 #[derive(Clone, Copy)]
 struct DeepeningEntry<G: Game> {
@@ -27,22 +27,22 @@ struct DeepeningEntry<G: Game> {
     best: Option<G::Move>,
 }
 
-pub(super) struct DeepeningSolver<G: Game> {
+pub(crate) struct DeepeningSolver<G: Game> {
     notes: Vec<Option<DeepeningEntry<G>>>,
     capacity: usize,
 }
 
 impl<G: Game> DeepeningSolver<G> {
-    pub(super) fn new(resources: &Resources) -> Self {
+    pub(crate) fn new(resources: &Resources) -> Self {
         let capacity = (resources.bytes / size_of::<Option<DeepeningEntry<G>>>()).max(1);
         Self { notes: Vec::new(), capacity }
     }
 
-    pub(super) fn forget(&mut self) {
+    pub(crate) fn forget(&mut self) {
         self.notes.clear();
     }
 
-    pub(super) fn narrow(
+    pub(crate) fn narrow(
         &mut self,
         state: &GameState<G>,
         static_bounds: StaticBounds<G>,
@@ -164,7 +164,7 @@ impl<G: Game> DeepeningSearch<'_, G> {
 }
 
 /// The score of a finished game in which only the winner counts.
-pub(super) fn sign_of(outcome: Outcome, mover: Side) -> Bounds {
+pub(crate) fn sign_of(outcome: Outcome, mover: Side) -> Bounds {
     match outcome {
         Outcome::Win(winner) => Bounds::exactly(1).turned_unless(winner == mover),
         Outcome::Draw => Bounds::exactly(0),

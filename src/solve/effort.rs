@@ -23,7 +23,7 @@ impl<'a> Effort<'a> {
         Self { listener, ..self }
     }
 
-    pub(super) fn announce(&self, known: Bounds) {
+    pub(crate) fn announce(&self, known: Bounds) {
         (self.listener)(known);
     }
 
@@ -35,7 +35,7 @@ impl<'a> Effort<'a> {
         self.nodes.load(Relaxed)
     }
 
-    pub(super) fn add(&self, nodes: u64) {
+    pub(crate) fn add(&self, nodes: u64) {
         self.nodes.fetch_add(nodes, Relaxed);
     }
 
@@ -49,7 +49,7 @@ impl<'a> Effort<'a> {
     }
 
     /// Does `work` on so many nodes at least, even if this effort is spent.
-    pub(super) fn with_grace<R>(&self, least: u64, work: impl FnOnce(&Effort) -> R) -> R {
+    pub(crate) fn with_grace<R>(&self, least: u64, work: impl FnOnce(&Effort) -> R) -> R {
         self.part(|nodes, is_spent| nodes >= least && is_spent, work)
     }
 

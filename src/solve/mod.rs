@@ -4,29 +4,26 @@
 //! in Konane 1 or -1, and in a sowing game the final lead in seeds.
 
 mod bounds;
-pub(crate) mod connect;
 mod deepening;
 mod effort;
-pub(crate) mod konane;
 mod moves;
-mod proof;
-pub(crate) mod sowing;
-#[cfg(test)]
-mod tests;
+pub(crate) mod proof;
 
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use sowstone_core::game::{Game, GameState};
+
 pub(crate) use bounds::Bounds;
-pub(crate) use deepening::by_rules_alone;
+pub(crate) use deepening::{DeepeningSolver, by_rules_alone, sign_of};
 pub(crate) use effort::Effort;
 pub(crate) use moves::MoveBounds;
 
-use sowstone_core::game::{Game, GameState};
+use crate::search::Upkeep;
 
 /// What a solver may use.
-#[derive(Clone, Debug)]
+#[derive(Clone, Default)]
 pub(crate) struct Resources {
     pub(crate) bytes: usize,
     pub(crate) threads: usize,
@@ -34,6 +31,9 @@ pub(crate) struct Resources {
     pub(crate) book: bool,
     /// The folder of endgame tables, if it is not the user's cache.
     pub(crate) tables: Option<PathBuf>,
+/// Whether it advises a player, whose clock must not wait for a table to be built.
+pub(crate) plays: bool,
+pub(crate) upkeep: Upkeep,
 }
 
 pub(crate) type NewSolver<G> = fn(&G, &Resources) -> io::Result<Box<dyn GameSolver<G>>>;
@@ -78,16 +78,9 @@ pub(crate) trait GameSolver<G: Game>: Send {
         None
     }
 
-    /// Has the system hand over its memory now, while no clock runs.
-    fn warm_up(&mut self) {}
-
     /// After this, it solves exactly as a new solver would.
     fn forget(&mut self);
 
-    /// What has gone wrong with its files since the last call.
-    fn complaints(&mut self) -> Vec<String> {
-        Vec::new()
-    }
 }
 
 /// The scores of all positions with few pieces, for a search that meets them.

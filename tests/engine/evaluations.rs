@@ -166,10 +166,10 @@ fn builtin_is_the_network_only_for_best_at_full_strength() {
 #[test]
 fn a_network_file_searches_as_the_built_in_one_does() {
     let [named, loaded] =
-        ["network", "assets/oware.network"].map(|eval| search("awari", eval, "startpos", 5));
+        ["network", "src/builtin/sowing/data/oware.network"].map(|eval| search("awari", eval, "startpos", 5));
     assert_eq!(named.last("info string stats"), loaded.last("info string stats"));
     assert_ne!(score(&named), score(&search("awari", "terms", "startpos", 5)));
-    let run = weights("oware", "assets/oware.network");
+    let run = weights("oware", "src/builtin/sowing/data/oware.network");
     assert!(run.code == Some(2) && run.stderr.contains("is a network"), "{}", run.stderr);
 }
 
@@ -177,10 +177,10 @@ fn a_network_file_searches_as_the_built_in_one_does() {
 fn a_network_that_is_damaged_or_of_another_game_is_refused() {
     let refusal =
         |game, path: &str| search(game, path, "startpos", 1).last("info string error:").to_owned();
-    let other = refusal("konane:10x10", "assets/konane-8x8.network");
+    let other = refusal("konane:10x10", "src/builtin/konane/data/konane-8x8.network");
     assert!(other.ends_with("family 'konane-8x8', and konane:10x10 takes 'konane'"), "{other}");
     let (file, sound) =
-        (tempfile::NamedTempFile::new().unwrap(), fs::read("assets/kalah.network").unwrap());
+        (tempfile::NamedTempFile::new().unwrap(), fs::read("src/builtin/sowing/data/kalah.network").unwrap());
     let mut altered = sound.clone();
     altered[900] ^= 1;
     for damaged in [&sound[..sound.len() - 1], &sound[..20], &altered] {

@@ -4,6 +4,7 @@ use std::io;
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::sync::atomic::{AtomicU16, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use memmap2::{MmapMut, MmapRaw};
 
@@ -15,9 +16,14 @@ impl Word for AtomicU64 {}
 
 /// Page-aligned words that threads can share. They cost nothing until they are touched.
 pub struct Words<W = AtomicU64> {
-    map: MmapRaw,
-    touched: bool,
+    pages: Arc<Pages>,
     word: PhantomData<W>,
+}
+
+struct Pages {
+    map: MmapRaw,
+    /// Whether each page has been written. It is locked during a pass over them all.
+    touched: Mutex<bool>,
 }
 
 impl<W: Word> Words<W> {
@@ -26,23 +32,33 @@ impl<W: Word> Words<W> {
         // Random access misses the TLB on most look-ups without huge pages. They are only a wish.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
-        Ok(Self { map, touched: false, word: PhantomData })
+        Ok(Self { pages: Arc::new(Pages { map, touched: false.into() }), word: PhantomData })
     }
 }
 
 impl Words {
     pub fn clear(&mut self) {
-        // SAFETY: the map is writable and this long, and `&mut self` rules out any other use of it.
-        // This is several times as fast as a loop over the atomics.
-        unsafe { self.map.as_mut_ptr().write_bytes(0, self.map.len()) };
-        self.touched = true;
+        let Pages { map, touched } = &*self.pages;
+        let mut touched = touched.lock().unwrap_or_else(PoisonError::into_inner);
+        // SAFETY: the map is writable and this long. `&mut self` rules out any use through `self`,
+        // and the lock any by `prefault`. This is several times as fast as a loop over the atomics.
+        unsafe { map.as_mut_ptr().write_bytes(0, map.len()) };
+        *touched = true;
     }
 
-    /// Takes the page faults now that the first use of each page would take.
-    pub fn touch(&mut self) {
-        if !std::mem::replace(&mut self.touched, true) {
-            for word in self.iter().step_by(512) {
-                word.store(word.swap(0, Ordering::Relaxed), Ordering::Relaxed);
+    /// A task that takes the page faults which the first use of each page would take. It changes no
+    /// word, and does not keep the memory alive.
+    pub fn prefault(&self) -> impl FnOnce() + Send + use<> {
+        const WORDS_A_PAGE: usize = 512;
+        let pages = Arc::downgrade(&self.pages);
+        move || {
+            let Some(pages) = pages.upgrade() else { return };
+            let words = Self { pages, word: PhantomData };
+            let mut touched = words.pages.touched.lock().unwrap_or_else(PoisonError::into_inner);
+            if !std::mem::replace(&mut *touched, true) {
+                for word in words.iter().step_by(WORDS_A_PAGE) {
+                    let _ = word.compare_exchange(0, 0, Ordering::Relaxed, Ordering::Relaxed);
+                }
             }
         }
     }
@@ -53,12 +69,12 @@ impl<W: Word> Deref for Words<W> {
 
     #[inline(always)]
     fn deref(&self) -> &[W] {
-        // SAFETY: the map is private to `self`, writable, page-aligned and initialised to zero, it
+        // SAFETY: the map is private to this module, writable, page-aligned and initialised to zero, it
         // lives as long as the slice, and it is only ever reached through these atomics.
         unsafe {
             std::slice::from_raw_parts(
-                self.map.as_mut_ptr().cast(),
-                self.map.len() / size_of::<W>(),
+                self.pages.map.as_mut_ptr().cast(),
+self.pages.map.len() / size_of::<W>(),
             )
         }
     }

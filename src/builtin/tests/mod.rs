@@ -1,9 +1,12 @@
 //! Tests of the rules. They reach each game through the catalog, as users do.
 
+mod networks;
 pub(crate) mod plain_sowing;
 mod properties;
 mod scenes;
+mod searches;
 mod set_positions;
+pub(crate) mod solvers;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

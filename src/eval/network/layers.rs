@@ -55,7 +55,6 @@ impl Inputs {
         usize::from(self.phase) % PHASES
     }
 
-    #[cfg(test)]
     pub(crate) fn offered(&self) -> usize {
         self.offered.into()
     }
@@ -89,7 +88,7 @@ impl Layers {
     }
 
     #[inline(always)]
-    pub(super) fn infer(&self, inputs: &Inputs) -> i32 {
+    pub(crate) fn infer(&self, inputs: &Inputs) -> i32 {
         #[cfg(target_arch = "x86_64")]
         if let Some(cp) = super::vector::infer(self, inputs) {
             return cp;
@@ -98,7 +97,7 @@ impl Layers {
     }
 
     #[inline(never)]
-    pub(super) fn infer_plainly(&self, inputs: &Inputs) -> i32 {
+    pub(crate) fn infer_plainly(&self, inputs: &Inputs) -> i32 {
         let head = &self.heads[inputs.phase()];
         let mut units = head.biases;
         for (block, weights) in head.weights.iter().enumerate() {

@@ -5,8 +5,6 @@
 
 mod file;
 pub(crate) mod layers;
-#[cfg(test)]
-mod tests;
 #[cfg(target_arch = "x86_64")]
 mod vector;
 
@@ -41,12 +39,12 @@ pub(crate) enum NetworkShape {
 pub(crate) struct Family {
     pub(crate) name: &'static str,
     pub(crate) shape: NetworkShape,
-    shipped: &'static [u8],
+    pub(crate) shipped: &'static [u8],
     opened: OnceLock<Option<Arc<Network>>>,
 }
 
 impl Family {
-    pub(super) const fn new(
+    pub(crate) const fn new(
         name: &'static str,
         shape: NetworkShape,
         shipped: &'static [u8],

@@ -22,7 +22,7 @@ use crate::agent::self_play::{Sample, SelfPlay};
 use crate::catalog::Entry;
 use crate::eval::network::{Family, MAGIC, Network};
 use crate::eval::{EvalChoice, EvalKind};
-use crate::solve::sowing::Tablebase;
+use crate::builtin::sowing::tablebase::Tablebase;
 
 /// A round is played in so many parts, whatever the number of threads. The games take turns.
 pub(crate) const PARTS: usize = 24;

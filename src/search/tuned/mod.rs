@@ -22,7 +22,7 @@ use sowstone_system::threads::{self, Busy};
 use self::ordering::MoveHistory;
 use self::table::TranspositionTable;
 use self::worker::SearchThread;
-use super::{BestLine, LineCallback, SearchHints, Task, TimeManager};
+use super::{BestLine, LineCallback, SearchHints, Task, TimeManager, Upkeep};
 use crate::eval::Evaluator;
 use crate::solve::TablebaseProbe;
 
@@ -38,14 +38,11 @@ pub(crate) struct TunedSearch {
 }
 
 impl TunedSearch {
-    pub(crate) fn new<G: SearchHints>(bytes: usize, threads: usize) -> io::Result<Self> {
+    pub(crate) fn new<G: SearchHints>(bytes: usize, threads: usize, upkeep: &Upkeep) -> io::Result<Self> {
+let table = TranspositionTable::new(bytes)?;
+upkeep.defer(table.words().prefault());
         let move_history = (0..threads.max(1)).map(|_| MoveHistory::new(G::MOVE_CODES)).collect();
-        Ok(Self { table: TranspositionTable::new(bytes)?, move_history, busy: Busy::new() })
-    }
-
-    /// Has the system hand over the table's memory now, while no clock runs.
-    pub(crate) fn warm_up(&mut self) {
-        self.table.touch();
+        Ok(Self { table, move_history, busy: Busy::new() })
     }
 
     /// After this, searches go exactly as they would in a new process.

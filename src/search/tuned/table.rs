@@ -119,9 +119,9 @@ impl TranspositionTable {
         Ok(Self { words, generation: 0, oldest: 1 })
     }
 
-    pub(super) fn touch(&mut self) {
-        self.words.touch();
-    }
+    pub(super) fn words(&self) -> &Words {
+ &self.words
+ }
 
     pub(super) fn forget(&mut self) {
         self.oldest = self.generation + 1;

@@ -15,14 +15,14 @@ use sowstone_core::cpu::{self, Tier, TieredJob};
 use sowstone_core::game::Side;
 use sowstone_system::threads::{self, Busy};
 
-pub(super) use self::worker::ChildList;
+pub(crate) use self::worker::ChildList;
 
 use self::table::{LEAST_BYTES, ProofTable};
 use self::worker::{ProofThread, ThreadMemory};
 use super::{Bounds, Effort, Resources};
 
 /// A game, as the prover needs it. Scores are for the side to move.
-pub(super) trait ProofGame: Sync + Sized {
+pub(crate) trait ProofGame: Sync + Sized {
     type Node: Copy + Send + Sync;
     type Key: Bits;
 
@@ -58,8 +58,8 @@ const QUICK_SCORE: i32 = 4;
 /// So many nodes for each thread make a result worth a write to every core's cache.
 const SENDING_NODES: u64 = 12;
 
-pub(super) struct Prover<P: ProofGame> {
-    pub(super) proof_game: P,
+pub(crate) struct Prover<P: ProofGame> {
+    pub(crate) proof_game: P,
     /// For the nodes that are not small.
     large: ProofTable<P::Key>,
     /// One of each for a thread. Such a table fits the core's own cache.
@@ -72,25 +72,25 @@ pub(super) struct Prover<P: ProofGame> {
 }
 
 impl<P: ProofGame> Prover<P> {
-    pub(super) fn new(proof_game: P, resources: &Resources) -> io::Result<Self> {
+    pub(crate) fn new(proof_game: P, resources: &Resources) -> io::Result<Self> {
         let threads = resources.threads.max(1);
-        Ok(Self {
-            proof_game,
+        let mut prover = Self {
+proof_game,
             large: ProofTable::new(resources.bytes.saturating_sub(threads * LEAST_BYTES))?,
             small: (0..threads).map(|_| ProofTable::new(LEAST_BYTES)).collect::<io::Result<_>>()?,
             thread_memories: (0..threads).map(|_| ThreadMemory::new()).collect(),
             busy: Busy::new(),
             used_large: false,
             used: false,
-        })
+};
+for table in prover.small.iter_mut().chain([&mut prover.large]) {
+resources.upkeep.defer(table.words().prefault());
+}
+Ok(prover)
     }
 
-    pub(super) fn warm_up(&mut self) {
-        self.large.words().touch();
-        self.small.iter_mut().for_each(|table| table.words().touch());
-    }
 
-    pub(super) fn forget(&mut self) {
+    pub(crate) fn forget(&mut self) {
         if std::mem::take(&mut self.used_large) {
             self.large.words().clear();
         }
@@ -104,7 +104,7 @@ impl<P: ProofGame> Prover<P> {
     ///
     /// It finds the winner first and then steps away from a draw, since each test leaves in the
     /// table most of what the next one needs.
-    pub(super) fn narrow(
+    pub(crate) fn narrow(
         &mut self,
         root: &P::Node,
         mut known: Bounds,
@@ -138,7 +138,7 @@ impl<P: ProofGame> Prover<P> {
     }
 
     /// Whether the score reaches `goal`, unless the effort is spent first.
-    pub(super) fn test(&mut self, root: &P::Node, goal: i32, effort: &Effort) -> Option<Bounds> {
+    pub(crate) fn test(&mut self, root: &P::Node, goal: i32, effort: &Effort) -> Option<Bounds> {
         if self.thread_memories.len() == 1 {
             return self.test_alone(root, goal, effort);
         }

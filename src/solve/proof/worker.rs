@@ -109,7 +109,7 @@ impl RankedChild {
 }
 
 /// Collects the moves of one node. Bounds given to it are for that node's mover.
-pub(in crate::solve) struct ChildList<'a, P: ProofGame> {
+pub(crate) struct ChildList<'a, P: ProofGame> {
     shared_proof: &'a SharedProof<'a, P>,
     tables: &'a ThreadTables<'a, P>,
     memory: &'a mut ThreadMemory<P>,
@@ -124,31 +124,31 @@ pub(in crate::solve) struct ChildList<'a, P: ProofGame> {
 impl<P: ProofGame> ChildList<'_, P> {
     /// Whether a move is known to reach the goal, so that the others do not matter.
     #[inline(always)]
-    pub(in crate::solve) fn is_settled(&self) -> bool {
+    pub(crate) fn is_settled(&self) -> bool {
         self.best >= self.goal
     }
 
     /// Whether `bounds` are all that needs to be known of a move. If so, it is done with.
     #[inline(always)]
-    pub(in crate::solve) fn accepts(&mut self, bounds: Bounds) -> bool {
+    pub(crate) fn accepts(&mut self, bounds: Bounds) -> bool {
         bounds.answer(self.goal).inspect(|&answer| self.best = self.best.max(answer)).is_some()
     }
 
     /// For a puzzle that takes long over one node.
-    pub(in crate::solve) fn is_out_of_time(&self) -> bool {
+    pub(crate) fn is_out_of_time(&self) -> bool {
         self.shared_proof.effort.is_spent()
     }
 
     /// Notes a move that gets the highest score there is.
     #[inline(always)]
-    pub(in crate::solve) fn reach(&mut self, score: i32) {
+    pub(crate) fn reach(&mut self, score: i32) {
         self.best = score;
     }
 
     /// Adds a move that has to be searched. Higher ranks are tried first, and moves that are alike
     /// in different nodes should share a code.
     #[inline(always)]
-    pub(in crate::solve) fn add(&mut self, node: P::Node, code: u32, rank: i32) {
+    pub(crate) fn add(&mut self, node: P::Node, code: u32, rank: i32) {
         let same_mover = self.shared_proof.proof_game.mover(&node) == self.mover;
         let child = self.tables.child(node, same_mover, self.goal);
         let history_slot = self.history % 4 * MOVE_CODES + code as usize % MOVE_CODES;
