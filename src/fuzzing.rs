@@ -13,16 +13,16 @@ use sowstone_system::encoding::as_utf8;
 
 use crate::agent::Options;
 use crate::builtin::connect::rules::Connect;
+use crate::builtin::connect::solver::book::SolvedBook;
+use crate::builtin::sowing::tablebase::positions_with;
 use crate::catalog::{Catalog, Entry, Question, Request};
 use crate::protocol::{Command, Dialect, Flavor, Proof, Reply, Stats};
 use crate::referee::merge::Merge;
 use crate::referee::openings::{OpeningSource, Openings};
 use crate::report::{self, CsvWriter, Rows, Summary};
-use crate::search::{Signals, Upkeep};
-use crate::builtin::connect::solver::book::SolvedBook;
-use crate::builtin::sowing::tablebase::positions_with;
-use crate::solve::{Effort, Resources};
 use crate::ui::{self, SavedGames};
+use sowstone_search::solve::{Effort, Resources};
+use sowstone_search::{Signals, Upkeep};
 
 /// The name of a parser, and the function that exercises it.
 pub type Target = (&'static str, fn(&[u8]));
@@ -71,8 +71,11 @@ fn examine(game: &Entry, board: &dyn Board, options: &[(&str, &str)]) {
         (&Limit::depth(3).and(Limit::nodes(100)), &Signals::with_clock_running());
     let request =
         Request { board, limits, search_moves: "", signals, settings: &settings, trace: None };
-    let answer =
-        game.searcher(&settings, &Upkeep::default()).expect("1 MB").think(&request, &mut |_, _| {}).expect("a search");
+    let answer = game
+        .searcher(&settings, &Upkeep::default())
+        .expect("1 MB")
+        .think(&request, &mut |_, _| {})
+        .expect("a search");
     assert_eq!(answer.line.is_empty(), board.outcome().is_some());
     assert!(board.duplicate().play_all(&answer.line.join(" ")).is_ok());
 }
@@ -196,7 +199,8 @@ fn table(bytes: &[u8]) {
         let game = Catalog::default().open(name).expect(name);
         let board = game.board().at_fen("1-0-0-0-1-0-0-0-1-0-0-0-22-23-S").expect("a fen");
         examine(&game, &*board, &[("TablePath", &folder.to_string_lossy())]);
-        let resources = Resources { bytes: 1 << 20, threads: 1, tables: Some(folder), ..Resources::default() };
+        let resources =
+            Resources { bytes: 1 << 20, threads: 1, tables: Some(folder), ..Resources::default() };
         let (question, must_stop) =
             (Question { weak: false, all_moves: true }, |nodes| nodes > 2000);
         game.solver(&resources).expect("1 MB").solve(&*board, question, &Effort::new(&must_stop));

@@ -77,7 +77,6 @@ mod builtin;
 mod catalog;
 mod cli;
 mod engine;
-mod eval;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 pub mod game;
@@ -85,15 +84,12 @@ mod lab;
 mod protocol;
 mod referee;
 mod report;
-mod search;
-mod solve;
 mod ui;
 
-pub use crate::eval::DefaultEvaluation;
 pub use catalog::{Catalog, Entry, Opener};
 pub use cli::{engine_main, lab_main, referee_main};
-pub use eval::{Evaluation, Term};
-pub use search::{SearchHints, StaticResult};
+pub use sowstone_search::eval::{DefaultEvaluation, Evaluation, Term};
+pub use sowstone_search::{SearchHints, StaticResult};
 #[doc(hidden)]
 pub use {DefaultEvaluation as Knowledge, SearchHints as Tactics, StaticResult as Foresight};
 

@@ -5,12 +5,14 @@ use std::io;
 use sowstone_core::game::{Game, Outcome};
 use sowstone_core::random::Seed;
 use sowstone_core::{Limit, Score, Verdict};
+use sowstone_search::eval::Evaluator;
+use sowstone_search::solve::{Bounds, Effort, GameSolver, MoveBounds, NewSolver, Resources};
+use sowstone_search::tuned::TunedSearch;
+use sowstone_search::{
+    BestLine, LineCallback, ScoredLine, SearchHints, Task, TimeManager, Upkeep, movetime,
+};
 
 use super::{Agent, Options};
-use crate::eval::Evaluator;
-use crate::search::tuned::TunedSearch;
-use crate::search::{self, BestLine, LineCallback, ScoredLine, SearchHints, Task, TimeManager, Upkeep};
-use crate::solve::{Bounds, Effort, GameSolver, MoveBounds, NewSolver, Resources};
 
 /// A solver gets one part in so many of `Hash`. It keeps only its large subtrees there.
 const SOLVER_SHARE: usize = 4;
@@ -28,11 +30,18 @@ pub(super) fn create<G: SearchHints>(
     evaluation: impl Evaluator<G>,
     new_solver: NewSolver<G>,
     settings: &Options,
-upkeep: &Upkeep,
+    upkeep: &Upkeep,
 ) -> io::Result<Box<dyn Agent<G>>> {
     let (bytes, threads) = (settings.hash_bytes(), settings.threads);
     let tables = settings.tables.clone();
-    let resources = Resources { bytes: bytes / SOLVER_SHARE, threads, book: true, tables, plays: true, upkeep: upkeep.clone() };
+    let resources = Resources {
+        bytes: bytes / SOLVER_SHARE,
+        threads,
+        book: true,
+        tables,
+        plays: true,
+        upkeep: upkeep.clone(),
+    };
     let solver = new_solver(game, &resources)?;
     let taken = if solver.needs_memory_in_play() { resources.bytes } else { 0 };
     let searcher = TunedSearch::new::<G>(bytes - taken, threads, upkeep)?;
@@ -54,7 +63,7 @@ impl<G: SearchHints, E: Evaluator<G>> Agent<G> for Best<G, E> {
         let mut limits =
             if hurries { task.limits.and(Limit::depth(SHOW_DEPTH)) } else { *task.limits };
         limits.nodes = limits.nodes.map(|nodes| nodes.saturating_sub(solver_nodes));
-        limits.movetime = search::movetime(task);
+        limits.movetime = movetime(task);
         let rest = Task { choices: &choices, limits: &limits, ..*task };
         let (solver, mut leader) = (&*self.solver, None);
         let mut amend = |found: &[ScoredLine<G::Move>], nodes| {
@@ -84,7 +93,6 @@ impl<G: SearchHints, E: Evaluator<G>> Agent<G> for Best<G, E> {
         self.searcher.forget();
         self.solver.forget();
     }
-
 }
 
 /// What the solver can tell of each choice in its share of the limits, and the nodes that took.

@@ -17,7 +17,6 @@ const FORMAT: &str = "1";
 /// A move that scores within so many cp of the best is played as often.
 pub(crate) const NEAR_EQUAL: i32 = 30;
 
-
 /// One position. Its moves are legal, and there is one at least.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub(crate) struct Page {

@@ -8,7 +8,7 @@ use sowstone_core::{Counters, Score};
 
 use super::book::Book;
 use super::{Agent, Options};
-use crate::search::{BestLine, LineCallback, ScoredLine, Task};
+use sowstone_search::{BestLine, LineCallback, ScoredLine, Task};
 
 /// An agent that plays from a book for as long as it can.
 struct Booked<G: Game> {
@@ -20,8 +20,8 @@ struct Booked<G: Game> {
 /// `agent` with the book that `settings` asks for, if there is one.
 pub(super) fn wrap<G: Game>(
     game: &G,
-books: &[&str],
-agent: Box<dyn Agent<G>>,
+    books: &[&str],
+    agent: Box<dyn Agent<G>>,
     settings: &Options,
 ) -> Box<dyn Agent<G>> {
     let built_in = || Book::built_in(books, &GameState::at_start(game.clone())).map(Arc::new);
@@ -56,10 +56,8 @@ impl<G: Game> Agent<G> for Booked<G> {
         BestLine { line: vec![legal], counters: Counters::default() }
     }
 
-
     fn new_game(&mut self, seed: Seed) {
         self.random = Random::new(seed);
         self.agent.new_game(seed);
     }
-
 }

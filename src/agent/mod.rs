@@ -3,6 +3,9 @@
 mod best;
 pub(crate) mod book;
 mod booked;
+mod eval_choice;
+#[cfg(test)]
+mod evaluation_tests;
 mod options;
 pub(crate) mod rules;
 pub(crate) mod self_play;
@@ -14,23 +17,23 @@ use std::io;
 use sowstone_core::game::Game;
 use sowstone_core::random::Seed;
 
+pub(crate) use eval_choice::{EvalChoice, EvalKind};
 pub(crate) use settings::{AgentKind, Level, Options};
 
-use crate::builtin::{RuleBook, GameComponents};
 use self::rules::RulePlayer;
 use self::textbook::Textbook;
-use crate::eval::Evaluator;
-use crate::search::mcts::MctsTree;
-use crate::search::textbook::Style;
-use crate::search::{BestLine, LineCallback, SearchHints, Task, Upkeep};
 use crate::DefaultEvaluation;
+use crate::builtin::{GameComponents, RuleBook};
+use sowstone_search::eval::Evaluator;
+use sowstone_search::mcts::MctsTree;
+use sowstone_search::textbook::Style;
+use sowstone_search::{BestLine, LineCallback, SearchHints, Task, Upkeep};
 
 pub(crate) trait Agent<G: Game>: Send {
     fn choose(&mut self, task: &Task<G>, listener: LineCallback<G::Move>) -> BestLine<G::Move>;
 
     /// Forgets the last game. Every random choice in the next one follows from `seed`.
     fn new_game(&mut self, _seed: Seed) {}
-
 }
 
 fn rule_book<G: Game>(components: &GameComponents<G>, agent: AgentKind) -> Option<RuleBook<G>> {
@@ -51,7 +54,7 @@ pub(crate) fn create<G: DefaultEvaluation>(
     components: &GameComponents<G>,
     evaluator: impl Evaluator<G>,
     settings: &Options,
-upkeep: &Upkeep,
+    upkeep: &Upkeep,
 ) -> io::Result<Box<dyn Agent<G>>> {
     if let Some(book) = rule_book(components, settings.agent) {
         return Ok(Box::new(RulePlayer::new(book, settings)));
@@ -67,7 +70,9 @@ upkeep: &Upkeep,
         AgentKind::Random => Box::new(RulePlayer::new(rules::random(), settings)),
         _ => match components.ladder.handicap(settings.level.0) {
             Some(handicap) => Box::new(Textbook::handicapped(evaluator, handicap, settings.seed())),
-            None => booked::wrap(game, components.books,
+            None => booked::wrap(
+                game,
+                components.books,
                 best::create(game, evaluator, components.new_solver, settings, upkeep)?,
                 settings,
             ),

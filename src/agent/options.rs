@@ -8,8 +8,7 @@ use sowstone_core::text::{Printable, quote};
 use sowstone_system::capacity::{self, MEGABYTES};
 use sowstone_system::threads::THREADS;
 
-use super::{AgentKind, Level, Options};
-use crate::eval::EvalChoice;
+use super::{AgentKind, EvalChoice, Level, Options};
 use crate::protocol::{OptionKind, OptionSpec};
 
 /// A name, the least and the greatest value, and how to get and set it.

@@ -5,8 +5,8 @@ use sowstone_core::game::Game;
 use sowstone_core::random::{Random, Seed};
 
 use super::{Agent, AgentKind, Options};
-use crate::search::{BestLine, LineCallback, Task};
-use crate::builtin::{RuleBook, Rank};
+use crate::builtin::{Rank, RuleBook};
+use sowstone_search::{BestLine, LineCallback, Task};
 
 pub(super) fn random<G: Game>() -> RuleBook<G> {
     RuleBook { agent: AgentKind::Random.name(), rank: |_, _| Rank::default(), draws_lots: true }

@@ -7,10 +7,10 @@ use sowstone_core::random::{Random, Seed};
 use sowstone_core::{Limit, Score, Verdict};
 
 use super::Agent;
-use crate::eval::inputs::InputFeatures;
-use crate::eval::network::layers::Inputs;
-use crate::eval::network::{CP_PER_LOGIT, NetworkShape, PAGE};
-use crate::search::{ScoredLine, Signals, Task};
+use sowstone_search::eval::inputs::InputFeatures;
+use sowstone_search::eval::network::layers::Inputs;
+use sowstone_search::eval::network::{CP_PER_LOGIT, NetworkShape, PAGE};
+use sowstone_search::{ScoredLine, Signals, Task};
 
 /// A game opens with fewer random moves than this.
 const OPENING_PLIES: usize = 10;

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use sowstone_core::random::Seed;
 
+use super::EvalChoice;
 use super::book::Book;
-use crate::eval::EvalChoice;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum AgentKind {

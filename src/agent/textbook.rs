@@ -2,12 +2,12 @@
 
 use sowstone_core::random::{Random, Seed};
 use sowstone_core::{Counters, Limit};
+use sowstone_search::eval::Evaluator;
+use sowstone_search::textbook::{self, Blur, Style};
+use sowstone_search::{BestLine, LineCallback, SearchHints, Task, movetime};
 
-use crate::builtin::Handicap;
 use super::{Agent, Options};
-use crate::eval::Evaluator;
-use crate::search::textbook::{self, Blur, Style};
-use crate::search::{self, BestLine, LineCallback, SearchHints, Task};
+use crate::builtin::Handicap;
 
 pub(super) struct Textbook<J> {
     evaluator: J,
@@ -59,7 +59,7 @@ impl<G: SearchHints, J: Evaluator<G>> Agent<G> for Textbook<J> {
             return BestLine { line: choices, counters: Counters::default() };
         }
         let mut limits = task.limits.and(self.limit);
-        limits.movetime = search::movetime(task);
+        limits.movetime = movetime(task);
         let task = Task { choices: &choices, limits: &limits, ..*task };
         textbook::search(&task, &self.evaluator, self.style, listener)
     }

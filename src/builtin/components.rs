@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use sowstone_core::game::{Game, GameState};
 
-use crate::solve::{NewSolver, by_rules_alone};
 use super::Ladder;
 use super::sowing::tablebase::TablebaseRules;
 use crate::DefaultEvaluation;
-use crate::eval::features::Features;
+use sowstone_search::eval::features::Features;
+use sowstone_search::solve::{NewSolver, by_rules_alone};
 
 /// The default is what a game from another crate gets.
 pub(crate) struct GameComponents<G: Game> {
@@ -38,7 +38,10 @@ impl<G: Game> GameComponents<G> {
 /// What the `open` function of a game makes of it. A spec decides the game's type, so the type
 /// cannot be returned; it is handed to this instead.
 pub(crate) trait FromGame {
-    fn from_game<G: DefaultEvaluation, F: Features<G>>(game: G, components: GameComponents<G>) -> Self;
+    fn from_game<G: DefaultEvaluation, F: Features<G>>(
+        game: G,
+        components: GameComponents<G>,
+    ) -> Self;
 }
 
 /// A move's marks under each rule, the weightiest rule first.

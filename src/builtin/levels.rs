@@ -1,7 +1,6 @@
 //! The levels below full strength. They look less far, and misjudge whatever they see.
 //! `scripts/levels.sh` measures the steps between them.
 
-
 #[derive(Clone, Copy)]
 pub(crate) struct Handicap {
     /// The first ply is searched whatever this is.
@@ -32,7 +31,7 @@ impl Ladder {
         level(200_000, 5),
     ]);
 
-/// Full strength has none.
+    /// Full strength has none.
     pub(crate) fn handicap(&self, level: u8) -> Option<Handicap> {
         self.0.get(usize::from(level.saturating_sub(1))).copied()
     }

@@ -21,7 +21,7 @@ use sowstone_core::game::SpecError;
 pub(crate) use components::{FromGame, GameComponents, Rank, RuleBook};
 pub(crate) use levels::{Handicap, Ladder};
 
-use crate::eval::published::Published;
+use sowstone_search::eval::published::Published;
 
 /// The [features](Features) of the built-in games. Each game's `features.rs` implements them.
 #[derive(Clone)]
@@ -29,7 +29,11 @@ pub(crate) struct PublishedFeatures;
 
 /// The evaluations of the papers, for all games.
 pub(crate) fn published_evaluations() -> Vec<Published> {
-    let families = [konane::published::evaluations, sowing::published::evaluations, connect::published::evaluations];
+    let families = [
+        konane::published::evaluations,
+        sowing::published::evaluations,
+        connect::published::evaluations,
+    ];
     families.into_iter().flat_map(|evaluations| evaluations()).collect()
 }
 
@@ -38,4 +42,3 @@ fn fit<B: Bits>(bits: u32) -> Result<(), SpecError> {
     let refusal = || SpecError::new(format!("this board needs {bits} bits, not {}", B::CAPACITY));
     (bits <= B::CAPACITY).then_some(()).ok_or_else(refusal)
 }
-

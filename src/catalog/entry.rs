@@ -4,20 +4,20 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 use sowstone_core::game::Board;
+use sowstone_search::Upkeep;
+use sowstone_search::eval::features::{Features, NoFeatures};
+use sowstone_search::eval::network::Family;
+use sowstone_search::eval::weights::Weights;
+use sowstone_search::eval::{DefaultEvaluation, TermDefinition, TermScore};
+use sowstone_search::solve::Resources;
 
 use super::listed::{Erased, Listed};
 use super::{DynSolver, Searcher};
 use crate::agent::book::Book;
 use crate::agent::self_play::{Sample, SelfPlay};
-use crate::agent::{AgentKind, Options};
-use crate::eval::{DefaultEvaluation, EvalChoice, TermDefinition, TermScore};
-use crate::builtin::{GameComponents, FromGame};
-use crate::eval::features::{Features, NoFeatures};
-use crate::eval::network::Family;
-use crate::eval::weights::Weights;
+use crate::agent::{AgentKind, EvalChoice, Options};
 use crate::builtin::sowing::tablebase::TablebaseRules;
-use crate::solve::Resources;
-use crate::search::Upkeep;
+use crate::builtin::{FromGame, GameComponents};
 
 /// One game at one size, with its type erased. An [`Opener`](crate::Opener) makes one.
 #[derive(Clone)]
@@ -31,9 +31,9 @@ impl Entry {
     /// that finds the winner on one thread.
     pub fn new(game: impl DefaultEvaluation) -> Self {
         Self::from_game::<_, NoFeatures>(game, GameComponents::default())
-}
+    }
 
-pub(crate) fn solver(&self, resources: &Resources) -> io::Result<Box<dyn DynSolver>> {
+    pub(crate) fn solver(&self, resources: &Resources) -> io::Result<Box<dyn DynSolver>> {
         self.game.solver(resources)
     }
 
@@ -51,7 +51,11 @@ pub(crate) fn solver(&self, resources: &Resources) -> io::Result<Box<dyn DynSolv
     }
 
     /// `settings` must [fit](Self::fit).
-    pub(crate) fn searcher(&self, settings: &Options, upkeep: &Upkeep) -> io::Result<Box<dyn Searcher>> {
+    pub(crate) fn searcher(
+        &self,
+        settings: &Options,
+        upkeep: &Upkeep,
+    ) -> io::Result<Box<dyn Searcher>> {
         self.game.searcher(settings, upkeep)
     }
 
@@ -120,7 +124,10 @@ pub(crate) fn solver(&self, resources: &Resources) -> io::Result<Box<dyn DynSolv
 
 #[doc(hidden)]
 impl FromGame for Entry {
-    fn from_game<G: DefaultEvaluation, F: Features<G>>(game: G, components: GameComponents<G>) -> Self {
+    fn from_game<G: DefaultEvaluation, F: Features<G>>(
+        game: G,
+        components: GameComponents<G>,
+    ) -> Self {
         let tablebase_rules = components.tablebase.clone();
         Self { game: Arc::new(Listed::<G, F>::new(game, components)), tablebase_rules }
     }

@@ -4,18 +4,20 @@ use std::io;
 use std::marker::PhantomData;
 
 use sowstone_core::game::{Board, GameState};
+use sowstone_search::Upkeep;
+use sowstone_search::eval::features::Features;
+use sowstone_search::eval::inputs::InputFeatures;
+use sowstone_search::eval::network::Family;
+use sowstone_search::eval::weights::Weights;
+use sowstone_search::eval::{
+    DefaultEvaluation, Evaluation, GameEvaluator, TermDefinition, TermScore,
+};
+use sowstone_search::solve::Resources;
 
 use super::{DynSolver, Searcher};
 use crate::agent::self_play::{self, Sample, SelfPlay};
-use crate::agent::{self, Agent, AgentKind, Options};
-use crate::eval::{DefaultEvaluation, EvalChoice, EvalKind, Evaluation, GameEvaluator, TermDefinition, TermScore};
+use crate::agent::{self, Agent, AgentKind, EvalChoice, EvalKind, Options};
 use crate::builtin::GameComponents;
-use crate::eval::features::Features;
-use crate::eval::inputs::InputFeatures;
-use crate::eval::network::Family;
-use crate::eval::weights::Weights;
-use crate::solve::Resources;
-use crate::search::Upkeep;
 
 pub(super) trait Erased: Send + Sync {
     fn board(&self) -> Box<dyn Board>;
@@ -94,6 +96,11 @@ impl<G: DefaultEvaluation, F: Features<G>> Erased for Listed<G, F> {
 
     fn self_play(&self, settings: &Options, plan: SelfPlay) -> io::Result<Vec<Sample>> {
         let input_features = F::Inputs::new(&self.game);
-        Ok(self_play::play(&self.game, &input_features, &mut *self.agent(settings, &Upkeep::default())?, plan))
+        Ok(self_play::play(
+            &self.game,
+            &input_features,
+            &mut *self.agent(settings, &Upkeep::default())?,
+            plan,
+        ))
     }
 }

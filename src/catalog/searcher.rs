@@ -8,8 +8,8 @@ use sowstone_core::{Counters, Info, Limit, Verdict};
 use thiserror::Error;
 
 use crate::agent::{Agent, Options};
-use crate::eval::DefaultEvaluation;
-use crate::search::{ScoredLine, Signals, Task, Trace};
+use sowstone_search::eval::DefaultEvaluation;
+use sowstone_search::{ScoredLine, Signals, Task, Trace};
 
 pub(crate) struct Request<'a> {
     pub(crate) board: &'a dyn Board,
@@ -76,7 +76,6 @@ impl<G: DefaultEvaluation> Searcher for Box<dyn Agent<G>> {
     fn new_game(&mut self, seed: Seed) {
         self.as_mut().new_game(seed);
     }
-
 }
 
 /// The legal moves that the request allows, in the game's own order.

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use sowstone_core::Verdict;
 use sowstone_core::game::{Board, Game};
 
-use crate::solve::{Bounds, Effort, GameSolver, MoveBounds};
+use sowstone_search::solve::{Bounds, Effort, GameSolver, MoveBounds};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Question {
@@ -84,9 +84,7 @@ impl<G: Game> DynSolver for Box<dyn GameSolver<G>> {
         Some(Solution { value: finding(known.and(options.best())), moves })
     }
 
-
     fn forget(&mut self) {
         self.as_mut().forget();
     }
-
 }

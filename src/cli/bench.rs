@@ -12,7 +12,7 @@ use super::Failure;
 use crate::agent::Options;
 use crate::catalog::{Catalog, Entry, Request};
 use crate::referee::openings::{OpeningSource, Openings};
-use crate::search::{Signals, Upkeep};
+use sowstone_search::{Signals, Upkeep};
 
 /// Boards that need the wider bitboards, searched after each game's default.
 const WIDE_BOARDS: [&str; 2] = ["konane:10x10", "connect5:15x15"];
@@ -73,8 +73,8 @@ pub(super) fn run(catalog: &Catalog, arguments: &BenchArgs) -> Result<(), Failur
 fn search_positions(game: &Entry) -> Result<Work, Failure> {
     let (settings, limits) = (Options::default(), Limit::depth(MOST_PLIES.into()));
     let upkeep = Upkeep::default();
-let mut searcher = game.searcher(&settings, &upkeep)?;
-upkeep.run_deferred();
+    let mut searcher = game.searcher(&settings, &upkeep)?;
+    upkeep.run_deferred();
     let mut work = Work::default();
     for plies in OPENING_PLIES {
         let (board, signals) = (opening(game, plies)?, Signals::default());

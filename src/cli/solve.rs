@@ -14,8 +14,8 @@ use super::positions::{Input, InputPosition};
 use super::values::USUAL_GAME;
 use super::{Failure, progress, tell, values};
 use crate::catalog::{Catalog, DynSolver, Question, Solution};
-use crate::solve::{Bounds, Effort, Resources};
-use crate::search::Upkeep;
+use sowstone_search::Upkeep;
+use sowstone_search::solve::{Bounds, Effort, Resources};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -83,22 +83,24 @@ pub(super) fn run(catalog: &Catalog, arguments: &SolveArgs) -> Result<(), Failur
         threads: arguments.threads,
         book: !arguments.no_book,
         tables: arguments.dir.clone(),
-..Resources::default()
+        ..Resources::default()
     };
     let solver = game.solver(&resources);
     let mut solver = solver.map_err(|error| Failure::Failed(too_much(error.to_string())))?;
     if arguments.stats {
         resources.upkeep.run_deferred();
     }
-    Input::open(arguments.file.as_deref())?
-        .each_position(&*game.board(), |InputPosition { text, board, .. }| {
+    Input::open(arguments.file.as_deref())?.each_position(
+        &*game.board(),
+        |InputPosition { text, board, .. }| {
             solve(&mut *solver, &resources.upkeep, &text, &*board, arguments)
-        })
+        },
+    )
 }
 
 fn solve(
-solver: &mut dyn DynSolver,
-upkeep: &Upkeep,
+    solver: &mut dyn DynSolver,
+    upkeep: &Upkeep,
     text: &str,
     board: &dyn Board,
     arguments: &SolveArgs,

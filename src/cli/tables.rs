@@ -11,8 +11,10 @@ use sowstone_system::capacity;
 
 use super::values::Cores;
 use super::{Failure, progress, tell};
+use crate::builtin::sowing::tablebase::{
+    MOST_SEEDS, Tablebase, TablebaseSlice, USUAL_SEEDS, cache_folder, positions_with,
+};
 use crate::catalog::Catalog;
-use crate::builtin::sowing::tablebase::{MOST_SEEDS, Tablebase, TablebaseSlice, USUAL_SEEDS, cache_folder, positions_with};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use sowstone_core::game::{Board, Outcome, Side, Stores};
 use sowstone_core::text::decimals;
 
-use crate::eval::{TermScore, whole_cp};
+use sowstone_search::eval::{TermScore, whole_cp};
 
 pub(super) const HELP: &str = "\
 uci, ugi                              name the engine and list its options

@@ -17,7 +17,7 @@ use super::input::Event;
 use crate::agent::Options;
 use crate::catalog::{Answer, Request, Searcher};
 use crate::protocol::{Go, Mode, Proof, Reply};
-use crate::search::{Signals, Trace};
+use sowstone_search::{Signals, Trace};
 
 /// A count has no partial result, so a `quit` piped right behind it should not lose a short one.
 const PERFT_GRACE: Duration = Duration::from_secs(1);

@@ -14,7 +14,7 @@ use super::{Output, display, options};
 use crate::agent::Options;
 use crate::catalog::{Answer, Catalog, Entry, Searcher};
 use crate::protocol::{Command, Dialect, Flavor, Go, NO_MOVE, Query, Reply, Stats};
-use crate::search::Upkeep;
+use sowstone_search::Upkeep;
 
 pub(crate) struct Session {
     catalog: Catalog,
@@ -34,7 +34,7 @@ pub(crate) struct Session {
     /// Why the two differ, until that has been said. Another `setoption` may yet put it right.
     misfits: Vec<String>,
     searcher: SharedSearcher,
-upkeep: Upkeep,
+    upkeep: Upkeep,
     last_search: Counters,
     whole_game: Counters,
     debug: bool,
@@ -56,10 +56,10 @@ impl Session {
         }
         output.dialect = dialect.unwrap_or(usual_dialect);
         let settings = Options::default();
-let (searcher, upkeep) = new_searcher(&game, &settings, Subject::Game)?;
+        let (searcher, upkeep) = new_searcher(&game, &settings, Subject::Game)?;
         Ok(Self {
             searcher,
-upkeep,
+            upkeep,
             wishes: settings.clone(),
             misfits: Vec::new(),
             game_name: game_name.trim().to_ascii_lowercase(),
@@ -336,7 +336,7 @@ fn new_searcher(
     settings: &Options,
     subject: Subject,
 ) -> Result<(SharedSearcher, Upkeep), Refusal> {
-let upkeep = Upkeep::default();
+    let upkeep = Upkeep::default();
     let megabytes = settings.hash_megabytes;
     let refuse =
         |error| subject.refuse(format!("no Hash of {megabytes} MB: {error}; ask for less"));

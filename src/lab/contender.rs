@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
+use sowstone_search::Upkeep;
+
 use super::LabError;
 use super::players::{AgentPlayer, Parrot};
-use crate::agent::Options;
+use crate::agent::{EvalChoice, Options};
 use crate::catalog::Entry;
-use crate::eval::EvalChoice;
 use crate::referee::process::Launcher;
 use crate::referee::{EnginePlayer, Entrant, Plan, Player};
-use crate::search::Upkeep;
 
 #[derive(Clone)]
 pub(crate) struct Contender {

@@ -11,7 +11,7 @@ use crate::catalog::{Request, Searcher};
 use crate::protocol::Stats;
 use crate::referee::record::Reason;
 use crate::referee::{Choice, Fault, Player, Turn};
-use crate::search::Signals;
+use sowstone_search::Signals;
 
 pub(super) struct AgentPlayer<'a> {
     pub(super) searcher: Box<dyn Searcher>,

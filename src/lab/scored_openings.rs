@@ -16,7 +16,7 @@ use super::{LabError, save};
 use crate::agent::Options;
 use crate::agent::book::{Book, NEAR_EQUAL, Page};
 use crate::catalog::{Entry, Request};
-use crate::search::{Signals, Upkeep};
+use sowstone_search::{Signals, Upkeep};
 
 /// The moves that get a score in each position.
 const CHOICES: usize = 4;
@@ -80,8 +80,10 @@ impl Growing<'_> {
         });
         let settings =
             Options { lines: CHOICES, hash_megabytes: self.hash_megabytes, ..Options::default() };
-        let mut searcher =
-            self.game.searcher(&settings, &Upkeep::default()).map_err(|error| format!("no memory: {error}"))?;
+        let mut searcher = self
+            .game
+            .searcher(&settings, &Upkeep::default())
+            .map_err(|error| format!("no memory: {error}"))?;
         let request = Request {
             board,
             limits: &Limit::nodes(self.nodes),

@@ -13,10 +13,10 @@ use std::{io, thread};
 use sowstone_core::game::{Game, GameState, Side};
 use sowstone_system::{files, threads};
 
+use crate::builtin::connect;
 use crate::builtin::connect::rules::{Connect, ConnectMove, ConnectPosition};
 use crate::builtin::connect::solver::book::{BookEntry, SolvedBook, canonical};
-use crate::solve::{Bounds, Effort, GameSolver, MoveBounds, Resources};
-use crate::builtin::connect;
+use sowstone_search::solve::{Bounds, Effort, GameSolver, MoveBounds, Resources};
 
 const SAVE_EVERY: Duration = Duration::from_secs(20);
 /// Neighbours in a list share most of their trees, so one thread takes several.
@@ -60,8 +60,9 @@ impl<'a> Grower<'a> {
             read => read?,
         };
         let resources = Resources { bytes, threads: 1, ..Resources::default() };
-        let solvers =
-            (0..threads).map(|_| connect::solver::solver(&game, &resources)).collect::<io::Result<_>>()?;
+        let solvers = (0..threads)
+            .map(|_| connect::solver::solver(&game, &resources))
+            .collect::<io::Result<_>>()?;
         let grower = Self { game, path, solvers, file };
         grower.book()?;
         grower.save()?;

@@ -12,9 +12,9 @@ use sowstone_core::text::decimals;
 use sowstone_core::{Info, Score, Verdict};
 
 use super::{EngineConfig, EngineHandle};
-use crate::eval::network::CP_PER_LOGIT;
 use crate::protocol::{Proof, Reply, Stats};
 use crate::referee::{Entrant, Observer, PlayerLimit};
+use sowstone_search::eval::network::CP_PER_LOGIT;
 
 /// More than any position has.
 const ALL_MOVES: &str = "500";

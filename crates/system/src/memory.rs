@@ -74,7 +74,7 @@ impl<W: Word> Deref for Words<W> {
         unsafe {
             std::slice::from_raw_parts(
                 self.pages.map.as_mut_ptr().cast(),
-self.pages.map.len() / size_of::<W>(),
+                self.pages.map.len() / size_of::<W>(),
             )
         }
     }

@@ -3,9 +3,9 @@
 use sowstone_core::bits::Bits;
 use sowstone_core::game::{Side, Size};
 
-use crate::{Evaluation, Term, DefaultEvaluation};
-use crate::eval::{TEMPO, lead, weigh};
 use crate::builtin::connect::rules::{Connect, ConnectPosition};
+use crate::{DefaultEvaluation, Evaluation, Term};
+use sowstone_search::eval::{TEMPO, lead, weigh};
 
 #[derive(Clone)]
 pub(crate) struct ConnectTerms<B> {

@@ -4,11 +4,11 @@
 use sowstone_core::bits::Bits;
 use sowstone_core::game::Outcome;
 
-use crate::eval::features::{FeatureVisitor, Features, whole};
+use super::network::ConnectInputs;
 use crate::builtin::PublishedFeatures;
 use crate::builtin::connect::rules::{Connect, ConnectPosition};
-use crate::eval::Leaf;
-use super::network::ConnectInputs;
+use sowstone_search::eval::Leaf;
+use sowstone_search::eval::features::{FeatureVisitor, Features, whole};
 
 impl<B: Bits> Features<Connect<B>> for PublishedFeatures {
     type Inputs = ConnectInputs<B>;

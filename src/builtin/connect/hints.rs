@@ -4,7 +4,7 @@ use sowstone_core::bits::Bits;
 use sowstone_core::game::Game;
 
 use crate::builtin::connect::rules::{Connect, ConnectMove, ConnectPosition};
-use crate::search::{SearchHints, StaticResult};
+use sowstone_search::{SearchHints, StaticResult};
 
 impl<B: Bits> Connect<B> {
     #[inline(always)]

@@ -18,30 +18,30 @@ pub(crate) mod published;
 pub(crate) mod rules;
 pub(crate) mod solver;
 
+use sowstone_core::bits::{Bits, U256};
 use sowstone_core::game::{Spec, SpecError};
 use sowstone_core::text::number;
-use sowstone_core::bits::{U256, Bits};
 
 use self::rules::{Connect, DEFAULT_SIZE, bits_needed};
 use super::levels::level;
-use super::{FromGame, GameComponents, PublishedFeatures, Ladder, Handicap};
+use super::{FromGame, GameComponents, Handicap, Ladder, PublishedFeatures};
 
 pub(crate) const NAMES: &[&str] = &["connect4"];
 
 /// Just taking a win in one scores 76% against random, so level 1 has to be misguided as well.
-    const LADDER: Ladder = Ladder([
-        Handicap { is_misguided: true, ..level(1, 40) },
-        level(80, 4000),
-        level(80, 420),
-        level(400, 420),
-        level(1_000, 350),
-        level(2_500, 270),
-        level(8_000, 200),
-        level(25_000, 135),
-        level(200_000, 5),
-    ]);
+const LADDER: Ladder = Ladder([
+    Handicap { is_misguided: true, ..level(1, 40) },
+    level(80, 4000),
+    level(80, 420),
+    level(400, 420),
+    level(1_000, 350),
+    level(2_500, 270),
+    level(8_000, 200),
+    level(25_000, 135),
+    level(200_000, 5),
+]);
 
-    /// The game that `spec` names, on the narrowest bitboard that holds it. `None` unless it is
+/// The game that `spec` names, on the narrowest bitboard that holds it. `None` unless it is
 /// Connect N.
 pub(crate) fn open<T: FromGame>(spec: &Spec) -> Option<Result<T, SpecError>> {
     let goal = match spec.name.strip_prefix("connect")? {

@@ -3,12 +3,12 @@
 use sowstone_core::bits::Bits;
 use sowstone_core::game::{Side, Size};
 
-use crate::eval::network::Family;
-use crate::eval::inputs::{InputFeatures, layers_of, count_pair};
-use crate::eval::network::layers::Inputs;
-use crate::builtin::connect::rules::{Connect, ConnectPosition};
-use crate::eval::Evaluation;
 use super::evaluation::ConnectTerms;
+use crate::builtin::connect::rules::{Connect, ConnectPosition};
+use sowstone_search::eval::Evaluation;
+use sowstone_search::eval::inputs::{InputFeatures, count_pair, layers_of};
+use sowstone_search::eval::network::Family;
+use sowstone_search::eval::network::layers::Inputs;
 
 /// Each of these is an input for both sides' counts together.
 const PAIRS: u16 = 13;

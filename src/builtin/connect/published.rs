@@ -1,12 +1,12 @@
 //! The Connect Four players of Baly and others. docs/evaluations.md says how each text was read.
 
 use sowstone_core::bits::Bits;
-use sowstone_core::game::{GameState, Game};
+use sowstone_core::game::{Game, GameState};
 
-use crate::eval::published::{Published, fixed, for_root, tunable};
-use crate::eval::weights::{WeightedTerm, Weights, Endings};
-use crate::builtin::{RuleBook, Rank};
 use super::rules::{Connect, ConnectMove};
+use crate::builtin::{Rank, RuleBook};
+use sowstone_search::eval::published::{Published, fixed, for_root, tunable};
+use sowstone_search::eval::weights::{Endings, WeightedTerm, Weights};
 
 pub(crate) fn evaluations() -> Vec<Published> {
     const PATTERNS: [&str; 4] = ["deep-threes", "winning-cells", "open-threes", "open-twos"];
@@ -38,10 +38,7 @@ pub(crate) fn evaluations() -> Vec<Published> {
 
 /// The improved random players of Baly and others.
 pub(super) fn rule_books<B: Bits>() -> Vec<RuleBook<Connect<B>>> {
-    fn rank<B: Bits, const FORKS: bool>(
-        state: &GameState<Connect<B>>,
-        legal: ConnectMove,
-    ) -> Rank {
+    fn rank<B: Bits, const FORKS: bool>(state: &GameState<Connect<B>>, legal: ConnectMove) -> Rank {
         let (game, position, cell) = (state.game(), state.position(), u32::from(legal.0));
         if position.own_threats.has(cell) {
             return [1, 0, 0, 0];

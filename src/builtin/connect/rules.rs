@@ -3,8 +3,8 @@
 //!
 //! Cells are numbered up each column, with one unused cell above it so that no line wraps.
 
-use sowstone_core::bits::Bits;
 use crate::builtin::fit;
+use sowstone_core::bits::Bits;
 use sowstone_core::game::{
     Effect, Game, Grid, IllegalMove, Outcome, Place, PositionError, Scene, Side, Size, SpecError,
     places,
@@ -58,17 +58,17 @@ pub(crate) fn bits_needed(size: Size, goal: u32) -> Result<u32, SpecError> {
 
 impl<B: Bits> Connect<B> {
     /// The rules in which `goal` stones in a row win. A board needs one bit of `B` for each cell, and
-/// one more for each column.
-pub fn new(size: Size, goal: u32) -> Result<Self, SpecError> {
-fit::<B>(bits_needed(size, goal)?)?;
+    /// one more for each column.
+    pub fn new(size: Size, goal: u32) -> Result<Self, SpecError> {
+        fit::<B>(bits_needed(size, goal)?)?;
         let steps = [1, size.height, size.height + 1, size.height + 2];
         let mut game =
             Self { size, goal, steps, board: B::EMPTY, bottom_row: B::EMPTY, roof: B::EMPTY };
         game.board = game.cells(|_, _| true);
         game.bottom_row = game.cells(|_, level| level == 0);
         game.roof = game.bottom_row << size.height;
-Ok(game)
-}
+        Ok(game)
+    }
 
     pub(crate) fn size(&self) -> Size {
         self.size

@@ -2,9 +2,9 @@
 
 use sowstone_core::bits::Bits;
 
-use crate::{Evaluation, Term, DefaultEvaluation};
-use crate::eval::{TEMPO, lead, weigh};
 use crate::builtin::konane::rules::{Konane, KonanePosition};
+use crate::{DefaultEvaluation, Evaluation, Term};
+use sowstone_search::eval::{TEMPO, lead, weigh};
 
 #[derive(Clone)]
 pub(crate) struct KonaneTerms<B> {

@@ -4,11 +4,11 @@
 use sowstone_core::bits::Bits;
 use sowstone_core::game::{Game, Side};
 
-use crate::eval::features::{FeatureVisitor, Features, Ratio, whole};
+use super::network::KonaneInputs;
 use crate::builtin::PublishedFeatures;
 use crate::builtin::konane::rules::{Konane, KonanePosition};
-use crate::eval::Leaf;
-use super::network::KonaneInputs;
+use sowstone_search::eval::Leaf;
+use sowstone_search::eval::features::{FeatureVisitor, Features, Ratio, whole};
 
 impl<B: Bits> Features<Konane<B>> for PublishedFeatures {
     type Inputs = KonaneInputs<B>;

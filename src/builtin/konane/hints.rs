@@ -4,7 +4,7 @@ use sowstone_core::bits::Bits;
 use sowstone_core::game::Game;
 
 use crate::builtin::konane::rules::{Konane, KonaneMove, KonanePosition};
-use crate::search::SearchHints;
+use sowstone_search::SearchHints;
 
 impl<B: Bits> SearchHints for Konane<B> {
     const MOVE_CODES: usize = (B::CAPACITY * B::CAPACITY) as usize;

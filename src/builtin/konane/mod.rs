@@ -18,8 +18,8 @@ pub(crate) mod published;
 pub(crate) mod rules;
 pub(crate) mod solver;
 
+use sowstone_core::bits::{Bits, U256};
 use sowstone_core::game::{Spec, SpecError};
-use sowstone_core::bits::{U256, Bits};
 
 use self::rules::{DEFAULT_SIZE, Konane, bits_needed};
 use super::{FromGame, GameComponents, PublishedFeatures};

@@ -3,10 +3,10 @@
 use sowstone_core::bits::Bits;
 use sowstone_core::game::Side;
 
-use crate::eval::network::{Family, NetworkShape};
-use crate::eval::inputs::{InputFeatures, layers_of, count_pair};
-use crate::eval::network::layers::Inputs;
 use crate::builtin::konane::rules::{DEFAULT_SIZE, Konane, KonanePosition};
+use sowstone_search::eval::inputs::{InputFeatures, count_pair, layers_of};
+use sowstone_search::eval::network::layers::Inputs;
+use sowstone_search::eval::network::{Family, NetworkShape};
 
 const COUNTS: u16 = 12;
 const COUNT_CHOICES: u16 = 16;

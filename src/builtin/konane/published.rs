@@ -1,12 +1,12 @@
 //! The Konane players of Hendrick and of Thompson. docs/evaluations.md says how each text was read.
 
 use sowstone_core::bits::Bits;
-use sowstone_core::game::{GameState, Game};
+use sowstone_core::game::{Game, GameState};
 
-use crate::eval::published::{Published, fixed, for_root};
-use crate::eval::weights::{Weights, Endings, View};
-use crate::builtin::RuleBook;
 use super::rules::{Konane, KonaneMove, KonanePosition};
+use crate::builtin::RuleBook;
+use sowstone_search::eval::published::{Published, fixed, for_root};
+use sowstone_search::eval::weights::{Endings, View, Weights};
 
 pub(crate) fn evaluations() -> Vec<Published> {
     const HENDRICK: &str =

@@ -1,9 +1,9 @@
 //! The sowing games: seeds won, and what makes more likely. A seed is worth 100 cp.
 
-use crate::{Evaluation, Term, DefaultEvaluation};
-use crate::eval::{TEMPO, lead, weigh};
-use crate::builtin::sowing::rules::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing, SowingGame};
 use super::rules::Variant;
+use crate::builtin::sowing::rules::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing, SowingGame};
+use crate::{DefaultEvaluation, Evaluation, Term};
+use sowstone_search::eval::{TEMPO, lead, weigh};
 
 #[derive(Clone)]
 pub(crate) struct SowingTerms;

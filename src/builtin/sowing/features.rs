@@ -1,9 +1,9 @@
 //! The features of Yang, "A minimax approach to the Bohnenspiel game", and of the Awari player Ayo.
 
-use crate::eval::features::{FeatureVisitor, Features};
-use crate::builtin::PublishedFeatures;
-use crate::eval::Leaf;
 use super::network::{SowingInputs, SowingNetwork};
+use crate::builtin::PublishedFeatures;
+use sowstone_search::eval::Leaf;
+use sowstone_search::eval::features::{FeatureVisitor, Features};
 
 impl<G: SowingNetwork> Features<G> for PublishedFeatures {
     type Inputs = SowingInputs;

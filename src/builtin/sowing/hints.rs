@@ -1,7 +1,7 @@
 //! Hints for the tuned search in the sowing games: move codes, move order and static results.
 
 use crate::builtin::sowing::rules::{McGill, McGillMove, Pit, Pits, Sowing, SowingGame, Variant};
-use crate::search::{SearchHints, StaticResult};
+use sowstone_search::{SearchHints, StaticResult};
 
 /// Sowing in another order seldom gives the same position, so the table is mostly for its moves.
 const TABLE_DEPTH: u32 = 2;

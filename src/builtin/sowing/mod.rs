@@ -27,28 +27,28 @@ use sowstone_core::game::{Spec, SpecError};
 use self::network::SowingNetwork;
 use self::rules::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
 use self::solver::{kalah_solver, solver};
-use super::levels::level;
-use super::{Ladder, FromGame, GameComponents, PublishedFeatures};
-use crate::DefaultEvaluation;
 use self::tablebase::TablebaseGame;
-use crate::solve::NewSolver;
+use super::levels::level;
+use super::{FromGame, GameComponents, Ladder, PublishedFeatures};
+use crate::DefaultEvaluation;
+use sowstone_search::solve::NewSolver;
 
 pub(crate) const NAMES: &[&str] = &["oware", "awari", "bohnenspiel", "bohnenspiel-mcgill", "kalah"];
 const BOOKS: &[&str] = &[include_str!("data/oware.book"), include_str!("data/bohnenspiel.book")];
 
-    const LADDER: Ladder = Ladder([
-        level(1, 5000),
-        level(1, 1500),
-        level(1, 520),
-        level(50, 800),
-        level(300, 1000),
-        level(1_500, 900),
-        level(6_000, 680),
-        level(30_000, 400),
-        level(200_000, 10),
-    ]);
+const LADDER: Ladder = Ladder([
+    level(1, 5000),
+    level(1, 1500),
+    level(1, 520),
+    level(50, 800),
+    level(300, 1000),
+    level(1_500, 900),
+    level(6_000, 680),
+    level(30_000, 400),
+    level(200_000, 10),
+]);
 
-    /// The game that `spec` names. `None` unless it is a sowing game.
+/// The game that `spec` names. `None` unless it is a sowing game.
 pub(crate) fn open<T: FromGame>(spec: &Spec) -> Option<Result<T, SpecError>> {
     let game = match spec.name.as_str() {
         "kalah" => {

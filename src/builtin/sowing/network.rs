@@ -1,9 +1,11 @@
 //! The sowing games: the seeds in each pit and row, the moves to spare, and how many each side still needs.
 
-use crate::eval::network::Family;
-use crate::eval::inputs::{InputFeatures, layers_of};
-use crate::eval::network::layers::Inputs;
-use crate::builtin::sowing::rules::{Awari, Bohnenspiel, Kalah, McGill, Oware, Row, Sowing, SowingGame};
+use crate::builtin::sowing::rules::{
+    Awari, Bohnenspiel, Kalah, McGill, Oware, Row, Sowing, SowingGame,
+};
+use sowstone_search::eval::inputs::{InputFeatures, layers_of};
+use sowstone_search::eval::network::Family;
+use sowstone_search::eval::network::layers::Inputs;
 
 const PIT_CHOICES: u16 = 32;
 const NEED_CHOICES: u16 = 38;

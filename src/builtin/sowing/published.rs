@@ -2,11 +2,11 @@
 
 use sowstone_core::game::{Game, GameState};
 
-use crate::eval::published::{Published, for_root, fixed, tunable};
 use crate::builtin::RuleBook;
+use sowstone_search::eval::published::{Published, fixed, for_root, tunable};
 
 pub(crate) fn evaluations() -> Vec<Published> {
-[bohnenspiel(), awari()].into_iter().flatten().collect()
+    [bohnenspiel(), awari()].into_iter().flatten().collect()
 }
 
 fn bohnenspiel() -> Vec<Published> {

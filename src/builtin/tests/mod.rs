@@ -11,7 +11,9 @@ pub(crate) mod solvers;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use sowstone_core::game::{Board, parse_position_line};
+use sowstone_search::eval::weights::Weights;
 
+use super::published_evaluations;
 use crate::catalog::Catalog;
 
 /// The board at the end of a position line, or the error as a user would see it.
@@ -76,4 +78,12 @@ fn short_perft_counts_hold() {
 #[ignore = "counts a billion move sequences"]
 fn long_perft_counts_hold() {
     check_perft(|count| count >= LONG_PERFT);
+}
+
+#[test]
+fn every_published_evaluation_survives_printing_and_reading() {
+    for published in published_evaluations() {
+        let text = published.weights.print("two\nlines", &[]);
+        assert_eq!(Weights::parse(&text), Ok(published.weights), "{text}");
+    }
 }

@@ -5,14 +5,14 @@ use sowstone_core::game::{Game, GameState, Size};
 use sowstone_core::hash::checksum;
 use sowstone_core::random::{Random, Seed};
 
-use crate::eval::network::layers::{BLOCK, MOST_BLOCKS, PHASES, UNITS};
-use crate::eval::network::{Body, Network, NetworkShape};
+use crate::builtin::PublishedFeatures;
 use crate::builtin::connect::rules::Connect;
 use crate::builtin::konane::rules::{Konane, KonanePosition, Symmetry};
 use crate::builtin::sowing::rules::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
-use crate::eval::features::Features;
-use crate::builtin::PublishedFeatures;
-use crate::eval::inputs::InputFeatures;
+use sowstone_search::eval::features::Features;
+use sowstone_search::eval::inputs::InputFeatures;
+use sowstone_search::eval::network::layers::{BLOCK, MOST_BLOCKS, PHASES, UNITS};
+use sowstone_search::eval::network::{Body, Network, NetworkShape};
 
 const fn size(width: u32, height: u32) -> Size {
     Size { width, height }
@@ -108,7 +108,8 @@ fn all_images_of_a_konane_position_get_one_estimate() {
 #[test]
 fn the_built_in_networks_take_less_than_four_megabytes() {
     let folder = |game| format!("{}/src/builtin/{game}/data", env!("CARGO_MANIFEST_DIR"));
-    let folders = ["konane", "connect", "sowing"].map(|game| std::fs::read_dir(folder(game)).unwrap());
+    let folders =
+        ["konane", "connect", "sowing"].map(|game| std::fs::read_dir(folder(game)).unwrap());
     let files = folders.into_iter().flatten().map(Result::unwrap);
     let networks = files.filter(|file| file.path().extension().is_some_and(|it| it == "network"));
     let bytes: u64 = networks.map(|file| file.metadata().unwrap().len()).sum();

@@ -7,17 +7,19 @@ use sowstone_core::game::{Board, Game, GameState, Outcome, Side, Size};
 use sowstone_core::random::{Random, Seed};
 use sowstone_core::{Counters, Limit, Score, Verdict};
 
-use crate::search::mcts::MctsTree;
-use crate::search::textbook::Style;
-use crate::search::tuned::TunedSearch;
-use crate::search::{BestLine, LineCallback, ScoredLine, Signals, Task, Upkeep};
-use crate::search::textbook;
-use crate::eval::{DefaultEvaluation, Evaluation, Evaluator, GameEvaluator, Leaf, Neutral};
 use crate::builtin::connect::rules::Connect;
 use crate::builtin::konane::rules::Konane;
 use crate::builtin::sowing::rules::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
 use crate::builtin::tests::seeds_in;
-use crate::eval::features::NoFeatures;
+use sowstone_search::eval::features::NoFeatures;
+use sowstone_search::eval::{
+    DefaultEvaluation, Evaluation, Evaluator, GameEvaluator, Leaf, Neutral,
+};
+use sowstone_search::mcts::MctsTree;
+use sowstone_search::textbook;
+use sowstone_search::textbook::Style;
+use sowstone_search::tuned::TunedSearch;
+use sowstone_search::{BestLine, LineCallback, ScoredLine, Signals, Task, Upkeep};
 
 const fn size(width: u32, height: u32) -> Size {
     Size { width, height }

@@ -6,11 +6,11 @@ use sowstone_core::bits::{Bits, U256};
 use sowstone_core::game::{Game, GameState, Outcome, Size};
 use sowstone_core::random::{Random, Seed};
 
-use crate::solve::{Bounds, Effort, MoveBounds, NewSolver, Resources, by_rules_alone};
 use crate::builtin::connect;
-use crate::builtin::konane;
 use crate::builtin::connect::rules::{Connect, ConnectMove};
+use crate::builtin::konane;
 use crate::builtin::konane::rules::Konane;
+use sowstone_search::solve::{Bounds, Effort, MoveBounds, NewSolver, Resources, by_rules_alone};
 
 pub(crate) fn resources(threads: usize) -> Resources {
     Resources { bytes: 1 << 20, threads, ..Resources::default() }
@@ -144,7 +144,8 @@ fn connect_four_has_its_published_values() {
 #[test]
 fn threads_and_wide_keys_change_no_score() {
     let size = Size { width: 7, height: 6 };
-    let (narrow, wide) = (Connect::<u64>::new(size, 4).unwrap(), Connect::<u128>::new(size, 4).unwrap());
+    let (narrow, wide) =
+        (Connect::<u64>::new(size, 4).unwrap(), Connect::<u128>::new(size, 4).unwrap());
     let mut alone = connect::solver::solver(&narrow, &resources(1)).unwrap();
     let mut team = connect::solver::solver(&narrow, &resources(3)).unwrap();
     let mut wide_team = connect::solver::solver(&wide, &resources(3)).unwrap();
@@ -188,8 +189,7 @@ fn the_book_agrees_with_the_solver() {
                 best
             } else {
                 let moves = game.safe_drops(state.position()).indices();
-                let moves: Vec<_> =
-                    moves.map(|cell| ConnectMove(cell as u8)).collect();
+                let moves: Vec<_> = moves.map(|cell| ConnectMove(cell as u8)).collect();
                 *random.pick(&moves).unwrap_or(&state.moves()[0])
             };
             state.make(legal);

@@ -2,14 +2,14 @@
 
 use sowstone_core::random::Random;
 use sowstone_core::text::decimals;
+use sowstone_search::eval::weights::{Curve, Phased, Weight, Weights};
 
 use super::measures::{
     MOVE_TIME, NODES, Role, is_ahead, listing, mean, tabled, time_a_move, verdict,
 };
 use super::workbench::{Outset, Workbench};
 use super::{Flag, Syllabus};
-use crate::eval::EvalChoice;
-use crate::eval::weights::{Curve, Phased, Weight, Weights};
+use crate::agent::EvalChoice;
 use crate::lab::LabError;
 use crate::lab::arena::Played;
 use crate::lab::contender::Contender;

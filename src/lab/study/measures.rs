@@ -6,11 +6,11 @@ use sowstone_core::game::{LineError, Side};
 use sowstone_core::text::decimals;
 
 use crate::catalog::Entry;
-use crate::eval::weights::Weights;
 use crate::lab::arena::{self, Played};
 use crate::referee::record::{GameRecord, MoveStats};
 use crate::referee::stats::Estimate;
 use crate::report::{Measure, Reading, SCORE, Spacing, with_interval};
+use sowstone_search::eval::weights::Weights;
 
 pub(super) const fn charted(key: &'static str, label: &'static str, spacing: Spacing) -> Measure {
     Measure { key, label, chart: Some(spacing), is_timing: false }

@@ -5,10 +5,11 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use sowstone_search::eval::weights::Weights;
+
 use super::{Design, Site, Syllabus};
+use crate::agent::EvalChoice;
 use crate::catalog::Entry;
-use crate::eval::EvalChoice;
-use crate::eval::weights::Weights;
 use crate::lab::arena::{Match, Played};
 use crate::lab::contender::Contender;
 use crate::lab::tune::{Tuned, Tuning};

@@ -9,7 +9,7 @@ use sowstone_system::files::read_bytes;
 
 use super::LabError;
 use super::learner::Learner;
-use crate::eval::network::Network;
+use sowstone_search::eval::network::Network;
 
 const HEADING: &str = "sowstone-training 1 ";
 

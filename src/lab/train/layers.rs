@@ -7,11 +7,11 @@ use sowstone_core::random::Random;
 
 use super::learner::{Learner, scaled};
 use crate::agent::self_play::{Sample, SampleInputs, expectation};
-use crate::eval::network::layers::{
+use sowstone_search::eval::network::layers::{
     BLOCK, Block, Head, Inputs, Layers, MOST_BLOCKS, OUTPUT_SHIFT, PHASES, ROW_ONE, UNITS,
     WEIGHT_ONE,
 };
-use crate::eval::network::{Body, CP_PER_LOGIT};
+use sowstone_search::eval::network::{Body, CP_PER_LOGIT};
 
 const BATCH: usize = 1024;
 /// Kingma and Ba, "Adam: A Method for Stochastic Optimization": how slowly the means of a gradient

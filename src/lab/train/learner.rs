@@ -7,7 +7,7 @@ use sowstone_core::random::Random;
 use super::layers::LayerLearner;
 use super::patterns::PatternLearner;
 use crate::agent::self_play::Sample;
-use crate::eval::network::{Body, NetworkShape};
+use sowstone_search::eval::network::{Body, NetworkShape};
 
 pub(super) trait Learner: Send {
     /// All that it has learnt.

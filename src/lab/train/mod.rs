@@ -13,16 +13,15 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use sowstone_core::random::{Random, Seed};
 use sowstone_core::text::quote_path;
+use sowstone_search::eval::network::{Family, MAGIC, Network};
 
 use self::checkpoint::TrainingCheckpoint;
 use self::learner::Learner;
 use super::{LabError, beside, make_way, save};
-use crate::agent::Options;
 use crate::agent::self_play::{Sample, SelfPlay};
-use crate::catalog::Entry;
-use crate::eval::network::{Family, MAGIC, Network};
-use crate::eval::{EvalChoice, EvalKind};
+use crate::agent::{EvalChoice, EvalKind, Options};
 use crate::builtin::sowing::tablebase::Tablebase;
+use crate::catalog::Entry;
 
 /// A round is played in so many parts, whatever the number of threads. The games take turns.
 pub(crate) const PARTS: usize = 24;

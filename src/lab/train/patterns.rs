@@ -6,7 +6,7 @@
 
 use super::learner::{Learner, scaled};
 use crate::agent::self_play::{Sample, SampleInputs, expectation};
-use crate::eval::network::{Body, CP_PER_LOGIT, ENTRY_SHIFT, PAGE};
+use sowstone_search::eval::network::{Body, CP_PER_LOGIT, ENTRY_SHIFT, PAGE};
 
 /// The rate of learning, as a multiple of the one for layers.
 const HASTE: f32 = 12.0;

@@ -5,7 +5,7 @@ use sowstone_core::random::{Random, Seed};
 
 use super::genes::{Genes, Genome};
 use super::{LabError, Tuning};
-use crate::eval::EvalChoice;
+use crate::agent::EvalChoice;
 use crate::lab::arena::{self, Match};
 use crate::lab::contender::Contender;
 use crate::referee::openings::{OpeningSource, Openings};

@@ -2,8 +2,8 @@
 
 use sowstone_core::random::Random;
 use sowstone_core::text::{decimals, quote};
+use sowstone_search::eval::weights::{Range, Weights};
 
-use crate::eval::weights::{Range, Weights};
 use crate::lab::LabError;
 
 /// One number for each gene.
@@ -90,7 +90,7 @@ pub(super) fn snap(range: &Range, value: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::eval::EvalChoice;
+    use crate::agent::EvalChoice;
     use sowstone_core::random::Seed;
 
     #[test]

@@ -5,7 +5,7 @@ use sowstone_core::random::{Random, Seed};
 use super::course::Course;
 use super::genes::{Genome, snap};
 use super::{LabError, Ranked, StartingWeights, rank};
-use crate::eval::weights::Range;
+use sowstone_search::eval::weights::Range;
 
 /// A parent is the fittest of so many that are drawn.
 const TOURNAMENT: usize = 3;

@@ -21,8 +21,8 @@ use self::course::Course;
 use self::genes::Genome;
 use super::LabError;
 use super::contender::Contender;
+use crate::agent::EvalChoice;
 use crate::catalog::Entry;
-use crate::eval::EvalChoice;
 use crate::referee::stats::Estimate;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, clap::ValueEnum)]

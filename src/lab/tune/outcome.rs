@@ -4,11 +4,11 @@ use std::path::Path;
 
 use super::checkpoint::Generation;
 use super::{LabError, Method, Tuning};
-use crate::eval::weights::Weights;
 use crate::lab::save;
 use crate::lab::{self, beside};
 use crate::referee::stats::Estimate;
 use crate::report::{Experiment, Reading, SCORE, Study, with_interval};
+use sowstone_search::eval::weights::Weights;
 
 const HEADING: &str = "Tuned by sowstone-lab:";
 

@@ -11,9 +11,9 @@ use sowstone_core::game::{GameState, Outcome};
 
 use self::book::SolvedBook;
 use self::proof_game::ConnectProofGame;
-use crate::solve::proof::Prover;
-use crate::solve::{Bounds, Effort, GameSolver, Resources};
 use crate::builtin::connect::rules::{Connect, ConnectMove, ConnectPosition};
+use sowstone_search::solve::proof::Prover;
+use sowstone_search::solve::{Bounds, Effort, GameSolver, Resources};
 
 struct ConnectSolver<B: Bits> {
     prover: Prover<ConnectProofGame<B>>,

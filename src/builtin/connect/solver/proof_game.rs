@@ -7,8 +7,8 @@ use sowstone_core::game::{Game, Side};
 
 use super::follow_up::FollowUp;
 use crate::builtin::connect::rules::{Connect, ConnectMove, ConnectPosition};
-use crate::solve::Bounds;
-use crate::solve::proof::{ChildList, ProofGame};
+use sowstone_search::solve::Bounds;
+use sowstone_search::solve::proof::{ChildList, ProofGame};
 
 /// A search of fewer plies than this is small.
 const SMALL_PLIES: i32 = 23;

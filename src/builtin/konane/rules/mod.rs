@@ -13,8 +13,8 @@ mod symmetry;
 
 use std::hint::select_unpredictable;
 
-use sowstone_core::bits::Bits;
 use crate::builtin::fit;
+use sowstone_core::bits::Bits;
 use sowstone_core::game::{
     Effect, Game, IllegalMove, Outcome, Place, PositionError, Scene, Side, Size, SpecError, places,
 };
@@ -81,8 +81,8 @@ fn rims<B: Bits>(size: Size) -> [B; 2] {
 
 impl<B: Bits> Konane<B> {
     /// The rules on a board of this size, which needs one bit of `B` for each square.
-pub fn new(size: Size) -> Result<Self, SpecError> {
-fit::<B>(bits_needed(size)?)?;
+    pub fn new(size: Size) -> Result<Self, SpecError> {
+        fit::<B>(bits_needed(size)?)?;
         let Size { width, height } = size;
         let squares = |wanted: &dyn Fn(u32, u32) -> bool| squares::<B>(size, wanted);
         let in_middle = |index, length| index == length / 2 || index == (length - 1) / 2;
@@ -91,12 +91,14 @@ fit::<B>(bits_needed(size)?)?;
         let middle = squares(&|column, row| in_middle(column, width) && in_middle(row, height));
         let board = squares(&|_, _| true);
         Ok(Self {
-size, board, colours: [black, board ^ black],
+            size,
+            board,
+            colours: [black, board ^ black],
             left_column: squares(&|column, _| column == 0),
             room_right: squares(&|column, _| column + 2 < width),
             room_left: squares(&|column, _| column >= 2),
             first_removals: black & ((sides & ends) | middle),
-})
+        })
     }
 
     pub(crate) fn size(&self) -> Size {

@@ -10,9 +10,9 @@ use sowstone_core::bits::Bits;
 use sowstone_core::game::GameState;
 
 use self::proof_game::KonaneProofGame;
-use crate::solve::{sign_of, Bounds, Effort, GameSolver, Resources};
-use crate::solve::proof::Prover;
 use crate::builtin::konane::rules::{Konane, KonanePosition};
+use sowstone_search::solve::proof::Prover;
+use sowstone_search::solve::{Bounds, Effort, GameSolver, Resources, sign_of};
 
 pub(crate) fn solver<B: Bits>(
     game: &Konane<B>,

@@ -8,7 +8,7 @@ use sowstone_core::game::{Game, Side};
 use super::proof_size::{Ease, ProofSizeEstimator, WON, ease_at};
 use super::symmetry::Symmetries;
 use crate::builtin::konane::rules::{Konane, KonaneMove, KonanePosition};
-use crate::solve::proof::{ChildList, ProofGame};
+use sowstone_search::solve::proof::{ChildList, ProofGame};
 
 /// Symmetric images are folded up to so many holes. Later, two lines seldom meet in each other's.
 const FOLDING_HOLES: i32 = 14;

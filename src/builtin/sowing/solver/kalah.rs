@@ -5,10 +5,10 @@ use std::sync::Arc;
 use sowstone_core::cpu::Tier;
 use sowstone_core::game::{Game, Side};
 
-use crate::builtin::sowing::tablebase::{Tablebase, final_value};
 use crate::builtin::sowing::rules::{Kalah, Pits, Sowing};
-use crate::solve::Bounds;
-use crate::solve::proof::{ChildList, ProofGame};
+use crate::builtin::sowing::tablebase::{Tablebase, final_value};
+use sowstone_search::solve::Bounds;
+use sowstone_search::solve::proof::{ChildList, ProofGame};
 
 /// A search is small if it has to bank at most this many seeds to reach the tables.
 const SMALL_SEEDS: u32 = 2;

@@ -8,10 +8,12 @@ use std::sync::Arc;
 use sowstone_core::game::GameState;
 
 use self::kalah::KalahProofGame;
-use crate::solve::{DeepeningSolver, Bounds, Effort, GameSolver, Resources, TablebaseProbe};
-use crate::solve::proof::Prover;
+use super::tablebase::{TablebaseCache, TablebaseGame, best_move, static_bounds};
 use crate::builtin::sowing::rules::{Kalah, Sowing};
-use super::tablebase::{TablebaseGame, TablebaseCache, static_bounds, best_move};
+use sowstone_search::solve::proof::Prover;
+use sowstone_search::solve::{
+    Bounds, DeepeningSolver, Effort, GameSolver, Resources, TablebaseProbe,
+};
 
 struct SowingSolver<G: TablebaseGame> {
     cache: TablebaseCache,
@@ -95,5 +97,4 @@ impl<G: TablebaseGame> GameSolver<G> for SowingSolver<G> {
         self.deepening.forget();
         self.prover.iter_mut().for_each(Prover::forget);
     }
-
 }

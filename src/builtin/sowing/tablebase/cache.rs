@@ -1,16 +1,16 @@
 //! Gets a solver its tables: those of the user's folder, or the cache's and small ones on demand.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::Arc;
 use std::thread;
 
 use rayon::ThreadPoolBuilder;
 
 use super::{BuildProgress, MOST_SEEDS, Tablebase, TablebaseRules, cache_folder};
-use crate::solve::{Effort, Resources};
-use crate::search::Upkeep;
+use sowstone_search::Upkeep;
+use sowstone_search::solve::{Effort, Resources};
 
 /// The tables that a player makes for itself, and a solver for a position that is in them: 30 MB,
 /// in about ten seconds.
@@ -50,8 +50,8 @@ impl SharedTablebase {
     }
 
     /// Makes the tables that are missing up to `seeds`, and keeps them in the cache if it can.
-fn grow_to(&self, seeds: u32, threads: usize, progress: BuildProgress) {
-let cache = self.folder.as_deref();
+    fn grow_to(&self, seeds: u32, threads: usize, progress: BuildProgress) {
+        let cache = self.folder.as_deref();
         if self.tables.count() > seeds {
             return;
         }

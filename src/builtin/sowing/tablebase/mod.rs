@@ -19,13 +19,13 @@ use std::sync::{Arc, OnceLock};
 
 use etcetera::BaseStrategy;
 
+pub(super) use self::cache::TablebaseCache;
 pub(crate) use self::cache::USUAL_SEEDS;
 pub(crate) use self::index::positions_with;
 pub(crate) use self::probe::TablebaseGame;
-pub(crate) use self::slice::{BadTable, Label, TablebaseSlice};
-pub(super) use self::cache::TablebaseCache;
 pub(super) use self::probe::{best_move, static_bounds};
 pub(super) use self::retrograde::final_value;
+pub(crate) use self::slice::{BadTable, Label, TablebaseSlice};
 
 use self::slice::TableValue;
 use super::rules::Pits;

@@ -9,8 +9,8 @@ use super::retrograde::{final_value, move_value};
 use crate::builtin::sowing::rules::{
     Bohnenspiel, McGill, McGillMove, Pit, Pits, Sowing, SowingGame, Variant,
 };
-use crate::solve::{Bounds, TablebaseHit, TablebaseProbe};
 use sowstone_core::game::{Game, GameState};
+use sowstone_search::solve::{Bounds, TablebaseHit, TablebaseProbe};
 
 /// A sowing game, as far as it can use tables.
 pub(crate) trait TablebaseGame: SowingGame {
@@ -112,7 +112,9 @@ fn history_is_harmless<G: TablebaseGame>(
     state.history().since_irreversible(state.game(), state.position()).map(G::pits).all(|pits| {
         let Some(worth) = tables.worth(pits) else { return false };
         let then = if pits.mover == gainer { worth.value() } else { -worth.value() };
-        let followed = worth.progress().is_none_or(|pit| rules.play(pits, pit) == *later);
+        // A table with wrong values may name an empty pit.
+        let leads_here = |pit| pits.own.at(pit) > 0 && rules.play(pits, pit) == *later;
+        let followed = worth.progress().is_none_or(leads_here);
         on_path &= then == gain && followed;
         later = pits;
         on_path || then < gain

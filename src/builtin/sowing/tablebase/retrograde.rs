@@ -18,7 +18,7 @@ use sowstone_system::memory::Words;
 
 use super::index::{index_of, pits_at, positions_with};
 use super::slice::TableValue;
-use super::{TablebaseSlice, BuildProgress, Tablebase, TablebaseRules};
+use super::{BuildProgress, Tablebase, TablebaseRules, TablebaseSlice};
 use crate::builtin::sowing::rules::{Pit, Pits, Sowing, Variant};
 
 /// The positions that a thread takes at a time.

@@ -10,15 +10,17 @@ use sowstone_core::random::{Random, Seed};
 use sowstone_core::{Limit, Verdict};
 
 use super::index::pits_at;
-use super::{best_move, static_bounds, Tablebase, TablebaseGame, positions_with};
-use crate::builtin::sowing::solver::{kalah_solver, solver};
+use super::{Tablebase, TablebaseGame, best_move, positions_with, static_bounds};
 use crate::agent::Options;
-use crate::builtin::sowing::rules::{Awari, Bohnenspiel, Kalah, Oware, Pit, Pits, Row, Sowing, SowingGame, Variant};
+use crate::builtin::sowing::rules::{
+    Awari, Bohnenspiel, Kalah, Oware, Pit, Pits, Row, Sowing, SowingGame, Variant,
+};
+use crate::builtin::sowing::solver::{kalah_solver, solver};
 use crate::builtin::tests::plain_sowing::{Steps, steps};
-use crate::catalog::{Catalog, Request};
-use crate::search::{Signals, Upkeep};
 use crate::builtin::tests::solvers::resources;
-use crate::solve::{Bounds, Effort, Resources, NewSolver};
+use crate::catalog::{Catalog, Request};
+use sowstone_search::solve::{Bounds, Effort, NewSolver, Resources};
+use sowstone_search::{Signals, Upkeep};
 
 fn build<V: Variant>(game: &Sowing<V>, seeds: u32, folder: Option<&Path>) -> Tablebase {
     let tables = Tablebase::new(Arc::new(game.clone()));
@@ -138,7 +140,12 @@ fn reaches<G: TablebaseGame>(state: &mut GameState<G>, goal: i32, fuel: &mut u32
 }
 
 /// The solver gets tables up to `tabled` seeds, and positions with up to `most` and a history.
-fn compare_solver<V: Variant>(game: Sowing<V>, solver: NewSolver<Sowing<V>>, tabled: u32, most: u32) {
+fn compare_solver<V: Variant>(
+    game: Sowing<V>,
+    solver: NewSolver<Sowing<V>>,
+    tabled: u32,
+    most: u32,
+) {
     let folder = tempfile::tempdir().unwrap();
     build(&game, tabled, Some(folder.path()));
     let resources = Resources { tables: Some(folder.path().into()), ..resources(1) };
@@ -172,7 +179,11 @@ fn collect<V: Variant>(game: Sowing<V>) {
     let tables = build(&game, SEEDS, Some(folder.path()));
     let settings =
         Options { tables: Some(folder.path().into()), hash_megabytes: 1, ..Options::default() };
-    let mut best = Catalog::default().open(&game.spec()).unwrap().searcher(&settings, &Upkeep::default()).unwrap();
+    let mut best = Catalog::default()
+        .open(&game.spec())
+        .unwrap()
+        .searcher(&settings, &Upkeep::default())
+        .unwrap();
     let (mut random, mut longest) = (Random::new(Seed(6)), 0);
     for _ in 0..300 {
         // South's store is the least that wins, so one seed left behind would cost the win.

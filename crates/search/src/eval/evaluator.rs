@@ -1,0 +1,243 @@
+//! The evaluation that an agent searches with: a game's terms, any weights over them, or a network.
+
+use std::sync::Arc;
+
+use super::Evaluation;
+use super::features::{FeatureVisitor, Features, whole};
+use super::formula::{
+    FIRST_FEATURE, Formula, Layer, TermDefinition, TermLister, UNIT, WeightedSum, rounded,
+};
+use super::inputs::InputFeatures;
+use super::network::Network;
+use super::weights::{Endings, View, Weight, WeightedTerm, Weights};
+use sowstone_core::game::{Game, Outcome, Side};
+
+/// What a search knows of a position that it scores.
+#[derive(Clone, Copy)]
+pub struct Leaf {
+    pub root: Side,
+    pub ply: u32,
+    pub outcome: Option<Outcome>,
+}
+
+/// An evaluation as the searches need it.
+pub trait Evaluator<G: Game>: Clone + Send + Sync + 'static {
+    /// The worth in cp to the side at the root.
+    fn leaf_value(&self, game: &G, position: &G::Position, leaf: Leaf) -> i32;
+
+    /// The worth in cp of an unfinished position to its mover, in a search for `root`.
+    fn estimate(&self, game: &G, position: &G::Position, root: Side) -> i32;
+
+    /// Whether its estimates are odds of winning, on the scale of a network's.
+    fn is_calibrated(&self) -> bool;
+
+    /// Whether it is to score finished games too.
+    fn scores_endings(&self) -> bool;
+
+    /// Whether a position can be worth something else in a search for the other side.
+    fn depends_on_root(&self) -> bool;
+
+    /// How far the game has come, from 0 to 1.
+    fn progress(&self, game: &G, position: &G::Position) -> f64;
+}
+
+/// One term of one position.
+pub struct TermScore {
+    pub name: String,
+    pub amount: f64,
+    pub weight: f64,
+    pub cp: f64,
+}
+
+#[derive(Clone)]
+pub struct GameEvaluator<G: Game, E, F: Features<G>> {
+    builtin: E,
+    input_features: F::Inputs,
+    /// There is at most one of these two.
+    formula: Option<Arc<Formula>>,
+    network: Option<Arc<Network>>,
+}
+
+impl<G: Game, E: Evaluation<G>, F: Features<G>> GameEvaluator<G, E, F> {
+    pub fn new(game: &G, builtin: E) -> Self {
+        Self { builtin, input_features: F::Inputs::new(game), formula: None, network: None }
+    }
+
+    /// `network` must be of the game's family. With none it is the built-in one, if there is one.
+    pub fn learned(self, network: Option<Arc<Network>>) -> Self {
+        Self { network: network.or_else(|| self.input_features.family()?.network()), ..self }
+    }
+
+    /// With none it stays the game's own.
+    pub fn weighted(self, game: &G, weights: Option<&Weights>) -> Self {
+        Self {
+            formula: weights.map(|weights| Arc::new(Formula::new(weights, &self.words(game)))),
+            ..self
+        }
+    }
+
+    pub fn words(&self, game: &G) -> Vec<TermDefinition> {
+        let (start, mut lister) = (game.start(), TermLister { words: Vec::new(), slot: 0 });
+        for term in self.builtin.terms(game, &start).into_iter().take(FIRST_FEATURE) {
+            lister.single(term.name, self.builtin.meaning(term.name), |_| whole(0));
+        }
+        lister.slot = FIRST_FEATURE;
+        F::offer(game, &start, Leaf { root: Side::First, ply: 0, outcome: None }, &mut lister);
+        lister.words
+    }
+
+    pub fn weights(&self, game: &G) -> Weights {
+        if let Some(formula) = &self.formula {
+            return formula.weights.clone();
+        }
+        let start = game.start();
+        let terms = self.builtin.terms(game, &start).into_iter().map(|term| WeightedTerm {
+            name: term.name.into(),
+            weight: Weight::Fixed(term.weight.into()),
+            range: None,
+        });
+        Weights { view: View::Mover, endings: Endings::Result, scale: 1.0, terms: terms.collect() }
+    }
+
+    /// The terms for the side to move. There are none if the result scores the position.
+    pub fn itemise(
+        &self,
+        game: &G,
+        position: &G::Position,
+        outcome: Option<Outcome>,
+    ) -> Option<Vec<TermScore>> {
+        if outcome.is_some() && !self.scores_endings() {
+            return None;
+        }
+        if let Some(network) = &self.network {
+            let cp = network.estimate(&self.input_features, game, position).into();
+            return Some(vec![TermScore { name: "network".into(), amount: cp, weight: 1.0, cp }]);
+        }
+        let (root, words, weights) =
+            (game.side_to_move(position), self.words(game), self.weights(game));
+        let (leaf, progress) =
+            (Leaf { root, ply: 0, outcome }, self.builtin.progress(game, position));
+        let item = |WeightedTerm { name, weight, .. }| {
+            let mut alone = Layer::EMPTY;
+            words.iter().filter(|word| word.name == name).for_each(|word| alone.add(word, 1.0));
+            let (amount, weight) = (
+                self.add_up_apart(&alone, game, position, root, leaf) as f64 / UNIT,
+                weight.at(progress),
+            );
+            TermScore { name, amount, weight, cp: amount * weight * weights.scale }
+        };
+        Some(weights.terms.iter().cloned().map(item).collect())
+    }
+
+    /// The sum of a layer for `side`.
+    #[inline(always)]
+    fn add_up(
+        &self,
+        layer: &Layer,
+        game: &G,
+        position: &G::Position,
+        side: Side,
+        leaf: Leaf,
+    ) -> i64 {
+        let mut adder = WeightedSum { layer, side, slot: FIRST_FEATURE, sum: 0 };
+        F::offer(game, position, leaf, &mut adder);
+        if layer.has_builtin_terms && leaf.outcome.is_none() {
+            let sign = if game.side_to_move(position) == side { 1 } else { -1 };
+            for (slot, term) in (0..FIRST_FEATURE).zip(self.builtin.terms(game, position)) {
+                adder.sum = adder
+                    .sum
+                    .wrapping_add(layer.factors[slot].wrapping_mul(sign * i64::from(term.amount)));
+            }
+        }
+        adder.sum
+    }
+
+    #[inline(never)]
+    fn add_up_apart(
+        &self,
+        layer: &Layer,
+        game: &G,
+        position: &G::Position,
+        side: Side,
+        leaf: Leaf,
+    ) -> i64 {
+        self.add_up(layer, game, position, side, leaf)
+    }
+
+    /// The worth in cp to the root. It is `INLINE` where most time goes into it.
+    #[inline(always)]
+    fn apply<const INLINE: bool>(
+        &self,
+        formula: &Formula,
+        game: &G,
+        position: &G::Position,
+        leaf: Leaf,
+    ) -> i32 {
+        let (side, sign) = formula.weights.view.for_root(leaf.root, game.side_to_move(position));
+        let mut sum = if INLINE {
+            self.add_up(&formula.start, game, position, side, leaf)
+        } else {
+            self.add_up_apart(&formula.start, game, position, side, leaf)
+        };
+        for (curve, layer) in &formula.changes {
+            let share = curve.share(self.builtin.progress(game, position));
+            sum = sum.wrapping_add(
+                (share * self.add_up_apart(layer, game, position, side, leaf) as f64) as i64,
+            );
+        }
+        sign * rounded(sum)
+    }
+
+    /// Out of line, so that the tuned search stays small for the network.
+    #[inline(never)]
+    fn estimate_apart(&self, game: &G, position: G::Position, root: Side) -> i32 {
+        let Some(formula) = &self.formula else { return self.builtin.estimate(game, &position) };
+        let cp =
+            self.apply::<false>(formula, game, &position, Leaf { root, ply: 0, outcome: None });
+        if game.side_to_move(&position) == root { cp } else { -cp }
+    }
+
+    /// Out of line, so that the textbook search stays small for terms.
+    #[inline(never)]
+    fn ask_apart(&self, network: &Network, game: &G, position: G::Position) -> i32 {
+        network.estimate(&self.input_features, game, &position)
+    }
+}
+
+impl<G: Game, E: Evaluation<G>, F: Features<G>> Evaluator<G> for GameEvaluator<G, E, F> {
+    #[inline(always)]
+    fn leaf_value(&self, game: &G, position: &G::Position, leaf: Leaf) -> i32 {
+        let sign = if game.side_to_move(position) == leaf.root { 1 } else { -1 };
+        match (&self.formula, &self.network) {
+            (Some(formula), _) => self.apply::<true>(formula, game, position, leaf),
+            (_, Some(network)) => sign * self.ask_apart(network, game, *position),
+            _ => sign * self.builtin.estimate(game, position),
+        }
+    }
+
+    #[inline(always)]
+    fn estimate(&self, game: &G, position: &G::Position, root: Side) -> i32 {
+        match &self.network {
+            Some(network) => network.estimate(&self.input_features, game, position),
+            None => self.estimate_apart(game, *position, root),
+        }
+    }
+
+    #[inline(always)]
+    fn is_calibrated(&self) -> bool {
+        self.network.is_some()
+    }
+
+    #[inline(always)]
+    fn scores_endings(&self) -> bool {
+        self.formula.as_ref().is_some_and(|formula| formula.weights.endings == Endings::Terms)
+    }
+
+    fn depends_on_root(&self) -> bool {
+        self.formula.as_ref().is_some_and(|formula| formula.weights.view != View::Mover)
+    }
+
+    fn progress(&self, game: &G, position: &G::Position) -> f64 {
+        self.builtin.progress(game, position)
+    }
+}

@@ -1,0 +1,137 @@
+//! A small neural network.
+//!
+//! Each input picks one row of weights. The rows' sum, cut to 0..=127, feeds 16 rectified units,
+//! and they feed the estimate. These last two layers exist once for each phase of the game.
+
+/// A row is a whole number of blocks.
+pub const BLOCK: usize = 64;
+pub const MOST_BLOCKS: usize = 4;
+pub const UNITS: usize = 16;
+pub const PHASES: usize = 4;
+const MOST_INPUTS: usize = 32;
+
+/// What stands for 1.0 in a row, and in a unit's weights.
+pub const ROW_ONE: i32 = 127;
+pub const WEIGHT_ONE: i32 = 64;
+/// The last layer's sum is this many binary places above cp.
+pub const OUTPUT_SHIFT: u32 = 10;
+
+/// A position as the layers see it.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Inputs {
+    rows: [u16; MOST_INPUTS],
+    count: u8,
+    phase: u8,
+    /// The rows that the inputs so far could have picked.
+    offered: u16,
+    /// The layers estimate how far off this is, in cp.
+    pub guess: i16,
+}
+
+impl Inputs {
+    #[inline(always)]
+    pub fn new(phase: u32, guess: i32) -> Self {
+        let phase = phase.min(PHASES as u32 - 1) as u8;
+        Self { rows: [0; MOST_INPUTS], count: 0, phase, offered: 0, guess: guess as i16 }
+    }
+
+    /// Adds inputs with so many `choices` each. Any value beyond them counts as the last.
+    #[inline(always)]
+    pub fn add<const N: usize>(&mut self, values: [u16; N], choices: u16) {
+        let (first, offered) = (usize::from(self.count), self.offered);
+        for (at, row) in self.rows[first..first + N].iter_mut().enumerate() {
+            *row = offered + at as u16 * choices + values[at].min(choices - 1);
+        }
+        (self.count, self.offered) = ((first + N) as u8, offered + N as u16 * choices);
+    }
+
+    #[inline(always)]
+    pub fn rows(&self) -> &[u16] {
+        &self.rows[..self.count.into()]
+    }
+
+    #[inline(always)]
+    pub fn phase(&self) -> usize {
+        usize::from(self.phase) % PHASES
+    }
+
+    pub fn offered(&self) -> usize {
+        self.offered.into()
+    }
+}
+
+/// Aligned so that it takes no more cache lines than it must.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[repr(C, align(64))]
+pub struct Block<T>(pub [T; BLOCK]);
+
+/// The last two layers for one phase.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Head {
+    /// For each block of a row, the weights of each unit.
+    pub weights: Vec<[Block<i8>; UNITS]>,
+    pub biases: [i32; UNITS],
+    pub outputs: [i32; UNITS],
+    pub output_bias: i32,
+}
+
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Layers {
+    /// Row after row, each of as many blocks as a head has.
+    pub rows: Vec<Block<i16>>,
+    pub heads: [Head; PHASES],
+}
+
+impl Layers {
+    pub(super) fn blocks(&self) -> usize {
+        self.heads[0].weights.len()
+    }
+
+    #[inline(always)]
+    pub fn infer(&self, inputs: &Inputs) -> i32 {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(cp) = super::vector::infer(self, inputs) {
+            return cp;
+        }
+        self.infer_plainly(inputs)
+    }
+
+    #[inline(never)]
+    pub fn infer_plainly(&self, inputs: &Inputs) -> i32 {
+        let head = &self.heads[inputs.phase()];
+        let mut units = head.biases;
+        for (block, weights) in head.weights.iter().enumerate() {
+            let signals = self.sum(inputs, block).map(|sum| sum.clamp(0, ROW_ONE as i16));
+            for (unit, Block(weights)) in units.iter_mut().zip(weights) {
+                let products = signals.iter().zip(weights);
+                let products = products.map(|(&signal, &by)| i32::from(signal) * i32::from(by));
+                *unit = products.fold(*unit, i32::wrapping_add);
+            }
+        }
+        head.conclude(units, inputs)
+    }
+
+    /// One block of the sum of the rows. Sums wrap round, so that no file can cause a panic.
+    #[inline(always)]
+    fn sum(&self, inputs: &Inputs, block: usize) -> [i16; BLOCK] {
+        let (mut sums, blocks) = ([0i16; BLOCK], self.blocks());
+        for &row in inputs.rows() {
+            let Block(weights) = &self.rows[usize::from(row) * blocks + block];
+            for lane in 0..BLOCK {
+                sums[lane] = sums[lane].wrapping_add(weights[lane]);
+            }
+        }
+        sums
+    }
+}
+
+impl Head {
+    #[inline(always)]
+    pub(super) fn conclude(&self, units: [i32; UNITS], inputs: &Inputs) -> i32 {
+        let mut sum = self.output_bias;
+        for (unit, output) in units.into_iter().zip(self.outputs) {
+            sum = sum.wrapping_add((unit.max(0) / WEIGHT_ONE).wrapping_mul(output));
+        }
+        i32::from(inputs.guess) + (sum >> OUTPUT_SHIFT)
+    }
+}

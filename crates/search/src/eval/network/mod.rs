@@ -1,0 +1,106 @@
+//! The learned evaluations. They work in whole numbers, so every machine gives the same estimate.
+//!
+//! A network is either [`layers`] or pattern tables, whose entries just add up (Lucas, "Learning to
+//! Play Othello with N-Tuple Systems"). Each family has the kind that won at equal time.
+
+mod file;
+pub mod layers;
+#[cfg(target_arch = "x86_64")]
+mod vector;
+
+use std::sync::{Arc, OnceLock};
+
+pub use file::{BadNetwork, MAGIC};
+
+use self::layers::Layers;
+use super::inputs::InputFeatures;
+use sowstone_core::game::Game;
+
+/// An estimate of this many cp means odds of e to 1.
+pub const CP_PER_LOGIT: i32 = 250;
+/// A table's entry is this many binary places above cp.
+pub const ENTRY_SHIFT: u32 = 4;
+/// The tables come in pages, so that any `u16` is an index.
+pub const PAGE: usize = 1 << u16::BITS;
+
+#[derive(Clone, Copy)]
+pub enum NetworkShape {
+    /// A network may have rows of another number of `blocks` than a newly trained one gets.
+    Layers {
+        rows: usize,
+        blocks: usize,
+    },
+    Patterns {
+        pages: usize,
+    },
+}
+
+/// The networks that take the same inputs.
+pub struct Family {
+    pub name: &'static str,
+    pub shape: NetworkShape,
+    pub shipped: &'static [u8],
+    opened: OnceLock<Option<Arc<Network>>>,
+}
+
+impl Family {
+    pub const fn new(name: &'static str, shape: NetworkShape, shipped: &'static [u8]) -> Self {
+        Self { name, shape, shipped, opened: OnceLock::new() }
+    }
+
+    /// The one that is built in.
+    pub fn network(&self) -> Option<Arc<Network>> {
+        let open = || Network::parse(self.shipped).ok().filter(|found| found.is_of(self));
+        self.opened.get_or_init(|| open().map(Arc::new)).clone()
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Network {
+    pub family: String,
+    pub body: Body,
+}
+
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a box would cost every estimate a load")]
+pub enum Body {
+    Layers(Layers),
+    Patterns(Vec<i16>),
+}
+
+impl Network {
+    pub fn is_of(&self, family: &Family) -> bool {
+        let fits = match (&self.body, family.shape) {
+            (Body::Layers(it), NetworkShape::Layers { rows, .. }) => {
+                it.rows.len() == rows * it.blocks()
+            }
+            (Body::Patterns(entries), NetworkShape::Patterns { pages }) => {
+                entries.len() == pages * PAGE
+            }
+            _ => false,
+        };
+        fits && self.family == family.name
+    }
+
+    /// The worth in cp to the side to move, as a `input_features` of its family sees the position.
+    #[inline(always)]
+    pub fn estimate<G: Game>(
+        &self,
+        input_features: &impl InputFeatures<G>,
+        game: &G,
+        position: &G::Position,
+    ) -> i32 {
+        match &self.body {
+            Body::Layers(layers) => layers.infer(&input_features.layer_inputs(game, position)),
+            Body::Patterns(entries) => {
+                let (pages, mut sum) = (entries.as_chunks::<PAGE>().0, 0);
+                input_features.patterns(
+                    position,
+                    #[inline(always)]
+                    |page, index| sum += i32::from(pages[page][usize::from(index)]),
+                );
+                sum >> ENTRY_SHIFT
+            }
+        }
+    }
+}

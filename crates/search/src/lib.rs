@@ -1,0 +1,28 @@
+//! The algorithms that name no game.
+//!
+//! There are two alpha-beta searches on purpose: [`textbook`] reads like the page it comes from, and
+//! tests use it as the reference for [`tuned`], which plays. They share only the scale of values and
+//! the time manager. [`mcts`] needs no evaluation at all. [`eval`] has evaluations and networks, and
+//! [`solve`] the searches that prove exact scores.
+//!
+//! This crate is internal, and may change in any version. Only the package `sowstone` is promised.
+
+pub mod eval;
+#[warn(missing_docs)]
+mod hints;
+pub mod mcts;
+mod signals;
+pub mod solve;
+mod task;
+pub mod textbook;
+mod time_manager;
+pub mod tuned;
+mod upkeep;
+mod value;
+
+pub use hints::{SearchHints, StaticResult};
+pub use signals::Signals;
+pub use task::{BestLine, LineCallback, ScoredLine, Task, Trace};
+pub use time_manager::{TimeManager, movetime};
+pub use upkeep::Upkeep;
+pub use value::Value;

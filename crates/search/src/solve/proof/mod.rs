@@ -1,0 +1,234 @@
+//! The search that proves scores in games whose positions cannot come up twice.
+//!
+//! It only ever asks whether a score reaches a goal, depth first and to the end of the game. A
+//! [`ProofGame`] tells it what a glance proves and which moves look best.
+
+mod table;
+mod worker;
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::{io, thread};
+
+use sowstone_core::bits::Bits;
+use sowstone_core::cpu::{self, Tier, TieredJob};
+use sowstone_core::game::Side;
+use sowstone_system::threads::{self, Busy};
+
+pub use self::worker::ChildList;
+
+use self::table::{LEAST_BYTES, ProofTable};
+use self::worker::{ProofThread, ThreadMemory};
+use super::{Bounds, Effort, Resources};
+
+/// A game, as the prover needs it. Scores are for the side to move.
+pub trait ProofGame: Sync + Sized {
+    type Node: Copy + Send + Sync;
+    type Key: Bits;
+
+    /// How far a move's record of success can shift its rank.
+    const HISTORY_WEIGHT: i32;
+
+    /// The two parts together must tell apart all nodes that can differ in score.
+    fn key(&self, node: &Self::Node) -> (Self::Key, Side);
+
+    fn mover(&self, node: &Self::Node) -> Side;
+
+    /// The part of the score that is won already, and is not in the key.
+    #[inline(always)]
+    fn banked(&self, _node: &Self::Node) -> i32 {
+        0
+    }
+
+    /// Whether the search below is so small that a wait for main memory would cost more than a
+    /// large table saves. All nodes below a small one must be small.
+    fn is_small(&self, node: &Self::Node, goal: i32) -> bool;
+
+    /// Shows `list` each move of an unfinished node, until it [`is_settled`](ChildList::is_settled).
+    fn expand(&self, tier: impl Tier, node: &Self::Node, list: &mut ChildList<Self>);
+}
+
+/// Helpers start only after this many nodes, since a thread takes about as long to start.
+const NODES_ALONE: u64 = 2048;
+/// Tests for a quick win or loss get this many nodes, and a share of all others.
+const QUICK_TEST_NODES: u64 = 3000;
+const QUICK_TEST_SHARE: u64 = 50;
+/// Scores nearer to a draw than this are no cheaper to test than a draw.
+const QUICK_SCORE: i32 = 4;
+/// So many nodes for each thread make a result worth a write to every core's cache.
+const SENDING_NODES: u64 = 12;
+
+pub struct Prover<P: ProofGame> {
+    pub proof_game: P,
+    /// For the nodes that are not small.
+    large: ProofTable<P::Key>,
+    /// One of each for a thread. Such a table fits the core's own cache.
+    small: Vec<ProofTable<P::Key>>,
+    thread_memories: Vec<ThreadMemory<P>>,
+    busy: Busy,
+    /// Clearing the large table takes longer than many a search, so it is done only when needed.
+    used_large: bool,
+    used: bool,
+}
+
+impl<P: ProofGame> Prover<P> {
+    pub fn new(proof_game: P, resources: &Resources) -> io::Result<Self> {
+        let threads = resources.threads.max(1);
+        let mut prover = Self {
+            proof_game,
+            large: ProofTable::new(resources.bytes.saturating_sub(threads * LEAST_BYTES))?,
+            small: (0..threads).map(|_| ProofTable::new(LEAST_BYTES)).collect::<io::Result<_>>()?,
+            thread_memories: (0..threads).map(|_| ThreadMemory::new()).collect(),
+            busy: Busy::new(),
+            used_large: false,
+            used: false,
+        };
+        for table in prover.small.iter_mut().chain([&mut prover.large]) {
+            resources.upkeep.defer(table.words().prefault());
+        }
+        Ok(prover)
+    }
+
+    pub fn forget(&mut self) {
+        if std::mem::take(&mut self.used_large) {
+            self.large.words().clear();
+        }
+        if std::mem::take(&mut self.used) {
+            self.small.iter_mut().for_each(|table| table.words().clear());
+            self.thread_memories.iter_mut().for_each(ThreadMemory::forget);
+        }
+    }
+
+    /// Narrows what is `known` of an unfinished node until that settles `window`.
+    ///
+    /// It finds the winner first and then steps away from a draw, since each test leaves in the
+    /// table most of what the next one needs.
+    pub fn narrow(
+        &mut self,
+        root: &P::Node,
+        mut known: Bounds,
+        window: Bounds,
+        effort: &Effort,
+    ) -> Bounds {
+        let (start, mut spent_on_quick_tests) = (effort.nodes(), 0);
+        let allows_quick_tests = window.upper - window.lower > 1;
+        while !known.settles(window) {
+            let before = effort.nodes();
+            let allowance = (QUICK_TEST_NODES + (before - start) / QUICK_TEST_SHARE)
+                .saturating_sub(spent_on_quick_tests);
+            if let Some(goal) = quickest_test(known).filter(|_| allows_quick_tests && allowance > 0)
+            {
+                let found = effort.capped(allowance, |part| self.test(root, goal, part));
+                spent_on_quick_tests +=
+                    (effort.nodes() - before).max(if found.is_some() { 1 } else { allowance });
+                known = known.and(found.unwrap_or(Bounds::ANY));
+                continue;
+            }
+            // The first player is the likelier to win.
+            let first_wins = i32::from(self.proof_game.mover(root) == Side::First);
+            let open = known.seen_through(window);
+            match self.test(root, first_wins.clamp(open.lower + 1, open.upper), effort) {
+                Some(found) => known = known.and(found),
+                None => break,
+            }
+            effort.announce(known);
+        }
+        known
+    }
+
+    /// Whether the score reaches `goal`, unless the effort is spent first.
+    pub fn test(&mut self, root: &P::Node, goal: i32, effort: &Effort) -> Option<Bounds> {
+        if self.thread_memories.len() == 1 {
+            return self.test_alone(root, goal, effort);
+        }
+        let alone = effort.capped(NODES_ALONE, |part| self.test_alone(root, goal, part));
+        alone.or_else(|| self.test_on(self.thread_memories.len(), root, goal, effort))
+    }
+
+    fn test_alone(&mut self, root: &P::Node, goal: i32, effort: &Effort) -> Option<Bounds> {
+        self.test_on(1, root, goal, effort)
+    }
+
+    fn test_on(
+        &mut self,
+        threads: usize,
+        root: &P::Node,
+        goal: i32,
+        effort: &Effort,
+    ) -> Option<Bounds> {
+        if effort.is_spent() {
+            return None;
+        }
+        self.used = true;
+        self.used_large |= !self.proof_game.is_small(root, goal);
+        let shared_proof = SharedProof {
+            proof_game: &self.proof_game,
+            large: &self.large,
+            small: &self.small[..threads],
+            worth_sending: if threads > 1 { SENDING_NODES * threads as u64 } else { u64::MAX },
+            busy: (threads > 1).then_some(&self.busy),
+            effort,
+            finished: AtomicBool::new(false),
+        };
+        let answer = cpu::dispatch(NullWindowTest {
+            shared_proof: &shared_proof,
+            thread_memories: &mut self.thread_memories[..threads],
+            root,
+            goal,
+        });
+        answer.map(|answer| Bounds::of_answer(answer, goal))
+    }
+}
+
+/// The test at the far end of what is known. A game that short is cheap to find or to rule out.
+fn quickest_test(known: Bounds) -> Option<i32> {
+    let goal = if known.upper >= -known.lower { known.upper - 1 } else { known.lower + 2 };
+    let is_far = known.upper.max(-known.lower) >= QUICK_SCORE;
+    (is_far && known.upper - known.lower > 2).then_some(goal)
+}
+
+/// What the threads of one test share. Nothing that changes often is in its cache lines.
+#[repr(align(128))]
+struct SharedProof<'a, P: ProofGame> {
+    proof_game: &'a P,
+    large: &'a ProofTable<P::Key>,
+    small: &'a [ProofTable<P::Key>],
+    /// The nodes from which the result of a small search goes into every thread's table.
+    worth_sending: u64,
+    /// There is none for a single thread.
+    busy: Option<&'a Busy>,
+    effort: &'a Effort<'a>,
+    finished: AtomicBool,
+}
+
+struct NullWindowTest<'a, P: ProofGame> {
+    shared_proof: &'a SharedProof<'a, P>,
+    thread_memories: &'a mut [ThreadMemory<P>],
+    root: &'a P::Node,
+    goal: i32,
+}
+
+impl<P: ProofGame> TieredJob for NullWindowTest<'_, P> {
+    type Output = Option<i32>;
+
+    fn run<T: Tier>(self, tier: T) -> Option<i32> {
+        let Self { shared_proof, thread_memories, root, goal } = self;
+        let work = |number, memory: &mut ThreadMemory<P>| {
+            let answer = ProofThread::new(shared_proof, number, memory, tier).answer(root, goal);
+            shared_proof.finished.store(true, Relaxed);
+            answer
+        };
+        let (own, others) = thread_memories.split_first_mut()?;
+        if others.is_empty() {
+            return work(0, own);
+        }
+        thread::scope(|scope| {
+            let helpers = threads::spawn_each(
+                scope,
+                (1..).zip(others).map(|(number, memory)| move || work(number, memory)),
+            );
+            let answer = work(0, own);
+            helpers.into_iter().fold(answer, |answer, helper| answer.or(helper.join().ok()?))
+        })
+    }
+}

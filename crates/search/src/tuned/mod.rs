@@ -1,0 +1,133 @@
+//! The search that `best` plays with: iterative deepening over a principal variation search, on
+//! threads that share a transposition table and keep out of each other's way.
+//!
+//! With a network it is [selective](selection). With any other evaluation it prunes nothing that
+//! could change the result, so it proves whatever is decided in its depth.
+
+mod node;
+mod ordering;
+mod root;
+mod selection;
+mod static_eval;
+mod table;
+mod worker;
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::{io, thread};
+
+use sowstone_core::Counters;
+use sowstone_core::cpu::{self, Tier, TieredJob};
+use sowstone_system::threads::{self, Busy};
+
+use self::ordering::MoveHistory;
+use self::table::TranspositionTable;
+use self::worker::SearchThread;
+use super::{BestLine, LineCallback, SearchHints, Task, TimeManager, Upkeep};
+use crate::eval::Evaluator;
+use crate::solve::TablebaseProbe;
+
+/// Shallower searches are over too soon to be worth telling the other threads of.
+const LEAST_SHARED_DEPTH: u32 = 5;
+
+/// The memory that lasts from one search to the next in a game.
+pub struct TunedSearch {
+    table: TranspositionTable,
+    /// One for each thread.
+    move_history: Vec<MoveHistory>,
+    busy: Busy,
+}
+
+impl TunedSearch {
+    pub fn new<G: SearchHints>(bytes: usize, threads: usize, upkeep: &Upkeep) -> io::Result<Self> {
+        let table = TranspositionTable::new(bytes)?;
+        upkeep.defer(table.words().prefault());
+        let move_history = (0..threads.max(1)).map(|_| MoveHistory::new(G::MOVE_CODES)).collect();
+        Ok(Self { table, move_history, busy: Busy::new() })
+    }
+
+    /// After this, searches go exactly as they would in a new process.
+    pub fn forget(&mut self) {
+        self.table.forget();
+        self.move_history.iter_mut().for_each(MoveHistory::forget);
+    }
+
+    pub fn search<G: SearchHints>(
+        &mut self,
+        task: &Task<G>,
+        evaluation: &impl Evaluator<G>,
+        endgames: Option<&dyn TablebaseProbe<G>>,
+        listener: LineCallback<G::Move>,
+    ) -> BestLine<G::Move> {
+        self.table.begin_search();
+        let shared = SharedSearch {
+            task,
+            evaluation,
+            endgames,
+            table: &self.table,
+            busy: &self.busy,
+            least_shared_depth: if self.move_history.len() > 1 {
+                LEAST_SHARED_DEPTH
+            } else {
+                u32::MAX
+            },
+            time: TimeManager::new(task),
+            nodes: AtomicU64::new(0),
+            finished: AtomicBool::new(false),
+        };
+        let move_history = &mut self.move_history;
+        cpu::dispatch(SearchJob { shared: &shared, move_history, listener })
+    }
+}
+
+/// What the threads of one search share.
+struct SharedSearch<'a, G: SearchHints, E> {
+    task: &'a Task<'a, G>,
+    evaluation: &'a E,
+    endgames: Option<&'a dyn TablebaseProbe<G>>,
+    table: &'a TranspositionTable,
+    busy: &'a Busy,
+    /// Out of reach for a single thread.
+    least_shared_depth: u32,
+    time: TimeManager<'a>,
+    nodes: AtomicU64,
+    /// Tells the helpers that the leading thread is done.
+    finished: AtomicBool,
+}
+
+/// Sends the helpers home, even if a game's code has made the leading thread panic.
+struct StopHelpers<'a>(&'a AtomicBool);
+
+impl Drop for StopHelpers<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
+struct SearchJob<'a, 'b, G: SearchHints, E> {
+    shared: &'a SharedSearch<'a, G, E>,
+    move_history: &'a mut [MoveHistory],
+    listener: LineCallback<'b, G::Move>,
+}
+
+impl<G: SearchHints, E: Evaluator<G>> TieredJob for SearchJob<'_, '_, G, E> {
+    type Output = BestLine<G::Move>;
+
+    fn run<T: Tier>(self, tier: T) -> Self::Output {
+        let Self { shared, move_history, listener } = self;
+        let (own, others) = move_history.split_at_mut(1);
+        thread::scope(|scope| {
+            let help = |(number, move_history)| {
+                move || SearchThread::new(shared, move_history, tier).help(number)
+            };
+            let helpers = threads::spawn_each(scope, (1..).zip(others).map(help));
+            let mut decision = {
+                let _dismissal = StopHelpers(&shared.finished);
+                SearchThread::new(shared, &mut own[0], tier).iterative_deepening(listener)
+            };
+            for helper in helpers {
+                decision.counters += helper.join().unwrap_or_else(|_| Counters::default());
+            }
+            decision
+        })
+    }
+}

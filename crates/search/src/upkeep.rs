@@ -1,0 +1,37 @@
+//! The link between an engine and the tables deep inside it, for work and news outside a search.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+type DeferredTask = Box<dyn FnOnce() + Send>;
+
+/// Whatever has slow preparation to do, or trouble with its files, leaves that here. Its owner
+/// runs the preparation while no clock runs, and passes the warnings on to the user.
+#[derive(Clone, Default)]
+pub struct Upkeep {
+    deferred: Arc<Mutex<Vec<DeferredTask>>>,
+    warnings: Arc<Mutex<Vec<String>>>,
+}
+
+impl Upkeep {
+    /// `task` may never run, so it can only save time.
+    pub fn defer(&self, task: impl FnOnce() + Send + 'static) {
+        lock(&self.deferred).push(Box::new(task));
+    }
+
+    pub fn run_deferred(&self) {
+        let tasks = std::mem::take(&mut *lock(&self.deferred));
+        tasks.into_iter().for_each(|task| task());
+    }
+
+    pub fn warn(&self, warning: impl ToString) {
+        lock(&self.warnings).push(warning.to_string());
+    }
+
+    pub fn take_warnings(&self) -> Vec<String> {
+        std::mem::take(&mut *lock(&self.warnings))
+    }
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
