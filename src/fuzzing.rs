@@ -12,15 +12,15 @@ use sowstone_core::random::{Random, Seed};
 use sowstone_system::encoding::as_utf8;
 
 use crate::agent::Options;
-use crate::builtin::connect::rules::Connect;
-use crate::builtin::connect::solver::book::SolvedBook;
-use crate::builtin::sowing::tablebase::positions_with;
 use crate::catalog::{Catalog, Entry, Question, Request};
 use crate::protocol::{Command, Dialect, Flavor, Proof, Reply, Stats};
 use crate::referee::merge::Merge;
 use crate::referee::openings::{OpeningSource, Openings};
 use crate::report::{self, CsvWriter, Rows, Summary};
 use crate::ui::{self, SavedGames};
+use sowstone_games::connect::rules::Connect;
+use sowstone_games::connect::solver::book::SolvedBook;
+use sowstone_games::sowing::tablebase::positions_with;
 use sowstone_search::solve::{Effort, Resources};
 use sowstone_search::{Signals, Upkeep};
 

@@ -73,13 +73,13 @@
 //! ```
 
 mod agent;
-mod builtin;
 mod catalog;
 mod cli;
 mod engine;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 pub mod game;
+pub mod games;
 mod lab;
 mod protocol;
 mod referee;

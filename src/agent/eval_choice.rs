@@ -11,7 +11,7 @@ use sowstone_search::eval::weights::{Endings, WeightedTerm, Weights};
 use sowstone_system::encoding::decode;
 use sowstone_system::files::{read_bytes, unreadable};
 
-use crate::builtin::published_evaluations;
+use sowstone_games::published_evaluations;
 
 const BUILT_IN: [(&str, EvalKind); 3] = [
     ("builtin", EvalKind::Builtin),

@@ -1,8 +1,8 @@
 //! Each published heuristic, on positions whose values were worked out on paper from its text.
 
 use crate::agent::Options;
-use crate::builtin::tests::board;
 use crate::catalog::Catalog;
+use crate::catalog::tests::board;
 use sowstone_search::eval::{TermScore, whole_cp};
 
 fn items(spec: &str, eval: &str, line: &str) -> Vec<TermScore> {

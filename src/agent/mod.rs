@@ -23,7 +23,7 @@ pub(crate) use settings::{AgentKind, Level, Options};
 use self::rules::RulePlayer;
 use self::textbook::Textbook;
 use crate::DefaultEvaluation;
-use crate::builtin::{GameComponents, RuleBook};
+use sowstone_games::{GameComponents, RuleBook};
 use sowstone_search::eval::Evaluator;
 use sowstone_search::mcts::MctsTree;
 use sowstone_search::textbook::Style;

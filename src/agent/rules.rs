@@ -5,7 +5,7 @@ use sowstone_core::game::Game;
 use sowstone_core::random::{Random, Seed};
 
 use super::{Agent, AgentKind, Options};
-use crate::builtin::{Rank, RuleBook};
+use sowstone_games::{Rank, RuleBook};
 use sowstone_search::{BestLine, LineCallback, Task};
 
 pub(super) fn random<G: Game>() -> RuleBook<G> {

@@ -7,7 +7,7 @@ use sowstone_search::textbook::{self, Blur, Style};
 use sowstone_search::{BestLine, LineCallback, SearchHints, Task, movetime};
 
 use super::{Agent, Options};
-use crate::builtin::Handicap;
+use sowstone_games::Handicap;
 
 pub(super) struct Textbook<J> {
     evaluator: J,

@@ -1,7 +1,7 @@
 //! The games that Sowstone ships with. This is where every search is compiled for each of them.
 
 use super::Catalog;
-use crate::builtin::{connect, konane, sowing};
+use sowstone_games::{connect, konane, sowing};
 
 impl Default for Catalog {
     fn default() -> Self {

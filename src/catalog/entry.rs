@@ -16,8 +16,8 @@ use super::{DynSolver, Searcher};
 use crate::agent::book::Book;
 use crate::agent::self_play::{Sample, SelfPlay};
 use crate::agent::{AgentKind, EvalChoice, Options};
-use crate::builtin::sowing::tablebase::TablebaseRules;
-use crate::builtin::{FromGame, GameComponents};
+use sowstone_games::sowing::tablebase::TablebaseRules;
+use sowstone_games::{FromGame, GameComponents};
 
 /// One game at one size, with its type erased. An [`Opener`](crate::Opener) makes one.
 #[derive(Clone)]

@@ -17,7 +17,7 @@ use sowstone_search::solve::Resources;
 use super::{DynSolver, Searcher};
 use crate::agent::self_play::{self, Sample, SelfPlay};
 use crate::agent::{self, Agent, AgentKind, EvalChoice, EvalKind, Options};
-use crate::builtin::GameComponents;
+use sowstone_games::GameComponents;
 
 pub(super) trait Erased: Send + Sync {
     fn board(&self) -> Box<dyn Board>;

@@ -6,6 +6,8 @@ mod entry;
 mod listed;
 mod searcher;
 mod solver;
+#[cfg(test)]
+pub(crate) mod tests;
 
 use sowstone_core::game::{Spec, SpecError};
 use sowstone_core::text::quote;

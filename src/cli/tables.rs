@@ -11,10 +11,10 @@ use sowstone_system::capacity;
 
 use super::values::Cores;
 use super::{Failure, progress, tell};
-use crate::builtin::sowing::tablebase::{
+use crate::catalog::Catalog;
+use sowstone_games::sowing::tablebase::{
     MOST_SEEDS, Tablebase, TablebaseSlice, USUAL_SEEDS, cache_folder, positions_with,
 };
-use crate::catalog::Catalog;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -13,9 +13,9 @@ use std::{io, thread};
 use sowstone_core::game::{Game, GameState, Side};
 use sowstone_system::{files, threads};
 
-use crate::builtin::connect;
-use crate::builtin::connect::rules::{Connect, ConnectMove, ConnectPosition};
-use crate::builtin::connect::solver::book::{BookEntry, SolvedBook, canonical};
+use sowstone_games::connect;
+use sowstone_games::connect::rules::{Connect, ConnectMove, ConnectPosition};
+use sowstone_games::connect::solver::book::{BookEntry, SolvedBook, canonical};
 use sowstone_search::solve::{Bounds, Effort, GameSolver, MoveBounds, Resources};
 
 const SAVE_EVERY: Duration = Duration::from_secs(20);

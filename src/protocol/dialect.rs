@@ -186,7 +186,7 @@ fn column_heights(fen: &str) -> [u8; 16] {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::builtin::tests::board;
+    use crate::catalog::tests::board;
     use sowstone_core::game::parse_position_line;
 
     #[test]

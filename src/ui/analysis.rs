@@ -233,7 +233,7 @@ impl<'a> Analyst<'a> {
 #[cfg(test)]
 pub(super) mod tests {
     use super::*;
-    use crate::builtin::tests::board;
+    use crate::catalog::tests::board;
     use crate::protocol::Flavor;
 
     /// The analysis of a position with two moves, after the engine has said `replies`.

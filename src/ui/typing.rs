@@ -81,7 +81,7 @@ fn jump(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::builtin::tests::board;
+    use crate::catalog::tests::board;
 
     #[test]
     fn each_way_to_write_a_move_means_that_move() {

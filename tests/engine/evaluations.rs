@@ -165,11 +165,11 @@ fn builtin_is_the_network_only_for_best_at_full_strength() {
 
 #[test]
 fn a_network_file_searches_as_the_built_in_one_does() {
-    let [named, loaded] = ["network", "src/builtin/sowing/data/oware.network"]
+    let [named, loaded] = ["network", "crates/games/src/sowing/data/oware.network"]
         .map(|eval| search("awari", eval, "startpos", 5));
     assert_eq!(named.last("info string stats"), loaded.last("info string stats"));
     assert_ne!(score(&named), score(&search("awari", "terms", "startpos", 5)));
-    let run = weights("oware", "src/builtin/sowing/data/oware.network");
+    let run = weights("oware", "crates/games/src/sowing/data/oware.network");
     assert!(run.code == Some(2) && run.stderr.contains("is a network"), "{}", run.stderr);
 }
 
@@ -177,11 +177,11 @@ fn a_network_file_searches_as_the_built_in_one_does() {
 fn a_network_that_is_damaged_or_of_another_game_is_refused() {
     let refusal =
         |game, path: &str| search(game, path, "startpos", 1).last("info string error:").to_owned();
-    let other = refusal("konane:10x10", "src/builtin/konane/data/konane-8x8.network");
+    let other = refusal("konane:10x10", "crates/games/src/konane/data/konane-8x8.network");
     assert!(other.ends_with("family 'konane-8x8', and konane:10x10 takes 'konane'"), "{other}");
     let (file, sound) = (
         tempfile::NamedTempFile::new().unwrap(),
-        fs::read("src/builtin/sowing/data/kalah.network").unwrap(),
+        fs::read("crates/games/src/sowing/data/kalah.network").unwrap(),
     );
     let mut altered = sound.clone();
     altered[900] ^= 1;

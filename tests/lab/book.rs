@@ -25,8 +25,10 @@ fn a_book_only_grows_and_does_not_depend_on_threads_or_stops() {
 #[test]
 fn the_built_in_book_has_the_default_shape() {
     let folder = tempfile::tempdir().unwrap();
-    let (built_in, copy) =
-        (fs::read("src/builtin/connect/data/connect4.book").unwrap(), folder.path().join("book"));
+    let (built_in, copy) = (
+        fs::read("crates/games/src/connect/data/connect4.book").unwrap(),
+        folder.path().join("book"),
+    );
     fs::write(&copy, &built_in).unwrap();
     assert_eq!(book("--game connect4", &copy).code, Some(0));
     assert!(fs::read(copy).unwrap() == built_in && built_in.len() <= 2_000_000);

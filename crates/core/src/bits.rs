@@ -20,41 +20,52 @@ pub trait Bits:
     + Shl<u32, Output = Self>
     + Shr<u32, Output = Self>
 {
+    /// The number of cells.
     const CAPACITY: u32;
+    /// No cell.
     const EMPTY: Self;
+    /// Only the cell 0.
     const ONE: Self;
 
+    /// How many cells it has.
     fn count(self) -> u32;
     /// The index of the lowest cell of a set that is not empty.
     fn lowest(self) -> u32;
+    /// All but the lowest cell.
     fn without_lowest(self) -> Self;
+    /// A well-mixed hash, which is the same in every run.
     fn hash(self) -> u64;
     /// The 64 cells from `64 * index`.
     fn word(self, index: usize) -> u64;
     /// The sum of both sets as numbers, which wraps round.
     fn plus(self, other: Self) -> Self;
 
+    /// The difference of both sets as numbers, which wraps round.
     #[inline(always)]
     fn minus(self, other: Self) -> Self {
         !(!self).plus(other)
     }
 
+    /// Only the lowest cell.
     #[inline(always)]
     fn only_lowest(self) -> Self {
         self ^ self.without_lowest()
     }
 
+    /// Only this cell.
     #[inline(always)]
     fn cell(index: u32) -> Self {
         debug_assert!(index < Self::CAPACITY);
         Self::ONE << index
     }
 
+    /// Whether it has no cell.
     #[inline(always)]
     fn is_empty(self) -> bool {
         self == Self::EMPTY
     }
 
+    /// Whether it has this cell.
     #[inline(always)]
     fn has(self, index: u32) -> bool {
         !((self >> index) & Self::ONE).is_empty()
@@ -66,6 +77,7 @@ pub trait Bits:
         Indices(self)
     }
 
+    /// The set of these cells.
     fn from_indices(indices: impl IntoIterator<Item = u32>) -> Self {
         indices.into_iter().fold(Self::EMPTY, |set, index| set | Self::cell(index))
     }
@@ -130,8 +142,8 @@ macro_rules! native_bits {
 native_bits!(u64, hash::mix);
 native_bits!(u128, |set: u128| hash::mix(set as u64 ^ hash::mix(!(set >> 64) as u64)));
 
-/// Four words, the lowest first. Their order is not that of numbers.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+/// A bitboard of 256 cells: four words, the lowest first. Their order is not that of numbers.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub struct U256([u64; 4]);
 
 impl U256 {

@@ -7,13 +7,13 @@ use clap::{Args, value_parser};
 use sowstone_core::text::quote_path;
 use sowstone_system::capacity;
 
-use crate::builtin::connect::rules::{Connect, bits_needed};
-use crate::builtin::connect::solver::book::SolvedBook;
 use crate::catalog::{Catalog, Entry};
 use crate::cli::values::{self, Cores};
 use crate::cli::{Failure, progress};
 use crate::lab::scored_openings::Growing;
 use crate::lab::solved_openings::{BookShape, Grower};
+use sowstone_games::connect::rules::{Connect, bits_needed};
+use sowstone_games::connect::solver::book::SolvedBook;
 
 const EXAMPLES: &str = "\
 Examples:

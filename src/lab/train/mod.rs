@@ -20,8 +20,8 @@ use self::learner::Learner;
 use super::{LabError, beside, make_way, save};
 use crate::agent::self_play::{Sample, SelfPlay};
 use crate::agent::{EvalChoice, EvalKind, Options};
-use crate::builtin::sowing::tablebase::Tablebase;
 use crate::catalog::Entry;
+use sowstone_games::sowing::tablebase::Tablebase;
 
 /// A round is played in so many parts, whatever the number of threads. The games take turns.
 pub(crate) const PARTS: usize = 24;

@@ -130,8 +130,8 @@ impl<'a> Course<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::builtin::tests::board;
     use crate::catalog::Catalog;
+    use crate::catalog::tests::board;
 
     #[test]
     fn no_position_that_judges_was_tuned_on() {

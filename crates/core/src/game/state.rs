@@ -2,6 +2,7 @@
 
 use super::{Game, History, IllegalMove, Outcome, Side, Stores};
 
+/// A game in play: its rules, its position, and the history that decides a repetition.
 #[derive(Clone)]
 pub struct GameState<G: Game> {
     game: G,
@@ -10,34 +11,41 @@ pub struct GameState<G: Game> {
 }
 
 impl<G: Game> GameState<G> {
+    /// The game at `position`, with no history.
     pub fn new(game: G, position: G::Position) -> Self {
         Self { game, position, history: History::new() }
     }
 
+    /// The game before its first move.
     pub fn at_start(game: G) -> Self {
         let position = game.start();
         Self::new(game, position)
     }
 
+    /// The rules.
     #[inline(always)]
     pub fn game(&self) -> &G {
         &self.game
     }
 
+    /// The present position.
     #[inline(always)]
     pub fn position(&self) -> &G::Position {
         &self.position
     }
 
+    #[doc(hidden)]
     pub fn history(&self) -> &History<G> {
         &self.history
     }
 
+    /// Whose turn it is.
     #[inline(always)]
     pub fn side_to_move(&self) -> Side {
         self.game.side_to_move(&self.position)
     }
 
+    /// The result if the game is over, by a repetition too.
     #[inline(always)]
     pub fn outcome(&self) -> Option<Outcome> {
         self.history.outcome(&self.game, &self.position)
@@ -56,6 +64,7 @@ impl<G: Game> GameState<G> {
         }
     }
 
+    /// Reads a move, and returns it only if it is legal.
     pub fn parse_move(&self, text: &str) -> Result<G::Move, IllegalMove> {
         match self.outcome() {
             Some(_) => Err(IllegalMove::GameOver),

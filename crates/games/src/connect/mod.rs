@@ -1,0 +1,66 @@
+//! Connect N, on boards up to 15x15.
+//!
+//! | module | has |
+//! | --- | --- |
+//! | [`rules`] | the rules, the move generator and the notation |
+//! | `evaluation` | the default evaluation, a few weighted terms |
+//! | `features` | what the published evaluations measure |
+//! | [`published`] | the players of the papers |
+//! | [`network`] | the input features of the network |
+//! | `hints` | move codes, move order and static results for the tuned search |
+//! | [`solver`] | the exact solver and its book |
+
+mod evaluation;
+mod features;
+mod hints;
+pub mod network;
+pub mod published;
+pub mod rules;
+pub mod solver;
+
+use sowstone_core::bits::{Bits, U256};
+use sowstone_core::game::{Spec, SpecError};
+use sowstone_core::text::number;
+
+use self::rules::{Connect, DEFAULT_SIZE, bits_needed};
+use super::levels::level;
+use super::{FromGame, GameComponents, Handicap, Ladder, PublishedFeatures};
+
+pub const NAMES: &[&str] = &["connect4"];
+
+/// Just taking a win in one scores 76% against random, so level 1 has to be misguided as well.
+const LADDER: Ladder = Ladder([
+    Handicap { is_misguided: true, ..level(1, 40) },
+    level(80, 4000),
+    level(80, 420),
+    level(400, 420),
+    level(1_000, 350),
+    level(2_500, 270),
+    level(8_000, 200),
+    level(25_000, 135),
+    level(200_000, 5),
+]);
+
+/// The game that `spec` names, on the narrowest bitboard that holds it. `None` unless it is
+/// Connect N.
+pub fn open<T: FromGame>(spec: &Spec) -> Option<Result<T, SpecError>> {
+    let goal = match spec.name.strip_prefix("connect")? {
+        "" => 4,
+        digits => number(digits)?,
+    };
+    let size = spec.size.unwrap_or(DEFAULT_SIZE);
+    Some(bits_needed(size, goal).and_then(|bits| match bits {
+        ..=64 => Connect::<u64>::new(size, goal).map(with_components),
+        65..=128 => Connect::<u128>::new(size, goal).map(with_components),
+        _ => Connect::<U256>::new(size, goal).map(with_components),
+    }))
+}
+
+fn with_components<B: Bits, T: FromGame>(game: Connect<B>) -> T {
+    let components = GameComponents {
+        rule_books: published::rule_books(),
+        ladder: LADDER,
+        ..GameComponents::with_solver(solver::solver)
+    };
+    T::from_game::<_, PublishedFeatures>(game, components)
+}

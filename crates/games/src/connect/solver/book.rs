@@ -1,0 +1,94 @@
+//! Solved openings: positions with their score and a best move.
+//!
+//! A file is a line of text, `sowstone solved openings 1 SPEC`, then little-endian words in
+//! ascending order. From the high bits down a word holds a position's identity, its score plus 64 in
+//! seven bits, and the best column from 0 in four. Of two mirror images only the lesser is stored.
+
+use sowstone_core::bits::Bits;
+use sowstone_core::game::Game;
+
+use crate::connect::rules::{Connect, ConnectMove, ConnectPosition};
+
+const BUILT_IN: &[u8] = include_bytes!("../data/connect4.book");
+const COLUMN_BITS: u32 = 4;
+const SCORE_BITS: u32 = 7;
+const SCORE_OFFSET: i32 = 1 << (SCORE_BITS - 1);
+const IDENTITY_SHIFT: u32 = COLUMN_BITS + SCORE_BITS;
+
+pub struct SolvedBook<'a> {
+    entries: &'a [[u8; 8]],
+}
+
+/// One word of a book.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct BookEntry(u64);
+
+impl BookEntry {
+    pub fn new<B: Bits>(
+        game: &Connect<B>,
+        position: &ConnectPosition<B>,
+        best: ConnectMove,
+        score: i32,
+    ) -> Self {
+        let (identity, mirrored) = canonical(game, position);
+        let column = seen_from(game, mirrored, game.column_of(best));
+        let score = (score + SCORE_OFFSET) as u64;
+        Self(identity << IDENTITY_SHIFT | score << COLUMN_BITS | u64::from(column))
+    }
+}
+
+/// The identity under which a position is stored, and whether that is its mirror image's.
+pub fn canonical<B: Bits>(game: &Connect<B>, position: &ConnectPosition<B>) -> (u64, bool) {
+    let identity = game.identity(position);
+    let mirrored = game.mirrored(identity);
+    (identity.min(mirrored).word(0), mirrored < identity)
+}
+
+fn seen_from<B: Bits>(game: &Connect<B>, mirror: bool, column: u32) -> u32 {
+    if mirror { game.size().width.wrapping_sub(column + 1) } else { column }
+}
+
+fn header<B: Bits>(game: &Connect<B>) -> String {
+    format!("sowstone solved openings 1 {}\n", game.spec())
+}
+
+impl<'a> SolvedBook<'a> {
+    /// The most bits that a board may need.
+    pub const BOARD_BITS: u32 = u64::BITS - IDENTITY_SHIFT;
+
+    pub(super) fn built_in<B: Bits>(game: &Connect<B>) -> Option<Self> {
+        Self::read(game, BUILT_IN)
+    }
+
+    /// `None` unless the file is a book of this game.
+    pub fn read<B: Bits>(game: &Connect<B>, file: &'a [u8]) -> Option<Self> {
+        let (entries, rest) = file.strip_prefix(header(game).as_bytes())?.as_chunks();
+        rest.is_empty().then_some(Self { entries })
+    }
+
+    pub fn write<B: Bits>(game: &Connect<B>, mut entries: Vec<BookEntry>) -> Vec<u8> {
+        entries.sort_unstable();
+        entries.dedup();
+        let words = entries.iter().flat_map(|entry| entry.0.to_le_bytes());
+        header(game).bytes().chain(words).collect()
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = BookEntry> {
+        self.entries.iter().map(|&word| BookEntry(u64::from_le_bytes(word)))
+    }
+
+    pub fn look_up<B: Bits>(
+        &self,
+        game: &Connect<B>,
+        position: &ConnectPosition<B>,
+    ) -> Option<(ConnectMove, i32)> {
+        let (identity, mirrored) = canonical(game, position);
+        let stored = |&word: &[u8; 8]| u64::from_le_bytes(word) >> IDENTITY_SHIFT;
+        let word = u64::from_le_bytes(
+            self.entries[self.entries.binary_search_by_key(&identity, stored).ok()?],
+        );
+        let column = seen_from(game, mirrored, word as u32 % (1 << COLUMN_BITS));
+        let best = game.moves(position).find(|&legal| game.column_of(legal) == column)?;
+        Some((best, ((word >> COLUMN_BITS) % (1 << SCORE_BITS)) as i32 - SCORE_OFFSET))
+    }
+}

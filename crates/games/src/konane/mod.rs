@@ -1,0 +1,47 @@
+//! Konane, on boards up to 16x16.
+//!
+//! | module | has |
+//! | --- | --- |
+//! | [`rules`] | the rules, the move generator and the notation |
+//! | `evaluation` | the default evaluation, a few weighted terms |
+//! | `features` | what the published evaluations measure |
+//! | [`published`] | the players of the papers |
+//! | [`network`] | the input features of the network |
+//! | `hints` | move codes, move order and static results for the tuned search |
+//! | [`solver`] | the exact solver |
+
+mod evaluation;
+mod features;
+mod hints;
+pub mod network;
+pub mod published;
+pub mod rules;
+pub mod solver;
+
+use sowstone_core::bits::{Bits, U256};
+use sowstone_core::game::{Spec, SpecError};
+
+use self::rules::{DEFAULT_SIZE, Konane, bits_needed};
+use super::{FromGame, GameComponents, PublishedFeatures};
+
+pub const NAMES: &[&str] = &["konane"];
+const BOOKS: &[&str] = &[include_str!("data/konane-8x8.book")];
+
+/// The game that `spec` names, on the narrowest bitboard that holds it. `None` unless it is Konane.
+pub fn open<T: FromGame>(spec: &Spec) -> Option<Result<T, SpecError>> {
+    let size = spec.size.unwrap_or(DEFAULT_SIZE);
+    (spec.name == "konane").then(|| match bits_needed(size)? {
+        ..=64 => Konane::<u64>::new(size).map(with_components),
+        65..=128 => Konane::<u128>::new(size).map(with_components),
+        _ => Konane::<U256>::new(size).map(with_components),
+    })
+}
+
+fn with_components<B: Bits, T: FromGame>(game: Konane<B>) -> T {
+    let components = GameComponents {
+        rule_books: published::rule_books(),
+        books: BOOKS,
+        ..GameComponents::with_solver(solver::solver)
+    };
+    T::from_game::<_, PublishedFeatures>(game, components)
+}

@@ -1,0 +1,46 @@
+//! The built-in games, one folder each: [`konane`], [`connect`] and [`sowing`].
+//!
+//! This crate is internal, and may change in any version. Only the package `sowstone` is promised.
+
+/// A family of networks, whose shipped one is in the `data` folder beside the calling file.
+macro_rules! family {
+    ($name:literal, $shape:expr) => {
+        Family::new($name, $shape, include_bytes!(concat!("data/", $name, ".network")))
+    };
+}
+
+mod components;
+pub mod connect;
+pub mod konane;
+mod levels;
+pub mod sowing;
+#[cfg(test)]
+mod tests;
+
+use sowstone_core::bits::Bits;
+use sowstone_core::game::SpecError;
+
+pub use components::{FromGame, GameComponents, Rank, RuleBook};
+pub use levels::{Handicap, Ladder};
+
+use sowstone_search::eval::published::Published;
+
+/// The [features](Features) of the built-in games. Each game's `features.rs` implements them.
+#[derive(Clone)]
+pub struct PublishedFeatures;
+
+/// The evaluations of the papers, for all games.
+pub fn published_evaluations() -> Vec<Published> {
+    let families = [
+        konane::published::evaluations,
+        sowing::published::evaluations,
+        connect::published::evaluations,
+    ];
+    families.into_iter().flat_map(|evaluations| evaluations()).collect()
+}
+
+/// Refuses a board that needs more `bits` than `B` has.
+fn fit<B: Bits>(bits: u32) -> Result<(), SpecError> {
+    let refusal = || SpecError::new(format!("this board needs {bits} bits, not {}", B::CAPACITY));
+    (bits <= B::CAPACITY).then_some(()).ok_or_else(refusal)
+}

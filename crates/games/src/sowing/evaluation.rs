@@ -1,0 +1,86 @@
+//! The sowing games: seeds won, and what makes more likely. A seed is worth 100 cp.
+
+use sowstone_search::eval::{DefaultEvaluation, Evaluation, TEMPO, Term, lead, weigh};
+
+use super::rules::Variant;
+use crate::sowing::rules::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing, SowingGame};
+
+#[derive(Clone)]
+pub struct SowingTerms;
+
+/// The weights of the terms below, in their order. As constants, those of 0 cost nothing.
+pub trait Weighted: SowingGame {
+    const WEIGHTS: [i32; 7];
+}
+
+impl Weighted for Sowing<Oware> {
+    const WEIGHTS: [i32; 7] = [100, 0, -170, -55, 170, -45, 0];
+}
+
+impl Weighted for Sowing<Awari> {
+    const WEIGHTS: [i32; 7] = Sowing::<Oware>::WEIGHTS;
+}
+
+impl Weighted for Sowing<Bohnenspiel> {
+    const WEIGHTS: [i32; 7] = [100, 15, -350, -55, 30, -45, 0];
+}
+
+impl Weighted for McGill {
+    const WEIGHTS: [i32; 7] = Sowing::<Bohnenspiel>::WEIGHTS;
+}
+
+impl Weighted for Sowing<Kalah> {
+    const WEIGHTS: [i32; 7] = [100, 35, -150, 40, 175, -210, 130];
+}
+
+impl<G: Weighted> Evaluation<G> for SowingTerms {
+    #[inline(always)]
+    fn terms(&self, _: &G, position: &G::Position) -> impl IntoIterator<Item = Term> {
+        let (own, other) = (G::pits(position).own, G::pits(position).other);
+        let amounts = [
+            ("store", lead(own.store(), other.store())),
+            ("seeds-in-row", lead(own.seeds(), other.seeds())),
+            ("empty-pits", other.filled().lead_over(own.filled())),
+            ("pits-of-1-or-2", own.between(1, 2).lead_over(other.between(1, 2))),
+            ("pits-of-12-or-more", own.at_least(12).lead_over(other.at_least(12))),
+            ("pits-that-reach-across", own.reaching(1).lead_over(other.reaching(1))),
+            ("tempo", 1),
+        ];
+        weigh(amounts, &G::WEIGHTS)
+    }
+
+    fn meaning(&self, term: &str) -> &'static str {
+        match term {
+            "store" => "the lead in seeds in the store",
+            "seeds-in-row" => "the lead in seeds in the row",
+            "empty-pits" => "the lead in empty pits",
+            "pits-of-1-or-2" => "the lead in pits of 1 or 2 seeds",
+            "pits-of-12-or-more" => "the lead in pits of 12 seeds or more",
+            "pits-that-reach-across" => {
+                "the lead in pits with enough seeds to reach the row across"
+            }
+            _ => TEMPO,
+        }
+    }
+
+    /// The share of the seeds that are in the stores.
+    #[inline(always)]
+    fn progress(&self, game: &G, position: &G::Position) -> f64 {
+        1.0 - f64::from(G::pits(position).seeds()) / f64::from(game.total_seeds())
+    }
+}
+
+impl<V: Variant> DefaultEvaluation for Sowing<V>
+where
+    Self: Weighted,
+{
+    fn evaluation(&self) -> impl Evaluation<Self> {
+        SowingTerms
+    }
+}
+
+impl DefaultEvaluation for McGill {
+    fn evaluation(&self) -> impl Evaluation<Self> {
+        SowingTerms
+    }
+}

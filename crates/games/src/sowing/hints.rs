@@ -1,0 +1,97 @@
+//! Hints for the tuned search in the sowing games: move codes, move order and static results.
+
+use crate::sowing::rules::{McGill, McGillMove, Pit, Pits, Sowing, SowingGame, Variant};
+use sowstone_search::{SearchHints, StaticResult};
+
+/// Sowing in another order seldom gives the same position, so the table is mostly for its moves.
+const TABLE_DEPTH: u32 = 2;
+
+/// No pit has this code, since none has the index 7.
+const SKIP_CODE: u16 = 7;
+
+/// A pit and its seeds, which together say where the move ends.
+#[inline(always)]
+fn pit_code(pits: &Pits, pit: Pit) -> u16 {
+    (pits.own.at(pit) << 3 | pit.index()) as u16
+}
+
+#[inline(always)]
+fn coded_pit(code: u16) -> Option<Pit> {
+    Pit::new(u32::from(code & 7))
+}
+
+/// Stores never shrink, so more than half of the seeds wins.
+#[inline(always)]
+fn static_result<G: SowingGame>(game: &G, position: &G::Position) -> StaticResult {
+    let (pits, half) = (G::pits(position), game.total_seeds() / 2);
+    if pits.own.store().max(pits.other.store()) <= half {
+        return StaticResult::Open;
+    }
+    StaticResult::Winner(if pits.own.store() > half { pits.mover } else { !pits.mover })
+}
+
+fn moves_left(pits: &Pits) -> u32 {
+    pits.seeds() / 3 + 15
+}
+
+impl<V: Variant> SearchHints for Sowing<V> {
+    const TABLE_DEPTH: u32 = TABLE_DEPTH;
+
+    #[inline(always)]
+    fn move_code(&self, pits: &Pits, pit: Pit) -> u16 {
+        pit_code(pits, pit)
+    }
+
+    #[inline(always)]
+    fn decode(&self, pits: &Pits, code: u16) -> Option<Pit> {
+        coded_pit(code).filter(|&pit| self.0.legal_pits(pits).has(pit))
+    }
+
+    #[inline(always)]
+    fn static_result(&self, pits: &Pits) -> StaticResult {
+        static_result(self, pits)
+    }
+
+    #[inline(always)]
+    fn pieces(&self, pits: &Pits) -> u32 {
+        pits.seeds()
+    }
+
+    fn moves_left(&self, pits: &Pits) -> u32 {
+        moves_left(pits)
+    }
+}
+
+impl SearchHints for McGill {
+    const TABLE_DEPTH: u32 = TABLE_DEPTH;
+
+    #[inline(always)]
+    fn move_code(&self, position: &Self::Position, legal: McGillMove) -> u16 {
+        match legal {
+            McGillMove::Sow(pit) => pit_code(Self::pits(position), pit),
+            McGillMove::Skip => SKIP_CODE,
+        }
+    }
+
+    #[inline(always)]
+    fn decode(&self, position: &Self::Position, code: u16) -> Option<McGillMove> {
+        match coded_pit(code) {
+            Some(pit) => (Self::pits(position).own.at(pit) > 0).then_some(McGillMove::Sow(pit)),
+            None => position.may_skip().then_some(McGillMove::Skip),
+        }
+    }
+
+    #[inline(always)]
+    fn static_result(&self, position: &Self::Position) -> StaticResult {
+        static_result(self, position)
+    }
+
+    #[inline(always)]
+    fn pieces(&self, position: &Self::Position) -> u32 {
+        Self::pits(position).seeds()
+    }
+
+    fn moves_left(&self, position: &Self::Position) -> u32 {
+        moves_left(Self::pits(position))
+    }
+}

@@ -1,0 +1,88 @@
+//! The sowing games: the seeds in each pit and row, the moves to spare, and how many each side still needs.
+
+use crate::sowing::rules::{Awari, Bohnenspiel, Kalah, McGill, Oware, Row, Sowing, SowingGame};
+use sowstone_search::eval::inputs::{InputFeatures, layers_of};
+use sowstone_search::eval::network::Family;
+use sowstone_search::eval::network::layers::Inputs;
+
+const PIT_CHOICES: u16 = 32;
+const NEED_CHOICES: u16 = 38;
+const RULE_CHOICES: u16 = 36;
+const ROWS: u16 = 16 * PIT_CHOICES + 2 * NEED_CHOICES + RULE_CHOICES;
+
+static OWARE: Family = family!("oware", layers_of(ROWS, 2));
+static BOHNENSPIEL: Family = family!("bohnenspiel", layers_of(ROWS, 2));
+static MCGILL: Family = family!("bohnenspiel-mcgill", layers_of(ROWS, 2));
+static KALAH: Family = family!("kalah", layers_of(ROWS, 1));
+
+pub trait SowingNetwork: SowingGame {
+    const FAMILY: &Family;
+
+    /// A number for what else the rules make of the position.
+    #[inline(always)]
+    fn circumstances(_position: &Self::Position) -> u16 {
+        0
+    }
+}
+
+impl SowingNetwork for Sowing<Oware> {
+    const FAMILY: &Family = &OWARE;
+}
+
+impl SowingNetwork for Sowing<Awari> {
+    const FAMILY: &Family = &OWARE;
+
+    #[inline(always)]
+    fn circumstances(_: &Self::Position) -> u16 {
+        1
+    }
+}
+
+impl SowingNetwork for Sowing<Bohnenspiel> {
+    const FAMILY: &Family = &BOHNENSPIEL;
+}
+
+impl SowingNetwork for McGill {
+    const FAMILY: &Family = &MCGILL;
+
+    #[inline(always)]
+    fn circumstances(position: &Self::Position) -> u16 {
+        let (skips, mover) = (position.skips(), Self::pits(position).mover);
+        u16::from(6 * skips[mover] + 2 * skips[!mover]) + u16::from(position.may_skip())
+    }
+}
+
+impl SowingNetwork for Sowing<Kalah> {
+    const FAMILY: &Family = &KALAH;
+}
+
+#[derive(Clone)]
+pub struct SowingInputs(&'static Family);
+
+impl<G: SowingNetwork> InputFeatures<G> for SowingInputs {
+    fn new(_: &G) -> Self {
+        Self(G::FAMILY)
+    }
+
+    fn family(&self) -> Option<&'static Family> {
+        Some(self.0)
+    }
+
+    #[inline(always)]
+    fn layer_inputs(&self, game: &G, position: &G::Position) -> Inputs {
+        let (pits, total) = (G::pits(position), game.total_seeds());
+        let mut inputs = Inputs::new(pits.seeds().saturating_sub(12) / 9, 100 * pits.lead());
+        let need = |row: Row| (total / 2 + 1).saturating_sub(row.store()) as u16;
+        inputs.add(describe(pits.own), PIT_CHOICES);
+        inputs.add(describe(pits.other), PIT_CHOICES);
+        inputs.add([need(pits.own), need(pits.other)], NEED_CHOICES);
+        inputs.add([G::circumstances(position)], RULE_CHOICES);
+        inputs
+    }
+}
+
+#[inline(always)]
+fn describe(row: Row) -> [u16; 8] {
+    let [a, b, c, d, e, f, ..] = row.packed().to_le_bytes();
+    [a, b, c, d, e, f, row.seeds() as u8, row.spare_steps() as u8].map(u16::from)
+}

@@ -1,0 +1,132 @@
+//! Sowing as one table look-up and two additions.
+
+use super::{Pit, PitSet, Pits};
+use sowstone_core::game::Place;
+
+/// The places that seeds are dropped into.
+#[derive(Clone, Copy)]
+pub(super) enum Circuit {
+    AllPits,
+    /// Every pit but the one the seeds came from.
+    PassingOrigin,
+    /// Every pit, and the mover's store after the mover's row.
+    WithOwnStore,
+}
+
+/// Where the last seed fell: 0 to 5 are the mover's pits, 6 the store, 8 to 13 the other row.
+#[derive(Clone, Copy)]
+pub(super) struct Landing {
+    place: u8,
+    /// The pits of its row up to and including it, if that is the other row.
+    pub(super) reached: PitSet,
+}
+
+const STORE: usize = 6;
+const OTHER_ROW: usize = 8;
+
+impl Landing {
+    #[inline(always)]
+    pub(super) fn is_store(self) -> bool {
+        usize::from(self.place) == STORE
+    }
+
+    #[inline(always)]
+    pub(super) fn own_pit(self) -> Option<Pit> {
+        Pit::new(self.place.into())
+    }
+
+    /// The pits of its row, whichever that is, up to and including it.
+    #[inline(always)]
+    pub(super) fn row_so_far(self) -> PitSet {
+        PitSet::first(u32::from(self.place) % OTHER_ROW as u32 + 1)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Spread {
+    own: u64,
+    other: u64,
+    last: Landing,
+}
+
+/// Indexed by seeds, then pit. Both lengths are powers of two, which spares the bounds checks.
+pub struct Spreads([[Spread; 8]; 128]);
+
+impl Spreads {
+    pub(super) const fn new(circuit: Circuit) -> Self {
+        let mut table =
+            [[Spread { own: 0, other: 0, last: Landing { place: 0, reached: PitSet::NONE } }; 8];
+                128];
+        let mut index = 0;
+        while index < 128 * 6 {
+            table[index / 6][index % 6] = spread(circuit, index % 6, index / 6);
+            index += 1;
+        }
+        Self(table)
+    }
+
+    /// Sows `pit`. Nothing is captured, and the turn does not pass.
+    #[inline(always)]
+    pub(super) fn sow(&self, pits: &Pits, pit: Pit) -> (Pits, Landing) {
+        let spread = &self.0[pits.own.at(pit) as usize % 128][pit.index() as usize % 8];
+        let (own, other) = (pits.own.changed(spread.own), pits.other.changed(spread.other));
+        (Pits { own, other, mover: pits.mover }, spread.last)
+    }
+
+    /// Where each seed of `pit` falls, in turn: the nth falls where the last of n would.
+    pub(super) fn drops(&self, pits: &Pits, pit: Pit) -> impl Iterator<Item = Place> {
+        let spreads = self.0.iter().skip(1).take(pits.own.at(pit) as usize);
+        let mover = pits.mover;
+        spreads.map(move |by_pit| match usize::from(by_pit[pit.index() as usize].last.place) {
+            STORE => Place::store(mover),
+            place @ ..STORE => Place::pit(mover, place as u32),
+            place => Place::pit(!mover, (place - OTHER_ROW) as u32),
+        })
+    }
+
+    /// How many of the mover's pits would drop their last seed into the other row and make `seeds`.
+    #[inline(always)]
+    pub(crate) fn pits_that_make(&self, pits: &Pits, seeds: u32) -> u32 {
+        let mut count = 0;
+        for pit in Pit::ALL {
+            let (sown, last) = self.sow(pits, pit);
+            let made = sown.other.packed().to_le_bytes()[usize::from(last.place) % OTHER_ROW];
+            count += u32::from((usize::from(last.place) >= OTHER_ROW) & (u32::from(made) == seeds));
+        }
+        count
+    }
+
+    /// Takes back what so many `seeds` from `pit` would have dropped, if it is all there.
+    #[inline(always)]
+    pub(super) fn gather(&self, sown: &Pits, pit: Pit, seeds: u32) -> Option<Pits> {
+        let spread = &self.0[seeds as usize % 128][pit.index() as usize % 8];
+        let (own, other) =
+            (sown.own.before_change(spread.own), sown.other.before_change(spread.other));
+        Some(Pits { own: own?, other: other?, mover: sown.mover })
+    }
+}
+
+const fn spread(circuit: Circuit, origin: usize, seeds: usize) -> Spread {
+    let mut dropped = 0u128;
+    let (mut place, mut in_hand) = (origin, seeds);
+    while in_hand > 0 {
+        place = (place + 1) % (OTHER_ROW + 6);
+        let passed_over = match circuit {
+            Circuit::AllPits => place == STORE,
+            Circuit::PassingOrigin => place == STORE || place == origin,
+            Circuit::WithOwnStore => false,
+        };
+        if !passed_over && place != STORE + 1 {
+            dropped += 1 << (8 * place);
+            in_hand -= 1;
+        }
+    }
+    Spread {
+        own: (dropped as u64).wrapping_sub((seeds as u64) << (8 * origin)),
+        other: (dropped >> 64) as u64,
+        last: Landing {
+            place: place as u8,
+            reached: PitSet::first((place + 1).saturating_sub(OTHER_ROW) as u32),
+        },
+    }
+}

@@ -1,0 +1,131 @@
+//! Gets a solver its tables: those of the user's folder, or the cache's and small ones on demand.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
+
+use rayon::ThreadPoolBuilder;
+
+use super::{BuildProgress, MOST_SEEDS, Tablebase, TablebaseRules, cache_folder};
+use sowstone_search::Upkeep;
+use sowstone_search::solve::{Effort, Resources};
+
+/// The tables that a player makes for itself, and a solver for a position that is in them: 30 MB,
+/// in about ten seconds.
+pub const USUAL_SEEDS: u32 = 16;
+/// For a larger position a solver waits only for these: 2.7 MB, in about half a second.
+const QUICK_SEEDS: u32 = 12;
+
+/// What a solver shares with the thread that builds its tables.
+struct SharedTablebase {
+    tables: Arc<Tablebase>,
+    /// The user's cache, unless the user named a folder. Nothing is ever written to such a one.
+    folder: Option<PathBuf>,
+    is_named: bool,
+    is_opened: AtomicBool,
+    is_abandoned: AtomicBool,
+    upkeep: Upkeep,
+}
+
+impl SharedTablebase {
+    fn load(&self, folder: &Path) {
+        self.tables.load(folder, MOST_SEEDS).unwrap_or_else(|refusal| self.upkeep.warn(refusal));
+    }
+
+    /// Opens the cache and fills it on another thread, so that no clock waits for it.
+    fn fill_in_background(self: Arc<Self>) {
+        if self.is_named || self.is_opened.swap(true, Relaxed) {
+            return;
+        }
+        let upkeep = self.upkeep.clone();
+        let work = move || {
+            self.folder.iter().for_each(|folder| self.load(folder));
+            self.grow_to(USUAL_SEEDS, 1, &|_| !self.is_abandoned.load(Relaxed));
+        };
+        if let Err(error) = thread::Builder::new().name("tables".into()).spawn(work) {
+            upkeep.warn(format!("no endgame tables were made: {error}"));
+        }
+    }
+
+    /// Makes the tables that are missing up to `seeds`, and keeps them in the cache if it can.
+    fn grow_to(&self, seeds: u32, threads: usize, progress: BuildProgress) {
+        let cache = self.folder.as_deref();
+        if self.tables.count() > seeds {
+            return;
+        }
+        let grow = || {
+            let mut has_warned = false;
+            while self.tables.count() <= seeds {
+                match self.tables.grow(cache, progress) {
+                    Ok(Ok(())) => {}
+                    Ok(Err(error)) if !std::mem::replace(&mut has_warned, true) => self.upkeep.warn(format!(
+                        "the cache cannot be written, so each run makes its endgame tables again: {error}"
+                    )),
+                    Ok(Err(_)) => {}
+                    Err(error) => return log::info!("an endgame table was not made: {error}"),
+                }
+            }
+            // A damaged table that is now replaced may have hidden larger ones.
+            cache.into_iter().for_each(|cache| self.load(cache));
+        };
+        match ThreadPoolBuilder::new().num_threads(threads).build() {
+            Ok(pool) => pool.install(grow),
+            Err(error) => self.upkeep.warn(format!("no endgame tables were made: {error}")),
+        }
+    }
+}
+
+pub struct TablebaseCache {
+    shared: Arc<SharedTablebase>,
+    threads: usize,
+}
+
+impl TablebaseCache {
+    pub fn new(rules: Arc<dyn TablebaseRules>, resources: &Resources) -> Self {
+        let shared = Arc::new(SharedTablebase {
+            tables: Arc::new(Tablebase::new(rules)),
+            folder: cache_folder().filter(|_| resources.tables.is_none()),
+            is_named: resources.tables.is_some(),
+            is_opened: false.into(),
+            is_abandoned: false.into(),
+            upkeep: resources.upkeep.clone(),
+        });
+        resources.tables.iter().for_each(|folder| shared.load(folder));
+        if resources.plays {
+            let shared = Arc::downgrade(&shared);
+            let fill = move || shared.upgrade().into_iter().for_each(|it| it.fill_in_background());
+            resources.upkeep.defer(fill);
+        }
+        Self { shared, threads: resources.threads }
+    }
+
+    pub fn tables(&self) -> &Arc<Tablebase> {
+        &self.shared.tables
+    }
+
+    pub(crate) fn is_named(&self) -> bool {
+        self.shared.is_named
+    }
+
+    pub(crate) fn fill_in_background(&self) {
+        self.shared.clone().fill_in_background();
+    }
+
+    /// Gets the tables that help to solve a position with so many seeds.
+    pub(crate) fn fill_to_solve(&self, seeds: u32, effort: &Effort) {
+        let shared = &self.shared;
+        if !shared.is_opened.swap(true, Relaxed) {
+            shared.folder.iter().for_each(|folder| shared.load(folder));
+        }
+        let wanted = if seeds <= USUAL_SEEDS { seeds } else { QUICK_SEEDS };
+        shared.grow_to(wanted, self.threads, &|_| !effort.is_spent());
+    }
+}
+
+impl Drop for TablebaseCache {
+    fn drop(&mut self) {
+        self.shared.is_abandoned.store(true, Relaxed);
+    }
+}

@@ -1,0 +1,119 @@
+//! The endgame tablebase of a sowing game: the value of every position with few seeds on the board.
+//!
+//! There is one [slice](slice) for each number of seeds, in which a position is found by its
+//! [index](index). [`retrograde`] builds a slice, [`probe`] turns a stored value into what is proven,
+//! and [`cache`] finds or builds the slices that a solver needs. One thread may add slices while others
+//! read.
+
+mod cache;
+mod index;
+mod probe;
+mod retrograde;
+mod slice;
+#[cfg(test)]
+mod tests;
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use etcetera::BaseStrategy;
+
+pub(super) use self::cache::TablebaseCache;
+pub use self::cache::USUAL_SEEDS;
+pub use self::index::{pits_at, positions_with};
+pub use self::probe::TablebaseGame;
+pub(super) use self::probe::{best_move, static_bounds};
+pub(super) use self::retrograde::final_value;
+pub use self::slice::{BadTable, Label, TablebaseSlice};
+
+use self::slice::TableValue;
+use super::rules::Pits;
+
+/// The indices of a table with one seed more would barely fit 32 bits.
+pub const MOST_SEEDS: u32 = 30;
+
+/// Hears of so many more steps of a build, two for a position, and returns whether to go on.
+pub type BuildProgress<'a> = &'a (dyn Fn(u64) -> bool + Sync);
+
+/// A game's rules, as far as its tables need them.
+pub trait TablebaseRules: Send + Sync {
+    /// The game's name in its files.
+    fn name(&self) -> &'static str;
+
+    /// Needs all smaller tables, and works on the current pool of threads.
+    fn build(
+        &self,
+        seeds: u32,
+        smaller: &Tablebase,
+        progress: BuildProgress,
+    ) -> io::Result<TablebaseSlice>;
+
+    /// The first position with so many seeds whose worth does not follow from its successors'.
+    fn first_fault(
+        &self,
+        seeds: u32,
+        tables: &Tablebase,
+        checked: &(dyn Fn(u64) + Sync),
+    ) -> Option<String>;
+}
+
+/// Where tables are kept unless the user says otherwise.
+pub fn cache_folder() -> Option<PathBuf> {
+    Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("sowstone"))
+}
+
+pub struct Tablebase {
+    rules: Arc<dyn TablebaseRules>,
+    by_seeds: [OnceLock<TablebaseSlice>; MOST_SEEDS as usize + 1],
+}
+
+impl Tablebase {
+    pub fn new(rules: Arc<dyn TablebaseRules>) -> Self {
+        Self { rules, by_seeds: Default::default() }
+    }
+
+    /// How many there are, and so the seeds of the next one.
+    pub fn count(&self) -> u32 {
+        self.by_seeds.iter().take_while(|table| table.get().is_some()).count() as u32
+    }
+
+    pub fn label(&self, seeds: u32) -> Label<'static> {
+        Label { game: self.rules.name(), seeds }
+    }
+
+    #[inline(always)]
+    pub fn worth(&self, pits: &Pits) -> Option<TableValue> {
+        Some(self.by_seeds.get(pits.seeds() as usize)?.get()?.worth(pits))
+    }
+
+    fn add(&self, seeds: u32, table: TablebaseSlice) {
+        self.by_seeds[seeds as usize].get_or_init(|| table);
+    }
+
+    /// Adds the folder's tables, up to `most` seeds or the first that is missing or damaged.
+    pub fn load(&self, folder: &Path, most: u32) -> Result<(), BadTable> {
+        for seeds in self.count()..=most.min(MOST_SEEDS) {
+            let Some(table) = TablebaseSlice::open(self.label(seeds), folder)? else { break };
+            self.add(seeds, table);
+        }
+        Ok(())
+    }
+
+    /// Builds the next table and adds it. The inner error tells that it could not be saved.
+    pub fn grow(
+        &self,
+        folder: Option<&Path>,
+        progress: BuildProgress,
+    ) -> io::Result<io::Result<()>> {
+        let seeds = self.count();
+        let table = self.rules.build(seeds, self, progress)?;
+        let saved = folder.map_or(Ok(()), |folder| table.save(self.label(seeds), folder));
+        self.add(seeds, table);
+        Ok(saved)
+    }
+
+    pub fn first_fault(&self, seeds: u32, checked: &(dyn Fn(u64) + Sync)) -> Option<String> {
+        self.rules.first_fault(seeds, self, checked)
+    }
+}

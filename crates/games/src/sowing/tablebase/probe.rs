@@ -1,0 +1,161 @@
+//! What the tables prove in each game, and what they only suggest.
+//!
+//! A table counts endless play as an even share. That is the rule in Awari and Bohnenspiel, so there
+//! a value is exact for a position with no history. With a history, a repetition can only draw the
+//! value toward 0. In Oware a repetition gives each side its own row, so a value is only a guide.
+
+use super::Tablebase;
+use super::retrograde::{final_value, move_value};
+use crate::sowing::rules::{
+    Bohnenspiel, McGill, McGillMove, Pit, Pits, Sowing, SowingGame, Variant,
+};
+use sowstone_core::game::{Game, GameState};
+use sowstone_search::solve::{Bounds, TablebaseHit, TablebaseProbe};
+
+/// A sowing game, as far as it can use tables.
+pub trait TablebaseGame: SowingGame {
+    /// The rules of its tables.
+    type Rules: Variant;
+
+    const EXACT: bool;
+
+    fn rules(&self) -> Sowing<Self::Rules>;
+
+    /// Whether the tables say anything of this position.
+    #[inline(always)]
+    fn is_covered(_position: &Self::Position) -> bool {
+        true
+    }
+
+    fn sowing(pit: Pit) -> Self::Move;
+
+    /// The mover's final lead if the game is over. Play counts as going on past a store of more than
+    /// half the seeds, which never changes the winner.
+    fn final_lead(state: &GameState<Self>) -> Option<i32>;
+}
+
+impl<V: Variant> TablebaseGame for Sowing<V> {
+    type Rules = V;
+
+    const EXACT: bool = V::SHARES_EVENLY;
+
+    fn rules(&self) -> Self {
+        self.clone()
+    }
+
+    fn sowing(pit: Pit) -> Pit {
+        pit
+    }
+
+    fn final_lead(state: &GameState<Self>) -> Option<i32> {
+        let (game, pits) = (state.game(), state.position());
+        if state.history().repeats(game, pits) {
+            return Some(game.0.repetition_stores(pits).lead(pits.mover));
+        }
+        final_value(game, pits).map(|value| pits.lead() + value)
+    }
+}
+
+/// Once the skips are used up, only the limit on plies sets it apart from Bohnenspiel.
+impl TablebaseGame for McGill {
+    type Rules = Bohnenspiel;
+
+    const EXACT: bool = false;
+
+    fn rules(&self) -> Sowing<Bohnenspiel> {
+        Sowing(Bohnenspiel)
+    }
+
+    #[inline(always)]
+    fn is_covered(position: &Self::Position) -> bool {
+        position.skips() == [0, 0]
+    }
+
+    fn sowing(pit: Pit) -> McGillMove {
+        McGillMove::Sow(pit)
+    }
+
+    fn final_lead(state: &GameState<Self>) -> Option<i32> {
+        state.outcome()?;
+        Some(state.game().stores(state.position(), false)?.lead(state.side_to_move()))
+    }
+}
+
+/// What is proven of the final lead without a search.
+pub(crate) fn static_bounds<G: TablebaseGame>(tables: &Tablebase, state: &GameState<G>) -> Bounds {
+    if let Some(lead) = G::final_lead(state) {
+        return Bounds::exactly(lead);
+    }
+    let pits = G::pits(state.position());
+    let to_be_won = match tables.worth(pits).filter(|_| G::EXACT).map(|worth| worth.value()) {
+        None => Bounds::within(pits.seeds() as i32),
+        Some(value) if value == 0 || history_is_harmless(tables, state, value) => {
+            Bounds::exactly(value)
+        }
+        Some(value) => Bounds { lower: value.min(0), upper: value.max(0) },
+    };
+    to_be_won.plus(pits.lead())
+}
+
+/// Whether the side that stands to gain can follow the table without meeting an earlier position.
+///
+/// Its path keeps or raises its value, and at one value never comes back. So it is enough that each
+/// earlier position was worth less to it, or led here along that very path.
+fn history_is_harmless<G: TablebaseGame>(
+    tables: &Tablebase,
+    state: &GameState<G>,
+    value: i32,
+) -> bool {
+    let (rules, mut later) = (state.game().rules(), G::pits(state.position()));
+    let (gainer, gain) = (if value > 0 { later.mover } else { !later.mover }, value.abs());
+    let mut on_path = true;
+    state.history().since_irreversible(state.game(), state.position()).map(G::pits).all(|pits| {
+        let Some(worth) = tables.worth(pits) else { return false };
+        let then = if pits.mover == gainer { worth.value() } else { -worth.value() };
+        // A table with wrong values may name an empty pit.
+        let leads_here = |pit| pits.own.at(pit) > 0 && rules.play(pits, pit) == *later;
+        let followed = worth.progress().is_none_or(leads_here);
+        on_path &= then == gain && followed;
+        later = pits;
+        on_path || then < gain
+    })
+}
+
+/// A proven win if there is one, and otherwise the move that the table rates highest. Of equals it
+/// is the one that makes progress. The upper bound is that of all moves.
+pub fn best_move<G: TablebaseGame>(
+    tables: &Tablebase,
+    state: &GameState<G>,
+) -> Option<(G::Move, Bounds)> {
+    let pits: &Pits = G::pits(state.position());
+    let progress = tables.worth(pits).filter(|_| G::EXACT)?.progress().map(G::sowing);
+    let (moves, mut state) = (state.moves(), state.clone());
+    let rate = |legal| {
+        state.after(legal, |next| {
+            let next_pits = G::pits(next.position());
+            let bounds = static_bounds(tables, next).turned_unless(next_pits.mover == pits.mover);
+            let hope = move_value(tables, pits, next_pits)
+                .map(|value| bounds.upper.min(pits.lead() + value));
+            (legal, bounds, hope)
+        })
+    };
+    let rated: Vec<_> = moves.into_iter().map(rate).collect();
+    let upper = rated.iter().map(|(_, bounds, _)| bounds.upper).max()?;
+    let (best, bounds, _) = rated.into_iter().max_by_key(|&(legal, bounds, hope)| {
+        (bounds.lower > 0, hope, bounds.lower, Some(legal) == progress)
+    })?;
+    Some((best, Bounds { upper, ..bounds }))
+}
+
+impl<G: TablebaseGame> TablebaseProbe<G> for Tablebase {
+    fn reach(&self) -> u32 {
+        self.count()
+    }
+
+    fn probe(&self, position: &G::Position) -> Option<TablebaseHit<G::Move>> {
+        let pits = G::pits(position);
+        let worth = self.worth(pits).filter(|_| G::is_covered(position))?;
+        let progress = worth.progress().map(G::sowing);
+        Some(TablebaseHit { score: pits.lead() + worth.value(), exact: G::EXACT, progress })
+    }
+}

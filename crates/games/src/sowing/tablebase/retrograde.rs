@@ -1,0 +1,276 @@
+//! Builds one table from the smaller ones by retrograde analysis, and checks one.
+//!
+//! A move that banks seeds leads to a smaller table, where its value is known. The *quiet* moves
+//! stay in this one. For each value from the highest down, the positions that gain or lose exactly
+//! that much are found by walking quiet moves backward. What is left at the end is worth 0: play
+//! that never ends shares the seeds evenly.
+
+use std::io;
+use std::ops::Range;
+use std::sync::atomic::AtomicU16;
+use std::sync::atomic::Ordering::Relaxed;
+
+use memmap2::MmapMut;
+use rayon::prelude::*;
+use sowstone_core::cpu::{self, Tier, TieredJob};
+use sowstone_core::game::Game;
+use sowstone_system::memory::Words;
+
+use super::index::{index_of, pits_at, positions_with};
+use super::slice::TableValue;
+use super::{BuildProgress, Tablebase, TablebaseRules, TablebaseSlice};
+use crate::sowing::rules::{Pit, Pits, Sowing, Variant};
+
+/// The positions that a thread takes at a time.
+const CHUNK: usize = 1 << 12;
+/// So many cells are fetched from memory at once.
+const BATCH: usize = 16;
+
+impl<V: Variant> TablebaseRules for Sowing<V> {
+    fn name(&self) -> &'static str {
+        V::FAMILY
+    }
+
+    fn build(
+        &self,
+        seeds: u32,
+        smaller: &Tablebase,
+        progress: BuildProgress,
+    ) -> io::Result<TablebaseSlice> {
+        cpu::dispatch(Build { game: self, seeds, smaller, progress })
+    }
+
+    fn first_fault(
+        &self,
+        seeds: u32,
+        tables: &Tablebase,
+        checked: &(dyn Fn(u64) + Sync),
+    ) -> Option<String> {
+        let is_sound = |pits: &Pits| {
+            let worth = tables.worth(pits)?;
+            if let Some(value) = final_value(self, pits) {
+                return Some(worth.value() == value);
+            }
+            let after = |pit| move_value(tables, pits, &self.play(pits, pit));
+            let named = worth.progress().is_none_or(|pit| {
+                self.0.legal_pits(pits).has(pit) && after(pit) == Some(worth.value())
+            });
+            Some(named && self.moves(pits).map(after).max()? == Some(worth.value()))
+        };
+        let fault = chunks(positions_with(seeds)).find_map_first(|chunk| {
+            checked(chunk.len() as u64);
+            chunk.map(|index| pits_at(seeds, index)).find(|pits| is_sound(pits) != Some(true))
+        });
+        fault.map(|pits| self.format_position(&pits))
+    }
+}
+
+fn chunks(count: usize) -> impl IndexedParallelIterator<Item = Range<usize>> {
+    (0..count).into_par_iter().step_by(CHUNK).map(move |start| start..count.min(start + CHUNK))
+}
+
+/// The net seeds that the mover gets, if the board alone ends the game.
+#[inline(always)]
+pub(crate) fn final_value<V: Variant>(game: &Sowing<V>, pits: &Pits) -> Option<i32> {
+    game.0.final_stores(&pits.without_stores()).map(|stores| stores.lead(pits.mover))
+}
+
+/// The net seeds that the move from `pits` to `next` wins, now and later.
+#[inline(always)]
+pub(super) fn move_value(tables: &Tablebase, pits: &Pits, next: &Pits) -> Option<i32> {
+    let lead = next.lead() + tables.worth(next)?.value();
+    Some(if next.mover == pits.mover { lead } else { -lead } - pits.lead())
+}
+
+/// A position while its table is built. An open one holds, from the low bits up, its quiet moves
+/// that are not yet known to lose in 3 bits, the pit of its best other move in 3, and that move's
+/// value. A decided one holds its worth.
+#[derive(Clone, Copy)]
+struct WorkingCell(u16);
+
+impl WorkingCell {
+    const DECIDED: u16 = 1 << 15;
+    /// Decided in this round. Of several moves found in one round the lowest pit is kept, so that
+    /// the table does not depend on the threads' timing.
+    const FRESH: u16 = 1 << 14;
+    /// Lower than any value.
+    const NO_VALUE: i32 = -64;
+
+    #[inline(always)]
+    fn open(quiet_moves: u16, pit: u32, value: i32) -> Self {
+        Self(quiet_moves | (pit as u16) << 3 | ((value - Self::NO_VALUE) as u16) << 6)
+    }
+
+    #[inline(always)]
+    fn decided(value: i32, pit: u32) -> Self {
+        Self(Self::DECIDED | u16::from(TableValue::new(value, pit).0))
+    }
+
+    #[inline(always)]
+    fn is_open(self) -> bool {
+        self.0 & Self::DECIDED == 0
+    }
+
+    #[inline(always)]
+    fn quiet_moves(self) -> u16 {
+        self.0 & 7
+    }
+
+    #[inline(always)]
+    fn pit(self) -> u32 {
+        u32::from(self.0 >> 3 & 7)
+    }
+
+    /// Beyond any value if the cell is decided.
+    #[inline(always)]
+    fn value(self) -> i32 {
+        i32::from(self.0 >> 6) + Self::NO_VALUE
+    }
+
+    /// The cell after learning that its quiet move from `pit` is worth `value`, if that changes it.
+    #[inline(always)]
+    fn told(self, pit: Pit, value: i32) -> Option<Self> {
+        if value > 0 {
+            let won = Self::decided(value, pit.index()).0 | Self::FRESH;
+            return (self.is_open() || won < self.0).then_some(Self(won));
+        }
+        let is_lost = self.quiet_moves() == 1 && self.value() <= value;
+        self.is_open().then(|| if is_lost { Self::decided(value, 0) } else { Self(self.0 - 1) })
+    }
+}
+
+struct Build<'a, V> {
+    game: &'a Sowing<V>,
+    seeds: u32,
+    smaller: &'a Tablebase,
+    progress: BuildProgress<'a>,
+}
+
+impl<V: Variant> TieredJob for Build<'_, V> {
+    type Output = io::Result<TablebaseSlice>;
+
+    fn run<T: Tier>(self, tier: T) -> io::Result<TablebaseSlice> {
+        let count = positions_with(self.seeds);
+        let cells = Words::<AtomicU16>::zeroed(count)?;
+        // Half of the progress is made here, and the rest as positions are decided.
+        let mut reported = count as u64;
+        chunks(count).try_for_each(|chunk| {
+            self.report(chunk.len() as u64)?;
+            tier.run(
+                #[inline(always)]
+                || {
+                    chunk.for_each(
+                        #[inline(always)]
+                        |index| cells[index].store(self.first_look(index).0, Relaxed),
+                    )
+                },
+            );
+            io::Result::Ok(())
+        })?;
+        for value in (1..=self.seeds as i32).rev() {
+            let [mut gaining, mut losing] = [value, -value].map(|value| decide(&cells, value));
+            while !gaining.is_empty() || !losing.is_empty() {
+                gaining.extend(self.walk_back(tier, &cells, &losing, value)?);
+                reported += (gaining.len() + losing.len()) as u64;
+                losing = self.walk_back(tier, &cells, &std::mem::take(&mut gaining), -value)?;
+            }
+        }
+        self.report(2 * count as u64 - reported)?;
+        let mut worths = MmapMut::map_anon(count)?;
+        for (worth, cell) in worths.iter_mut().zip(cells.iter()) {
+            let cell = WorkingCell(cell.load(Relaxed));
+            *worth = if cell.is_open() { TableValue::new(0, 0).0 } else { cell.0 as u8 };
+        }
+        Ok(TablebaseSlice::new(worths.make_read_only()?))
+    }
+}
+
+impl<V: Variant> Build<'_, V> {
+    fn report(&self, steps: u64) -> io::Result<()> {
+        (self.progress)(steps).then_some(()).ok_or(io::ErrorKind::Interrupted.into())
+    }
+
+    #[inline(always)]
+    fn first_look(&self, index: usize) -> WorkingCell {
+        let pits = pits_at(self.seeds, index);
+        if let Some(value) = final_value(self.game, &pits) {
+            return WorkingCell::open(0, 0, value);
+        }
+        let (mut quiet_moves, mut best) = (0, (WorkingCell::NO_VALUE, 0));
+        for pit in self.game.moves(&pits) {
+            let next = self.game.play(&pits, pit);
+            if self.game.is_reversible(&pits, &next) {
+                quiet_moves += 1;
+            } else if let Some(value) = move_value(self.smaller, &pits, &next) {
+                best = best.max((value, pit.index()));
+            }
+        }
+        WorkingCell::open(quiet_moves, best.1, best.0)
+    }
+
+    /// Tells the positions before those just `decided` that their move there is worth `value`, and
+    /// returns the ones that this decides.
+    fn walk_back<T: Tier>(
+        &self,
+        tier: T,
+        cells: &[AtomicU16],
+        decided: &[u32],
+        value: i32,
+    ) -> io::Result<Vec<u32>> {
+        let parts = decided.par_chunks(CHUNK / 4).map(|chunk| {
+            self.report(chunk.len() as u64)?;
+            Ok(tier.run(
+                #[inline(always)]
+                || self.walk_back_from(cells, chunk, value),
+            ))
+        });
+        Ok(parts.collect::<io::Result<Vec<_>>>()?.concat())
+    }
+
+    #[inline(always)]
+    fn walk_back_from(&self, cells: &[AtomicU16], decided: &[u32], value: i32) -> Vec<u32> {
+        let (mut found, mut earlier) = (Vec::new(), Vec::new());
+        for batch in decided.chunks(BATCH) {
+            for &index in batch {
+                cpu::prefetch(&cells[index as usize]);
+                self.game.each_quiet_origin(
+                    &pits_at(self.seeds, index as usize),
+                    #[inline(always)]
+                    |before, pit| {
+                        let index = index_of(before);
+                        cpu::prefetch(&cells[index]);
+                        earlier.push((index, pit));
+                    },
+                );
+            }
+            for (index, pit) in earlier.drain(..) {
+                let tell = |cell| WorkingCell(cell).told(pit, value).map(|cell| cell.0);
+                if let Ok(old) = cells[index].fetch_update(Relaxed, Relaxed, tell)
+                    && WorkingCell(old).is_open()
+                    && tell(old).is_some_and(|new| !WorkingCell(new).is_open())
+                {
+                    found.push(index as u32);
+                }
+            }
+            for &index in batch.iter().filter(|_| value < 0) {
+                let cell = &cells[index as usize];
+                cell.store(cell.load(Relaxed) & !WorkingCell::FRESH, Relaxed);
+            }
+        }
+        found
+    }
+}
+
+/// Decides the open positions that get `value` from a move that is not quiet, and can do no better.
+fn decide(cells: &[AtomicU16], value: i32) -> Vec<u32> {
+    let decides = |&index: &usize| {
+        let cell = WorkingCell(cells[index].load(Relaxed));
+        let is_due = cell.value() == value && (value > 0 || cell.quiet_moves() == 0);
+        if is_due {
+            cells[index].store(WorkingCell::decided(value, cell.pit()).0, Relaxed);
+        }
+        is_due
+    };
+    let found = |chunk: Range<usize>| chunk.filter(decides).map(|index| index as u32).collect();
+    chunks(cells.len()).map(found).collect::<Vec<Vec<_>>>().concat()
+}

@@ -1,0 +1,185 @@
+//! The tables against a second method on a second implementation of the rules, and in play.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use sowstone_core::game::{Board, Game, GameState, Side};
+use sowstone_core::hash::checksum;
+use sowstone_core::random::{Random, Seed};
+
+use super::index::pits_at;
+use super::{Tablebase, TablebaseGame, best_move, positions_with, static_bounds};
+use crate::sowing::rules::{Awari, Bohnenspiel, Kalah, Oware, Pit, Pits, Row, Sowing, Variant};
+use crate::sowing::solver::{kalah_solver, solver};
+use crate::tests::plain_sowing::{Steps, steps};
+use crate::tests::solvers::resources;
+use sowstone_search::solve::{Bounds, Effort, NewSolver, Resources};
+
+fn build<V: Variant>(game: &Sowing<V>, seeds: u32, folder: Option<&Path>) -> Tablebase {
+    let tables = Tablebase::new(Arc::new(game.clone()));
+    (0..=seeds).for_each(|_| tables.grow(folder, &|_| true).unwrap().unwrap());
+    tables
+}
+
+fn counts(pits: &Pits) -> [u32; 12] {
+    std::array::from_fn(|at| if at < 6 { pits.own } else { pits.other }.at(Pit::ALL[at % 6]))
+}
+
+/// Starts from "nothing more is won", and applies the rule of the best move until nothing changes.
+/// A gain spreads only where it can be forced, so endless play stays at 0.
+fn plain_values(spec: &str, most: u32) -> HashMap<[u32; 12], i32> {
+    let mut values = HashMap::new();
+    for seeds in 0..=most {
+        let boards: Vec<_> =
+            (0..positions_with(seeds)).map(|at| counts(&pits_at(seeds, at))).collect();
+        let steps: Vec<_> = boards.iter().map(|&board| steps(spec, board)).collect();
+        values.extend(boards.iter().map(|&board| (board, 0)));
+        loop {
+            let best = |steps: &Steps| match steps {
+                Ok(steps) => {
+                    steps.iter().map(|(won, sign, next)| won + sign * values[next]).max().unwrap()
+                }
+                Err(last) => *last,
+            };
+            let next: Vec<_> = boards.iter().copied().zip(steps.iter().map(best)).collect();
+            if next.iter().all(|(board, value)| values[board] == *value) {
+                break;
+            }
+            values.extend(next);
+        }
+    }
+    values
+}
+
+fn compare_tables<V: Variant>(game: Sowing<V>) {
+    const SEEDS: u32 = 7;
+    let (tables, plain) = (build(&game, SEEDS, None), plain_values(V::FAMILY, SEEDS));
+    for seeds in 0..=SEEDS {
+        for pits in (0..positions_with(seeds)).map(|index| pits_at(seeds, index)) {
+            assert_eq!(tables.worth(&pits).unwrap().value(), plain[&counts(&pits)], "{pits:?}");
+        }
+        assert_eq!(tables.first_fault(seeds, &|_| {}), None);
+    }
+}
+
+#[test]
+fn tables_agree_with_a_plain_implementation() {
+    compare_tables(Sowing(Awari));
+    compare_tables(Sowing(Oware));
+    compare_tables(Sowing(Bohnenspiel));
+    compare_tables(Sowing(Kalah::new(None).unwrap()));
+}
+
+/// Thirteen seeds are the fewest with which a move goes all the way round.
+#[test]
+#[ignore = "builds 20 million positions"]
+fn tables_with_laps_follow_from_their_successors() {
+    fn check<V: Variant>(game: Sowing<V>) {
+        assert_eq!(build(&game, 13, None).first_fault(13, &|_| {}), None);
+    }
+    check(Sowing(Awari));
+    check(Sowing(Oware));
+    check(Sowing(Bohnenspiel));
+    check(Sowing(Kalah::new(None).unwrap()));
+}
+
+#[test]
+fn a_wrong_value_is_found_even_under_a_right_checksum() {
+    let (folder, game) = (tempfile::tempdir().unwrap(), Sowing(Awari));
+    let label = build(&game, 4, Some(folder.path())).label(4);
+    let mut file = std::fs::read(label.path(folder.path())).unwrap();
+    let end = file.len() - 8;
+    file[end - 100] ^= 1;
+    let checksum = checksum(&file[end - positions_with(4)..end]);
+    file[end..].copy_from_slice(&checksum.to_le_bytes());
+    std::fs::write(label.path(folder.path()), file).unwrap();
+    let tables = Tablebase::new(Arc::new(game));
+    tables.load(folder.path(), 4).unwrap();
+    assert!(tables.first_fault(4, &|_| {}).is_some());
+}
+
+/// So many seeds on the board, and the rest shared between the stores.
+fn random_endgame<G: TablebaseGame<Position = Pits>>(
+    game: &G,
+    seeds: u32,
+    random: &mut Random,
+) -> GameState<G> {
+    let board =
+        counts(&pits_at(seeds, random.below(positions_with(seeds)))).map(|count| count as u8);
+    let banked = (game.total_seeds() - seeds) as u8;
+    let row = |first: usize, store| Row::new(std::array::from_fn(|pit| board[first + pit]), store);
+    let pits =
+        Pits { own: row(0, banked / 2), other: row(6, banked - banked / 2), mover: Side::First };
+    GameState::new(game.clone(), pits)
+}
+
+/// Whether the mover's final lead reaches `goal`, by trying every game with its whole history.
+fn reaches<G: TablebaseGame>(state: &mut GameState<G>, goal: i32, fuel: &mut u32) -> Option<bool> {
+    if let Some(lead) = G::final_lead(state) {
+        return Some(lead >= goal);
+    }
+    *fuel = fuel.checked_sub(1)?;
+    let (game, position, mover) = (state.game().clone(), *state.position(), state.side_to_move());
+    for legal in game.moves(&position) {
+        let works = state.after(legal, |next| match next.side_to_move() == mover {
+            true => reaches(next, goal, fuel),
+            false => reaches(next, 1 - goal, fuel).map(|theirs| !theirs),
+        });
+        if works? {
+            return Some(true);
+        }
+    }
+    Some(false)
+}
+
+/// The solver gets tables up to `tabled` seeds, and positions with up to `most` and a history.
+fn compare_solver<V: Variant>(
+    game: Sowing<V>,
+    solver: NewSolver<Sowing<V>>,
+    tabled: u32,
+    most: u32,
+) {
+    let folder = tempfile::tempdir().unwrap();
+    build(&game, tabled, Some(folder.path()));
+    let resources = Resources { tables: Some(folder.path().into()), ..resources(1) };
+    let (mut solver, mut random, mut compared) =
+        (solver(&game, &resources).unwrap(), Random::new(Seed(3)), 0);
+    for round in 0..300 {
+        let mut state = random_endgame(&game, 2 + round % (most - 1), &mut random);
+        for _ in 0..random.below(30) * (round as usize % 2) {
+            random.pick(&state.moves()).map(|&legal| state.make(legal));
+        }
+        let found = solver.solve(&state, Bounds::ANY, &Effort::new(&|nodes| nodes > 5000));
+        let tests = [found.lower, found.upper + 1].map(|goal| reaches(&mut state, goal, &mut 2000));
+        assert!(tests[0] != Some(false) && tests[1] != Some(true), "{}", state.fen());
+        compared += u32::from(found.exact().is_some() && tests.iter().all(Option::is_some));
+    }
+    assert!(compared > 100, "{} {compared}", game.spec());
+}
+
+#[test]
+fn what_the_solver_proves_holds_under_the_rules_of_repetition() {
+    compare_solver(Sowing(Awari), solver, 4, 5);
+    compare_solver(Sowing(Bohnenspiel), solver, 4, 5);
+    compare_solver(Sowing(Oware), solver, 4, 5);
+    compare_solver(Sowing(Kalah::new(None).unwrap()), kalah_solver, 3, 8);
+}
+
+#[test]
+fn after_a_detour_a_stored_move_gives_up_nothing_that_may_still_be_won() {
+    let (game, mut random, mut open) = (Sowing(Awari), Random::new(Seed(8)), 0);
+    let tables = build(&game, 7, None);
+    for _ in 0..3000 {
+        let mut state = random_endgame(&game, 7, &mut random);
+        for _ in 0..3 {
+            random.pick(&state.moves()).map(|&legal| state.make(legal));
+        }
+        let Some((_, bounds)) = best_move(&tables, &state) else { continue };
+        for legal in state.moves() {
+            assert!(bounds.upper >= -state.after(legal, |next| static_bounds(&tables, next)).lower);
+        }
+        open += u32::from(bounds.exact().is_none());
+    }
+    assert!(open > 10);
+}

@@ -1,0 +1,103 @@
+//! Tests of the rules, and of the general searches and solvers on the built-in games.
+
+mod networks;
+pub mod plain_sowing;
+mod properties;
+mod scenes;
+mod searches;
+mod set_positions;
+pub mod solvers;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use sowstone_core::game::{Board, GameState, Spec, SpecError, parse_position_line};
+use sowstone_search::eval::DefaultEvaluation;
+use sowstone_search::eval::features::Features;
+use sowstone_search::eval::weights::Weights;
+
+use super::published_evaluations;
+use crate::{FromGame, GameComponents};
+
+/// A game's rules alone, so that these tests compile no search that they do not use.
+struct Opened(Box<dyn Board>);
+
+impl FromGame for Opened {
+    fn from_game<G: DefaultEvaluation, F: Features<G>>(game: G, _: GameComponents<G>) -> Self {
+        Self(Box::new(GameState::at_start(game)))
+    }
+}
+
+/// The board at the end of a position line, or the error as a user would see it.
+fn try_board(spec: &str, line: &str) -> Result<Box<dyn Board>, String> {
+    let spec: Spec = spec.parse().map_err(|error: SpecError| error.to_string())?;
+    let openers = [crate::konane::open, crate::connect::open, crate::sowing::open];
+    let opened = openers.into_iter().find_map(|open| open(&spec)).ok_or("no such game")?;
+    let Opened(rules) = opened.map_err(|error| error.to_string())?;
+    parse_position_line(line).unwrap().board(&*rules).map_err(|error| error.to_string())
+}
+
+pub fn board(spec: &str, line: &str) -> Box<dyn Board> {
+    try_board(spec, line).unwrap()
+}
+
+/// The seeds in the pits and stores of a sowing position.
+pub(crate) fn seeds_in(fen: &str) -> u32 {
+    fen.split('-').take(14).map(|count| count.parse::<u32>().unwrap()).sum()
+}
+
+/// The same cases on every run.
+pub(crate) fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
+
+/// Any game at any size that its rules allow.
+fn any_spec() -> impl Strategy<Value = String> {
+    let konane = (1..=16, 1..=16).prop_filter("two squares", |(width, height)| width * height > 1);
+    let connect = (1..=15, 1..=15, 2..=15)
+        .prop_filter("room for a line", |&(width, height, goal)| goal <= i32::max(width, height));
+    prop_oneof![
+        konane.prop_map(|(width, height)| format!("konane:{width}x{height}")),
+        connect.prop_map(|(width, height, goal)| format!("connect{goal}:{width}x{height}")),
+        "oware|awari|bohnenspiel|bohnenspiel-mcgill|kalah:6x[3-6]",
+    ]
+}
+
+fn check_perft(wanted: impl Fn(u64) -> bool) {
+    for line in include_str!("../../../../tests/data/perft.txt").lines().skip(1) {
+        let (spec, counts) = line.split_once(' ').unwrap();
+        let counts = (1..).zip(counts.split(' ').map(|count| count.parse().unwrap()));
+        for (depth, count) in counts.filter(|&(_, count)| wanted(count)) {
+            assert_eq!(
+                board(spec, "startpos").perft(depth, &|| false),
+                Some(count),
+                "{spec} {depth}"
+            );
+        }
+    }
+}
+
+const LONG_PERFT: u64 = 5_000_000;
+
+#[test]
+fn short_perft_counts_hold() {
+    check_perft(|count| count < LONG_PERFT);
+}
+
+#[test]
+#[ignore = "counts a billion move sequences"]
+fn long_perft_counts_hold() {
+    check_perft(|count| count >= LONG_PERFT);
+}
+
+#[test]
+fn every_published_evaluation_survives_printing_and_reading() {
+    for published in published_evaluations() {
+        let text = published.weights.print("two\nlines", &[]);
+        assert_eq!(Weights::parse(&text), Ok(published.weights), "{text}");
+    }
+}

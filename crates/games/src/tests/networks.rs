@@ -1,0 +1,117 @@
+//! The built-in networks, and their sensors, on random games.
+
+use sowstone_core::bits::{Bits, U256};
+use sowstone_core::game::{Game, GameState, Size};
+use sowstone_core::hash::checksum;
+use sowstone_core::random::{Random, Seed};
+
+use crate::PublishedFeatures;
+use crate::connect::rules::Connect;
+use crate::konane::rules::{Konane, KonanePosition, Symmetry};
+use crate::sowing::rules::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
+use sowstone_search::eval::features::Features;
+use sowstone_search::eval::inputs::InputFeatures;
+use sowstone_search::eval::network::layers::{BLOCK, MOST_BLOCKS, PHASES, UNITS};
+use sowstone_search::eval::network::{Body, Network, NetworkShape};
+
+const fn size(width: u32, height: u32) -> Size {
+    Size { width, height }
+}
+
+fn unfinished_positions<G: Game>(game: &G) -> Vec<G::Position> {
+    let (mut random, mut positions) = (Random::new(Seed(2)), Vec::new());
+    for _ in 0..10 {
+        let mut state = GameState::at_start(game.clone());
+        while let Some(&legal) = random.pick(&state.moves()) {
+            positions.push(state.make(legal));
+        }
+    }
+    positions
+}
+
+fn check<G: Game>(game: G)
+where
+    PublishedFeatures: Features<G>,
+{
+    let input_features = <PublishedFeatures as Features<G>>::Inputs::new(&game);
+    let family = input_features.family().unwrap();
+    let network = family.network().expect(family.name);
+    assert!(network.to_bytes() == family.shipped);
+    assert_fit(&game, &network);
+}
+
+fn assert_fit<G: Game>(game: &G, network: &Network)
+where
+    PublishedFeatures: Features<G>,
+{
+    let input_features = <PublishedFeatures as Features<G>>::Inputs::new(game);
+    for position in unfinished_positions(game) {
+        match (&network.body, input_features.family().unwrap().shape) {
+            (Body::Layers(layers), NetworkShape::Layers { rows, .. }) => {
+                let inputs = input_features.layer_inputs(game, &position);
+                assert_eq!(inputs.offered(), rows);
+                assert_eq!(layers.infer(&inputs), layers.infer_plainly(&inputs));
+            }
+            (Body::Patterns(_), NetworkShape::Patterns { pages }) => {
+                input_features.patterns(&position, |page, _| assert!(page < pages));
+            }
+            _ => panic!("{} has the wrong kind of network", game.spec()),
+        }
+    }
+}
+
+#[test]
+fn every_game_has_a_network_that_both_tiers_agree_on() {
+    check(Konane::<u64>::new(size(8, 8)).unwrap());
+    check(Konane::<u64>::new(size(16, 4)).unwrap());
+    check(Konane::<u64>::new(size(1, 2)).unwrap());
+    check(Konane::<U256>::new(size(16, 16)).unwrap());
+    check(Connect::<u64>::new(size(7, 6), 4).unwrap());
+    check(Connect::<u64>::new(size(2, 1), 2).unwrap());
+    check(Connect::<u64>::new(size(1, 15), 15).unwrap());
+    check(Connect::<U256>::new(size(15, 15), 9).unwrap());
+    check(Sowing(Oware));
+    check(Sowing(Awari));
+    check(Sowing(Bohnenspiel));
+    check(McGill);
+    check(Sowing(Kalah::new(Some(size(6, 6))).unwrap()));
+}
+
+#[test]
+fn both_tiers_agree_on_any_weights_of_any_width() {
+    let (rows, mut random) = (624, Random::new(Seed(3)));
+    for width in (1..=MOST_BLOCKS).map(|blocks| blocks * BLOCK) {
+        let mut bytes = format!("sowstone-network 1 oware layers {rows} {width}\n").into_bytes();
+        let length = 2 * rows * width + PHASES * (UNITS * (width + 8) + 4);
+        bytes.extend((0..length).map(|_| random.below(256) as u8));
+        bytes.extend(checksum(&bytes).to_le_bytes());
+        assert_fit(&Sowing(Oware), &Network::parse(&bytes).unwrap());
+    }
+}
+
+#[test]
+fn all_images_of_a_konane_position_get_one_estimate() {
+    for game in [size(8, 8), size(6, 6)].map(|size| Konane::<u64>::new(size).unwrap()) {
+        let input_features = <PublishedFeatures as Features<Konane<u64>>>::Inputs::new(&game);
+        let network = input_features.family().unwrap().network().unwrap();
+        let estimate = |position| network.estimate(&input_features, &game, &position);
+        for position @ KonanePosition { stones, mover } in unfinished_positions(&game) {
+            for turn in Symmetry::all(game.size()) {
+                let mover = if turn.swaps_sides() { !mover } else { mover };
+                let image = KonanePosition { stones: turn.image(stones.indices()), mover };
+                assert_eq!(estimate(image), estimate(position));
+            }
+        }
+    }
+}
+
+#[test]
+fn the_built_in_networks_take_less_than_four_megabytes() {
+    let folder = |game| format!("{}/src/{game}/data", env!("CARGO_MANIFEST_DIR"));
+    let folders =
+        ["konane", "connect", "sowing"].map(|game| std::fs::read_dir(folder(game)).unwrap());
+    let files = folders.into_iter().flatten().map(Result::unwrap);
+    let networks = files.filter(|file| file.path().extension().is_some_and(|it| it == "network"));
+    let bytes: u64 = networks.map(|file| file.metadata().unwrap().len()).sum();
+    assert!((1..4_000_000).contains(&bytes), "{bytes}");
+}
