@@ -3,26 +3,26 @@
 
 use std::io::{self, Cursor};
 use std::path::PathBuf;
+use std::time::Duration;
 use std::{fs, thread};
 
 use sowstone_core::Limit;
-use sowstone_core::game::{Board, Game, Size, parse_position_line};
+use sowstone_core::game::{Game, PositionLine, Size};
 use sowstone_core::hash::checksum;
 use sowstone_core::random::{Random, Seed};
+use sowstone_engine::Board;
+use sowstone_engine::book::Book;
+use sowstone_games::connect::rules::Connect;
+use sowstone_games::connect::solver::book::SolvedBook;
+use sowstone_games::sowing::tablebase::positions_with;
 use sowstone_system::encoding::as_utf8;
 
-use crate::agent::Options;
-use crate::catalog::{Catalog, Entry, Question, Request};
-use crate::protocol::{Command, Dialect, Flavor, Proof, Reply, Stats};
+use crate::protocol::{Command, Dialect, Flavor, Proof, Reply, Stats, without_score};
 use crate::referee::merge::Merge;
 use crate::referee::openings::{OpeningSource, Openings};
 use crate::report::{self, CsvWriter, Rows, Summary};
 use crate::ui::{self, SavedGames};
-use sowstone_games::connect::rules::Connect;
-use sowstone_games::connect::solver::book::SolvedBook;
-use sowstone_games::sowing::tablebase::positions_with;
-use sowstone_search::solve::{Effort, Resources};
-use sowstone_search::{Signals, Upkeep};
+use crate::{Catalog, Engine, Entry, Question, Solver, SolverOptions};
 
 /// The name of a parser, and the function that exercises it.
 pub type Target = (&'static str, fn(&[u8]));
@@ -46,7 +46,7 @@ const GAMES: [&str; 7] =
     ["konane:4x4", "connect4", "oware", "awari", "bohnenspiel", "bohnenspiel-mcgill", "kalah"];
 
 fn games() -> impl Iterator<Item = Entry> {
-    GAMES.into_iter().flat_map(|spec| Catalog::default().open(spec))
+    GAMES.into_iter().flat_map(|spec| Catalog::default().entry(spec))
 }
 
 /// Writes a file in a folder of this thread's own.
@@ -58,26 +58,24 @@ fn saved(name: &str, bytes: &[u8]) -> PathBuf {
 }
 
 /// Looks at a position in every way that the engine and the boards do, with these options set.
-fn examine(game: &Entry, board: &dyn Board, options: &[(&str, &str)]) {
-    let mut wishes = Ok(Options { hash_megabytes: 1, ..Options::default() });
-    for (name, value) in options {
-        wishes = wishes.and_then(|settings| settings.with(name, value, &board.spec()));
+fn examine(board: &Board, options: &[(&str, &str)]) {
+    let mut engine = Engine::default();
+    if options
+        .iter()
+        .chain(&[("Hash", "1")])
+        .any(|(name, value)| engine.set_option(name, value).is_err())
+    {
+        return;
     }
-    let Ok((settings, _)) = wishes.map(|wishes| game.fit(&wishes)) else { return };
+    engine.set_game(board).expect("1 MB");
+    engine.take_misfits();
     assert_eq!(board.at_fen(&board.fen()).map(|same| same.fen()), Ok(board.fen()));
     assert!(board.legal_moves().iter().all(|legal| board.effects(legal).is_ok()));
-    drop((board.diagram(), board.scene(), game.itemise(board, &settings)));
-    let (limits, signals) =
-        (&Limit::depth(3).and(Limit::nodes(100)), &Signals::with_clock_running());
-    let request =
-        Request { board, limits, search_moves: "", signals, settings: &settings, trace: None };
-    let answer = game
-        .searcher(&settings, &Upkeep::default())
-        .expect("1 MB")
-        .think(&request, &mut |_, _| {})
-        .expect("a search");
-    assert_eq!(answer.line.is_empty(), board.outcome().is_some());
-    assert!(board.duplicate().play_all(&answer.line.join(" ")).is_ok());
+    drop((board.to_string(), board.scene(), engine.evaluate(board)));
+    match engine.search(board, Limit::depth(3).and(Limit::nodes(100))) {
+        Ok(found) => assert!(board.clone().push_all(&found.pv.join(" ")).is_ok()),
+        Err(error) => assert!(board.result().is_some(), "{error}"),
+    }
 }
 
 fn command(bytes: &[u8]) {
@@ -89,9 +87,9 @@ fn command(bytes: &[u8]) {
         ("connect4", Dialect::Cfour),
         ("connect5:15x15", Dialect::Letters),
     ] {
-        let rules = Catalog::default().open(spec).expect(spec).board();
-        if let Ok(mut board) = dialect.read_start(line.start.clone()).board(&*rules) {
-            drop((dialect.play_all(&mut *board, &line.moves), dialect.write_fen(&board.fen())));
+        let rules = Catalog::default().open(spec).expect(spec);
+        if let Ok(mut board) = rules.at(&dialect.read_start(line.start.clone()).into()) {
+            drop((dialect.push_all(&mut board, &line.moves), dialect.write_fen(&board.fen())));
         }
     }
 }
@@ -107,19 +105,19 @@ fn reply(bytes: &[u8]) {
 }
 
 fn spec(bytes: &[u8]) {
-    let Ok(game) = Catalog::default().open(&String::from_utf8_lossy(bytes)) else { return };
+    let Ok(game) = Catalog::default().entry(&String::from_utf8_lossy(bytes)) else { return };
     let mut board = game.board();
     board.play_randomly(bytes.len() as u32 % 9, &mut Random::new(Seed(checksum(bytes))));
-    examine(&game, &*board, &[]);
+    examine(&board, &[]);
 }
 
 fn position(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
-    let Ok(line) = parse_position_line(&text) else { return };
+    let Ok(line) = text.parse::<PositionLine>() else { return };
     for game in games() {
-        drop((ui::understand(&*game.board(), &text), ui::play_typed(&mut *game.board(), &text)));
-        if let Ok(board) = line.clone().without_score(&*game.board(), true).board(&*game.board()) {
-            examine(&game, &*board, &[]);
+        drop((ui::understand(&game.board(), &text), ui::play_typed(&mut game.board(), &text)));
+        if let Ok(board) = game.board().at(&without_score(line.clone(), &game.board(), true)) {
+            examine(&board, &[]);
         }
     }
 }
@@ -128,11 +126,11 @@ fn record(bytes: &[u8]) {
     ogn(bytes);
     let Ok(mut merge) = Merge::open(&[saved("record", bytes)], false) else { return };
     let Some(plan) = merge.plans().next().cloned() else { return };
-    let Ok(rules) = Catalog::default().open(&plan.game).map(|game| game.board()) else { return };
+    let Ok(rules) = Catalog::default().entry(&plan.game).map(|game| game.board()) else { return };
     let read = merge.read::<crate::referee::RecordError>(|game, tally| {
-        drop((tally.add_effort(game, &*rules), report::replay(game, &*rules)));
+        drop((tally.add_effort(game, &rules), report::replay(game, &rules)));
         for rows in [Rows::Game, Rows::Move] {
-            drop(CsvWriter::new(rows, io::sink()).and_then(|mut csv| csv.add(game, &*rules)));
+            drop(CsvWriter::new(rows, io::sink()).and_then(|mut csv| csv.add(game, &rules)));
         }
         Ok(())
     });
@@ -146,9 +144,9 @@ fn record(bytes: &[u8]) {
 fn openings(bytes: &[u8]) {
     let path = saved("openings", bytes);
     for rules in games().map(|game| game.board()) {
-        if let Ok(source) = OpeningSource::parse(&path.to_string_lossy(), &*rules) {
-            let first = Openings::new(&source, &*rules, Seed(1)).get(0).expect("an opening");
-            assert!(first.board(&*rules).is_ok_and(|board| board.outcome().is_none()));
+        if let Ok(source) = OpeningSource::parse(&path.to_string_lossy(), &rules) {
+            let first = Openings::new(&source, &rules, Seed(1)).get(0).expect("an opening");
+            assert!(rules.at(&first).is_ok_and(|board| board.result().is_none()));
         }
     }
 }
@@ -159,7 +157,7 @@ fn weights(bytes: &[u8]) {
         let mut board = game.board();
         board.play_randomly(6, &mut Random::new(Seed(checksum(bytes))));
         for agent in ["best", "alphabeta"] {
-            examine(&game, &*board, &[("Eval", &path), ("Agent", agent)]);
+            examine(&board, &[("Eval", &path), ("Agent", agent)]);
         }
     }
 }
@@ -172,10 +170,8 @@ fn network(bytes: &[u8]) {
 
 fn book(bytes: &[u8]) {
     let path = saved("book", bytes).to_string_lossy().into_owned();
-    for game in
-        games().filter(|game| crate::agent::book::Book::read(path.as_ref(), &*game.board()).is_ok())
-    {
-        examine(&game, &*game.board(), &[("BookFile", &path), ("OwnBook", "true")]);
+    for game in games().filter(|game| Book::read(path.as_ref(), &game.board()).is_ok()) {
+        examine(&game.board(), &[("BookFile", &path), ("OwnBook", "true")]);
     }
     let game = Connect::<u64>::new(Size { width: 4, height: 4 }, 4).unwrap();
     if let Some((best, _)) =
@@ -196,14 +192,13 @@ fn table(bytes: &[u8]) {
             saved(&format!("{name}-{seeds:02}.table"), &file);
         }
         let folder = saved(&format!("{name}-04.table"), bytes).with_file_name("");
-        let game = Catalog::default().open(name).expect(name);
+        let game = Catalog::default().entry(name).expect(name);
         let board = game.board().at_fen("1-0-0-0-1-0-0-0-1-0-0-0-22-23-S").expect("a fen");
-        examine(&game, &*board, &[("TablePath", &folder.to_string_lossy())]);
-        let resources =
-            Resources { bytes: 1 << 20, threads: 1, tables: Some(folder), ..Resources::default() };
-        let (question, must_stop) =
-            (Question { weak: false, all_moves: true }, |nodes| nodes > 2000);
-        game.solver(&resources).expect("1 MB").solve(&*board, question, &Effort::new(&must_stop));
+        examine(&board, &[("TablePath", &folder.to_string_lossy())]);
+        let mut options = SolverOptions::default();
+        (options.hash_megabytes, options.tables) = (1, Some(folder));
+        let question = Question::new().all_moves().time_limit(Duration::from_millis(5));
+        Solver::new(options).expect("1 MB").solve_with(&board, &question, |_| {}).expect("1 MB");
     }
 }
 
@@ -211,7 +206,7 @@ fn ogn(bytes: &[u8]) {
     let Ok(input) = as_utf8(Cursor::new(bytes.to_vec())) else { return };
     let saved_games = SavedGames::read("file".as_ref(), input).into_iter().flatten();
     for saved in saved_games.map_while(Result::ok) {
-        drop(Catalog::default().open(&saved.spec).map(|game| saved.line.board(&*game.board())));
+        drop(Catalog::default().entry(&saved.spec).map(|game| game.board().at(&saved.line)));
     }
 }
 

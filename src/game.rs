@@ -7,6 +7,6 @@
 #[doc(hidden)]
 pub use sowstone_core::game::ContractViolation as BrokenPromise;
 pub use sowstone_core::game::{
-    ContractViolation, Effect, Game, Grid, IllegalMove, Outcome, Place, PositionError, Scene, Side,
-    Size, Spec, SpecError, Stores, check_rules, key_of,
+    ContractViolation, Effect, Game, Grid, IllegalMove, LineError, Outcome, Place, PositionError,
+    PositionLine, Scene, Side, Size, Spec, SpecError, Start, Stores, check_rules, key_of,
 };

@@ -72,10 +72,7 @@
 //! # Ok::<(), sowstone::game::BrokenPromise>(())
 //! ```
 
-mod agent;
-mod catalog;
 mod cli;
-mod engine;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 pub mod game;
@@ -84,12 +81,20 @@ mod lab;
 mod protocol;
 mod referee;
 mod report;
+mod uci;
 mod ui;
 
-pub use catalog::{Catalog, Entry, Opener};
 pub use cli::{engine_main, lab_main, referee_main};
-pub use sowstone_search::eval::{DefaultEvaluation, Evaluation, Term};
-pub use sowstone_search::{SearchHints, StaticResult};
+pub use sowstone_core::syntax::SyntaxError;
+pub use sowstone_core::{Counters, Info, Limit, NodeKind, Score, TraceNode, Verdict};
+pub use sowstone_engine::{
+    Analysis, Board, Catalog, Engine, Entry, Error, ExactValue, Grade, MoveScore, Opener,
+    OptionError, OptionKind, OptionSpec, Options, Question, Request, ReviewedMove, SearchResult,
+    Solution, Solver, SolverOptions, SolverProgress,
+};
+pub use sowstone_search::eval::{DefaultEvaluation, Evaluation, Term, TermScore};
+pub use sowstone_search::{SearchHints, StaticResult, StopHandle};
+pub use sowstone_system::capacity::NotEnoughMemory;
 #[doc(hidden)]
 pub use {DefaultEvaluation as Knowledge, SearchHints as Tactics, StaticResult as Foresight};
 

@@ -1,21 +1,22 @@
 //! `sowstone analyse`: every move's score, for position lines or for whole games.
 
 use std::io::{self, Write};
-use std::ops::ControlFlow;
+
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{ArgGroup, Args};
 use serde_json::json;
-use sowstone_core::game::{Board, Side};
+use sowstone_core::game::Side;
 use sowstone_core::text::Printable;
+use sowstone_engine::Board;
 
 use super::positions::{Input, InputPosition};
 use super::values::{USUAL_GAME, assignment};
 use super::{Failure, progress, values};
-use crate::catalog::Catalog;
-use crate::referee::process::Launcher;
-use crate::referee::{PlayerLimit, RecordError};
-use crate::ui::{self, Analysis, Analyst, EngineHandle, Grade, Reviewed, SavedGame, SavedGames};
+use crate::referee::RecordError;
+use crate::ui::{self, SavedGame, SavedGames};
+use crate::{Analysis, Catalog, Engine, Grade, Limit, Request, ReviewedMove};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -55,72 +56,64 @@ pub(super) struct AnalyseArgs {
 }
 
 impl AnalyseArgs {
-    fn limit(&self) -> PlayerLimit {
-        PlayerLimit { depth: self.depth, movetime: self.movetime, ..PlayerLimit::default() }
+    fn limit(&self) -> Limit {
+        let movetime =
+            self.movetime.map(|millis| Limit::movetime(Duration::from_millis(millis.into())));
+        self.depth.map(Limit::depth).unwrap_or_default().and(movetime.unwrap_or_default())
+    }
+
+    /// An engine that is ready for the game of `rules`.
+    fn engine(&self, rules: &Board) -> Result<Engine, Failure> {
+        let mut engine = Engine::default();
+        engine.set_game(rules).map_err(Failure::failed)?;
+        for (name, value) in &self.options {
+            engine.set_option(name, value).map_err(Failure::usage)?;
+        }
+        engine.take_misfits().into_iter().try_for_each(|misfit| Err(Failure::usage(misfit)))?;
+        engine.warm_up(rules).map_err(Failure::failed)?;
+        Ok(engine)
     }
 }
 
 pub(super) fn run(catalog: &Catalog, arguments: &AnalyseArgs) -> Result<(), Failure> {
-    let rules = catalog.open(&arguments.game).map_err(Failure::usage)?.board();
-    let (mut input, launcher) = (Input::open(arguments.file.as_deref())?, Launcher::new(None)?);
+    let rules = catalog.open(&arguments.game).map_err(Failure::usage)?;
+    let mut input = Input::open(arguments.file.as_deref())?;
     if SavedGames::are_in(input.bytes.fill_buf()?) {
-        return review_file(catalog, input, &launcher, arguments);
+        return review_file(catalog, input, arguments);
     }
     if arguments.id.is_some() {
         return Err(Failure::usage(
             "--id picks a game of a record or an .ogn file, and this is neither",
         ));
     }
-    let mut lines = 0;
-    with_engine(&*rules, &launcher, arguments, |engine| {
-        input.each_position(&*rules, |InputPosition { text, line, board }| {
-            lines += 1;
-            if arguments.review {
-                let saved = SavedGame { line, ..SavedGame::empty(lines, &rules.spec()) };
-                return review(engine, &*rules, &saved, arguments);
-            }
-            engine.forget();
-            let analysis = Analyst::new(&*board, &line).search(engine, arguments.limit());
-            let analysis = analysis.map_err(Failure::Failed)?;
-            print(match arguments.json {
-                true => joined(json!({ "position": text }), &analysis),
-                false => format!("{}{}", Printable(&text), scores(&analysis)),
-            })
+    let (mut engine, mut lines) = (arguments.engine(&rules)?, 0);
+    input.each_position(&rules, |InputPosition { text, board }| {
+        lines += 1;
+        if arguments.review {
+            return review(&mut engine, &board, &SavedGame::empty(lines, &rules.spec()), arguments);
+        }
+        engine.new_game();
+        let analysis = engine.analyse(&board, arguments.limit()).map_err(Failure::failed)?;
+        print(match arguments.json {
+            true => joined(json!({ "position": text }), &analysis),
+            false => format!("{}{}", Printable(&text), scores(&analysis)),
         })
     })
-}
-
-fn with_engine(
-    rules: &dyn Board,
-    launcher: &Launcher,
-    arguments: &AnalyseArgs,
-    work: impl FnOnce(&mut EngineHandle) -> Result<(), Failure>,
-) -> Result<(), Failure> {
-    let config = Analyst::config(rules, &arguments.options).map_err(Failure::Usage)?;
-    if !arguments.options.is_empty() {
-        config.try_out(launcher, rules).map_err(Failure::Usage)?;
-    }
-    work(&mut EngineHandle::new(&config, launcher))
 }
 
 fn review_file(
     catalog: &Catalog,
     Input { path, bytes }: Input,
-    launcher: &Launcher,
     arguments: &AnalyseArgs,
 ) -> Result<(), Failure> {
     let mut reviewed = 0;
     for saved in SavedGames::read(&path, bytes)? {
         let saved = saved?;
         if arguments.id.is_none_or(|wanted| wanted == saved.id) {
-            let refuse =
-                |cause: String| RecordError::new(&path, format!("game {}: {cause}", saved.id));
-            let rules =
-                catalog.open(&saved.spec).map_err(|error| refuse(error.to_string()))?.board();
-            saved.line.board(&*rules).map_err(|error| refuse(error.to_string()))?;
-            with_engine(&*rules, launcher, arguments, |engine| {
-                review(engine, &*rules, &saved, arguments)
-            })?;
+            let game = catalog.open(&saved.spec).and_then(|rules| Ok(rules.at(&saved.line)?));
+            let game = game
+                .map_err(|cause| RecordError::new(&path, format!("game {}: {cause}", saved.id)))?;
+            review(&mut arguments.engine(&game)?, &game, &saved, arguments)?;
             reviewed += 1;
         }
     }
@@ -129,30 +122,29 @@ fn review_file(
     if reviewed == 0 { Err(RecordError::new(&path, missing).into()) } else { Ok(()) }
 }
 
+/// `saved` has the number and the players of `game`.
 fn review(
-    engine: &mut EngineHandle,
-    rules: &dyn Board,
+    engine: &mut Engine,
+    game: &Board,
     saved: &SavedGame,
     arguments: &AnalyseArgs,
 ) -> Result<(), Failure> {
     let bar = progress::bar(None, "{spinner} {pos} moves reviewed");
-    let mut plies = Vec::new();
-    engine.forget();
-    let outcome = ui::review(engine, rules, &saved.line, arguments.limit(), &mut |reviewed| {
-        plies.extend(reviewed);
-        bar.set_position(plies.len() as u64);
-        ControlFlow::Continue(())
-    });
+    engine.new_game();
+    let plies = engine.review_with(game, &Request::new(arguments.limit()), |_| bar.inc(1));
     bar.finish_and_clear();
-    outcome.map_err(Failure::Failed)?;
-    plies.reverse();
+    let plies = plies.map_err(Failure::failed)?;
     match arguments.json {
         true => plies.iter().try_for_each(|ply| print(joined(json!({ "id": saved.id }), ply))),
-        false => print_review(saved, ui::side_names(rules), &plies),
+        false => print_review(saved, ui::side_names(game), &plies),
     }
 }
 
-fn print_review(saved: &SavedGame, sides: [&str; 2], plies: &[Reviewed]) -> Result<(), Failure> {
+fn print_review(
+    saved: &SavedGame,
+    sides: [&str; 2],
+    plies: &[ReviewedMove],
+) -> Result<(), Failure> {
     let name = |side: Side| match saved.players[side].as_str() {
         "" => sides[side].to_owned(),
         player => format!("{} ({})", Printable(player), sides[side]),
@@ -170,13 +162,13 @@ fn print_review(saved: &SavedGame, sides: [&str; 2], plies: &[Reviewed]) -> Resu
 }
 
 fn describe(
-    Reviewed { ply, played, grade, better, analysis, .. }: &Reviewed,
+    ReviewedMove { ply, played, grade, better, analysis, .. }: &ReviewedMove,
     side: &str,
 ) -> String {
     let (mark, word) = match grade {
         None => ("", ""),
-        Some(Grade::Mistake) => ("?", "mistake"),
         Some(Grade::Blunder) => ("??", "blunder"),
+        Some(_) => ("?", "mistake"),
     };
     let remark = better.as_ref().map(|better| format!("  # {word}: {better} was better"));
     let played = format!("{played}{mark}");

@@ -4,15 +4,13 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use sowstone_core::game::Board;
 use sowstone_core::random::Seed;
-use sowstone_core::{Info, Limit, MOST_PLIES, cpu};
+use sowstone_core::{Limit, MOST_PLIES, cpu};
+use sowstone_engine::Board;
+use sowstone_engine::random_openings::RandomOpenings;
 
 use super::Failure;
-use crate::agent::Options;
-use crate::catalog::{Catalog, Entry, Request};
-use crate::referee::openings::{OpeningSource, Openings};
-use sowstone_search::{Signals, Upkeep};
+use crate::{Catalog, Engine, Error, Request, StopHandle};
 
 /// Boards that need the wider bitboards, searched after each game's default.
 const WIDE_BOARDS: [&str; 2] = ["konane:10x10", "connect5:15x15"];
@@ -60,9 +58,9 @@ pub(super) fn run(catalog: &Catalog, arguments: &BenchArgs) -> Result<(), Failur
         cpu::tier_name()
     )?;
     for game in games {
-        let work = search_positions(&game)?;
+        let work = search_positions(&game).map_err(Failure::failed)?;
         let depths: Vec<_> = work.depths.iter().map(u64::to_string).collect();
-        let (spec, depths) = (game.board().spec(), depths.join(" "));
+        let (spec, depths) = (game.spec(), depths.join(" "));
         writeln!(out, "{spec:<20}{:>12}{:>12}  {depths}", work.nodes, work.nps())?;
         total.nodes += work.nodes;
         total.time += work.time;
@@ -70,33 +68,21 @@ pub(super) fn run(catalog: &Catalog, arguments: &BenchArgs) -> Result<(), Failur
     Ok(writeln!(out, "{} nodes {} nps", total.nodes, total.nps())?)
 }
 
-fn search_positions(game: &Entry) -> Result<Work, Failure> {
-    let (settings, limits) = (Options::default(), Limit::depth(MOST_PLIES.into()));
-    let upkeep = Upkeep::default();
-    let mut searcher = game.searcher(&settings, &upkeep)?;
-    upkeep.run_deferred();
-    let mut work = Work::default();
+fn search_positions(rules: &Board) -> Result<Work, Error> {
+    let (mut engine, mut work) = (Engine::default(), Work::default());
+    engine.warm_up(rules)?;
     for plies in OPENING_PLIES {
-        let (board, signals) = (opening(game, plies)?, Signals::default());
-        let request = Request {
-            board: &*board,
-            limits: &limits,
-            search_moves: "",
-            signals: &signals,
-            settings: &settings,
-            trace: None,
-        };
-        let mut depth = 0;
-        let mut audience = |info: Info, _| {
+        let (board, stop, mut depth) = (opening(rules, plies), StopHandle::new(), 0);
+        let request = Request::new(Limit::depth(MOST_PLIES.into())).stop(&stop);
+        engine.new_game();
+        let started = Instant::now();
+        let found = engine.search_with(&board, &request, |info| {
             depth = info.depth.unwrap_or(depth);
             if info.nodes >= Some(NODES) {
-                signals.stop();
+                stop.stop();
             }
-        };
-        searcher.new_game(Seed(0));
-        let started = Instant::now();
-        work.nodes +=
-            searcher.think(&request, &mut audience).map_err(Failure::failed)?.counters.nodes;
+        })?;
+        work.nodes += found.counters.nodes;
         work.time += started.elapsed();
         work.depths.push(depth);
     }
@@ -104,9 +90,7 @@ fn search_positions(game: &Entry) -> Result<Work, Failure> {
 }
 
 /// The start, if the game is too small to have an undecided position after so many plies.
-fn opening(game: &Entry, plies: u32) -> Result<Box<dyn Board>, Failure> {
-    let rules = game.board();
-    let source = OpeningSource::Random(plies);
-    let line = Openings::new(&source, &*rules, Seed(plies.into())).for_round(0);
-    line.board(&*rules).map_err(Failure::failed)
+fn opening(rules: &Board, plies: u32) -> Board {
+    let mut openings = RandomOpenings::new(rules, Some(plies), Seed(plies.into()));
+    openings.next().unwrap_or_else(|| rules.at_start())
 }

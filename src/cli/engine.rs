@@ -7,9 +7,9 @@ use clap::{Args, Parser, Subcommand};
 
 use super::values::assignment;
 use super::{Failure, analyse, bench, play, program, serve, solve, tables, weights};
-use crate::catalog::Catalog;
-use crate::engine::{self, Output, Session};
+use crate::Catalog;
 use crate::protocol::Dialect;
+use crate::uci::{self, Output, Session};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -85,14 +85,14 @@ pub(super) fn speak(catalog: Catalog, arguments: &EngineArgs) -> Result<(), Fail
         .game
         .as_deref()
         .or(arguments.dialect.usual_game())
-        .unwrap_or(catalog.usual_game());
+        .unwrap_or(catalog.default_game());
     let mut session = Session::new(catalog, game, arguments.dialect, Output::new(io::stdout()))
         .map_err(|refusal| Failure::Usage(refusal.message))?;
     for (name, value) in &arguments.options {
         session.set_option(name, value).map_err(|refusal| Failure::Usage(refusal.message))?;
     }
     if let Some(misfit) = session.take_misfits().into_iter().next() {
-        return Err(Failure::Usage(misfit));
+        return Err(Failure::usage(misfit));
     }
-    if engine::converse(session, io::stdin())? { Ok(()) } else { Err(Failure::Reported) }
+    if uci::converse(session, io::stdin())? { Ok(()) } else { Err(Failure::Reported) }
 }

@@ -4,19 +4,17 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use clap::{Args, ValueEnum, value_parser};
-use sowstone_core::game::{Side, parse_position_line};
+use sowstone_core::game::{PositionLine, Side};
 use sowstone_system::files::open_input;
 use sowstone_system::lines::read_lines;
 
 use super::values::{ENGINE_KEYS, USUAL_GAME, assignment};
 use super::{Failure, values};
-use crate::catalog::Catalog;
 use crate::protocol::LONGEST_LINE;
 use crate::referee::process::Launcher;
 use crate::referee::{Entrant, PlayerLimit};
-use crate::ui::{
-    Analyst, EngineConfig, EngineHandle, Snapshot, Terminal, TerminalError, USUAL_LEVEL,
-};
+use crate::ui::{EngineConfig, EngineHandle, Snapshot, Terminal, TerminalError, USUAL_LEVEL};
+use crate::{Catalog, Engine};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -61,15 +59,15 @@ enum SideArg {
 }
 
 pub(super) fn run(catalog: &Catalog, arguments: &PlayArgs) -> Result<(), Failure> {
-    let rules = catalog.open(&arguments.game).map_err(Failure::usage)?.board();
-    let opening = parse_position_line(&arguments.position).map_err(|error| error.to_string());
-    let start = opening.and_then(|line| Snapshot::new(&*rules, line).map_err(|it| it.to_string()));
+    let rules = catalog.open(&arguments.game).map_err(Failure::usage)?;
+    let opening = arguments.position.parse::<PositionLine>().map_err(|error| error.to_string());
+    let start = opening.and_then(|line| Snapshot::new(&rules, line).map_err(|it| it.to_string()));
     let start = start.map_err(|cause| Failure::Usage(format!("--position: {cause}")))?;
-    let opponent = EngineConfig::new(opponent(arguments).map_err(Failure::Usage)?, &*rules);
+    let opponent = EngineConfig::new(opponent(arguments).map_err(Failure::Usage)?, &rules);
     let opponent = opponent.map_err(Failure::Usage)?;
-    let adviser = Analyst::config(&*rules, &[]).map_err(Failure::Failed)?;
+
     let launcher = Launcher::new(None)?;
-    opponent.try_out(&launcher, &*rules).map_err(Failure::Failed)?;
+    opponent.try_out(&launcher, &rules).map_err(Failure::Failed)?;
     let limit = PlayerLimit {
         movetime: arguments.movetime,
         depth: arguments.depth,
@@ -79,7 +77,7 @@ pub(super) fn run(catalog: &Catalog, arguments: &PlayArgs) -> Result<(), Failure
         person: Side::BOTH[arguments.side as usize],
         opponent: EngineHandle::new(&opponent, &launcher),
         limit: limit.or(PlayerLimit::movetime(1000)),
-        adviser: EngineHandle::new(&adviser, &launcher),
+        adviser: Engine::default(),
         out: io::stdout(),
         is_live: io::stdin().is_terminal(),
     };

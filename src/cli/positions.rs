@@ -3,8 +3,8 @@
 use std::io::{self, BufRead};
 use std::path::{Path, PathBuf};
 
-use sowstone_core::game::{Board, PositionLine};
 use sowstone_core::text::content;
+use sowstone_engine::Board;
 use sowstone_system::files::{open_input, unreadable};
 use sowstone_system::lines::{Line, read_lines};
 
@@ -19,8 +19,8 @@ pub(super) struct Input {
 pub(super) struct InputPosition {
     /// The line as it is printed back.
     pub(super) text: String,
-    pub(super) line: PositionLine,
-    pub(super) board: Box<dyn Board>,
+
+    pub(super) board: Board,
 }
 
 impl Input {
@@ -36,7 +36,7 @@ impl Input {
     /// A bad line is reported, and the rest are still done.
     pub(super) fn each_position(
         self,
-        rules: &dyn Board,
+        rules: &Board,
         mut work: impl FnMut(InputPosition) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
         let (mut positions, mut all_good) = (PositionFile::new(rules), true);
@@ -65,7 +65,7 @@ fn failure(path: &Path, error: io::Error) -> Failure {
 fn read_position(
     line: &Line,
     positions: &mut PositionFile,
-    rules: &dyn Board,
+    rules: &Board,
 ) -> Result<Option<InputPosition>, String> {
     let text = content(&line.text);
     if let Some(flaw) = line.flaw() {
@@ -75,8 +75,8 @@ fn read_position(
         return Ok(None);
     }
     let line = positions.read(text).map_err(|error| error.to_string())?;
-    let board = line.board(rules).map_err(|error| error.to_string())?;
+    let board = rules.at(&line).map_err(|error| error.to_string())?;
     let mut words: Vec<_> = text.split_whitespace().collect();
     words.truncate(words.len() - usize::from(positions.had_score()));
-    Ok(Some(InputPosition { text: words.join(" "), line, board }))
+    Ok(Some(InputPosition { text: words.join(" "), board }))
 }

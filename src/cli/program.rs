@@ -9,7 +9,7 @@ use clap_complete::Shell;
 use sowstone_system::threads;
 
 use super::{Failure, engine, tell};
-use crate::catalog::Catalog;
+use crate::Catalog;
 use crate::referee::process::{self, Launcher};
 
 const COMPLETIONS: &str = "completions";
@@ -45,7 +45,7 @@ fn start<Cli: Parser>(
         Some(Launcher::REAPER) => process::reap(),
         _ => {
             let mut command =
-                with_usual_game(Cli::command(), catalog.usual_game()).subcommand(completions());
+                with_usual_game(Cli::command(), catalog.default_game()).subcommand(completions());
             let matches = command.get_matches_mut();
             match matches
                 .subcommand_matches(COMPLETIONS)

@@ -7,7 +7,7 @@ use clap::{ArgAction, ArgMatches, Args};
 
 use super::values::{ENGINE_KEYS, USUAL_GAME};
 use super::{Failure, tell};
-use crate::catalog::Catalog;
+use crate::Catalog;
 use crate::referee::Entrant;
 use crate::referee::process::Launcher;
 use crate::ui::{EngineConfig, Server};
@@ -40,15 +40,15 @@ pub(super) fn run(
     arguments: &ServeArgs,
     matches: &ArgMatches,
 ) -> Result<(), Failure> {
-    let rules = catalog.open(&arguments.game).map_err(Failure::usage)?.board();
+    let rules = catalog.open(&arguments.game).map_err(Failure::usage)?;
     let (launcher, mut guests) = (Launcher::new(None)?, Vec::<EngineConfig>::new());
     for words in matches.get_occurrences::<String>("engine").into_iter().flatten() {
-        let guest = Entrant::parse(words).and_then(|entrant| EngineConfig::new(entrant, &*rules));
+        let guest = Entrant::parse(words).and_then(|entrant| EngineConfig::new(entrant, &rules));
         let guest = guest.map_err(Failure::Usage)?;
         if guests.iter().any(|other| other.entrant().name == guest.entrant().name) {
             return Err(Failure::usage("two engines have the same name: give each its own name="));
         }
-        guest.try_out(&launcher, &*rules).map_err(Failure::Failed)?;
+        guest.try_out(&launcher, &rules).map_err(Failure::Failed)?;
         guests.push(guest);
     }
     let listener = listen(arguments.port)?;

@@ -1,21 +1,18 @@
 //! `sowstone solve`: the exact value of each position line.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use clap::Args;
 use serde_json::json;
-use sowstone_core::game::Board;
 use sowstone_core::text::{Printable, quote_path};
-use sowstone_system::capacity;
 
 use super::positions::{Input, InputPosition};
-use super::values::USUAL_GAME;
-use super::{Failure, progress, tell, values};
-use crate::catalog::{Catalog, DynSolver, Question, Solution};
-use sowstone_search::Upkeep;
-use sowstone_search::solve::{Bounds, Effort, Resources};
+use super::values::{self, USUAL_GAME};
+use super::{Failure, progress, tell};
+use crate::{Board, Catalog, Error, OptionError, Question, Solution, Solver, SolverOptions};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -71,46 +68,66 @@ pub(super) struct SolveArgs {
 }
 
 pub(super) fn run(catalog: &Catalog, arguments: &SolveArgs) -> Result<(), Failure> {
-    let game = catalog.open(&arguments.game).map_err(Failure::usage)?;
+    let rules = catalog.open(&arguments.game).map_err(Failure::usage)?;
     if let Some(folder) = arguments.dir.as_ref().filter(|folder| !folder.is_dir()) {
         return Err(Failure::Usage(format!("--dir: there is no folder {}", quote_path(folder))));
     }
-    let too_much =
-        |cause: String| format!("no --hash of {} MB: {cause}; ask for less", arguments.hash);
-    let resources = Resources {
-        bytes: capacity::afford(arguments.hash)
-            .map_err(|cause| Failure::Usage(too_much(cause.to_string())))?,
-        threads: arguments.threads,
-        book: !arguments.no_book,
-        tables: arguments.dir.clone(),
-        ..Resources::default()
-    };
-    let solver = game.solver(&resources);
-    let mut solver = solver.map_err(|error| Failure::Failed(too_much(error.to_string())))?;
-    if arguments.stats {
-        resources.upkeep.run_deferred();
-    }
+    let mut solver = new_solver(arguments, &rules)?;
     Input::open(arguments.file.as_deref())?.each_position(
-        &*game.board(),
-        |InputPosition { text, board, .. }| {
-            solve(&mut *solver, &resources.upkeep, &text, &*board, arguments)
+        &rules,
+        |InputPosition { text, board }| {
+            if arguments.cold {
+                solver.forget();
+            }
+            let solution = solve(&mut solver, &board, arguments).map_err(Failure::failed)?;
+            solver
+                .take_warnings()
+                .iter()
+                .for_each(|warning| tell(format_args!("warning: {warning}")));
+            print(&text, &solution, arguments)
         },
     )
 }
 
-fn solve(
-    solver: &mut dyn DynSolver,
-    upkeep: &Upkeep,
-    text: &str,
-    board: &dyn Board,
-    arguments: &SolveArgs,
-) -> Result<(), Failure> {
-    if arguments.cold {
-        solver.forget();
-    }
-    let (solution, nodes, time) = search(solver, board, arguments)?;
-    upkeep.take_warnings().iter().for_each(|complaint| tell(format_args!("warning: {complaint}")));
-    let (Solution { value, moves }, micros) = (solution, (time.as_secs_f64() * 1e6).round() as u64);
+fn new_solver(arguments: &SolveArgs, rules: &Board) -> Result<Solver, Failure> {
+    let mut options = SolverOptions::default();
+    (options.threads, options.hash_megabytes) = (arguments.threads, arguments.hash as usize);
+    (options.book, options.tables) = (!arguments.no_book, arguments.dir.clone());
+    let too_much =
+        |cause: &dyn Display| format!("no --hash of {} MB: {cause}; ask for less", arguments.hash);
+    let mut solver = Solver::new(options).map_err(|error| match error {
+        OptionError::TooLarge { cause } => Failure::Usage(too_much(&cause)),
+        other => Failure::usage(other),
+    })?;
+    let ready = if arguments.stats { solver.warm_up(rules) } else { solver.set_game(rules) };
+    ready.map_err(|error| match error {
+        Error::Allocation { cause, .. } => Failure::Failed(too_much(&cause)),
+        other => Failure::failed(other),
+    })?;
+    Ok(solver)
+}
+
+fn solve(solver: &mut Solver, board: &Board, arguments: &SolveArgs) -> Result<Solution, Error> {
+    let question = if arguments.weak { Question::new().weak() } else { Question::new() };
+    let question = if arguments.all_moves { question.all_moves() } else { question };
+    let question = question.time_limit(arguments.time_limit.unwrap_or(Duration::MAX));
+    let spinner = progress::bar(None, "{spinner} {elapsed}, {human_pos} nodes{msg}");
+    let solution = solver.solve_with(board, &question, |progress| match &progress.narrowed {
+        _ if progress.time <= QUIET_TIME => {}
+        None => spinner.set_position(progress.nodes),
+        Some(range) => {
+            let news = format!("the score is from {} to {}", range.start(), range.end());
+            log::info!("{news}");
+            spinner.set_message(format!("; {news}"));
+        }
+    });
+    spinner.finish_and_clear();
+    solution
+}
+
+fn print(text: &str, solution: &Solution, arguments: &SolveArgs) -> Result<(), Failure> {
+    let Solution { value, moves, nodes, time, .. } = solution;
+    let micros = (time.as_secs_f64() * 1e6).round() as u64;
     let line = if arguments.json {
         let mut object = json!({ "position": text, "value": value });
         if arguments.all_moves {
@@ -118,43 +135,12 @@ fn solve(
             object["moves"] = listed.collect();
         }
         if arguments.stats {
-            (object["nodes"], object["microseconds"]) = (nodes.into(), micros.into());
+            (object["nodes"], object["microseconds"]) = ((*nodes).into(), micros.into());
         }
         object.to_string()
     } else {
-        let moves: String = moves.iter().map(|(name, value)| format!(" {name}:{value}")).collect();
         let stats = if arguments.stats { format!(" {nodes} {micros}") } else { String::new() };
-        format!("{} {value}{moves}{stats}", Printable(text))
+        format!("{} {solution}{stats}", Printable(text))
     };
     Ok(writeln!(io::stdout(), "{line}")?)
-}
-
-/// The solution, and the nodes and the time that it took.
-fn search(
-    solver: &mut dyn DynSolver,
-    board: &dyn Board,
-    arguments: &SolveArgs,
-) -> Result<(Solution, u64, Duration), Failure> {
-    let spinner = progress::bar(None, "{spinner} {elapsed}, {human_pos} nodes{msg}");
-    let started = Instant::now();
-    let must_stop = |nodes| {
-        let elapsed = started.elapsed();
-        if elapsed > QUIET_TIME && !spinner.is_hidden() {
-            spinner.set_position(nodes);
-        }
-        arguments.time_limit.is_some_and(|limit| elapsed >= limit)
-    };
-    let listener = |known: Bounds| {
-        if started.elapsed() > QUIET_TIME {
-            let news = format!("the score is from {} to {}", known.lower, known.upper);
-            log::info!("{news}");
-            spinner.set_message(format!("; {news}"));
-        }
-    };
-    let effort = Effort::new(&must_stop).heard_by(&listener);
-    let question = Question { weak: arguments.weak, all_moves: arguments.all_moves };
-    let solution = solver.solve(board, question, &effort);
-    let time = started.elapsed();
-    spinner.finish_and_clear();
-    Ok((solution.ok_or(Failure::failed("the solver is of another game"))?, effort.nodes(), time))
 }

@@ -7,14 +7,14 @@ use std::time::Instant;
 use clap::{Args, ValueEnum, value_parser};
 use indicatif::ProgressBar;
 use sowstone_core::text::quote_path;
+use sowstone_games::sowing::tablebase::{
+    MOST_SEEDS, Tablebase, TablebaseSlice, USUAL_SEEDS, cache_folder, positions_with,
+};
 use sowstone_system::capacity;
 
 use super::values::Cores;
 use super::{Failure, progress, tell};
-use crate::catalog::Catalog;
-use sowstone_games::sowing::tablebase::{
-    MOST_SEEDS, Tablebase, TablebaseSlice, USUAL_SEEDS, cache_folder, positions_with,
-};
+use crate::Catalog;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -55,7 +55,7 @@ enum Action {
 }
 
 pub(super) fn run(catalog: &Catalog, arguments: &TablesArgs) -> Result<(), Failure> {
-    let game = catalog.open(&arguments.game).map_err(Failure::usage)?;
+    let game = catalog.entry(&arguments.game).map_err(Failure::usage)?;
     let spec = game.board().spec();
     let tables = Tablebase::new(game.tablebase_rules().ok_or_else(|| {
         Failure::Usage(format!(

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::Failure;
 use super::values::USUAL_GAME;
-use crate::catalog::Catalog;
+use crate::Catalog;
 
 const EXAMPLE: &str = "\
 Example:
@@ -29,15 +29,15 @@ pub(super) struct WeightsArgs {
 }
 
 pub(super) fn run(catalog: &Catalog, arguments: &WeightsArgs) -> Result<(), Failure> {
-    let game = catalog.open(&arguments.game).map_err(Failure::usage)?;
+    let game = catalog.entry(&arguments.game).map_err(Failure::usage)?;
     let (words, mut out) = (game.words(), io::stdout());
     if arguments.terms {
         return Ok(words
             .iter()
             .try_for_each(|word| writeln!(out, "{:<24}{}", word.name, word.meaning))?);
     }
-    let eval = game.evaluation(&arguments.eval).map_err(Failure::Usage)?;
-    let eval = eval.with_terms().map_err(Failure::Usage)?;
+    let eval = game.evaluation(&arguments.eval).map_err(Failure::usage)?;
+    let eval = eval.with_terms().map_err(Failure::usage)?;
     let source = eval.source.map(|source| format!("\nAfter {source}.")).unwrap_or_default();
     let heading = format!("The evaluation {} for {}.{source}", eval.name, game.board().spec());
     Ok(out.write_all(game.weights(&eval).print(&heading, &words).as_bytes())?)

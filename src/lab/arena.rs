@@ -8,7 +8,7 @@ use sowstone_core::text::Printable;
 
 use super::LabError;
 use super::contender::Contender;
-use crate::catalog::Entry;
+use crate::Entry;
 use crate::referee::openings::{OpeningSource, Openings};
 use crate::referee::process::Launcher;
 use crate::referee::record::GameRecord;
@@ -48,7 +48,7 @@ impl Match<'_> {
             ..Plan::default()
         };
         plan.validate()?;
-        let mut openings = Openings::new(&plan.openings, &*rules, plan.seed);
+        let mut openings = Openings::new(&plan.openings, &rules, plan.seed);
         let pairs = Vec::from_iter(
             Schedule::new(&plan)
                 .pairs_of(Shard::WHOLE, &[])
@@ -62,10 +62,10 @@ impl Match<'_> {
             |players, (pair, opening)| {
                 let [one, other] = players.as_mut().map_err(|error| error.clone())?;
                 let there =
-                    game_loop::play(&plan, pair[0], &*rules, opening, [&mut **one, &mut **other]);
+                    game_loop::play(&plan, pair[0], &rules, opening, [&mut **one, &mut **other]);
                 let there = fair(there.map_err(|error| error.to_string())?)?;
                 let back =
-                    game_loop::play(&plan, pair[1], &*rules, opening, [&mut **other, &mut **one]);
+                    game_loop::play(&plan, pair[1], &rules, opening, [&mut **other, &mut **one]);
                 Ok([there, fair(back.map_err(|error| error.to_string())?)?])
             },
         );
@@ -87,7 +87,8 @@ fn fair(game: GameRecord) -> Result<GameRecord, LabError> {
         "{}; sowstone-referee check tells more{}",
         Printable(detail),
         stderr.collect::<String>()
-    ))
+    )
+    .into())
 }
 
 /// All is from the side of the first contender.
@@ -116,10 +117,10 @@ pub(super) fn score(pairs: Pentanomial) -> Estimate {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::catalog::Catalog;
+    use crate::Catalog;
 
     fn score(spec: &str, words: [&str; 2]) -> f64 {
-        let game = Catalog::default().open(spec).unwrap();
+        let game = Catalog::default().entry(spec).unwrap();
         let [one, other] =
             words.map(|words| Contender::named(&game, "", &format!("{words} depth=250")).unwrap());
         let (contenders, openings) = ([&one, &other], OpeningSource::Auto);

@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use sowstone_search::Upkeep;
+use sowstone_engine::EvalChoice;
 
 use super::LabError;
 use super::players::{AgentPlayer, Parrot};
-use crate::agent::{EvalChoice, Options};
-use crate::catalog::Entry;
 use crate::referee::process::Launcher;
 use crate::referee::{EnginePlayer, Entrant, Plan, Player};
+use crate::{Engine, Entry, Options};
 
 #[derive(Clone)]
 pub(crate) struct Contender {
@@ -37,10 +36,12 @@ impl Contender {
         }
         let (spec, mut options) = (game.board().spec(), entrant.options.iter());
         let wishes = options.try_fold(Options::default(), |settings, (name, value)| {
-            settings.with(name, value, &spec)
+            settings.with(name, value, Some(&spec))
         })?;
         let (settings, mut misfits) = game.fit(&wishes);
-        misfits.pop().map_or(Ok(Self { entrant, brain: Brain::Agent(settings) }), Err)
+        misfits
+            .pop()
+            .map_or(Ok(Self { entrant, brain: Brain::Agent(settings) }), |it| Err(it.into()))
     }
 
     /// `words` are those of the referee's `--engine`, between spaces.
@@ -59,7 +60,7 @@ impl Contender {
         .with(game, "RandomTies", "true")?;
         searcher.entrant.options.insert("Eval".into(), eval.name.clone());
         if let Brain::Agent(settings) = &mut searcher.brain {
-            settings.eval = eval;
+            *settings.eval_mut() = eval;
         }
         Ok(searcher)
     }
@@ -80,7 +81,7 @@ impl Contender {
     ) -> Result<Self, LabError> {
         self.entrant.options.insert(option.into(), value.into());
         if let Brain::Agent(settings) = self.brain {
-            self.brain = Brain::Agent(settings.with(option, value, &game.board().spec())?);
+            self.brain = Brain::Agent(settings.with(option, value, Some(&game.board().spec()))?);
         }
         Ok(self)
     }
@@ -88,7 +89,7 @@ impl Contender {
     /// Its settings, and the weights that they stand for now.
     pub(super) fn description(&self) -> String {
         let weights = match &self.brain {
-            Brain::Agent(settings) => settings.eval.contents(),
+            Brain::Agent(settings) => settings.clone().eval_mut().contents(),
             _ => String::new(),
         };
         serde_json::to_string(&self.entrant).unwrap_or_default() + &weights
@@ -103,10 +104,9 @@ impl Contender {
     ) -> Result<Box<dyn Player + 'a>, LabError> {
         Ok(match &self.brain {
             Brain::Agent(settings) => {
-                let searcher = game
-                    .searcher(settings, &Upkeep::default())
-                    .map_err(|error| format!("no memory for an agent: {error}"))?;
-                Box::new(AgentPlayer { searcher, settings })
+                let mut engine = Engine::new(settings.clone());
+                engine.set_game(&game.board())?;
+                Box::new(AgentPlayer(engine))
             }
             Brain::Program => {
                 Box::new(EnginePlayer::new(plan, entrant, launcher.ok_or("no cmd= can play here")?))

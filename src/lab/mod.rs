@@ -16,11 +16,29 @@ use std::path::{Path, PathBuf};
 use sowstone_core::text::quote_path;
 use sowstone_system::files;
 
+use crate::{Error, OptionError};
+
 /// Why the lab could not go on, in words for the user.
-pub(crate) type LabError = String;
+#[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct LabError(String);
+
+/// The lab can only report an error, so it keeps no more of one than its message.
+macro_rules! keep_the_message {
+    ($($source:ty),*) => {$(
+        impl From<$source> for LabError {
+            fn from(error: $source) -> Self {
+                Self(error.to_string())
+            }
+        }
+    )*};
+}
+
+keep_the_message!(String, &str, Error, OptionError);
 
 fn save(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), LabError> {
-    files::replace(path, &[contents.as_ref()]).map_err(|error| files::unwritable(path, error))
+    files::replace(path, &[contents.as_ref()])
+        .map_err(|error| files::unwritable(path, error).into())
 }
 
 /// The file that is named as `out` with more appended.
@@ -36,7 +54,8 @@ fn make_way(path: &Path, start: &str, writer: &str) -> Result<(), LabError> {
         Ok(found) if !found.is_file() || files::is_foreign(path, start) => Err(format!(
             "{} is there already, and no {writer} wrote it: name another --out",
             quote_path(path)
-        )),
+        )
+        .into()),
         _ => Ok(()),
     }
 }

@@ -6,44 +6,25 @@ use sowstone_core::Info;
 use sowstone_core::game::Side;
 use sowstone_core::random::{Random, Seed};
 
-use crate::agent::Options;
-use crate::catalog::{Request, Searcher};
-use crate::protocol::Stats;
 use crate::referee::record::Reason;
 use crate::referee::{Choice, Fault, Player, Turn};
-use sowstone_search::Signals;
+use crate::{Engine, Request};
 
-pub(super) struct AgentPlayer<'a> {
-    pub(super) searcher: Box<dyn Searcher>,
-    pub(super) settings: &'a Options,
-}
+pub(super) struct AgentPlayer(pub(super) Engine);
 
-impl Player for AgentPlayer<'_> {
+impl Player for AgentPlayer {
     fn begin_game(&mut self, seed: Seed) -> Result<(), Fault> {
-        self.searcher.new_game(self.settings.seed.unwrap_or(seed));
+        self.0.new_game_seeded(seed.0);
         Ok(())
     }
 
     fn choose(&mut self, turn: &Turn) -> Result<Choice, Fault> {
-        let (started, signals, mut info) =
-            (Instant::now(), &Signals::with_clock_running(), Info::default());
-        let request = Request {
-            board: turn.board,
-            limits: &turn.limits,
-            search_moves: "",
-            signals,
-            settings: self.settings,
-            trace: None,
-        };
-        let answer = self.searcher.think(&request, &mut |news, _| info.absorb(&news));
-        let answer = answer.map_err(|error| Fault::new(Reason::Crash, error.to_string()))?;
-        let text = answer.line.into_iter().next().unwrap_or_default();
-        Ok(Choice {
-            text,
-            spent: started.elapsed(),
-            info,
-            stats: Some(Stats::from(answer.counters)),
-        })
+        let (started, mut info) = (Instant::now(), Info::default());
+        let found =
+            self.0.search_with(turn.board, &Request::new(turn.limits), |it| info.absorb(it));
+        let found = found.map_err(|error| Fault::new(Reason::Crash, error.to_string()))?;
+        let stats = Some(found.counters.into());
+        Ok(Choice { text: found.best, spent: started.elapsed(), info, stats })
     }
 }
 
@@ -68,11 +49,11 @@ impl Player for Parrot<'_> {
     }
 
     fn choose(&mut self, turn: &Turn) -> Result<Choice, Fault> {
-        let (side, random): (Side, _) = (turn.board.side_to_move(), &mut self.random);
+        let (side, random): (Side, _) = (turn.board.turn(), &mut self.random);
         let script = self
             .script
             .get_or_insert_with(|| random.pick(&self.games[side]).map_or(&[], |game| game));
-        let played = turn.board.split_moves(&turn.line.moves);
+        let played = turn.board.moves();
         let next = script.get(played.len()).filter(|_| script[..played.len()] == played[..]);
         let text = next.cloned().or_else(|| random.pick(&turn.board.legal_moves()).cloned());
         Ok(Choice {

@@ -9,14 +9,13 @@ use std::collections::{BinaryHeap, HashSet};
 use std::path::Path;
 
 use rayon::prelude::*;
-use sowstone_core::game::{Board, Side};
+use sowstone_core::game::Side;
 use sowstone_core::{Info, Limit, Score, Verdict};
+use sowstone_engine::Board;
+use sowstone_engine::book::{Book, NEAR_EQUAL, Page};
 
 use super::{LabError, save};
-use crate::agent::Options;
-use crate::agent::book::{Book, NEAR_EQUAL, Page};
-use crate::catalog::{Entry, Request};
-use sowstone_search::{Signals, Upkeep};
+use crate::{Engine, Entry, Request};
 
 /// The moves that get a score in each position.
 const CHOICES: usize = 4;
@@ -48,7 +47,7 @@ impl Growing<'_> {
     /// Goes on from the book at `path`, if there is one. Returns the positions that it has then,
     /// which `report` hears of along the way.
     pub(crate) fn run(&self, path: &Path, report: &dyn Fn(usize)) -> Result<usize, LabError> {
-        let rules = &*self.game.board();
+        let rules = &self.game.board();
         let is_begun = path.metadata().is_ok_and(|file| file.len() > 0);
         let mut book = if is_begun { Book::read(path, rules)? } else { Book::new(rules) };
         loop {
@@ -59,11 +58,11 @@ impl Growing<'_> {
                 return Ok(book.pages.len());
             }
             let pages = lines.into_par_iter().map(|(line, board)| {
-                let moves = self.score(&*board)?;
+                let moves = self.score(&board)?;
                 Ok((board, Page { line, moves }))
             });
             for (board, page) in pages.collect::<Result<Vec<_>, LabError>>()? {
-                book.add(&*board, page);
+                book.add(&board, page);
             }
             pass_back(&mut book, rules);
             save(path, book.to_string())?;
@@ -71,55 +70,45 @@ impl Growing<'_> {
     }
 
     /// The best few moves of an unfinished position. Of moves that mirror each other it has one.
-    fn score(&self, board: &dyn Board) -> Result<Vec<(String, i32)>, LabError> {
+    fn score(&self, board: &Board) -> Result<Vec<(String, i32)>, LabError> {
         let mut seen = HashSet::new();
         let mut choices = board.legal_moves();
         choices.retain(|text| {
-            let mut after = board.duplicate();
-            after.play(text).is_ok() && seen.insert(after.canonical_key())
+            let mut after = board.clone();
+            after.push(text).is_ok() && seen.insert(after.canonical_key())
         });
-        let settings =
-            Options { lines: CHOICES, hash_megabytes: self.hash_megabytes, ..Options::default() };
-        let mut searcher = self
-            .game
-            .searcher(&settings, &Upkeep::default())
-            .map_err(|error| format!("no memory: {error}"))?;
-        let request = Request {
-            board,
-            limits: &Limit::nodes(self.nodes),
-            search_moves: &choices.join(" "),
-            signals: &Signals::with_clock_running(),
-            settings: &settings,
-            trace: None,
-        };
+        let mut engine = Engine::default();
+        engine.set_option("MultiPV", &CHOICES.to_string())?;
+        engine.set_option("Hash", &self.hash_megabytes.to_string())?;
+        let request = Request::new(Limit::nodes(self.nodes)).moves(&choices.join(" "));
         let mut moves = Vec::new();
-        let mut audience = |info: Info, verdict| {
-            let Some(first) = info.pv.into_iter().next().filter(|_| !info.lower_bound) else {
+        let on_info = |info: &Info| {
+            let Some(first) = info.pv.first().cloned().filter(|_| !info.lower_bound) else {
                 return;
             };
             if info.multipv == Some(1) {
                 moves.clear();
             }
-            moves.push(match (verdict, info.score) {
+            moves.push(match (info.proven, info.score) {
                 (Some(Verdict::Win), _) => (first, WON),
                 (Some(Verdict::Loss), _) => (first, -WON),
                 (None, Some(Score::Cp(cp))) => (first, cp),
                 _ => (first, 0),
             });
         };
-        searcher.think(&request, &mut audience).map_err(|error| error.to_string())?;
+        engine.search_with(board, &request, on_info)?;
         Ok(moves)
     }
 }
 
-fn exits(book: &Book, rules: &dyn Board) -> Vec<Vec<Exit>> {
+fn exits(book: &Book, rules: &Board) -> Vec<Vec<Exit>> {
     let of_page = |page: &Page| {
-        let mover = page.board(rules, None).map(|board| board.side_to_move());
+        let mover = page.board(rules, None).map(|board| board.turn());
         let exit = |(text, _): &(String, i32)| {
-            let after = page.board(rules, Some(text)).filter(|board| board.outcome().is_none());
+            let after = page.board(rules, Some(text)).filter(|board| board.result().is_none());
             Exit {
-                page: after.as_deref().and_then(|board| book.find(board)),
-                again: after.as_ref().map(|board| board.side_to_move()) == mover,
+                page: after.as_ref().and_then(|board| book.find(board)),
+                again: after.as_ref().map(|board| board.turn()) == mover,
                 is_over: after.is_none(),
             }
         };
@@ -129,7 +118,7 @@ fn exits(book: &Book, rules: &dyn Board) -> Vec<Vec<Exit>> {
 }
 
 /// Gives each move that stays in the book the score of the best move after it.
-fn pass_back(book: &mut Book, rules: &dyn Board) {
+fn pass_back(book: &mut Book, rules: &Board) {
     fn visit(book: &mut Book, exits: &[Vec<Exit>], visited: &mut [bool], at: usize) -> i32 {
         if !std::mem::replace(&mut visited[at], true) {
             for (choice, exit) in exits[at].iter().enumerate() {
@@ -151,7 +140,7 @@ fn pass_back(book: &mut Book, rules: &dyn Board) {
 }
 
 /// The next positions to add, with the lines to them.
-fn frontier(book: &Book, rules: &dyn Board) -> Vec<(Vec<String>, Box<dyn Board>)> {
+fn frontier(book: &Book, rules: &Board) -> Vec<(Vec<String>, Board)> {
     let Some(start) = book.find(rules) else { return vec![(Vec::new(), rules.at_start())] };
     let exits = exits(book, rules);
     // A cost, a page, one of its moves unless the page itself is meant, and whether the mover there
@@ -190,11 +179,11 @@ fn frontier(book: &Book, rules: &dyn Board) -> Vec<(Vec<String>, Box<dyn Board>)
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::catalog::Catalog;
+    use crate::Catalog;
 
     #[test]
     fn scores_are_passed_back_to_whoever_moves() {
-        let rules = &*Catalog::default().open("kalah").unwrap().board();
+        let rules = &Catalog::default().open("kalah").unwrap();
         let text = "sowstone book 1 kalah:6x4\n= A:50 C:0 F:-9\nA = a:30 b:10\nC = F:7\n";
         let mut book = Book::parse(text, rules).unwrap();
         pass_back(&mut book, rules);

@@ -11,12 +11,10 @@ use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use sowstone_core::game::{Game, GameState, Side};
-use sowstone_system::{files, threads};
-
-use sowstone_games::connect;
 use sowstone_games::connect::rules::{Connect, ConnectMove, ConnectPosition};
 use sowstone_games::connect::solver::book::{BookEntry, SolvedBook, canonical};
-use sowstone_search::solve::{Bounds, Effort, GameSolver, MoveBounds, Resources};
+use sowstone_search::solve::{Bounds, Effort, GameSolver, MoveBounds, NewSolver, Resources};
+use sowstone_system::{files, threads};
 
 const SAVE_EVERY: Duration = Duration::from_secs(20);
 /// Neighbours in a list share most of their trees, so one thread takes several.
@@ -25,6 +23,8 @@ const NEIGHBOURS: usize = 16;
 const SHORT_WIN: u32 = 17;
 
 type SmallConnect = Connect<u64>;
+/// The rules, after the function that makes their solver.
+pub(crate) type SolvableConnect = (NewSolver<SmallConnect>, SmallConnect);
 
 #[derive(Clone, Copy)]
 pub(crate) struct BookShape {
@@ -48,7 +48,7 @@ pub(crate) struct Grower<'a> {
 impl<'a> Grower<'a> {
     /// Goes on from the book at `path`, if there is one. Each thread gets `bytes` of table.
     pub(crate) fn open(
-        game: SmallConnect,
+        (new_solver, game): SolvableConnect,
         path: &'a Path,
         threads: usize,
         bytes: usize,
@@ -60,9 +60,8 @@ impl<'a> Grower<'a> {
             read => read?,
         };
         let resources = Resources { bytes, threads: 1, ..Resources::default() };
-        let solvers = (0..threads)
-            .map(|_| connect::solver::solver(&game, &resources))
-            .collect::<io::Result<_>>()?;
+        let solvers =
+            (0..threads).map(|_| new_solver(&game, &resources)).collect::<io::Result<_>>()?;
         let grower = Self { game, path, solvers, file };
         grower.book()?;
         grower.save()?;

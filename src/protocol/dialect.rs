@@ -1,9 +1,10 @@
 //! Other programs' ways of writing moves and positions. A dialect changes notation only.
 
 use serde::{Deserialize, Serialize};
-use sowstone_core::game::{Board, LineError, PositionLine, Start};
+use sowstone_core::game::{LineError, PositionLine, Start};
 use sowstone_core::text::number;
 use sowstone_core::{Info, Score};
+use sowstone_engine::Board;
 
 const CFOUR_STONES_EACH: usize = 21;
 /// Aualé shows a score as seeds, and a win is worth them all.
@@ -104,7 +105,7 @@ impl Dialect {
     }
 
     /// The standard spelling of `text` if it is a legal move in this dialect, or else `text`.
-    pub(crate) fn read_move(self, board: &dyn Board, text: String) -> String {
+    pub(crate) fn read_move(self, board: &Board, text: String) -> String {
         if matches!(self, Self::Standard | Self::Auale) {
             return text;
         }
@@ -126,15 +127,10 @@ impl Dialect {
         Start::Fen(format!("{} {mover}", rows.replace('P', "x").replace('p', "o")))
     }
 
-    /// Plays a list of moves in this dialect or the standard one, and returns them in the standard.
-    pub(crate) fn play_all(
-        self,
-        board: &mut dyn Board,
-        list: &str,
-    ) -> Result<Vec<String>, LineError> {
+    /// Plays a list of moves in this dialect or the standard one.
+    pub(crate) fn push_all(self, board: &mut Board, list: &str) -> Result<(), LineError> {
         let moves = self.split_moves(board, list);
-        let played =
-            board.play_each(moves, |board, text| board.play(&self.read_move(board, text.into())));
+        let played = board.push_each(&moves, |board, text| Ok(self.read_move(board, text.into())));
         played.map_err(|error| match error {
             LineError::Move { text, place, cause, .. } => {
                 LineError::Move { text, place, cause, legal: self.legal_moves(board) }
@@ -144,17 +140,17 @@ impl Dialect {
     }
 
     /// The standard spelling of a list of moves that could each be played next.
-    pub(crate) fn read_choices(self, board: &dyn Board, list: &str) -> String {
+    pub(crate) fn read_choices(self, board: &Board, list: &str) -> String {
         let moves = self.split_moves(board, list).into_iter();
         Vec::from_iter(moves.map(|text| self.read_move(board, text.into()))).join(" ")
     }
 
-    pub(crate) fn legal_moves(self, board: &dyn Board) -> Vec<String> {
+    pub(crate) fn legal_moves(self, board: &Board) -> Vec<String> {
         let fen = board.fen();
         board.legal_moves().iter().map(|legal| self.write_move(&fen, legal)).collect()
     }
 
-    fn split_moves<'a>(self, board: &dyn Board, list: &'a str) -> Vec<&'a str> {
+    fn split_moves<'a>(self, board: &Board, list: &'a str) -> Vec<&'a str> {
         let split = |word: &'a str| {
             let is_run = self == Self::Letters && word.bytes().all(|it| it.is_ascii_alphabetic());
             word.split_inclusive(move |_| is_run)
@@ -186,8 +182,6 @@ fn column_heights(fen: &str) -> [u8; 16] {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::catalog::tests::board;
-    use sowstone_core::game::parse_position_line;
 
     #[test]
     fn lines_are_written_in_each_dialect() {
@@ -203,7 +197,7 @@ mod tests {
             ),
         ] {
             assert_eq!(
-                dialect.write_line(&parse_position_line(standard).unwrap()).to_string(),
+                dialect.write_line(&standard.parse::<PositionLine>().unwrap()).to_string(),
                 written
             );
         }
@@ -211,7 +205,12 @@ mod tests {
 
     #[test]
     fn a_drop_has_to_name_the_cell_where_it_lands() {
-        let read = |text: &str| Dialect::Cfour.read_move(&*board("connect4", "44"), text.into());
+        let read = |text: &str| {
+            Dialect::Cfour.read_move(
+                &Board::new("connect4").unwrap().at(&"44".parse().unwrap()).unwrap(),
+                text.into(),
+            )
+        };
         assert_eq!([read("p@d3"), read("P@d1")], ["4", "P@d1"]);
     }
 }

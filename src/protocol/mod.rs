@@ -11,8 +11,8 @@ mod values;
 pub(crate) use command::{Command, Go, Mode, Query};
 pub(crate) use dialect::Dialect;
 
-pub(crate) use position_file::PositionFile;
-pub(crate) use reply::{NO_MOVE, OptionKind, OptionSpec, Reply};
+pub(crate) use position_file::{PositionFile, without_score};
+pub(crate) use reply::{NO_MOVE, Reply};
 
 pub(crate) use values::{Flavor, Proof, Stats};
 

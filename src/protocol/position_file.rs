@@ -1,26 +1,27 @@
 //! Files of position lines, in which a solver may have put a score after each.
 
-use sowstone_core::game::{Board, PositionLine, parse_position_line};
+use sowstone_core::game::{PositionLine, Scene};
 use sowstone_core::syntax::SyntaxError;
+use sowstone_engine::Board;
 
 /// After so many lines with a score, the next is taken to have one too.
 const HABIT: usize = 3;
 
 /// Reads the position lines of one file in turn, and drops their scores.
 pub(crate) struct PositionFile<'a> {
-    rules: &'a dyn Board,
+    rules: &'a Board,
     /// How many of the latest lines had a score.
     scored: usize,
 }
 
 impl<'a> PositionFile<'a> {
-    pub(crate) fn new(rules: &'a dyn Board) -> Self {
+    pub(crate) fn new(rules: &'a Board) -> Self {
         Self { rules, scored: 0 }
     }
 
     pub(crate) fn read(&mut self, text: &str) -> Result<PositionLine, SyntaxError> {
-        let typed = parse_position_line(text)?;
-        let line = typed.clone().without_score(self.rules, self.scored >= HABIT);
+        let typed = text.parse::<PositionLine>()?;
+        let line = without_score(typed.clone(), self.rules, self.scored >= HABIT);
         self.scored = if line == typed { 0 } else { self.scored + 1 };
         Ok(line)
     }
@@ -29,4 +30,25 @@ impl<'a> PositionFile<'a> {
     pub(crate) fn had_score(&self) -> bool {
         self.scored > 0
     }
+}
+
+/// Drops the score that a solver's file has after a run of moves, as in `4453 -2`. A line such as
+/// `7 2` is two moves, unless a score is `expected`.
+pub(crate) fn without_score(line: PositionLine, rules: &Board, expected: bool) -> PositionLine {
+    match line.moves.split_whitespace().collect::<Vec<_>>()[..] {
+        [run, score]
+            if (expected || run.len() > 1)
+                && rules.is_run_of_moves(run)
+                && is_score(rules, score) =>
+        {
+            PositionLine { moves: run.to_owned(), start: line.start }
+        }
+        _ => line,
+    }
+}
+
+/// Whether `word` could be a Connect N solver's score.
+fn is_score(rules: &Board, word: &str) -> bool {
+    let Some(Scene::Columns { size, .. }) = rules.scene() else { return false };
+    word.parse().is_ok_and(|score: i32| score.unsigned_abs() <= size.cells().div_ceil(2))
 }

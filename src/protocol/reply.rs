@@ -12,6 +12,7 @@ use sowstone_core::syntax::{Parsed, count, end, integer, keyword, remainder, wor
 use sowstone_core::{Info, Score};
 
 use super::Flavor;
+use crate::{OptionKind, OptionSpec};
 
 /// The `bestmove` of a position that has no move.
 pub(crate) const NO_MOVE: &str = "0000";
@@ -33,21 +34,6 @@ pub(crate) enum Reply {
         ponder: Option<String>,
     },
     Response(String),
-}
-
-#[derive(Clone, PartialEq, Eq, Debug)]
-pub(crate) struct OptionSpec {
-    pub(crate) name: String,
-    pub(crate) default: String,
-    pub(crate) kind: OptionKind,
-}
-
-#[derive(Clone, PartialEq, Eq, Debug)]
-pub(crate) enum OptionKind {
-    Check,
-    Spin { min: i64, max: i64 },
-    Combo(Vec<String>),
-    Text,
 }
 
 impl Reply {
@@ -78,7 +64,7 @@ impl Reply {
     pub(crate) fn line(&self, flavor: Flavor) -> String {
         match self {
             Self::Id { field, text } => format!("id {field} {text}"),
-            Self::Option(option) => option.line(),
+            Self::Option(option) => option_line(option),
             Self::HandshakeOk(flavor) => format!("{}ok", flavor.word()),
             Self::ReadyOk => "readyok".into(),
             Self::Info(info) => info_line(info, flavor),
@@ -92,22 +78,17 @@ impl Reply {
     }
 }
 
-impl OptionSpec {
-    /// How the standards write an empty string.
-    pub(crate) const EMPTY: &str = "<empty>";
-
-    fn line(&self) -> String {
-        let (kind, range) = match &self.kind {
-            OptionKind::Check => ("check", String::new()),
-            OptionKind::Spin { min, max } => ("spin", format!(" min {min} max {max}")),
-            OptionKind::Combo(choices) => {
-                ("combo", choices.iter().map(|choice| format!(" var {choice}")).collect())
-            }
-            OptionKind::Text => ("string", String::new()),
-        };
-        let default = if self.default.is_empty() { Self::EMPTY } else { &self.default };
-        format!("option name {} type {kind} default {default}{range}", self.name)
-    }
+fn option_line(option: &OptionSpec) -> String {
+    let (kind, range) = match &option.kind {
+        OptionKind::Check => ("check", String::new()),
+        OptionKind::Spin { min, max } => ("spin", format!(" min {min} max {max}")),
+        OptionKind::Combo(choices) => {
+            ("combo", choices.iter().map(|choice| format!(" var {choice}")).collect())
+        }
+        _ => ("string", String::new()),
+    };
+    let default = if option.default.is_empty() { OptionSpec::EMPTY } else { &option.default };
+    format!("option name {} type {kind} default {default}{range}", option.name)
 }
 
 fn info_line(info: &Info, flavor: Flavor) -> String {

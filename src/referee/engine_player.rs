@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use sowstone_core::Limit;
-use sowstone_core::game::{Board, PositionLine};
 use sowstone_core::random::Seed;
+use sowstone_engine::Board;
 
 use super::entrant::Restart;
 use super::link::Link;
@@ -29,7 +29,7 @@ impl<'a> EnginePlayer<'a> {
     }
 
     /// Starts the engine once, to learn before any game whether it can be.
-    pub(crate) fn try_out(mut self, rules: &dyn Board) -> Result<(), Absence> {
+    pub(crate) fn try_out(mut self, rules: &Board) -> Result<(), Absence> {
         let started = self.start(rules);
         if started.is_err() || self.entrant.proto.flavor().is_none() {
             let (name, stderr) = (self.entrant.name.clone(), self.forfeit());
@@ -43,9 +43,9 @@ impl<'a> EnginePlayer<'a> {
     }
 
     /// A `line` bot shows that it has started by reading a position, which it is left to ponder.
-    pub(super) fn start(&mut self, rules: &dyn Board) -> Result<(), Fault> {
+    pub(super) fn start(&mut self, rules: &Board) -> Result<(), Fault> {
         let limits = Limit::movetime(Duration::from_millis(1));
-        let turn = Turn { board: rules, line: &PositionLine::default(), limits, patience: None };
+        let turn = Turn { board: rules, limits, patience: None };
         let speaks_protocol = self.entrant.proto.flavor().is_some();
         self.running().and_then(|link| if speaks_protocol { Ok(()) } else { link.pose(&turn) })
     }

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use sowstone_core::Score;
-use sowstone_core::game::{Board, LineError, Outcome, PositionLine, Side};
+use sowstone_core::game::{LineError, Outcome, PositionLine, Side};
 use sowstone_core::text::quote;
+use sowstone_engine::Board;
 
 use super::clock::Clocks;
 use super::player::{Choice, Fault, Player, Turn};
@@ -16,13 +17,16 @@ use super::{Plan, PlayerLimit};
 pub(crate) fn play(
     plan: &Plan,
     fixture: Fixture,
-    rules: &dyn Board,
+    rules: &Board,
     opening: &PositionLine,
     mut players: [&mut dyn Player; 2],
 ) -> Result<GameRecord, LineError> {
     let entrants = fixture.engines.map(|engine| &plan.engines[engine]);
-    let mut game =
-        GameInProgress::new(rules, opening, entrants.map(|entrant| entrant.limit), plan.margin())?;
+    let mut game = GameInProgress::new(
+        rules.at(opening)?,
+        entrants.map(|entrant| entrant.limit),
+        plan.margin(),
+    );
     let begin = |side: Side| {
         players[side].begin_game(plan.seed_for(fixture.id, side)).map_err(|fault| (side, fault))
     };
@@ -47,9 +51,9 @@ pub(crate) fn play(
         p1,
         p2,
         start: opening.start.to_string(),
-        opening_plies: game.moves.len() - game.stats.len(),
+        opening_plies: game.board.moves().len() - game.stats.len(),
         stores: game.board.stores().map(|stores| stores.0),
-        moves: game.moves,
+        moves: game.board.moves().to_vec(),
         stats: game.stats,
         result,
         reason,
@@ -60,33 +64,23 @@ pub(crate) fn play(
 
 /// A game under way.
 pub(crate) struct GameInProgress {
-    board: Box<dyn Board>,
-    line: PositionLine,
+    board: Board,
     clocks: Clocks,
     margin: Duration,
-    moves: Vec<String>,
     stats: Vec<MoveStats>,
 }
 
 impl GameInProgress {
-    pub(crate) fn new(
-        rules: &dyn Board,
-        opening: &PositionLine,
-        limits: [PlayerLimit; 2],
-        margin: Duration,
-    ) -> Result<Self, LineError> {
-        let mut board = opening.start.board(rules)?;
-        let moves = board.play_all(&opening.moves)?;
-        let line = PositionLine { start: opening.start.clone(), moves: moves.join(" ") };
-        Ok(Self { board, line, clocks: Clocks::new(limits), margin, moves, stats: Vec::new() })
+    pub(crate) fn new(board: Board, limits: [PlayerLimit; 2], margin: Duration) -> Self {
+        Self { board, clocks: Clocks::new(limits), margin, stats: Vec::new() }
     }
 
     fn play_out(&mut self, players: &mut [&mut dyn Player; 2]) -> Result<Outcome, (Side, Fault)> {
         loop {
-            if let Some(outcome) = self.board.outcome() {
+            if let Some(outcome) = self.board.result() {
                 return Ok(outcome);
             }
-            let side = self.board.side_to_move();
+            let side = self.board.turn();
             self.take_turn(|turn| players[side].choose(turn)).map_err(|fault| (side, fault))?;
         }
     }
@@ -96,16 +90,11 @@ impl GameInProgress {
         &mut self,
         choose: impl FnOnce(&Turn) -> Result<Choice, Fault>,
     ) -> Result<Choice, Fault> {
-        let side = self.board.side_to_move();
+        let side = self.board.turn();
         let (allowance, margin) =
             (self.clocks.allowance(side), self.clocks.margin(side, self.margin));
         let patience = allowance.map(|allowance| allowance + margin);
-        let turn = Turn {
-            board: &*self.board,
-            line: &self.line,
-            limits: self.clocks.limits(side),
-            patience,
-        };
+        let turn = Turn { board: &self.board, limits: self.clocks.limits(side), patience };
         let choice = choose(&turn)?;
         if let Some(late) = allowance.and_then(|allowance| choice.spent.checked_sub(allowance))
             && late > margin
@@ -115,7 +104,7 @@ impl GameInProgress {
                 format!("was {} ms late", late.as_micros().div_ceil(1000)),
             ));
         }
-        let played = self.board.play(&choice.text).map_err(|cause| {
+        let played = self.board.push(&choice.text).map_err(|cause| {
             let (text, fen, legal) =
                 (quote(&choice.text), self.board.fen(), self.board.legal_moves().join(" "));
             Fault::new(
@@ -124,8 +113,7 @@ impl GameInProgress {
             )
         })?;
         self.clocks.charge(side, choice.spent);
-        self.line.push(&played);
-        self.moves.push(played.clone());
+
         self.stats.push(move_stats(&choice));
         Ok(Choice { text: played, ..choice })
     }

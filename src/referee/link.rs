@@ -12,7 +12,8 @@ use super::player::{Choice, Fault, Turn};
 use super::process::{Heard, Process};
 use super::record::Reason;
 use super::{Entrant, Observer};
-use crate::protocol::{Command, Dialect, Flavor, Go, OptionKind, OptionSpec, Reply, Stats};
+use crate::protocol::{Command, Dialect, Flavor, Go, Reply, Stats};
+use crate::{OptionKind, OptionSpec};
 
 /// A game that is lost on time waits this much longer, to say how late the move was.
 const AFTER_THE_FLAG: Duration = Duration::from_millis(500);
@@ -108,7 +109,7 @@ impl<'a> Link<'a> {
         }
         if self.flavor().is_some() {
             self.send(&[
-                Command::Position(self.entrant.dialect().write_line(turn.line)),
+                Command::Position(self.entrant.dialect().write_line(&turn.board.line())),
                 Command::Go(Go { limits: turn.limits, ..Go::default() }),
             ]);
         } else {
@@ -119,7 +120,7 @@ impl<'a> Link<'a> {
     }
 
     fn pose_to_line_bot(&mut self, turn: &Turn) -> Result<(), Fault> {
-        let (side, limits) = (turn.board.side_to_move(), &turn.limits);
+        let (side, limits) = (turn.board.turn(), &turn.limits);
         let share = |clock: Duration| {
             (clock / CLOCK_SHARE + limits.increment[side].unwrap_or_default()).min(clock / 2)
         };

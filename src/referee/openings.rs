@@ -1,25 +1,17 @@
 //! The positions that pairs of games start from.
 
-use std::collections::HashSet;
 use std::error::Error;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use sowstone_core::game::{Board, PositionLine, Start, parse_position_line};
-use sowstone_core::hash;
-use sowstone_core::random::{Random, Seed};
+use sowstone_core::game::PositionLine;
+use sowstone_core::random::Seed;
 use sowstone_core::text::{content, number, quote, quote_path};
+use sowstone_engine::Board;
+use sowstone_engine::random_openings::RandomOpenings;
 use sowstone_system::files::read_text;
 
 use crate::protocol::PositionFile;
-
-/// An opening that either side wins by force within this many plies tests nobody.
-const SAFE_PLIES: u32 = 4;
-/// The default openings grow from the first length to the last as each runs out.
-const DEFAULT_PLIES: (u32, u32) = (4, 16);
-/// This many draws in a row without a new opening end a length, or the last length.
-const MISSES_TO_LENGTHEN: u32 = 20;
-const MISSES_TO_END: u32 = 2000;
 
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -36,7 +28,7 @@ pub(crate) enum OpeningSource {
 
 impl OpeningSource {
     /// Reads `none`, `random`, `random:PLIES` or the name of a file of position lines.
-    pub(crate) fn parse(text: &str, rules: &dyn Board) -> Result<Self, String> {
+    pub(crate) fn parse(text: &str, rules: &Board) -> Result<Self, String> {
         let lower = text.to_ascii_lowercase();
         match (lower.as_str(), lower.strip_prefix("random:")) {
             ("none", _) => Ok(Self::None),
@@ -48,7 +40,7 @@ impl OpeningSource {
         }
     }
 
-    fn read(path: &Path, rules: &dyn Board) -> Result<Self, String> {
+    fn read(path: &Path, rules: &Board) -> Result<Self, String> {
         let (mut lines, mut positions) = (Vec::new(), PositionFile::new(rules));
         for (number, text) in
             (1..).zip(read_text(path)?.lines().map(content)).filter(|(_, text)| !text.is_empty())
@@ -71,14 +63,11 @@ impl OpeningSource {
 fn checked(
     text: &str,
     positions: &mut PositionFile,
-    rules: &dyn Board,
+    rules: &Board,
 ) -> Result<PositionLine, Box<dyn Error>> {
-    let line = positions.read(text)?;
-    let mut board = line.start.board(rules)?;
-    let start = if line.start == Start::Initial { Start::Initial } else { Start::Fen(board.fen()) };
-    let moves = board.play_all(&line.moves)?.join(" ");
-    match board.outcome() {
-        None => Ok(PositionLine { start, moves }),
+    let board = rules.at(&positions.read(text)?)?;
+    match board.result() {
+        None => Ok(board.line()),
         Some(_) => Err("the game is already over".into()),
     }
 }
@@ -87,7 +76,7 @@ fn checked(
 /// rather than stored, so a long match keeps only a hash of each.
 pub(crate) struct Openings<'a> {
     source: &'a OpeningSource,
-    rules: &'a dyn Board,
+    rules: &'a Board,
     seed: Seed,
     stream: Box<dyn Iterator<Item = PositionLine> + Send + 'a>,
     /// How many the stream has given, and the last of them.
@@ -97,20 +86,14 @@ pub(crate) struct Openings<'a> {
 }
 
 impl<'a> Openings<'a> {
-    pub(crate) fn new(source: &'a OpeningSource, rules: &'a dyn Board, seed: Seed) -> Self {
-        let random = |(plies, longest)| Generator {
-            rules: rules.at_start(),
-            random: Random::new(seed),
-            seen: HashSet::new(),
-            plies,
-            longest,
-        };
+    pub(crate) fn new(source: &'a OpeningSource, rules: &'a Board, seed: Seed) -> Self {
+        let random = |plies| RandomOpenings::new(rules, plies, seed).map(|board| board.line());
         let stream: Box<dyn Iterator<Item = PositionLine> + Send> = match source {
             OpeningSource::None => Box::new(std::iter::once(PositionLine::default())),
-            OpeningSource::Auto => Box::new(random(DEFAULT_PLIES)),
-            OpeningSource::Random(plies) => Box::new(random((*plies, *plies))),
+            OpeningSource::Auto => Box::new(random(None)),
+            OpeningSource::Random(plies) => Box::new(random(Some(*plies))),
             OpeningSource::Lines(lines) => {
-                Box::new(lines.iter().filter_map(|line| parse_position_line(line).ok()))
+                Box::new(lines.iter().filter_map(|line| line.parse::<PositionLine>().ok()))
             }
         };
         Self { source, rules, seed, stream, drawn: 0, latest: PositionLine::default(), total: None }
@@ -143,40 +126,5 @@ impl<'a> Openings<'a> {
     /// How many there are, once one too many has been asked for.
     pub(crate) fn total(&self) -> Option<u64> {
         self.total
-    }
-}
-
-struct Generator {
-    rules: Box<dyn Board>,
-    random: Random,
-    /// Hashes of the positions drawn, whether they were kept or not.
-    seen: HashSet<u64>,
-    plies: u32,
-    longest: u32,
-}
-
-impl Iterator for Generator {
-    type Item = PositionLine;
-
-    fn next(&mut self) -> Option<PositionLine> {
-        while self.plies <= self.longest {
-            let patience =
-                if self.plies < self.longest { MISSES_TO_LENGTHEN } else { MISSES_TO_END };
-            if let Some(line) = (0..patience).find_map(|_| self.draw()) {
-                return Some(line);
-            }
-            self.plies = self.plies.checked_add(1)?;
-        }
-        None
-    }
-}
-
-impl Generator {
-    fn draw(&mut self) -> Option<PositionLine> {
-        let mut board = self.rules.at_start();
-        let moves = board.play_randomly(self.plies, &mut self.random);
-        let fresh = board.outcome().is_none() && self.seen.insert(hash::text(0, &board.fen()));
-        (fresh && !board.is_won_within(SAFE_PLIES))
-            .then(|| PositionLine { start: Start::Initial, moves: moves.join(" ") })
     }
 }

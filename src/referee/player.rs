@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use sowstone_core::game::{Board, PositionLine};
 use sowstone_core::random::Seed;
 use sowstone_core::{Info, Limit};
+use sowstone_engine::Board;
 
 use super::record::Reason;
 use crate::protocol::Stats;
@@ -25,9 +25,7 @@ pub(crate) trait Player {
 }
 
 pub(crate) struct Turn<'a> {
-    pub(crate) board: &'a dyn Board,
-    /// The whole game so far, since a bare position would hide repetitions.
-    pub(crate) line: &'a PositionLine,
+    pub(crate) board: &'a Board,
     pub(crate) limits: Limit,
     /// After this long the move is a loss on time, if it is timed at all.
     pub(crate) patience: Option<Duration>,

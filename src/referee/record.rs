@@ -5,7 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{Plan, Shard};
-use sowstone_core::game::{Board, LineError, Outcome, Side, Start};
+use sowstone_core::game::{LineError, Outcome, Side, Start};
+use sowstone_engine::Board;
 
 /// The version of the format that is written.
 pub(crate) const FORMAT: u32 = 1;
@@ -109,16 +110,16 @@ impl GameRecord {
     /// Plays the game again under `rules`, and shows `watch` each move with the board after it.
     pub(crate) fn replay<E: From<LineError>>(
         &self,
-        rules: &dyn Board,
-        mut watch: impl FnMut(Ply, &dyn Board) -> Result<(), E>,
-    ) -> Result<Box<dyn Board>, E> {
-        let mut board = self.start().board(rules)?;
+        rules: &Board,
+        mut watch: impl FnMut(Ply, &Board) -> Result<(), E>,
+    ) -> Result<Board, E> {
+        let mut board = rules.at(&self.start().into())?;
         for (index, text) in self.moves.iter().enumerate() {
-            let (number, side) = (index + 1, board.side_to_move());
-            board.play(text).map_err(|cause| board.refusal(text, number, cause))?;
+            let (number, side) = (index + 1, board.turn());
+            board.push(text).map_err(|cause| board.refusal(text, number, cause))?;
             let stats =
                 index.checked_sub(self.opening_plies).and_then(|index| self.stats.get(index));
-            watch(Ply { number, side, text, stats }, &*board)?;
+            watch(Ply { number, side, text, stats }, &board)?;
         }
         Ok(board)
     }

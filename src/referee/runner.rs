@@ -10,7 +10,8 @@ use super::process::Launcher;
 use super::record::{Absence, GameRecord};
 use super::schedule::Fixture;
 use super::{EnginePlayer, GameSet, Plan, Schedule, Shard, game_loop};
-use sowstone_core::game::{Board, PositionLine};
+use sowstone_core::game::PositionLine;
+use sowstone_engine::Board;
 
 /// Takes the finished games, one at a time.
 pub(crate) trait Scorer: Send {
@@ -21,7 +22,7 @@ pub(crate) trait Scorer: Send {
 
 pub(crate) struct Runner<'a> {
     pub(crate) plan: &'a Plan,
-    pub(crate) rules: &'a dyn Board,
+    pub(crate) rules: &'a Board,
     pub(crate) launcher: &'a Launcher,
     pub(crate) concurrency: usize,
 }

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use sowstone_core::game::{Board, LineError, Side};
+use sowstone_core::game::{LineError, Side};
 use sowstone_core::hash;
+use sowstone_engine::Board;
 
 use super::record::{GameId, GameRecord, MoveStats, Reason};
 use super::stats::{Duels, Pentanomial, Results};
@@ -134,11 +135,7 @@ impl Tally {
     }
 
     /// Adds the search statistics of a game. It has to be played through to know whose each move is.
-    pub(crate) fn add_effort(
-        &mut self,
-        game: &GameRecord,
-        rules: &dyn Board,
-    ) -> Result<(), LineError> {
+    pub(crate) fn add_effort(&mut self, game: &GameRecord, rules: &Board) -> Result<(), LineError> {
         let Some(places) = self.places(game) else { return Ok(()) };
         let replayed = game.replay(rules, |ply, _| {
             ply.stats

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use sowstone_core::game::{Board, LineError, Side};
+use sowstone_core::game::{LineError, Side};
 use sowstone_core::text::Printable;
+use sowstone_engine::Board;
 
 use crate::referee::record::GameRecord;
 
@@ -30,7 +31,7 @@ impl<W: Write> CsvWriter<W> {
         Ok(writer)
     }
 
-    pub(crate) fn add(&mut self, game: &GameRecord, rules: &dyn Board) -> io::Result<()> {
+    pub(crate) fn add(&mut self, game: &GameRecord, rules: &Board) -> io::Result<()> {
         match self.rows {
             Rows::Game => self.row(game_row(game)),
             Rows::Move => {
@@ -76,7 +77,7 @@ fn game_row(game: &GameRecord) -> [String; 15] {
     ]
 }
 
-fn move_rows(game: &GameRecord, rules: &dyn Board) -> Result<Vec<[String; 14]>, LineError> {
+fn move_rows(game: &GameRecord, rules: &Board) -> Result<Vec<[String; 14]>, LineError> {
     let mut rows = Vec::new();
     game.replay::<LineError>(rules, |ply, _| {
         rows.push([

@@ -2,15 +2,16 @@
 
 use std::fmt::Write;
 
-use sowstone_core::game::{Board, LineError, Outcome};
+use sowstone_core::game::{LineError, Outcome};
 use sowstone_core::text::Printable;
+use sowstone_engine::Board;
 
 use super::text::stderr;
 use crate::referee::record::{GameRecord, MoveStats};
 
-pub(crate) fn replay(game: &GameRecord, rules: &dyn Board) -> Result<String, LineError> {
+pub(crate) fn replay(game: &GameRecord, rules: &Board) -> Result<String, LineError> {
     let (first, second, start) =
-        (Printable(&game.p1), Printable(&game.p2), game.start().board(rules)?.diagram());
+        (Printable(&game.p1), Printable(&game.p2), rules.at(&game.start().into())?);
     let mut text =
         format!("Game {} of {}: {first} against {second}\n\n{start}\n", game.id, rules.spec());
     game.replay::<LineError>(rules, |ply, board| {
@@ -22,7 +23,7 @@ pub(crate) fn replay(game: &GameRecord, rules: &dyn Board) -> Result<String, Lin
             "\n{}. {player} plays {}{note}\n{}",
             ply.number,
             ply.text,
-            board.diagram()
+            board.to_string()
         );
         Ok(())
     })?;

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use sowstone_core::game::{Board, PositionLine};
 use sowstone_core::random::Seed;
+use sowstone_engine::Board;
 
 use crate::referee::game_loop::GameInProgress;
 use crate::referee::process::Launcher;
@@ -19,7 +19,7 @@ const MARGIN: Duration = Duration::from_secs(20);
 pub(crate) struct EngineConfig(Plan);
 
 impl EngineConfig {
-    pub(crate) fn new(entrant: Entrant, rules: &dyn Board) -> Result<Self, String> {
+    pub(crate) fn new(entrant: Entrant, rules: &Board) -> Result<Self, String> {
         if entrant.limit.tc.is_some() {
             return Err("a board has no clocks: give movetime= instead of tc=".into());
         }
@@ -37,7 +37,7 @@ impl EngineConfig {
     }
 
     /// Starts the engine once, to learn before any game whether it can be.
-    pub(crate) fn try_out(&self, launcher: &Launcher, rules: &dyn Board) -> Result<(), String> {
+    pub(crate) fn try_out(&self, launcher: &Launcher, rules: &Board) -> Result<(), String> {
         let player = EnginePlayer::new(&self.0, self.entrant(), launcher);
         player.try_out(rules).map_err(|absence| report::absence(&absence))
     }
@@ -60,23 +60,16 @@ impl<'a> EngineHandle<'a> {
         &self.entrant.name
     }
 
-    /// Makes the engine forget all games, so that the next search goes as in a new process.
-    pub(crate) fn forget(&mut self) {
-        self.game = None;
-    }
-
-    /// The engine's legal move after `line` in the `game` of that seed, or else what it did wrong.
+    /// The engine's legal move in the `game` of that seed, or else what it did wrong.
     /// Its own limit replaces `limit`.
     pub(super) fn ask(
         &mut self,
-        rules: &dyn Board,
-        line: &PositionLine,
+        board: &Board,
         (game, limit): (Seed, PlayerLimit),
         observer: Option<&mut Observer>,
     ) -> Result<Choice, String> {
         let limits = [self.entrant.limit.or(limit); 2];
-        let mut judge =
-            GameInProgress::new(rules, line, limits, MARGIN).map_err(|error| error.to_string())?;
+        let mut judge = GameInProgress::new(board.clone(), limits, MARGIN);
         let is_new = self.game.replace(game) != Some(game);
         let choice = judge.take_turn(|turn| {
             if is_new {
@@ -86,7 +79,7 @@ impl<'a> EngineHandle<'a> {
             self.player.choose_before(turn, observer)
         });
         choice.map_err(|fault| {
-            self.forget();
+            self.game = None;
             let (name, stderr) = (self.name().to_owned(), self.player.forfeit());
             report::absence(&Absence { detail: format!("{name} {}", fault.deed), name, stderr })
         })

@@ -1,21 +1,17 @@
-//! Boards for people: the terminal, the browser, and the review of a game.
+//! Boards for people: the terminal and the browser.
 //!
 //! Every search is an engine process behind a [`EngineHandle`], spoken to as the referee would, and the
 //! referee's game loop judges its moves. What a [`SavedGame`] tells is replayed under the rules too.
 
-mod analysis;
 mod engine_handle;
 mod ogn;
-mod review;
 mod saved_game;
 mod terminal;
 mod typing;
 mod web;
 mod wording;
 
-pub(crate) use analysis::{Analysis, Analyst};
 pub(crate) use engine_handle::{EngineConfig, EngineHandle};
-pub(crate) use review::{Grade, Reviewed, review};
 pub(crate) use saved_game::{SavedGame, SavedGames};
 pub(crate) use terminal::{Snapshot, Terminal, TerminalError};
 pub(crate) use typing::{play_typed, understand};

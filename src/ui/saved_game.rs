@@ -3,9 +3,10 @@
 use std::io::BufRead;
 use std::path::Path;
 
-use sowstone_core::game::{Board, LineError, PositionLine, Side};
+use sowstone_core::game::{LineError, PositionLine, Side};
 use sowstone_core::random::Seed;
 use sowstone_core::text::content;
+use sowstone_engine::Board;
 use sowstone_system::encoding::decode;
 use sowstone_system::files::read_all;
 
@@ -33,10 +34,9 @@ impl SavedGame {
     }
 
     /// The text of a record with this one game, unless it has not ended.
-    pub(super) fn record(&self, rules: &dyn Board) -> Result<Option<String>, LineError> {
-        let mut board = self.line.start.board(rules)?;
-        let moves = board.play_all(&self.line.moves)?;
-        let Some(result) = board.outcome() else { return Ok(None) };
+    pub(super) fn record(&self, rules: &Board) -> Result<Option<String>, LineError> {
+        let board = rules.at(&self.line)?;
+        let Some(result) = board.result() else { return Ok(None) };
         let [mut p1, mut p2] = self.players.clone();
         if p1.to_lowercase() == p2.to_lowercase() || p1.is_empty() || p2.is_empty() {
             let sides = super::side_names(rules);
@@ -62,7 +62,7 @@ impl SavedGame {
             p1,
             p2,
             start,
-            moves,
+            moves: board.moves().to_vec(),
             opening_plies: 0,
             stats: Vec::new(),
             result,

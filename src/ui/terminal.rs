@@ -1,18 +1,21 @@
 //! One game between a person at a terminal, or in a pipe, and an engine.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
-use sowstone_core::game::{Board, LineError, PositionLine, Scene, Side};
+use sowstone_core::game::{LineError, PositionLine, Scene, Side};
 use sowstone_core::random::Seed;
 use sowstone_core::text::{Printable, content, quote};
+use sowstone_engine::Board;
 use sowstone_system::lines::Line;
 
 use super::wording::{ending, side_names};
-use super::{Analyst, EngineHandle, play_typed, understand};
+use super::{EngineHandle, play_typed, understand};
 use crate::protocol::Stats;
 use crate::referee::PlayerLimit;
+use crate::{Engine, Limit};
 
-const HINT: PlayerLimit = PlayerLimit::movetime(500);
+const HINT_TIME: Duration = Duration::from_millis(500);
 const HINTED_MOVES: usize = 5;
 const HELP: &str = "\
 Type one of the legal moves, or:
@@ -38,7 +41,8 @@ pub(crate) struct Terminal<'a, W> {
     pub(crate) person: Side,
     pub(crate) opponent: EngineHandle<'a>,
     pub(crate) limit: PlayerLimit,
-    pub(crate) adviser: EngineHandle<'a>,
+    /// It gives the hints.
+    pub(crate) adviser: Engine,
     pub(crate) out: W,
     /// Whether a person is typing, who needs a prompt and can undo the last move of the game.
     pub(crate) is_live: bool,
@@ -46,24 +50,23 @@ pub(crate) struct Terminal<'a, W> {
 
 /// The game at one moment. To undo is to go back to an earlier one.
 pub(crate) struct Snapshot {
-    board: Box<dyn Board>,
-    line: PositionLine,
+    board: Board,
     /// The counters of the opponent's searches.
     work: Vec<Stats>,
 }
 
 impl Snapshot {
-    pub(crate) fn new(rules: &dyn Board, opening: PositionLine) -> Result<Self, LineError> {
-        let mut board = opening.start.board(rules)?;
-        let line =
-            PositionLine { moves: play_typed(&mut *board, &opening.moves)?.join(" "), ..opening };
-        Ok(Self { board, line, work: Vec::new() })
+    pub(crate) fn new(rules: &Board, opening: PositionLine) -> Result<Self, LineError> {
+        let mut board = rules.at(&opening.start.into())?;
+        play_typed(&mut board, &opening.moves)?;
+        Ok(Self { board, work: Vec::new() })
     }
 
     fn after(&self, legal: &str, stats: Option<Stats>) -> Self {
-        let (mut board, mut line) = (self.board.duplicate(), self.line.clone());
-        board.play(legal).into_iter().for_each(|played| line.push(&played));
-        Self { board, line, work: self.work.iter().copied().chain(stats).collect() }
+        let mut board = self.board.clone();
+        let played = board.push(legal);
+        debug_assert!(played.is_ok());
+        Self { board, work: self.work.iter().copied().chain(stats).collect() }
     }
 }
 
@@ -74,26 +77,26 @@ impl<W: Write> Terminal<'_, W> {
         mut input: impl Iterator<Item = io::Result<Line>>,
     ) -> Result<(), TerminalError> {
         let (seed, mut earlier) = (Seed::fresh(), Vec::new());
-        let [own, other] = [self.person, !self.person].map(|side| label(&*now.board, side));
+        let [own, other] = [self.person, !self.person].map(|side| label(&now.board, side));
         let opponent = Printable(self.opponent.name());
         writeln!(
             self.out,
             "You are {own}, and {opponent} is {other}. Type help for the commands."
         )?;
         now = self.replies(now, seed)?;
-        while now.board.outcome().is_none() || (self.is_live && !earlier.is_empty()) {
+        while now.board.result().is_none() || (self.is_live && !earlier.is_empty()) {
             let Some(typed) = self.read(&mut input)? else { break };
             match typed.to_ascii_lowercase().as_str() {
                 "quit" | "exit" | "q" => break,
                 "help" | "?" => writeln!(self.out, "{HELP}")?,
                 "hint" => self.hint(&now)?,
                 "board" | "moves" => self.show(&now)?,
-                "line" => writeln!(self.out, "{}", now.line)?,
+                "line" => writeln!(self.out, "{}", now.board.line())?,
                 "undo" | "u" => match earlier.pop() {
                     Some(before) => now = self.replies(before, seed)?,
                     None => writeln!(self.out, "You have no move to take back.")?,
                 },
-                _ => match understand(&*now.board, &typed) {
+                _ => match understand(&now.board, &typed) {
                     Ok(legal) => {
                         writeln!(self.out, "You play {legal}.")?;
                         let next = now.after(&legal, None);
@@ -104,9 +107,9 @@ impl<W: Write> Terminal<'_, W> {
                 },
             }
         }
-        if now.board.outcome().is_none() {
+        if now.board.result().is_none() {
             let (spec, side) = (now.board.spec(), ["first", "second"][self.person]);
-            let flags = format!("--game {spec} --side {side} --position '{}'", now.line);
+            let flags = format!("--game {spec} --side {side} --position '{}'", now.board.line());
             writeln!(self.out, "The game is not over. To go on, use {flags}")?;
         }
         Ok(())
@@ -132,13 +135,14 @@ impl<W: Write> Terminal<'_, W> {
 
     /// Lets the opponent move for as long as it is its turn, and shows the board.
     fn replies(&mut self, mut now: Snapshot, game: Seed) -> Result<Snapshot, TerminalError> {
-        while now.board.outcome().is_none() && now.board.side_to_move() != self.person {
-            if !now.line.moves.is_empty() {
-                writeln!(self.out, "\n{}\n", now.board.diagram())?;
+        while now.board.result().is_none() && now.board.turn() != self.person {
+            if !now.board.moves().is_empty() {
+                writeln!(self.out, "\n{}\n", now.board)?;
             }
-            let choice = self.opponent.ask(&*now.board, &now.line, (game, self.limit), None);
-            let so_far =
-                |fault| TerminalError::Engine(format!("{fault}\nThe game so far: {}", now.line));
+            let choice = self.opponent.ask(&now.board, (game, self.limit), None);
+            let so_far = |fault| {
+                TerminalError::Engine(format!("{fault}\nThe game so far: {}", now.board.line()))
+            };
             let choice = choice.map_err(so_far)?;
             writeln!(self.out, "{} plays {}.", Printable(self.opponent.name()), choice.text)?;
             now = now.after(&choice.text, choice.stats);
@@ -147,13 +151,13 @@ impl<W: Write> Terminal<'_, W> {
         Ok(now)
     }
 
-    fn show(&mut self, Snapshot { board, line, work }: &Snapshot) -> io::Result<()> {
-        writeln!(self.out, "\n{}\n", board.diagram())?;
-        let Some(ending) = ending(&**board) else {
-            let (side, moves) = (label(&**board, self.person), board.legal_moves().join(" "));
+    fn show(&mut self, Snapshot { board, work }: &Snapshot) -> io::Result<()> {
+        writeln!(self.out, "\n{}\n", board)?;
+        let Some(ending) = ending(&board) else {
+            let (side, moves) = (label(&board, self.person), board.legal_moves().join(" "));
             return writeln!(self.out, "Your move as {side}: {moves}");
         };
-        writeln!(self.out, "{ending}\nThe game: {line}")?;
+        writeln!(self.out, "{ending}\nThe game: {}", board.line())?;
         if !work.is_empty() {
             writeln!(self.out, "{}'s searches: {}", Printable(self.opponent.name()), total(work))?;
         }
@@ -161,7 +165,7 @@ impl<W: Write> Terminal<'_, W> {
     }
 
     fn hint(&mut self, now: &Snapshot) -> io::Result<()> {
-        let scores = match Analyst::new(&*now.board, &now.line).search(&mut self.adviser, HINT) {
+        let scores = match self.adviser.analyse(&now.board, Limit::movetime(HINT_TIME)) {
             Ok(analysis) => analysis.scores,
             Err(cause) => return writeln!(self.out, "There is no hint: {cause}"),
         };
@@ -172,7 +176,7 @@ impl<W: Write> Terminal<'_, W> {
 }
 
 /// A side's name, with the letter that its stones have in the diagram.
-fn label(board: &dyn Board, side: Side) -> String {
+fn label(board: &Board, side: Side) -> String {
     match board.scene() {
         Some(Scene::Squares { .. } | Scene::Columns { .. }) => {
             format!("{} ({})", side_names(board)[side], ['x', 'o'][side])

@@ -1,13 +1,14 @@
 //! Moves as people type them.
 
-use sowstone_core::game::{Board, IllegalMove, LineError, Scene, Side, split_square};
+use sowstone_core::game::{IllegalMove, LineError, Scene, Side, split_square};
+use sowstone_engine::Board;
 
 /// A column from 0 and a rank from 1.
 type Square = (u32, u32);
 
 /// The legal move that `typed` means, as the game spells it.
-pub(crate) fn understand(board: &dyn Board, typed: &str) -> Result<String, IllegalMove> {
-    let attempt = |text: &str| board.duplicate().play(text);
+pub(crate) fn understand(board: &Board, typed: &str) -> Result<String, IllegalMove> {
+    let attempt = |text: &str| board.clone().push(text);
     let (typed, lower) = (typed.trim(), typed.trim().to_ascii_lowercase());
     match (board.scene(), lower.as_bytes()) {
         (Some(Scene::Squares { .. }), _) => match squares(&lower).as_deref() {
@@ -21,7 +22,7 @@ pub(crate) fn understand(board: &dyn Board, typed: &str) -> Result<String, Illeg
         // Only one row can be meant, so the case does not matter.
         (Some(Scene::Pits { .. }), &[pit @ (b'a'..=b'f' | b'1'..=b'6')]) => {
             let index = pit - if pit.is_ascii_digit() { b'1' } else { b'a' };
-            let first = if board.side_to_move() == Side::First { b'A' } else { b'a' };
+            let first = if board.turn() == Side::First { b'A' } else { b'a' };
             attempt(&char::from(first + index).to_string())
         }
         (Some(Scene::Pits { .. }), b"pass") => attempt("skip"),
@@ -30,15 +31,15 @@ pub(crate) fn understand(board: &dyn Board, typed: &str) -> Result<String, Illeg
 }
 
 /// Plays a list of moves, in which jumps may be written as `d2-d6` or `(24 44 64)`.
-pub(crate) fn play_typed(board: &mut dyn Board, list: &str) -> Result<Vec<String>, LineError> {
+pub(crate) fn play_typed(board: &mut Board, list: &str) -> Result<(), LineError> {
     if !matches!(board.scene(), Some(Scene::Squares { .. })) {
-        return board.play_all(list);
+        return board.push_all(list);
     }
     let mut moves = Vec::new();
     for (part, is_bracketed) in list.split(['(', ')']).zip([false, true].into_iter().cycle()) {
         moves.extend(if is_bracketed { vec![part] } else { board.split_moves(part) });
     }
-    board.play_each(moves, |board, typed| board.play(&understand(board, typed)?))
+    board.push_each(&moves, understand)
 }
 
 /// The squares of `d2d6`, `d2-d4-d6`, `d2 x d6`, `d2 to d6` or Bryn Mawr's `(24 44 64)`, which has
@@ -81,7 +82,6 @@ fn jump(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::catalog::tests::board;
 
     #[test]
     fn each_way_to_write_a_move_means_that_move() {
@@ -100,31 +100,44 @@ mod tests {
             ("bohnenspiel-mcgill", "startpos", "skip", "SKIP|pass"),
         ] {
             for typed in spellings.split('|') {
-                assert_eq!(understand(&*board(spec, line), typed).as_deref(), Ok(meant), "{typed}");
+                assert_eq!(
+                    understand(
+                        &Board::new(spec).unwrap().at(&line.parse().unwrap()).unwrap(),
+                        typed
+                    )
+                    .as_deref(),
+                    Ok(meant),
+                    "{typed}"
+                );
             }
         }
     }
 
     #[test]
     fn a_list_may_mix_the_ways() {
-        let played = play_typed(&mut *board("konane", "startpos"), "54, e5 (34 54) g5-e5");
-        assert_eq!(played.unwrap(), ["d5", "e5", "d3d5", "g5e5"]);
+        let mut board = Board::new("konane").unwrap();
+        let played = play_typed(&mut board, "54, e5 (34 54) g5-e5");
+        assert_eq!(played, Ok(()));
+        assert_eq!(board.moves(), ["d5", "e5", "d3d5", "g5e5"]);
     }
 
     #[test]
     fn the_squares_in_between_count() {
-        let board = board("konane", "d5 e5 d3d5 g5e5 b3d3 c5c3 f7f5 d6f6 h7f7");
+        let board = Board::new("konane")
+            .unwrap()
+            .at(&"d5 e5 d3d5 g5e5 b3d3 c5c3 f7f5 d6f6 h7f7".parse().unwrap())
+            .unwrap();
         for (typed, cause) in [
             ("(24 44 46)", IllegalMove::NotStraight),
             ("d2 d6 d4", IllegalMove::NotStraight),
             ("d2 d3 d6", IllegalMove::NothingToJump),
             ("d2 d99", IllegalMove::OffBoard),
         ] {
-            assert_eq!(understand(&*board, typed), Err(cause), "{typed}");
+            assert_eq!(understand(&board, typed), Err(cause), "{typed}");
         }
         for typed in ["", "é", "d", "5", "543", "x", "d2d99999999999"] {
             assert!(
-                matches!(understand(&*board, typed), Err(IllegalMove::Notation { .. })),
+                matches!(understand(&board, typed), Err(IllegalMove::Notation { .. })),
                 "{typed}"
             );
         }

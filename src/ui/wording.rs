@@ -1,8 +1,9 @@
 //! What the boards call the sides, and how they say that a game has ended.
 
-use sowstone_core::game::{Board, Outcome, Scene, Stores};
+use sowstone_core::game::{Outcome, Scene, Stores};
+use sowstone_engine::Board;
 
-pub(crate) fn side_names(board: &dyn Board) -> [&'static str; 2] {
+pub(crate) fn side_names(board: &Board) -> [&'static str; 2] {
     match board.scene() {
         Some(Scene::Squares { .. }) => ["Black", "White"],
         Some(Scene::Columns { .. }) => ["Red", "Yellow"],
@@ -12,8 +13,8 @@ pub(crate) fn side_names(board: &dyn Board) -> [&'static str; 2] {
 }
 
 /// Who has won and why, if the game is over.
-pub(super) fn ending(board: &dyn Board) -> Option<String> {
-    let (outcome, names) = (board.outcome()?, side_names(board));
+pub(super) fn ending(board: &Board) -> Option<String> {
+    let (outcome, names) = (board.result()?, side_names(board));
     let result = match outcome {
         Outcome::Win(side) => format!("{} wins", names[side]),
         Outcome::Draw => "The game is drawn".into(),

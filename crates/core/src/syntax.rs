@@ -35,6 +35,7 @@ impl<'a> ContextError<&'a str> for Mismatch<'a> {
     }
 }
 
+/// Text that is not in the form that was expected. It names the first word that does not fit.
 #[derive(Clone, PartialEq, Eq, Debug, Error)]
 #[error("expected {expected}, found {found}")]
 pub struct SyntaxError {

@@ -21,7 +21,7 @@ mod upkeep;
 mod value;
 
 pub use hints::{SearchHints, StaticResult};
-pub use signals::Signals;
+pub use signals::{Signals, StopHandle};
 pub use task::{BestLine, LineCallback, ScoredLine, Task, Trace};
 pub use time_manager::{TimeManager, movetime};
 pub use upkeep::Upkeep;

@@ -1,37 +1,55 @@
 //! What other threads can tell a running search.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-/// A new value has its clock at rest, as an endless search needs.
+/// Ends a search from another thread, or from its own callback. Clones share one flag.
+///
+/// It stays stopped, so a later search needs a new handle.
+#[derive(Clone, Debug, Default)]
+pub struct StopHandle(Arc<Flags>);
+
+#[derive(Debug, Default)]
+struct Flags {
+    stopped: AtomicBool,
+    ponder_hit: OnceLock<Instant>,
+}
+
+impl StopHandle {
+    /// A handle that has not been stopped.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Makes each search that has this handle return soon, with what it has found so far.
+    pub fn stop(&self) {
+        self.0.stopped.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`stop`](Self::stop) has been called.
+    #[inline]
+    pub fn is_stopped(&self) -> bool {
+        self.0.stopped.load(Ordering::Relaxed)
+    }
+
+    /// Starts the clock of a search that ponders, as the protocol's `ponderhit` does.
+    pub fn ponder_hit(&self) {
+        self.0.ponder_hit.get_or_init(Instant::now);
+    }
+}
+
+/// A search's stop handle and its clock. By default the clock is at rest, as for pondering.
 #[derive(Default)]
 pub struct Signals {
-    stopped: AtomicBool,
-    clock_started: OnceLock<Instant>,
+    pub stop: StopHandle,
+    /// When the clock started, if it does not wait for a ponder hit.
+    pub started: Option<Instant>,
 }
 
 impl Signals {
-    pub fn with_clock_running() -> Self {
-        let signals = Self::default();
-        signals.start_clock();
-        signals
-    }
-
-    pub fn stop(&self) {
-        self.stopped.store(true, Ordering::Relaxed);
-    }
-
-    pub fn is_stopped(&self) -> bool {
-        self.stopped.load(Ordering::Relaxed)
-    }
-
-    pub fn start_clock(&self) {
-        self.clock_started.get_or_init(Instant::now);
-    }
-
     /// The time on the clock, if it runs.
     pub fn elapsed(&self) -> Option<Duration> {
-        self.clock_started.get().map(Instant::elapsed)
+        self.started.as_ref().or(self.stop.0.ponder_hit.get()).map(Instant::elapsed)
     }
 }

@@ -22,7 +22,7 @@ pub struct Task<'a, G: Game> {
 }
 
 /// Told of each node of a textbook search, once it has its value.
-pub type Trace<'a> = &'a (dyn Fn(TraceNode) + Sync);
+pub type Trace<'a> = &'a (dyn Fn(&TraceNode) + Sync);
 
 /// A line of play that a search has scored.
 #[derive(Clone, PartialEq, Eq, Debug)]

@@ -277,7 +277,7 @@ impl<G: Game, E: Evaluator<G>> GameTree<'_, G, E> {
         let (path, value) =
             (task.state.format_line(&self.path[..ply as usize]), value.finite().unwrap_or(0));
         task.trace.inspect(|trace| {
-            trace(TraceNode { path, kind, alpha, beta, value, is_cut: prunes && is_cut })
+            trace(&TraceNode { path, kind, alpha, beta, value, is_cut: prunes && is_cut })
         });
     }
 

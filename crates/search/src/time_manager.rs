@@ -42,7 +42,7 @@ impl SolverBudget<'_> {
             Some(elapsed) => elapsed >= limit,
             None => self.began.elapsed() >= ENDLESS_SOLVING,
         };
-        self.signals.is_stopped()
+        self.signals.stop.is_stopped()
             || self.nodes.is_some_and(|limit| nodes >= limit)
             || self.time.is_some_and(is_past)
     }
@@ -116,7 +116,7 @@ impl<'a> TimeManager<'a> {
     }
 
     pub fn must_stop(&self, nodes: u64) -> bool {
-        self.signals.is_stopped()
+        self.signals.stop.is_stopped()
             || self.nodes.is_some_and(|limit| nodes >= limit)
             || self.is_past(self.deadline)
     }

@@ -8,11 +8,14 @@ use thiserror::Error;
 /// The sizes of a table that a user may ask for, if the machine has the memory.
 pub const MEGABYTES: RangeInclusive<u64> = 1..=1 << 20;
 
+/// More memory was asked for than the machine or its container has.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Error)]
 #[error("it needs {wanted} MB of memory, and there are {available} MB in all")]
 pub struct NotEnoughMemory {
-    wanted: u64,
-    available: u64,
+    /// The megabytes that were asked for.
+    pub wanted: u64,
+    /// The megabytes that there are.
+    pub available: u64,
 }
 
 /// The bytes in so many megabytes, if the machine or its container has that many.

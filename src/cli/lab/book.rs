@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
 use sowstone_core::text::quote_path;
+use sowstone_games::connect::rules::bits_needed;
+use sowstone_games::connect::solver::book::SolvedBook;
 use sowstone_system::capacity;
 
-use crate::catalog::{Catalog, Entry};
 use crate::cli::values::{self, Cores};
 use crate::cli::{Failure, progress};
 use crate::lab::scored_openings::Growing;
-use crate::lab::solved_openings::{BookShape, Grower};
-use sowstone_games::connect::rules::{Connect, bits_needed};
-use sowstone_games::connect::solver::book::SolvedBook;
+use crate::lab::solved_openings::{BookShape, Grower, SolvableConnect};
+use crate::{Catalog, Entry};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -63,14 +63,14 @@ impl BookArgs {
 }
 
 pub(super) fn run(catalog: &Catalog, arguments: &BookArgs) -> Result<(), Failure> {
-    let game = catalog.open(&arguments.game).map_err(Failure::usage)?;
-    let (board, spec) = (game.board(), game.board().spec());
+    let game = catalog.entry(&arguments.game).map_err(Failure::usage)?;
+    let spec = game.board().spec();
     let usual = format!("{}.book", spec.split(':').next().unwrap_or_default()).into();
     let out = arguments.out.clone().unwrap_or(usual);
-    let fits = |game: &&Connect<u64>| {
+    let fits = |(_, game): &SolvableConnect| {
         bits_needed(game.size(), game.goal()).is_ok_and(|bits| bits <= SolvedBook::BOARD_BITS)
     };
-    let count = match board.state().map(|state| state.game()).filter(fits) {
+    let count = match game.typed_solver().filter(fits) {
         Some(_) if arguments.positions.is_some() || arguments.nodes.is_some() => {
             Err(Failure::Usage(format!(
                 "the book of {spec} is solved: give --plies, not --positions or --nodes"
@@ -85,7 +85,7 @@ pub(super) fn run(catalog: &Catalog, arguments: &BookArgs) -> Result<(), Failure
     Ok(writeln!(io::stdout(), "{count} positions of {spec} in {}", quote_path(&out))?)
 }
 
-fn solve(game: &Connect<u64>, arguments: &BookArgs, out: &Path) -> Result<usize, Failure> {
+fn solve(game: SolvableConnect, arguments: &BookArgs, out: &Path) -> Result<usize, Failure> {
     let bar = progress::bar(Some(0), "ply {msg} {wide_bar} {pos}/{len} positions, {elapsed}");
     let show = |ply: u32, done: usize, count: usize| {
         bar.set_message(ply.to_string());
@@ -100,7 +100,7 @@ fn solve(game: &Connect<u64>, arguments: &BookArgs, out: &Path) -> Result<usize,
         own_plies: arguments.plies.unwrap_or(14),
     };
     let bytes = arguments.megabytes(512)? << 20;
-    let count = Grower::open(game.clone(), out, arguments.cores.count(), bytes)
+    let count = Grower::open(game, out, arguments.cores.count(), bytes)
         .and_then(|grower| grower.grow(shape, &show));
     bar.finish_and_clear();
     count.map_err(|error| Failure::Failed(format!("cannot grow {}: {error}", quote_path(out))))
@@ -121,5 +121,5 @@ fn score(game: &Entry, arguments: &BookArgs, out: &Path) -> Result<usize, Failur
         bar.set_position(count as u64);
     });
     bar.finish_and_clear();
-    count.map_err(Failure::Failed)
+    count.map_err(Failure::failed)
 }

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use super::program;
-use crate::catalog::Catalog;
+use crate::Catalog;
 
 /// Reruns published experiments, tunes weights, and rebuilds the data that Sowstone ships with
 #[derive(Parser)]

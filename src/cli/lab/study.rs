@@ -9,7 +9,7 @@ use clap::{Args, value_parser};
 use sowstone_core::random::Seed;
 use sowstone_core::text::{Printable, number};
 
-use crate::catalog::Catalog;
+use crate::Catalog;
 use crate::cli::values::Cores;
 use crate::cli::{Failure, progress};
 use crate::lab::study::{self, Design, STUDIES};
@@ -102,10 +102,10 @@ pub(super) fn run(catalog: &Catalog, arguments: &StudyArgs) -> Result<(), Failur
         size: arguments.size.clone(),
         sizes: arguments.sizes.clone(),
         generations: arguments.generations.map(usize::from),
-        engine: engine.transpose().map_err(Failure::Usage)?,
+        engine: engine.transpose().map_err(Failure::usage)?,
         keeps_records: arguments.records,
     };
-    design.check(catalog, &studies).map_err(Failure::Usage)?;
+    design.check(catalog, &studies).map_err(Failure::usage)?;
     arguments.cores.claim()?;
     let launcher = design.engine.as_ref().map(|_| Launcher::new(None)).transpose()?;
     let spinner = progress::bar(None, "{spinner} {elapsed} {wide_msg}");
@@ -130,5 +130,5 @@ pub(super) fn run(catalog: &Catalog, arguments: &StudyArgs) -> Result<(), Failur
     };
     let summary = site.run(&studies, &format!("sowstone-lab {command}"));
     spinner.finish_and_clear();
-    Ok(writeln!(io::stdout(), "{}", summary.map_err(Failure::Failed)?)?)
+    Ok(writeln!(io::stdout(), "{}", summary.map_err(Failure::failed)?)?)
 }

@@ -7,7 +7,7 @@ use clap::{Args, value_parser};
 use sowstone_core::random::Seed;
 use sowstone_core::text::quote_path;
 
-use crate::catalog::Catalog;
+use crate::Catalog;
 use crate::cli::values::Cores;
 use crate::cli::{Failure, progress};
 use crate::lab::train::{PARTS, Training};
@@ -50,7 +50,7 @@ pub(super) struct TrainArgs {
 
 impl TrainArgs {
     fn training(&self, catalog: &Catalog) -> Result<Training, String> {
-        let games: Result<Vec<_>, _> = self.game.iter().map(|spec| catalog.open(spec)).collect();
+        let games: Result<Vec<_>, _> = self.game.iter().map(|spec| catalog.entry(spec)).collect();
         let games = games.map_err(|error| error.to_string())?;
         if games.len() > PARTS {
             return Err(format!("--game takes {PARTS} games at most"));
@@ -75,7 +75,7 @@ impl TrainArgs {
 }
 
 pub(super) fn run(catalog: &Catalog, arguments: &TrainArgs) -> Result<(), Failure> {
-    let training = arguments.training(catalog).map_err(Failure::Usage)?;
+    let training = arguments.training(catalog).map_err(Failure::usage)?;
     let usual = format!("{}.network", training.family.name).into();
     let out = arguments.out.clone().unwrap_or(usual);
     arguments.cores.claim()?;
@@ -88,6 +88,6 @@ pub(super) fn run(catalog: &Catalog, arguments: &TrainArgs) -> Result<(), Failur
         bar.set_position(done.into());
     });
     bar.finish_and_clear();
-    trained.map_err(Failure::Failed)?;
+    trained.map_err(Failure::failed)?;
     Ok(writeln!(io::stdout(), "The network is in {}.", quote_path(&out))?)
 }

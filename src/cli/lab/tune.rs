@@ -8,13 +8,13 @@ use sowstone_core::MOST_PLIES;
 use sowstone_core::random::Seed;
 use sowstone_core::text::quote_path;
 
-use crate::agent::Level;
-use crate::catalog::Catalog;
 use crate::cli::values::Cores;
 use crate::cli::{Failure, progress};
+use crate::lab::LabError;
 use crate::lab::contender::Contender;
 use crate::lab::tune::{Grain, Method, StartingWeights, Tuning};
 use crate::referee::{Entrant, PlayerLimit};
+use crate::{Catalog, Options};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -84,8 +84,8 @@ pub(super) struct TuneArgs {
 }
 
 impl TuneArgs {
-    fn tuning(&self, catalog: &Catalog, matches: &ArgMatches) -> Result<Tuning, String> {
-        let game = catalog.open(&self.game).map_err(|error| error.to_string())?;
+    fn tuning(&self, catalog: &Catalog, matches: &ArgMatches) -> Result<Tuning, LabError> {
+        let game = catalog.entry(&self.game)?;
         let usual =
             Tuning::new(game.clone(), game.evaluation(&self.eval)?.with_terms()?, Seed(self.seed));
         let usual = match (self.method, self.population) {
@@ -111,9 +111,9 @@ impl TuneArgs {
                 return Err("an --opponent is one of Sowstone's agents with a depth or nodes, so that the run repeats".into());
             }
             // A level below full strength has its own limit.
-            let is_limited = entrant
-                .option("Level")
-                .is_some_and(|level| level.parse().is_ok_and(|level| Level(level) != Level::FULL));
+            let is_limited = entrant.option("Level").is_some_and(|level| {
+                level.parse().is_ok_and(|level: u8| level != Options::FULL_LEVEL)
+            });
             let depth = if is_limited { MOST_PLIES } else { depth };
             let limit = entrant
                 .limit
@@ -153,7 +153,7 @@ pub(super) fn run(
     arguments: &TuneArgs,
     matches: &ArgMatches,
 ) -> Result<(), Failure> {
-    let tuning = arguments.tuning(catalog, matches).map_err(Failure::Usage)?;
+    let tuning = arguments.tuning(catalog, matches).map_err(Failure::usage)?;
     arguments.cores.claim()?;
     let template =
         format!("{{wide_bar}} {} {{pos}}/{{len}}, {{elapsed}}{{msg}}", tuning.method.step_name());
@@ -170,6 +170,6 @@ pub(super) fn run(
         bar.set_position(done as u64);
     });
     bar.finish_and_clear();
-    let verdict = tuned.map_err(Failure::Failed)?.verdict(&tuning);
+    let verdict = tuned.map_err(Failure::failed)?.verdict(&tuning);
     Ok(writeln!(io::stdout(), "The weights are in {}.\n{verdict}", quote_path(&arguments.out))?)
 }

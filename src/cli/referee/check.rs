@@ -7,7 +7,7 @@ use sowstone_core::random::Seed;
 use sowstone_core::text::Printable;
 
 use super::flags::TimingArgs;
-use crate::catalog::Catalog;
+use crate::Catalog;
 use crate::cli::Failure;
 use crate::cli::values::{ENGINE_KEYS, USUAL_GAME};
 use crate::referee::check::{self, CheckResult};
@@ -46,7 +46,7 @@ pub(super) fn run(catalog: &Catalog, arguments: &CheckArgs) -> Result<(), Failur
     plan.validate_engine(entrant).map_err(Failure::Usage)?;
 
     let (mut out, mut failures) = (io::stdout(), 0);
-    check::run(&plan, entrant, &*rules, &mut |finding| {
+    check::run(&plan, entrant, &rules, &mut |finding| {
         failures += u32::from(finding.required && finding.problem.is_some());
         out.write_all(describe(&finding).as_bytes())
     })?;

@@ -6,7 +6,7 @@ use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser};
 use sowstone_core::random::Seed;
 
-use crate::catalog::Catalog;
+use crate::Catalog;
 use crate::cli::Failure;
 use crate::cli::values::{self, ENGINE_KEYS};
 use crate::referee::openings::OpeningSource;
@@ -169,7 +169,7 @@ impl MatchArgs {
             self.game
                 .as_deref()
                 .or(resumed.map(|plan| &*plan.game))
-                .unwrap_or(catalog.usual_game()),
+                .unwrap_or(catalog.default_game()),
         )?;
         let (limit, sprt) = (self.timing.limit(), self.sprt.test().or(base.sprt));
         let engines = match entrants {
@@ -186,7 +186,7 @@ impl MatchArgs {
                 })
                 .collect(),
         };
-        let openings = self.openings.as_ref().map(|source| OpeningSource::parse(source, &*rules));
+        let openings = self.openings.as_ref().map(|source| OpeningSource::parse(source, &rules));
         let mut plan = Plan {
             game: rules.spec(),
             engines,

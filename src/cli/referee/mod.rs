@@ -13,11 +13,11 @@ mod run_match;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use sowstone_core::game::Board;
 use sowstone_core::text::Printable;
+use sowstone_engine::Board;
 
 use super::{Failure, program, tell};
-use crate::catalog::Catalog;
+use crate::Catalog;
 use crate::referee::RecordError;
 
 const EXAMPLE: &str = "\
@@ -63,8 +63,8 @@ impl From<RecordError> for Failure {
 }
 
 /// A board at the start of the game that the user named.
-fn rules(catalog: &Catalog, spec: &str) -> Result<Box<dyn Board>, Failure> {
-    Ok(catalog.open(spec).map_err(Failure::usage)?.board())
+fn rules(catalog: &Catalog, spec: &str) -> Result<Board, Failure> {
+    Ok(catalog.open(spec).map_err(Failure::usage)?)
 }
 
 fn warn(warning: &str) {

@@ -6,7 +6,7 @@ use clap::Args;
 use sowstone_core::random::Seed;
 
 use super::warn;
-use crate::catalog::Catalog;
+use crate::Catalog;
 use crate::cli::Failure;
 use crate::cli::values::USUAL_GAME;
 use crate::referee::openings::{OpeningSource, Openings};
@@ -36,7 +36,7 @@ pub(super) fn run(catalog: &Catalog, arguments: &OpeningsArgs) -> Result<(), Fai
         super::rules(catalog, &arguments.game)?,
         arguments.plies.map_or(OpeningSource::Auto, OpeningSource::Random),
     );
-    let mut openings = Openings::new(&source, &*rules, Seed(arguments.seed));
+    let mut openings = Openings::new(&source, &rules, Seed(arguments.seed));
     (0..arguments.count)
         .map_while(|index| openings.get(index))
         .try_for_each(|line| writeln!(io::stdout(), "{line}"))?;

@@ -5,10 +5,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::catalog::Catalog;
 use crate::cli::Failure;
 use crate::referee::{RecordError, RecordReader};
-use crate::report;
+use crate::{Catalog, report};
 
 /// Show a recorded game move by move
 #[derive(Args)]
@@ -27,8 +26,8 @@ pub(super) fn run(catalog: &Catalog, arguments: &ReplayArgs) -> Result<(), Failu
     while let Some(game) = reader.next_game()? {
         let id = game.id.0;
         if arguments.id.is_none_or(|wanted| wanted == id) {
-            let rules = catalog.open(&game.game).map_err(|error| reader.error(error))?.board();
-            let text = report::replay(&game, &*rules).map_err(|error| reader.error(error))?;
+            let rules = catalog.open(&game.game).map_err(|error| reader.error(error))?;
+            let text = report::replay(&game, &rules).map_err(|error| reader.error(error))?;
             return Ok(io::stdout().write_all(text.as_bytes())?);
         }
         ids = Some(ids.map_or((id, id), |(lowest, highest)| (lowest.min(id), highest.max(id))));

@@ -10,7 +10,7 @@ use sowstone_system::files;
 
 use super::flags::SprtArgs;
 use super::warn;
-use crate::catalog::Catalog;
+use crate::Catalog;
 use crate::cli::Failure;
 use crate::referee::Tally;
 use crate::referee::merge::Merge;
@@ -51,7 +51,7 @@ pub(super) struct ReportArgs {
 pub(super) fn run(catalog: &Catalog, arguments: &ReportArgs) -> Result<(), Failure> {
     let mut merge = Merge::open(&arguments.files, arguments.pool)?;
     let game: String = merge.plans().take(1).map(|plan| plan.game.as_str()).collect();
-    let rules = catalog.open(&game).map_err(Failure::failed)?.board();
+    let rules = catalog.open(&game).map_err(Failure::failed)?;
     let sprt = sprt(arguments, &merge)?;
     let focus =
         arguments.player.as_deref().map(|name| focus_on(name, &mut merge.tally)).transpose()?;
@@ -61,7 +61,7 @@ pub(super) fn run(catalog: &Catalog, arguments: &ReportArgs) -> Result<(), Failu
     merge.read::<Failure>(|game, tally| {
         if arguments.html.is_some() {
             tally
-                .add_effort(game, &*rules)
+                .add_effort(game, &rules)
                 .map_err(|error| Failure::Failed(format!("game {}: {error}", game.id)))?;
         }
         let is_wanted = || {
@@ -69,7 +69,7 @@ pub(super) fn run(catalog: &Catalog, arguments: &ReportArgs) -> Result<(), Failu
                 tally.places(game).is_some_and(|places| places.contains(&focus))
             })
         };
-        Ok(csv.as_mut().filter(|_| is_wanted()).map_or(Ok(()), |csv| csv.add(game, &*rules))?)
+        Ok(csv.as_mut().filter(|_| is_wanted()).map_or(Ok(()), |csv| csv.add(game, &rules))?)
     })?;
 
     let findings = &merge.findings;

@@ -8,7 +8,7 @@ use sowstone_system::threads;
 use super::flags::MatchArgs;
 use super::recorder::MatchRecorder;
 use super::warn;
-use crate::catalog::Catalog;
+use crate::Catalog;
 use crate::cli::{Failure, tell};
 use crate::referee::process::{self, Launcher, Transcript};
 use crate::referee::record::{Absence, Header};
@@ -38,7 +38,7 @@ pub(super) fn run(
     let launcher = Launcher::new(transcript(arguments)?)?;
     let runner = Runner {
         plan: &plan,
-        rules: &*rules,
+        rules: &rules,
         launcher: &launcher,
         concurrency: arguments.concurrency,
     };

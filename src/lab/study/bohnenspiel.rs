@@ -2,6 +2,7 @@
 
 use sowstone_core::random::Random;
 use sowstone_core::text::decimals;
+use sowstone_engine::EvalChoice;
 use sowstone_search::eval::weights::{Curve, Phased, Weight, Weights};
 
 use super::measures::{
@@ -9,7 +10,6 @@ use super::measures::{
 };
 use super::workbench::{Outset, Workbench};
 use super::{Flag, Syllabus};
-use crate::agent::EvalChoice;
 use crate::lab::LabError;
 use crate::lab::arena::Played;
 use crate::lab::contender::Contender;

@@ -4,10 +4,10 @@ use sowstone_core::random::Seed;
 use sowstone_core::text::quote;
 
 use super::{STUDIES, Syllabus};
-use crate::catalog::{Catalog, Entry};
 use crate::lab::LabError;
 use crate::lab::contender::Contender;
 use crate::referee::Entrant;
+use crate::{Catalog, Entry};
 
 const GAMES: u64 = 400;
 const QUICK_GAMES: u64 = 8;
@@ -53,14 +53,15 @@ impl Design {
                 return Err(format!(
                     "{name} is only for {}",
                     Vec::from_iter(takers.map(|study| study.name)).join(", ")
-                ));
+                )
+                .into());
             }
         }
         for size in self.size.iter().chain(&self.sizes) {
             let specs = Vec::from_iter(studies.iter().filter_map(|study| study.spec(size)));
             if specs.is_empty() {
                 let games = Vec::from_iter(studies.iter().map(|study| study.game)).join(", ");
-                return Err(format!("{} is no size or variant of {games}", quote(size)));
+                return Err(format!("{} is no size or variant of {games}", quote(size)).into());
             }
             specs.iter().try_for_each(|spec| open(catalog, spec).map(drop))?;
         }
@@ -135,5 +136,5 @@ impl Syllabus {
 }
 
 pub(super) fn open(catalog: &Catalog, spec: &str) -> Result<Entry, LabError> {
-    catalog.open(spec).map_err(|error| error.to_string())
+    Ok(catalog.entry(spec)?)
 }

@@ -1,14 +1,15 @@
 //! Hendrick's experiments. Her listing searches one ply less than the depth that she names.
 
+use sowstone_core::game::{LineError, Outcome, Side};
+
 use super::measures::{NODES, charted, tabled, total};
 use super::workbench::{Outset, Workbench};
 use super::{Flag, Syllabus};
-use crate::catalog::Entry;
+use crate::Entry;
 use crate::lab::LabError;
 use crate::lab::contender::Contender;
 use crate::referee::stats::Estimate;
 use crate::report::{Experiment, Measure, Reading, SCORE, Spacing, with_interval};
-use sowstone_core::game::{LineError, Outcome, Side};
 
 pub(super) const STUDY: Syllabus = Syllabus {
     name: "konane-agents",
@@ -183,8 +184,8 @@ fn branching(bench: &Workbench) -> Result<Experiment, LabError> {
     let (rules, mut counts) = (game.board(), Vec::new());
     for record in &played.games {
         let mut moves = vec![rules.legal_moves().len() as f64];
-        let replayed = record.replay::<LineError>(&*rules, |_, board| {
-            moves.extend(board.outcome().is_none().then(|| board.legal_moves().len() as f64));
+        let replayed = record.replay::<LineError>(&rules, |_, board| {
+            moves.extend(board.result().is_none().then(|| board.legal_moves().len() as f64));
             Ok(())
         });
         counts.push(replayed.map(|_| moves).map_err(|error| error.to_string())?);

@@ -4,13 +4,13 @@ use std::cmp::Ordering;
 
 use sowstone_core::game::{LineError, Side};
 use sowstone_core::text::decimals;
+use sowstone_search::eval::weights::Weights;
 
-use crate::catalog::Entry;
+use crate::Entry;
 use crate::lab::arena::{self, Played};
 use crate::referee::record::{GameRecord, MoveStats};
 use crate::referee::stats::Estimate;
 use crate::report::{Measure, Reading, SCORE, Spacing, with_interval};
-use sowstone_search::eval::weights::Weights;
 
 pub(super) const fn charted(key: &'static str, label: &'static str, spacing: Spacing) -> Measure {
     Measure { key, label, chart: Some(spacing), is_timing: false }
@@ -74,7 +74,7 @@ impl Played {
         let rules = game.board();
         let samples = self.samples(|record, side| {
             let mut own = Vec::new();
-            let replayed = record.replay::<LineError>(&*rules, |ply, _| {
+            let replayed = record.replay::<LineError>(&rules, |ply, _| {
                 own.extend(ply.stats.filter(|_| (ply.side == side) == (role == Role::Contender)));
                 Ok(())
             });

@@ -22,7 +22,7 @@ pub(crate) use design::Design;
 use self::design::Flag;
 use self::workbench::Workbench;
 use super::{LabError, make_way, save};
-use crate::catalog::Catalog;
+use crate::Catalog;
 use crate::referee::process::Launcher;
 use crate::report::{Experiment, PAGE_START, Study, study_page};
 

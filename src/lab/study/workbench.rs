@@ -5,11 +5,11 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use sowstone_engine::EvalChoice;
 use sowstone_search::eval::weights::Weights;
 
 use super::{Design, Site, Syllabus};
-use crate::agent::EvalChoice;
-use crate::catalog::Entry;
+use crate::Entry;
 use crate::lab::arena::{Match, Played};
 use crate::lab::contender::Contender;
 use crate::lab::tune::{Tuned, Tuning};
@@ -97,8 +97,11 @@ impl<'a> Workbench<'a> {
     /// The same with weights that the study has saved, or [tuned](Self::tune).
     pub(super) fn saved(&self, name: &str, depth: u32) -> Result<Contender, LabError> {
         let path = self.weights_file(name);
-        let mut contender =
-            Contender::searcher(&self.game, EvalChoice::open(&path.to_string_lossy(), "")?, depth)?;
+        let mut contender = Contender::searcher(
+            &self.game,
+            EvalChoice::open(&path.to_string_lossy(), None)?,
+            depth,
+        )?;
         contender.entrant.name = name.into();
         Ok(contender)
     }

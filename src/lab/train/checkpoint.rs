@@ -32,9 +32,11 @@ impl TrainingCheckpoint {
         let (done, named, rest) = Self::split(&bytes).ok_or_else(damaged)?;
         if named != run {
             let named = Printable(named);
-            return Err(format!("{name} holds another run: remove it, or go on with {named}"));
+            return Err(
+                format!("{name} holds another run: remove it, or go on with {named}").into()
+            );
         }
-        Self::parse(done, rest, self.learner).ok_or_else(damaged)
+        Ok(Self::parse(done, rest, self.learner).ok_or_else(damaged)?)
     }
 
     fn split(bytes: &[u8]) -> Option<(u32, &str, &[u8])> {

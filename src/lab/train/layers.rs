@@ -6,7 +6,7 @@ use sowstone_core::cpu::{self, Tier, TieredJob};
 use sowstone_core::random::Random;
 
 use super::learner::{Learner, scaled};
-use crate::agent::self_play::{Sample, SampleInputs, expectation};
+use sowstone_engine::self_play::{Sample, SampleInputs, expectation};
 use sowstone_search::eval::network::layers::{
     BLOCK, Block, Head, Inputs, Layers, MOST_BLOCKS, OUTPUT_SHIFT, PHASES, ROW_ONE, UNITS,
     WEIGHT_ONE,

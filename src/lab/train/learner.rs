@@ -6,7 +6,7 @@ use sowstone_core::random::Random;
 
 use super::layers::LayerLearner;
 use super::patterns::PatternLearner;
-use crate::agent::self_play::Sample;
+use sowstone_engine::self_play::Sample;
 use sowstone_search::eval::network::{Body, NetworkShape};
 
 pub(super) trait Learner: Send {

@@ -13,15 +13,15 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use sowstone_core::random::{Random, Seed};
 use sowstone_core::text::quote_path;
+use sowstone_engine::self_play::{Sample, SelfPlay};
+use sowstone_engine::{EvalChoice, EvalKind};
+use sowstone_games::sowing::tablebase::Tablebase;
 use sowstone_search::eval::network::{Family, MAGIC, Network};
 
 use self::checkpoint::TrainingCheckpoint;
 use self::learner::Learner;
 use super::{LabError, beside, make_way, save};
-use crate::agent::self_play::{Sample, SelfPlay};
-use crate::agent::{EvalChoice, EvalKind, Options};
-use crate::catalog::Entry;
-use sowstone_games::sowing::tablebase::Tablebase;
+use crate::{Entry, Options};
 
 /// A round is played in so many parts, whatever the number of threads. The games take turns.
 pub(crate) const PARTS: usize = 24;
@@ -53,7 +53,9 @@ impl Training {
             |path: &&Path| fs::metadata(path).is_ok_and(|it| it.is_dir() || it.len() > 0);
         if let Some(taken) = [out, &tables].into_iter().find(is_in_use).filter(|_| !path.exists()) {
             let taken = quote_path(taken);
-            return Err(format!("{taken} is there already: remove it, or name another --out"));
+            return Err(
+                format!("{taken} is there already: remove it, or name another --out").into()
+            );
         }
         let learner = learner::untaught(self.family.shape, &mut Random::new(self.seed));
         let (run, player) = (self.flags(), self.network(&*learner));
@@ -116,12 +118,11 @@ impl Training {
 
     /// There are no games after the last round.
     fn play(&self, round: u32, player: &Network, tables: &Path) -> Result<Vec<Sample>, LabError> {
-        let settings = Options {
-            eval: EvalChoice::named("", EvalKind::Network(Some(Arc::new(player.clone())))),
-            tables: Some(tables.into()),
-            hash_megabytes: 1,
-            ..Options::default()
-        };
+        let mut settings = Options::default();
+        settings.set("Hash", "1")?;
+        *settings.eval_mut() =
+            EvalChoice::named("", EvalKind::Network(Some(Arc::new(player.clone()))));
+        *settings.tables_mut() = Some(tables.into());
         // A poor network gains more from many games than from deep searches.
         let nodes = self.nodes * u64::from(round + 1) / u64::from(self.rounds);
         let part = |part: usize| {

@@ -5,7 +5,7 @@
 //! Stochastic Optimization").
 
 use super::learner::{Learner, scaled};
-use crate::agent::self_play::{Sample, SampleInputs, expectation};
+use sowstone_engine::self_play::{Sample, SampleInputs, expectation};
 use sowstone_search::eval::network::{Body, CP_PER_LOGIT, ENTRY_SHIFT, PAGE};
 
 /// The rate of learning, as a multiple of the one for layers.

@@ -60,7 +60,7 @@ impl TuningCheckpoint {
             Some(found) if is_sound(&found) => return Ok(found),
             _ => "is damaged, or from another version: remove it",
         };
-        if may_start_over { Ok(new) } else { Err(format!("{} {cause}", quote_path(path))) }
+        if may_start_over { Ok(new) } else { Err(format!("{} {cause}", quote_path(path)).into()) }
     }
 
     pub(super) fn save(&self, path: &Path) -> Result<(), LabError> {

@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 use sowstone_core::random::{Random, Seed};
+use sowstone_engine::EvalChoice;
 
 use super::genes::{Genes, Genome};
 use super::{LabError, Tuning};
-use crate::agent::EvalChoice;
 use crate::lab::arena::{self, Match};
 use crate::lab::contender::Contender;
 use crate::referee::openings::{OpeningSource, Openings};
@@ -24,7 +24,7 @@ pub(super) struct Course<'a> {
 impl<'a> Course<'a> {
     pub(super) fn new(tuning: &'a Tuning) -> Result<Self, LabError> {
         let (rules, judged) = (tuning.game.board(), tuning.judge_games.div_ceil(2));
-        let mut source = Openings::new(&OpeningSource::Auto, &*rules, tuning.seed);
+        let mut source = Openings::new(&OpeningSource::Auto, &rules, tuning.seed);
         let mut held_out = Vec::from_iter(
             (0..judged + TUNING_OPENINGS).map_while(|at| Some(source.get(at)?.to_string())),
         );
@@ -42,7 +42,8 @@ impl<'a> Course<'a> {
             return Err(format!(
                 "{} is too small to tune on: it has no undecided openings to spare",
                 rules.spec()
-            ));
+            )
+            .into());
         }
         if genes.ranges.is_empty() {
             return Err("the evaluation has no weights to tune".into());
@@ -130,17 +131,19 @@ impl<'a> Course<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::catalog::Catalog;
-    use crate::catalog::tests::board;
+    use crate::Catalog;
 
     #[test]
     fn no_position_that_judges_was_tuned_on() {
-        let game = Catalog::default().open("konane").unwrap();
+        let game = Catalog::default().entry("konane").unwrap();
         let tuning = Tuning::new(game, EvalChoice::default(), Seed(3));
         let course = Course::new(&tuning).unwrap();
         let lines = course.for_tuning.iter().chain(&course.held_out);
-        let positions: std::collections::HashSet<_> =
-            lines.map(|line| board("konane", line).fen()).collect();
+        let positions: std::collections::HashSet<_> = lines
+            .map(|line| {
+                crate::Board::new("konane").unwrap().at(&line.parse().unwrap()).unwrap().fen()
+            })
+            .collect();
         assert_eq!((course.held_out.len(), positions.len()), (500, 2500));
     }
 }

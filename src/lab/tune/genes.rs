@@ -41,7 +41,9 @@ impl Genes {
                 None => *range,
             };
             if range.from > range.to {
-                return Err(format!("the range of {} holds no whole number", quote(&term.name)));
+                return Err(
+                    format!("the range of {} holds no whole number", quote(&term.name)).into()
+                );
             }
         }
         let ranges = weights
@@ -90,19 +92,19 @@ pub(super) fn snap(range: &Range, value: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::agent::EvalChoice;
     use sowstone_core::random::Seed;
+    use sowstone_engine::EvalChoice;
 
     #[test]
     fn whole_genes_take_every_value_of_their_range_and_leave_the_rest_alone() {
-        let weights = EvalChoice::open("baly8", "").unwrap().weights().unwrap().clone();
+        let weights = EvalChoice::open("baly8", None).unwrap().weights().unwrap().clone();
         let (genes, mut random) =
             (Genes::new(weights.clone(), None).unwrap(), Random::new(Seed(1)));
         let mut drawn = Vec::from_iter((0..100).flat_map(|_| genes.random(&mut random)));
         drawn.sort_by(f64::total_cmp);
         drawn.dedup();
         assert_eq!(drawn, Vec::from_iter((0..=20).map(f64::from)));
-        let evolved = EvalChoice::open("baly-evolved", "").unwrap().weights().unwrap().clone();
+        let evolved = EvalChoice::open("baly-evolved", None).unwrap().weights().unwrap().clone();
         assert_eq!(
             (genes.given(), &genes.weights(&[4.0, 19.0, 13.0, 12.0])),
             (vec![1.0; 4], &evolved)

@@ -12,6 +12,7 @@ use std::path::Path;
 use sowstone_core::hash;
 use sowstone_core::random::{Random, Seed};
 use sowstone_core::text::quote_path;
+use sowstone_engine::EvalChoice;
 
 pub(crate) use genes::Grain;
 pub(crate) use outcome::Tuned;
@@ -21,8 +22,7 @@ use self::course::Course;
 use self::genes::Genome;
 use super::LabError;
 use super::contender::Contender;
-use crate::agent::EvalChoice;
-use crate::catalog::Entry;
+use crate::Entry;
 use crate::referee::stats::Estimate;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, clap::ValueEnum)]

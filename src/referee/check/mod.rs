@@ -7,8 +7,9 @@ use std::io::{self, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use sowstone_core::game::{Board, PositionLine, Start};
+use sowstone_core::game::{PositionLine, Start};
 use sowstone_core::text::quote;
+use sowstone_engine::Board;
 
 use super::entrant::Restart;
 use super::game_loop::GameInProgress;
@@ -73,7 +74,7 @@ impl Write for Exchange {
 pub(crate) fn run(
     plan: &Plan,
     entrant: &Entrant,
-    rules: &dyn Board,
+    rules: &Board,
     report: &mut dyn FnMut(CheckResult) -> io::Result<()>,
 ) -> io::Result<()> {
     let exchange = Exchange::default();
@@ -91,7 +92,7 @@ pub(crate) fn run(
 struct Checker<'a> {
     plan: &'a Plan,
     entrant: &'a Entrant,
-    rules: &'a dyn Board,
+    rules: &'a Board,
     launcher: &'a Launcher,
     exchange: Exchange,
     report: &'a mut dyn FnMut(CheckResult) -> io::Result<()>,
@@ -127,7 +128,7 @@ impl Checker<'_> {
             self.test_moves(&format!("legal moves when {kind}"), true, &lines, limit)?;
         }
         if self.speaks_protocol() {
-            let fen = opening.board(self.rules).map_err(io::Error::other)?.fen();
+            let fen = self.rules.at(&opening).map_err(io::Error::other)?.fen();
             let line = PositionLine { start: Start::Fen(fen), moves: String::new() };
             self.test_moves("position fen, which opening files may need", false, &[line], limit)?;
         }
@@ -247,15 +248,14 @@ impl Checker<'_> {
 /// One move, judged as a match would judge it.
 fn ask(
     player: &mut EnginePlayer,
-    rules: &dyn Board,
+    rules: &Board,
     line: &PositionLine,
     limit: PlayerLimit,
     margin: Duration,
 ) -> Result<(), Fault> {
-    let game = GameInProgress::new(rules, line, [limit; 2], margin);
-    game.map_err(|error| Fault::new(Reason::Other, format!("could not be asked: {error}")))?
-        .take_turn(|turn| player.choose(turn))
-        .map(drop)
+    let refuse = |error| Fault::new(Reason::Other, format!("could not be asked: {error}"));
+    let mut game = GameInProgress::new(rules.at(line).map_err(refuse)?, [limit; 2], margin);
+    game.take_turn(|turn| player.choose(turn)).map(drop)
 }
 
 fn expect_silence(player: &mut EnginePlayer) -> Result<(), Fault> {

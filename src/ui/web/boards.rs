@@ -9,13 +9,14 @@ use axum::body::Body;
 use axum::extract::State;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use sowstone_core::game::{Board, Outcome, PositionLine, Scene, Side, Start, parse_position_line};
+use sowstone_core::game::{Outcome, PositionLine, Scene, Side, Start};
 use sowstone_core::text::content;
+use sowstone_engine::Board;
 use sowstone_system::encoding::as_utf8;
 
 use super::guard::{HttpError, JsonBody};
 use super::{Server, guard, players};
-use crate::catalog::Entry;
+use crate::protocol::without_score;
 use crate::ui::wording::{ending, side_names};
 use crate::ui::{SavedGame, SavedGames, play_typed};
 
@@ -32,32 +33,23 @@ pub(super) struct GameAndLine {
     line: String,
 }
 
-/// A subject that the rules have accepted.
-pub(super) struct Checked {
-    pub(super) entry: Entry,
-    /// Its moves are spelled singly.
-    pub(super) line: PositionLine,
-    pub(super) board: Box<dyn Board>,
-}
-
 impl GameAndLine {
-    pub(super) fn check(&self, server: &Server) -> Result<Checked, HttpError> {
-        let entry = server.catalog.open(&self.game).map_err(HttpError::bad)?;
+    pub(super) fn check(&self, server: &Server) -> Result<Board, HttpError> {
+        let rules = server.catalog.open(&self.game).map_err(HttpError::bad)?;
         let text = Vec::from_iter(self.line.lines().map(content)).join(" ");
         let text = text.trim().trim_start_matches("position ");
-        let rules = entry.board();
+
         // People paste a fen without the word.
         let is_fen = |word: &str| word.contains('/') || word.matches('-').count() >= 12;
         let line = match text.split_whitespace().next() {
             None => Ok(PositionLine::default()),
-            Some(word) if is_fen(word) => parse_position_line(&format!("fen {text}")),
-            Some(_) => parse_position_line(text),
+            Some(word) if is_fen(word) => format!("fen {text}").parse::<PositionLine>(),
+            Some(_) => text.parse::<PositionLine>(),
         };
-        let line = line.map_err(HttpError::bad)?.without_score(&*rules, false);
-        let mut board = line.start.board(&*rules).map_err(HttpError::bad)?;
-        let start = if line.start == Start::Initial { line.start } else { Start::Fen(board.fen()) };
-        let moves = play_typed(&mut *board, &line.moves).map_err(HttpError::bad)?.join(" ");
-        Ok(Checked { entry, line: PositionLine { start, moves }, board })
+        let line = without_score(line.map_err(HttpError::bad)?, &rules, false);
+        let mut board = rules.at(&line.start.into()).map_err(HttpError::bad)?;
+        play_typed(&mut board, &line.moves).map_err(HttpError::bad)?;
+        Ok(board)
     }
 }
 
@@ -80,38 +72,38 @@ pub(super) async fn position(
     State(server): State<Arc<Server>>,
     JsonBody(asked): JsonBody<PositionQuestion>,
 ) -> JsonReply {
-    let Checked { entry, line, board: last } = asked.subject.check(&server)?;
-    let mut board = line.start.board(&*last).map_err(HttpError::bad)?;
-    let moves = Vec::from_iter(line.moves.split_whitespace());
+    let last = asked.subject.check(&server)?;
+    let (start, moves) = (last.line().start, last.moves());
+    let mut board = last.at(&start.clone().into()).map_err(HttpError::bad)?;
     let at = asked.at.unwrap_or(usize::MAX).min(moves.len());
-    let (mut shown, mut plies, mut effects) = (board.duplicate(), Vec::new(), Vec::new());
+    let (mut shown, mut plies, mut effects) = (board.clone(), Vec::new(), Vec::new());
     for (ply, text) in (1..).zip(moves) {
-        plies.push(json!({ "move": text, "side": board.side_to_move() }));
+        plies.push(json!({ "move": text, "side": board.turn() }));
         if ply == at {
             effects = board.effects(text).map_err(HttpError::bad)?;
         }
-        board.play(text).map_err(HttpError::bad)?;
+        board.push(text).map_err(HttpError::bad)?;
         if ply == at {
-            shown = board.duplicate();
+            shown = board.clone();
         }
     }
     let with_effects = |text: String| json!({ "effects": shown.effects(&text).ok(), "move": text });
-    let [first, second] = side_names(&*shown);
+    let [first, second] = side_names(&shown);
     Ok(Json(json!({
         "game": shown.spec(),
         "sides": { "first": first, "second": second },
-        "players": players::menu(&server, &entry),
-        "start": line.start.to_string(),
+        "players": players::menu(&server, &last),
+        "start": start.to_string(),
         "plies": plies,
-        "result": last.outcome().map(Outcome::word),
+        "result": last.result().map(Outcome::word),
         "at": at,
         "effects": effects,
         "fen": shown.fen(),
         "scene": shown.scene(),
-        "diagram": shown.diagram(),
-        "mover": shown.side_to_move(),
+        "diagram": shown.to_string(),
+        "mover": shown.turn(),
         "legal": Vec::from_iter(shown.legal_moves().into_iter().map(with_effects)),
-        "ending": ending(&*shown),
+        "ending": ending(&shown),
     })))
 }
 
@@ -128,7 +120,7 @@ pub(super) async fn try_move(
     State(server): State<Arc<Server>>,
     JsonBody(asked): JsonBody<MoveQuestion>,
 ) -> JsonReply {
-    Ok(Json(match asked.subject.check(&server)?.board.play(&asked.attempt) {
+    Ok(Json(match asked.subject.check(&server)?.push(&asked.attempt) {
         Ok(legal) => json!({ "move": legal }),
         Err(cause) => json!({ "illegal": cause.to_string() }),
     }))
@@ -147,7 +139,7 @@ pub(super) async fn set_up(
     State(server): State<Arc<Server>>,
     JsonBody(asked): JsonBody<SetUpQuestion>,
 ) -> JsonReply {
-    let rules = asked.subject.check(&server)?.board;
+    let rules = asked.subject.check(&server)?;
     Ok(Json(match rules.at_fen(&asked.scene.fen(asked.mover)) {
         Ok(board) => json!({ "line": Start::Fen(board.fen()).to_string() }),
         Err(cause) => json!({ "illegal": cause.to_string() }),
@@ -183,9 +175,13 @@ pub(super) async fn record(
     State(server): State<Arc<Server>>,
     JsonBody(asked): JsonBody<RecordQuestion>,
 ) -> Result<String, HttpError> {
-    let Checked { line, board, .. } = asked.subject.check(&server)?;
-    let saved = SavedGame { line, players: asked.names, ..SavedGame::empty(1, &board.spec()) };
-    let record = saved.record(&*board).map_err(HttpError::bad)?;
+    let board = asked.subject.check(&server)?;
+    let saved = SavedGame {
+        line: board.line(),
+        players: asked.names,
+        ..SavedGame::empty(1, &board.spec())
+    };
+    let record = saved.record(&board).map_err(HttpError::bad)?;
     record.ok_or_else(|| {
         HttpError::bad("a record holds only finished games; the link keeps this one")
     })

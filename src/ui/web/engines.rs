@@ -1,103 +1,152 @@
-//! The engine processes. Each has a thread, does one request at a time, and then waits for another.
+//! The server's engines. Each does one request at a time, and then waits for another, so that it
+//! keeps what it has learnt of a game.
 
 use std::collections::VecDeque;
-use std::convert::Infallible;
-use std::ops::ControlFlow;
+use std::io;
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread;
 
-use axum::body::Body;
 use axum::http::StatusCode;
-use axum::http::header::CONTENT_TYPE;
-use axum::response::{IntoResponse, Response};
-use serde::Serialize;
-use serde_json::json;
+use axum::response::Response;
+use sowstone_system::threads;
 use tokio::sync::Semaphore;
-use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 
+use super::feed::Feed;
 use super::guard::HttpError;
 use crate::referee::process::Launcher;
 use crate::ui::{EngineConfig, EngineHandle};
+use crate::{Board, Engine, Error, Options};
 
 const MOST_SEARCHES: usize = 8;
 /// Two players and two analysts.
 const MOST_IDLE: usize = 4;
 
-type EngineTask = Box<dyn FnOnce(&mut EngineHandle) + Send>;
-/// The engine quits when this is dropped.
-type EngineThread = mpsc::Sender<EngineTask>;
+type GuestTask = Box<dyn FnOnce(&mut EngineHandle) + Send>;
+/// The thread that talks to a guest's process. The process quits when this is dropped.
+type GuestThread = mpsc::Sender<GuestTask>;
+
+/// What a request needs of an engine in this process. Engines with equal roles can stand in for each
+/// other.
+#[derive(PartialEq)]
+struct Role {
+    spec: String,
+    options: Options,
+}
 
 pub(super) struct Engines {
     launcher: Arc<Launcher>,
-    /// The one that has waited longest is first.
-    idle: Arc<Mutex<VecDeque<(EngineConfig, EngineThread)>>>,
+    /// Each with the seed of the game that it last played.
+    own: Pool<Role, (Engine, Option<u32>)>,
+    guests: Pool<EngineConfig, GuestThread>,
     slots: Arc<Semaphore>,
-}
-
-/// The response to one request: a JSON object a line, each sent at once.
-pub(super) struct Feed(UnboundedSender<String>);
-
-impl Feed {
-    /// Sends the news if there is any, and breaks if the tab has gone.
-    pub(super) fn send(&self, news: Option<impl Serialize>) -> ControlFlow<()> {
-        if let Some(line) = news.and_then(|news| serde_json::to_string(&news).ok()) {
-            let _ = self.0.send(line + "\n");
-        }
-        if self.0.is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    }
 }
 
 impl Engines {
     pub(super) fn new(launcher: Launcher) -> Self {
         let slots = Arc::new(Semaphore::new(MOST_SEARCHES));
-        Self { launcher: Arc::new(launcher), idle: Arc::default(), slots }
+        Self { launcher: Arc::new(launcher), own: Pool::new(), guests: Pool::new(), slots }
     }
 
-    /// Gives `work` an engine to itself. If it fails, the feed ends with an `error`.
-    pub(super) fn stream(
+    /// Gives `work` an engine with these options, on a thread of its own. A `game` that the engine has
+    /// not just played is a new game to it.
+    pub(super) fn with_own(
+        &self,
+        (options, game): (Options, u32),
+        board: Board,
+        work: impl FnOnce(&mut Engine, &Board, &Feed) -> Result<(), Error> + Send + 'static,
+    ) -> Result<Response, HttpError> {
+        let ((feed, response), pool) = (self.open_feed()?, self.own.clone());
+        let role = Role { spec: board.spec(), options };
+        let idle = pool.take(&role);
+        let task = move || {
+            let (mut engine, last_game) = idle.unwrap_or((Engine::new(role.options.clone()), None));
+            if last_game != Some(game) {
+                engine.new_game_seeded(game.into());
+            }
+            let work = || engine.warm_up(&board).and_then(|()| work(&mut engine, &board, &feed));
+            // The rules of an added game may panic, and the page has to hear of that.
+            let Ok(outcome) = panic::catch_unwind(AssertUnwindSafe(work)) else {
+                return feed.close(Err("the search failed"));
+            };
+            pool.put(role, (engine, Some(game)));
+            feed.close(outcome);
+        };
+        threads::searcher().spawn(task).map_err(no_engine)?;
+        Ok(response)
+    }
+
+    /// Gives `work` a process of an engine that was named on the command line.
+    pub(super) fn with_guest(
         &self,
         config: EngineConfig,
         work: impl FnOnce(&mut EngineHandle, &Feed) -> Result<(), String> + Send + 'static,
     ) -> Result<Response, HttpError> {
-        let busy = |cause: String| HttpError(StatusCode::SERVICE_UNAVAILABLE, cause);
-        let slot = self.slots.clone().try_acquire_owned().map_err(|_| {
+        let ((feed, response), pool) = (self.open_feed()?, self.guests.clone());
+        let guest =
+            pool.take(&config).map_or_else(|| self.start(&config), Ok).map_err(no_engine)?;
+        let same = guest.clone();
+        let task = move |engine: &mut EngineHandle| {
+            let outcome = work(engine, &feed);
+            pool.put(config, same);
+            feed.close(outcome);
+        };
+        guest.send(Box::new(task)).map_err(|_| busy("the engine's thread has failed".into()))?;
+        Ok(response)
+    }
+
+    fn open_feed(&self) -> Result<(Feed, Response), HttpError> {
+        self.slots.clone().try_acquire_owned().map(Feed::open).map_err(|_| {
             busy(format!(
                 "{MOST_SEARCHES} searches are running already; try again when one has ended"
             ))
-        })?;
-        let worker = self.worker(&config).map_err(|error| busy(format!("no engine: {error}")))?;
-        let ((sender, mut lines), idle, same) =
-            (unbounded_channel(), self.idle.clone(), worker.clone());
-        let task = move |engine: &mut EngineHandle| {
-            let feed = Feed(sender);
-            let _ = feed.send(work(engine, &feed).err().map(|error| json!({ "error": error })));
-            // The feed ends last, so that the page's next request finds this engine free.
-            let mut idle = idle.lock().unwrap_or_else(PoisonError::into_inner);
-            idle.push_back((config, same));
-            if idle.len() > MOST_IDLE {
-                idle.pop_front();
-            }
-            drop(slot);
-        };
-        worker.send(Box::new(task)).map_err(|_| busy("the engine's thread has failed".into()))?;
-        let lines = futures_util::stream::poll_fn(move |context| {
-            lines.poll_recv(context).map(|line| line.map(Ok::<_, Infallible>))
-        });
-        Ok(([(CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)).into_response())
+        })
     }
 
-    fn worker(&self, config: &EngineConfig) -> std::io::Result<EngineThread> {
-        let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let latest = idle.iter().rposition(|(held, _)| held == config);
-        if let Some((_, worker)) = latest.and_then(|at| idle.remove(at)) {
-            return Ok(worker);
-        }
-        let ((worker, tasks), config, launcher) =
-            (mpsc::channel::<EngineTask>(), config.clone(), self.launcher.clone());
-        thread::Builder::new().name("engine".into()).spawn(move || {
+    fn start(&self, config: &EngineConfig) -> io::Result<GuestThread> {
+        let ((guest, tasks), config, launcher) =
+            (mpsc::channel::<GuestTask>(), config.clone(), self.launcher.clone());
+        thread::Builder::new().name("guest".into()).spawn(move || {
             let mut engine = EngineHandle::new(&config, &launcher);
             tasks.into_iter().for_each(|task| task(&mut engine));
         })?;
-        Ok(worker)
+        Ok(guest)
+    }
+}
+
+fn busy(cause: String) -> HttpError {
+    HttpError(StatusCode::SERVICE_UNAVAILABLE, cause)
+}
+
+fn no_engine(error: io::Error) -> HttpError {
+    busy(format!("no engine: {error}"))
+}
+
+/// Idle engines by what they are for. The one that has waited longest is first, and is dropped first.
+struct Pool<K, V>(Arc<Mutex<VecDeque<(K, V)>>>);
+
+impl<K: PartialEq, V> Pool<K, V> {
+    fn new() -> Self {
+        Self(Arc::default())
+    }
+
+    fn take(&self, key: &K) -> Option<V> {
+        let mut idle = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let latest = idle.iter().rposition(|(held, _)| held == key)?;
+        idle.remove(latest).map(|(_, engine)| engine)
+    }
+
+    fn put(&self, key: K, engine: V) {
+        let mut idle = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        idle.push_back((key, engine));
+        if idle.len() > MOST_IDLE {
+            idle.pop_front();
+        }
+    }
+}
+
+impl<K, V> Clone for Pool<K, V> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }

@@ -5,6 +5,7 @@
 
 mod boards;
 mod engines;
+mod feed;
 mod guard;
 mod players;
 mod searches;
@@ -21,7 +22,7 @@ use axum::serve::ListenerExt;
 
 use self::engines::Engines;
 use super::EngineConfig;
-use crate::catalog::Catalog;
+use crate::Catalog;
 use crate::referee::process::Launcher;
 
 macro_rules! page_files {

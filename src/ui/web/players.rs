@@ -5,10 +5,15 @@ use sowstone_core::text::quote;
 
 use super::Server;
 use super::guard::HttpError;
-use crate::agent::{AgentKind, Level};
-use crate::catalog::Entry;
-use crate::referee::Entrant;
 use crate::ui::{EngineConfig, USUAL_LEVEL};
+use crate::{Board, Engine, Options};
+
+pub(super) enum Opponent {
+    /// An engine in this process, with these options.
+    Own(Vec<(&'static str, String)>),
+    /// One that was named on the command line.
+    Guest(Box<EngineConfig>),
+}
 
 #[derive(Serialize)]
 pub(super) struct Offer {
@@ -18,42 +23,42 @@ pub(super) struct Offer {
     /// The first such offer is the opponent in a new game.
     usual: bool,
     #[serde(skip)]
-    entrant: Entrant,
+    opponent: Opponent,
 }
 
-pub(super) fn menu(server: &Server, game: &Entry) -> Vec<Offer> {
-    let guests = server.guests.iter().filter(|_| game.board().spec() == server.first_game);
-    let guests = guests.map(|guest| guest.entrant().clone()).map(|entrant| Offer {
-        id: format!("engine:{}", entrant.name),
-        name: entrant.name.clone(),
+pub(super) fn menu(server: &Server, game: &Board) -> Vec<Offer> {
+    let guests = server.guests.iter().filter(|_| game.spec() == server.first_game);
+    let guests = guests.map(|guest| Offer {
+        id: format!("engine:{}", guest.entrant().name),
+        name: guest.entrant().name.clone(),
         group: "Your engines",
         usual: true,
-        entrant,
+        opponent: Opponent::Guest(Box::new(guest.clone())),
     });
-    let built_in = |id, name: String, group, options: &[(&str, &str)]| {
-        let options = options.iter().map(|&(name, value)| (name.into(), value.into())).collect();
-        let entrant = Entrant { name: name.clone(), options, ..Entrant::default() };
-        Offer { id, name, group, usual: false, entrant }
-    };
-    let levels = (1..=Level::FULL.0).map(|level| {
+    let levels = (1..=Options::FULL_LEVEL).map(|level| Offer {
+        id: format!("level{level}"),
+        name: format!("Level {level}"),
+        group: "Sowstone",
+        usual: level == USUAL_LEVEL,
         // The book makes one game differ from the next.
-        let options = [("Level", &*level.to_string()), ("OwnBook", "true")];
-        let offer =
-            built_in(format!("level{level}"), format!("Level {level}"), "Sowstone", &options);
-        Offer { usual: level == USUAL_LEVEL, ..offer }
+        opponent: Opponent::Own(vec![("Level", level.to_string()), ("OwnBook", "true".into())]),
     });
-    let others = game.agents().into_iter().filter(|&agent| agent != AgentKind::Best);
-    let others = others
-        .map(AgentKind::name)
-        .map(|name| built_in(name.into(), name.into(), "Other agents", &[("Agent", name)]));
+    let others =
+        Engine::agents(game).into_iter().filter(|&name| name != "best").map(|name| Offer {
+            id: name.into(),
+            name: name.into(),
+            group: "Other agents",
+            usual: false,
+            opponent: Opponent::Own(vec![("Agent", name.into())]),
+        });
     guests.chain(levels).chain(others).collect()
 }
 
-pub(super) fn config(server: &Server, game: &Entry, id: &str) -> Result<EngineConfig, HttpError> {
+pub(super) fn find(server: &Server, game: &Board, id: &str) -> Result<Opponent, HttpError> {
     let menu = menu(server, game);
-    let offer = menu.iter().find(|offer| offer.id == id).ok_or_else(|| {
-        let ids = Vec::from_iter(menu.iter().map(|offer| offer.id.as_str())).join(", ");
+    let ids = Vec::from_iter(menu.iter().map(|offer| offer.id.as_str())).join(", ");
+    let found = menu.into_iter().find(|offer| offer.id == id).map(|offer| offer.opponent);
+    found.ok_or_else(|| {
         HttpError::bad(format!("there is no player {} in this game; there are {ids}", quote(id)))
-    })?;
-    EngineConfig::new(offer.entrant.clone(), &*game.board()).map_err(HttpError::bad)
+    })
 }

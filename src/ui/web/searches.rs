@@ -1,6 +1,8 @@
 //! The questions that an engine answers, and how long it may think about them.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::extract::State;
 use axum::response::Response;
@@ -8,18 +10,17 @@ use serde::Deserialize;
 use serde_json::json;
 use sowstone_core::random::Seed;
 
-use super::boards::{Checked, GameAndLine};
+use super::Server;
+use super::boards::GameAndLine;
+use super::feed::Feed;
 use super::guard::{HttpError, JsonBody};
-use super::{Server, players};
+use super::players::{self, Opponent};
 use crate::referee::{Observer, PlayerLimit};
-use crate::ui::{self, Analyst};
+use crate::{Limit, Options, Request};
 
 const LONGEST_SEARCH_MS: u32 = 30_000;
 /// For each move of a review.
 const LONGEST_LOOK_MS: u32 = 2000;
-/// Live analysis is a row of searches that grow from this one. A single long search would be silent
-/// while the solver had its share, and gives its counters only at its end.
-const FIRST_STAGE_MS: u32 = 100;
 
 #[derive(Deserialize)]
 pub(super) struct SearchQuestion {
@@ -45,38 +46,43 @@ pub(super) async fn play(
     State(server): State<Arc<Server>>,
     JsonBody(asked): JsonBody<SearchQuestion>,
 ) -> Result<Response, HttpError> {
-    let Checked { entry, line, board } = asked.subject.check(&server)?;
-    if board.outcome().is_some() {
+    let board = asked.subject.check(&server)?;
+    if board.result().is_some() {
         return Err(HttpError::bad("the game is over"));
     }
-    let terms =
-        (Seed(asked.seed.into()), PlayerLimit::movetime(asked.movetime(LONGEST_SEARCH_MS)?));
-    server.engines.stream(players::config(&server, &entry, &asked.player)?, move |engine, feed| {
-        let mut on_reply = |_| feed.send(None::<()>);
-        let choice = engine.ask(&*board, &line, terms, Some(&mut Observer::new(&mut on_reply)))?;
-        let _ = feed.send(Some(json!({ "move": choice.text })));
-        Ok(())
-    })
+    let millis = asked.movetime(LONGEST_SEARCH_MS)?;
+    match players::find(&server, &board, &asked.player)? {
+        Opponent::Own(settings) => {
+            let mut options = Options::default();
+            for (name, value) in settings {
+                options.set(name, &value).map_err(HttpError::bad)?;
+            }
+            server.engines.with_own((options, asked.seed), board, move |engine, board, feed| {
+                let found = engine.search_with(board, &request(millis, feed), |_| {})?;
+                feed.send(&json!({ "move": found.best }));
+                Ok(())
+            })
+        }
+        Opponent::Guest(config) => server.engines.with_guest(*config, move |engine, feed| {
+            let mut on_reply = |_| match feed.stop.is_stopped() {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(()),
+            };
+            let terms = (Seed(asked.seed.into()), PlayerLimit::movetime(millis));
+            let choice = engine.ask(&board, terms, Some(&mut Observer::new(&mut on_reply)))?;
+            feed.send(&json!({ "move": choice.text }));
+            Ok(())
+        }),
+    }
 }
 
 pub(super) async fn analyse(
     State(server): State<Arc<Server>>,
     JsonBody(asked): JsonBody<SearchQuestion>,
 ) -> Result<Response, HttpError> {
-    let (Checked { line, board, .. }, mut left) =
-        (asked.subject.check(&server)?, asked.movetime(LONGEST_SEARCH_MS)?);
-    let config = Analyst::config(&*board, &[]).map_err(HttpError::bad)?;
-    server.engines.stream(config, move |engine, feed| {
-        let (mut analyst, mut stage) = (Analyst::new(&*board, &line), FIRST_STAGE_MS);
-        while left > 0 {
-            let limit = PlayerLimit::movetime(stage.min(left));
-            let analysis = analyst.search_before(engine, limit, &mut |news| feed.send(news))?;
-            if feed.send(Some(&analysis)).is_break() || analysis.is_final() {
-                break;
-            }
-            (left, stage) = (left.saturating_sub(stage), 2 * stage);
-        }
-        Ok(())
+    let (board, millis) = (asked.subject.check(&server)?, asked.movetime(LONGEST_SEARCH_MS)?);
+    server.engines.with_own(Default::default(), board, move |engine, board, feed| {
+        engine.analyse_with(board, &request(millis, feed), |analysis| feed.send(analysis)).map(drop)
     })
 }
 
@@ -84,10 +90,12 @@ pub(super) async fn review(
     State(server): State<Arc<Server>>,
     JsonBody(asked): JsonBody<SearchQuestion>,
 ) -> Result<Response, HttpError> {
-    let Checked { line, board, .. } = asked.subject.check(&server)?;
-    let limit = PlayerLimit::movetime(asked.movetime(LONGEST_LOOK_MS)?);
-    let config = Analyst::config(&*board, &[]).map_err(HttpError::bad)?;
-    server.engines.stream(config, move |engine, feed| {
-        ui::review(engine, &*board, &line, limit, &mut |news| feed.send(news))
+    let (game, millis) = (asked.subject.check(&server)?, asked.movetime(LONGEST_LOOK_MS)?);
+    server.engines.with_own(Default::default(), game, move |engine, game, feed| {
+        engine.review_with(game, &request(millis, feed), |reviewed| feed.send(reviewed)).map(drop)
     })
+}
+
+fn request(millis: u32, feed: &Feed) -> Request {
+    Request::new(Limit::movetime(Duration::from_millis(millis.into()))).stop(&feed.stop)
 }

@@ -1,20 +1,24 @@
-//! A game in play with its type erased: moves and positions are text.
+//! A game in play with its type erased: moves and positions are text. The public `Board` is built on it.
 
 use std::any::Any;
 
 use super::{Effect, Game, GameState, IllegalMove, Outcome, PositionError, Scene, Side, Stores};
 use crate::random::Random;
 
-pub trait Board: Any + Send + Sync {
+pub trait DynBoard: Any + Send + Sync {
     fn spec(&self) -> String;
-    fn duplicate(&self) -> Box<dyn Board>;
+    fn duplicate(&self) -> Box<dyn DynBoard>;
     /// The same game at its start.
-    fn at_start(&self) -> Box<dyn Board>;
+    fn at_start(&self) -> Box<dyn DynBoard>;
     /// The same game at `fen`, with no history.
-    fn at_fen(&self, fen: &str) -> Result<Box<dyn Board>, PositionError>;
+    fn at_fen(&self, fen: &str) -> Result<Box<dyn DynBoard>, PositionError>;
     /// Plays one move and returns it as the game spells it.
     fn play(&mut self, text: &str) -> Result<String, IllegalMove>;
+    /// Undoes the last [`play`](Self::play), if there was one.
+    fn take_back(&mut self);
+
     fn legal_moves(&self) -> Vec<String>;
+
     fn side_to_move(&self) -> Side;
     fn outcome(&self) -> Option<Outcome>;
     /// The points so far, or the final count once the game is over.
@@ -30,15 +34,15 @@ pub trait Board: Any + Send + Sync {
     /// Whether the game has ended because this position came up before.
     fn has_repeated(&self) -> bool;
     fn is_run_of_moves(&self, word: &str) -> bool;
-    fn perft(&mut self, depth: u32, give_up: &dyn Fn() -> bool) -> Option<u64>;
+    fn perft(&self, depth: u32, give_up: &dyn Fn() -> bool) -> Option<u64>;
     /// Whether either side can force a win within `plies`.
-    fn is_won_within(&mut self, plies: u32) -> bool;
+    fn is_won_within(&self, plies: u32) -> bool;
 }
 
-impl dyn Board {
+impl dyn DynBoard {
     /// The typed state, if this board plays the game `G`.
     pub fn state<G: Game>(&self) -> Option<&GameState<G>> {
-        (self as &dyn Any).downcast_ref()
+        (self as &dyn Any).downcast_ref().map(|board: &Undoable<G>| &board.state)
     }
 
     /// Plays `plies` random moves, or fewer if the game ends, and returns them.
@@ -47,85 +51,105 @@ impl dyn Board {
     }
 }
 
-impl<G: Game> Board for GameState<G> {
+/// A typed state, and the positions that its moves were played from.
+#[derive(Clone)]
+struct Undoable<G: Game> {
+    state: GameState<G>,
+    earlier: Vec<G::Position>,
+}
+
+impl<G: Game> From<GameState<G>> for Box<dyn DynBoard> {
+    fn from(state: GameState<G>) -> Self {
+        Box::new(Undoable { state, earlier: Vec::new() })
+    }
+}
+
+impl<G: Game> DynBoard for Undoable<G> {
     fn spec(&self) -> String {
-        self.game().spec()
+        self.state.game().spec()
     }
 
-    fn duplicate(&self) -> Box<dyn Board> {
+    fn duplicate(&self) -> Box<dyn DynBoard> {
         Box::new(self.clone())
     }
 
-    fn at_start(&self) -> Box<dyn Board> {
-        Box::new(Self::at_start(self.game().clone()))
+    fn at_start(&self) -> Box<dyn DynBoard> {
+        GameState::at_start(self.state.game().clone()).into()
     }
 
-    fn at_fen(&self, fen: &str) -> Result<Box<dyn Board>, PositionError> {
-        Ok(Box::new(Self::new(self.game().clone(), self.game().parse_position(fen)?)))
+    fn at_fen(&self, fen: &str) -> Result<Box<dyn DynBoard>, PositionError> {
+        let game = self.state.game();
+        Ok(GameState::new(game.clone(), game.parse_position(fen)?).into())
     }
 
     fn play(&mut self, text: &str) -> Result<String, IllegalMove> {
-        let legal = self.parse_move(text)?;
-        let spelled = self.game().format_move(self.position(), legal);
-        self.make(legal);
-        Ok(spelled)
+        let legal = self.state.parse_move(text)?;
+        let before = self.state.make(legal);
+        self.earlier.push(before);
+        Ok(self.state.game().format_move(&before, legal))
+    }
+
+    fn take_back(&mut self) {
+        if let Some(before) = self.earlier.pop() {
+            self.state.take_back(before);
+        }
     }
 
     fn legal_moves(&self) -> Vec<String> {
-        let format = |legal| self.game().format_move(self.position(), legal);
-        self.moves().into_iter().map(format).collect()
+        let format = |legal| self.state.game().format_move(self.state.position(), legal);
+        self.state.moves().into_iter().map(format).collect()
     }
 
     fn side_to_move(&self) -> Side {
-        self.side_to_move()
+        self.state.side_to_move()
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        self.outcome()
+        self.state.outcome()
     }
 
     fn stores(&self) -> Option<Stores> {
-        self.stores()
+        self.state.stores()
     }
 
     fn fen(&self) -> String {
-        self.game().format_position(self.position())
+        self.state.fen()
     }
 
     fn canonical_key(&self) -> u64 {
-        self.game().canonical_key(self.position())
+        self.state.game().canonical_key(self.state.position())
     }
 
     fn diagram(&self) -> String {
-        self.game().diagram(self.position())
+        self.state.game().diagram(self.state.position())
     }
 
     fn scene(&self) -> Option<Scene> {
-        settled_scene(self).map(|(scene, _)| scene)
+        settled_scene(&self.state).map(|(scene, _)| scene)
     }
 
     fn effects(&self, text: &str) -> Result<Vec<Effect>, IllegalMove> {
-        let legal = self.parse_move(text)?;
-        let mut effects = self.game().effects(self.position(), legal);
-        let settled = self.clone().after(legal, |next| settled_scene(next));
+        let legal = self.state.parse_move(text)?;
+        let mut effects = self.state.game().effects(self.state.position(), legal);
+        let settled = self.state.clone().after(legal, |next| settled_scene(next));
         effects.extend(settled.into_iter().flat_map(|(_, sweep)| sweep));
         Ok(effects)
     }
 
     fn has_repeated(&self) -> bool {
-        self.history().repeats(self.game(), self.position())
+        self.state.history().repeats(self.state.game(), self.state.position())
     }
 
     fn is_run_of_moves(&self, word: &str) -> bool {
-        self.game().is_run_of_moves(word)
+        self.state.game().is_run_of_moves(word)
     }
 
-    fn perft(&mut self, depth: u32, give_up: &dyn Fn() -> bool) -> Option<u64> {
-        self.perft(depth, give_up)
+    fn perft(&self, depth: u32, give_up: &dyn Fn() -> bool) -> Option<u64> {
+        self.state.clone().perft(depth, give_up)
     }
 
-    fn is_won_within(&mut self, plies: u32) -> bool {
-        Side::BOTH.into_iter().any(|side| self.forces_win(side, plies))
+    fn is_won_within(&self, plies: u32) -> bool {
+        Side::BOTH.into_iter().any(|side| self.state.clone().forces_win(side, plies))
     }
 }
 

@@ -3,7 +3,7 @@
 
 use thiserror::Error;
 
-use super::{Board, Game, GameState};
+use super::{DynBoard, Game, GameState};
 use crate::random::{Random, Seed};
 
 /// Far more than any random game should take.
@@ -23,16 +23,16 @@ pub struct ContractViolation {
 /// Plays so many random games, always the same ones, and checks each position against the contract of
 /// [`Game`]. Call it from a test.
 pub fn check_rules(game: &impl Game, games: u32) -> Result<(), ContractViolation> {
-    let rules = GameState::at_start(game.clone());
-    (0..games).try_for_each(|seed| check_game(&rules, Seed(seed.into())).map(drop))
+    let rules: Box<dyn DynBoard> = GameState::at_start(game.clone()).into();
+    (0..games).try_for_each(|seed| check_game(&*rules, Seed(seed.into())).map(drop))
 }
 
 /// Returns the moves of the game.
-pub fn check_game(rules: &dyn Board, seed: Seed) -> Result<Vec<String>, ContractViolation> {
+pub fn check_game(rules: &dyn DynBoard, seed: Seed) -> Result<Vec<String>, ContractViolation> {
     let (mut board, mut random, mut moves) = (rules.at_start(), Random::new(seed), Vec::new());
     loop {
         let too_long = (moves.len() > MOST_PLIES).then_some("every game has to end");
-        if let Some(requirement) = violated_requirement(&mut *board).or(too_long) {
+        if let Some(requirement) = violated_requirement(&*board).or(too_long) {
             return Err(ContractViolation { requirement, moves });
         }
         if board.outcome().is_some() {
@@ -42,11 +42,11 @@ pub fn check_game(rules: &dyn Board, seed: Seed) -> Result<Vec<String>, Contract
     }
 }
 
-fn violated_requirement(board: &mut dyn Board) -> Option<&'static str> {
+fn violated_requirement(board: &dyn DynBoard) -> Option<&'static str> {
     let (fen, legal, is_over) = (board.fen(), board.legal_moves(), board.outcome().is_some());
     let count = board.perft(1, &|| false);
     let reloaded = board.at_fen(&Vec::from_iter(fen.split_whitespace()).join(" ")).ok();
-    let is_same = |other: &dyn Board| {
+    let is_same = |other: &dyn DynBoard| {
         (other.fen(), other.canonical_key()) == (fen.clone(), board.canonical_key())
             && (board.has_repeated() || other.legal_moves() == legal)
     };

@@ -3,7 +3,7 @@
 //! [`Game`] holds the rules of one game at one size, and [`check_rules`] tests them. [`Grid`] has the
 //! notation for stones on squares.
 
-// Inside the crate, `GameState` adds the history that a position lacks, and `Board` is the same thing
+// Inside the crate, `GameState` adds the history that a position lacks, and `DynBoard` is the same thing
 // with its type erased, for code that only handles text.
 
 mod board;
@@ -20,13 +20,13 @@ mod state;
 use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
 
-pub use board::Board;
+pub use board::DynBoard;
 pub use check::{ContractViolation, check_game, check_rules};
 pub use error::{IllegalMove, PositionError};
 pub use grid::Grid;
 pub use grid::{places, split_square};
 pub use history::History;
-pub use line::{LineError, PositionLine, Start, parse_position_line, position_line};
+pub use line::{LineError, PositionLine, Start, position_line};
 pub use scene::{Effect, Place, Scene};
 pub use side::{Outcome, Side, Stores};
 pub use spec::{Size, Spec, SpecError};

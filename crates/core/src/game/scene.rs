@@ -88,7 +88,6 @@ impl Place {
 
 impl Scene {
     /// The `fen` of this picture in the built-in games' notation. No rule has been checked.
-    #[doc(hidden)]
     pub fn fen(&self, mover: Side) -> String {
         match self {
             Self::Squares { size, stones } | Self::Columns { size, stones, .. } => {

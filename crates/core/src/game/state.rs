@@ -56,6 +56,11 @@ impl<G: Game> GameState<G> {
         self.game.stores(&self.position, self.history.repeats(&self.game, &self.position))
     }
 
+    /// The position as text, without its history.
+    pub fn fen(&self) -> String {
+        self.game.format_position(&self.position)
+    }
+
     /// The legal moves: none once the game is over.
     pub fn moves(&self) -> Vec<G::Move> {
         match self.outcome() {

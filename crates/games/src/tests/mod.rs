@@ -10,7 +10,7 @@ pub mod solvers;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sowstone_core::game::{Board, GameState, Spec, SpecError, parse_position_line};
+use sowstone_core::game::{DynBoard, GameState, PositionLine, Spec, SpecError, Start};
 use sowstone_search::eval::DefaultEvaluation;
 use sowstone_search::eval::features::Features;
 use sowstone_search::eval::weights::Weights;
@@ -19,24 +19,32 @@ use super::published_evaluations;
 use crate::{FromGame, GameComponents};
 
 /// A game's rules alone, so that these tests compile no search that they do not use.
-struct Opened(Box<dyn Board>);
+struct Opened(Box<dyn DynBoard>);
 
 impl FromGame for Opened {
     fn from_game<G: DefaultEvaluation, F: Features<G>>(game: G, _: GameComponents<G>) -> Self {
-        Self(Box::new(GameState::at_start(game)))
+        Self(GameState::at_start(game).into())
     }
 }
 
 /// The board at the end of a position line, or the error as a user would see it.
-fn try_board(spec: &str, line: &str) -> Result<Box<dyn Board>, String> {
+fn try_board(spec: &str, line: &str) -> Result<Box<dyn DynBoard>, String> {
     let spec: Spec = spec.parse().map_err(|error: SpecError| error.to_string())?;
     let openers = [crate::konane::open, crate::connect::open, crate::sowing::open];
     let opened = openers.into_iter().find_map(|open| open(&spec)).ok_or("no such game")?;
     let Opened(rules) = opened.map_err(|error| error.to_string())?;
-    parse_position_line(line).unwrap().board(&*rules).map_err(|error| error.to_string())
+    let line: PositionLine = line.parse().unwrap();
+    let mut board = match line.start {
+        Start::Initial => rules,
+        Start::Fen(fen) => rules.at_fen(&fen).map_err(|error| error.to_string())?,
+    };
+    for text in board.split_moves(&line.moves) {
+        board.play(text).map_err(|error| error.to_string())?;
+    }
+    Ok(board)
 }
 
-pub fn board(spec: &str, line: &str) -> Box<dyn Board> {
+pub fn board(spec: &str, line: &str) -> Box<dyn DynBoard> {
     try_board(spec, line).unwrap()
 }
 

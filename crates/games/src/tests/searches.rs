@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use sowstone_core::bits::U256;
-use sowstone_core::game::{Board, Game, GameState, Outcome, Side, Size};
+use sowstone_core::game::{DynBoard, Game, GameState, Outcome, Side, Size};
 use sowstone_core::random::{Random, Seed};
 use sowstone_core::{Counters, Limit, Score, Verdict};
 
@@ -384,7 +384,10 @@ fn proofs_hold_where_the_path_matters() {
             let fen: String = counts.iter().map(|count| format!("{count}-")).collect();
             let mut state =
                 GameState::new(game.clone(), game.parse_position(&(fen + "S")).unwrap());
-            (&mut state as &mut dyn Board).play_randomly(random.below(24) as u32, &mut random);
+            for _ in 0..random.below(24) {
+                let Some(&legal) = random.pick(&state.moves()) else { break };
+                state.make(legal);
+            }
             if state.outcome().is_none() {
                 verdicts.extend(check_proofs(&mut searcher, &mut state, 22));
                 check_selective(&mut searcher, state, 18);

@@ -41,12 +41,26 @@ pub trait Evaluator<G: Game>: Clone + Send + Sync + 'static {
     fn progress(&self, game: &G, position: &G::Position) -> f64;
 }
 
-/// One term of one position.
+/// What one term adds to the static evaluation of one position.
+#[derive(Clone, PartialEq, Debug)]
+#[non_exhaustive]
 pub struct TermScore {
+    /// The term's name in weights files. A network is one term, `network`.
     pub name: String,
+    /// How much of it the position has.
     pub amount: f64,
+    /// The worth of one unit.
     pub weight: f64,
+    /// What it adds, in cp.
     pub cp: f64,
+}
+
+impl TermScore {
+    /// The sum of `terms` in whole cp, rounded as a search rounds it.
+    pub fn total(terms: &[Self]) -> i32 {
+        let cp: f64 = terms.iter().map(|term| term.cp).sum();
+        rounded((cp.clamp(-1e9, 1e9) * UNIT) as i64)
+    }
 }
 
 #[derive(Clone)]

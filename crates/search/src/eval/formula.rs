@@ -23,11 +23,6 @@ pub(super) fn rounded(sum: i64) -> i32 {
     (sum.wrapping_add(HALF) << (33 - FRACTION_BITS) >> 33) as i32
 }
 
-/// `cp` as a search would round it.
-pub fn whole_cp(cp: f64) -> i32 {
-    rounded((cp.clamp(-1e9, 1e9) * UNIT) as i64)
-}
-
 /// A term that weights can name.
 pub struct TermDefinition {
     pub name: String,

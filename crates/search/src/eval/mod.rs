@@ -15,7 +15,7 @@ mod weights_file;
 use sowstone_core::game::Game;
 
 pub use evaluator::{Evaluator, GameEvaluator, Leaf, TermScore};
-pub use formula::{TermDefinition, whole_cp};
+pub use formula::TermDefinition;
 
 use crate::SearchHints;
 

@@ -1,0 +1,158 @@
+//! `best`: it asks the solver first, and lets the tuned search choose among the moves that are left.
+
+use std::io;
+
+use sowstone_core::game::{Game, Outcome};
+use sowstone_core::random::Seed;
+use sowstone_core::{Limit, Score, Verdict};
+use sowstone_search::eval::Evaluator;
+use sowstone_search::solve::{Bounds, Effort, GameSolver, MoveBounds, NewSolver, Resources};
+use sowstone_search::tuned::TunedSearch;
+use sowstone_search::{
+    BestLine, LineCallback, ScoredLine, SearchHints, Task, TimeManager, Upkeep, movetime,
+};
+
+use super::Agent;
+use crate::Options;
+
+/// A solver gets one part in so many of `Hash`. It keeps only its large subtrees there.
+const SOLVER_SHARE: usize = 4;
+/// Once the move is settled, a search to this depth supplies the line to show.
+const SHOW_DEPTH: u64 = 12;
+
+pub(super) struct Best<G: Game, E> {
+    searcher: TunedSearch,
+    solver: Box<dyn GameSolver<G>>,
+    evaluation: E,
+}
+
+pub(super) fn create<G: SearchHints>(
+    game: &G,
+    evaluation: impl Evaluator<G>,
+    new_solver: NewSolver<G>,
+    settings: &Options,
+    upkeep: &Upkeep,
+) -> io::Result<Box<dyn Agent<G>>> {
+    let (bytes, threads) = (settings.hash_bytes(), settings.threads);
+    let tables = settings.tables.clone();
+    let resources = Resources {
+        bytes: bytes / SOLVER_SHARE,
+        threads,
+        book: true,
+        tables,
+        plays: true,
+        upkeep: upkeep.clone(),
+    };
+    let solver = new_solver(game, &resources)?;
+    let taken = if solver.needs_memory_in_play() { resources.bytes } else { 0 };
+    let searcher = TunedSearch::new::<G>(bytes - taken, threads, upkeep)?;
+    Ok(Box::new(Best { searcher, solver, evaluation }))
+}
+
+impl<G: SearchHints, E: Evaluator<G>> Agent<G> for Best<G, E> {
+    fn choose(&mut self, task: &Task<G>, listener: LineCallback<G::Move>) -> BestLine<G::Move> {
+        let time = TimeManager::new(task);
+        let endgames = self.solver.endgames(time.is_repeatable());
+        let (options, solver_nodes) = consult(&mut *self.solver, task, &time);
+        let known = |legal| options.bounds_of(legal);
+        let choices = options.shortlist(task.lines);
+        let is_settled = task.lines == 1
+            && (choices.len() < task.choices.len() && choices.len() == 1
+                || options.best().lower > 0)
+            && verdict(options.best()).is_some();
+        let hurries = is_settled && !time.is_repeatable() && task.signals.elapsed().is_some();
+        let mut limits =
+            if hurries { task.limits.and(Limit::depth(SHOW_DEPTH)) } else { *task.limits };
+        limits.nodes = limits.nodes.map(|nodes| nodes.saturating_sub(solver_nodes));
+        limits.movetime = movetime(task);
+        let rest = Task { choices: &choices, limits: &limits, ..*task };
+        let (solver, mut leader) = (&*self.solver, None);
+        let mut amend = |found: &[ScoredLine<G::Move>], nodes| {
+            let mut found = found.to_vec();
+            for line in &mut found {
+                let bounds = known(line.moves[0]);
+                line.verdict = verdict(bounds).or(line.verdict);
+                line.score = exact_score(solver, task, bounds).unwrap_or(line.score);
+            }
+            found.sort_by_key(|line| std::cmp::Reverse(options.standing(line.moves[0])));
+            leader = found.first().map(|line| line.moves.clone()).or(leader.take());
+            listener(&found, solver_nodes + nodes);
+        };
+        let mut decision =
+            self.searcher.search(&rest, &self.evaluation, endgames.as_deref(), &mut amend);
+        // With several lines the search may favour a move that is known to be worse.
+        let best = options.shortlist(1);
+        if !best.contains(&decision.line[0]) {
+            decision.line =
+                leader.filter(|line| best.contains(&line[0])).unwrap_or(best[..1].to_vec());
+        }
+        decision.counters.nodes += solver_nodes;
+        decision
+    }
+
+    fn new_game(&mut self, _: Seed) {
+        self.searcher.forget();
+        self.solver.forget();
+    }
+}
+
+/// What the solver can tell of each choice in its share of the limits, and the nodes that took.
+fn consult<'a, G: SearchHints>(
+    solver: &mut dyn GameSolver<G>,
+    task: &Task<'a, G>,
+    time: &TimeManager,
+) -> (MoveBounds<'a, G>, u64) {
+    let state = task.state;
+    let mut options = MoveBounds::new(state, task.choices);
+    let won = Some(Outcome::Win(state.side_to_move()));
+    let mut trial = state.clone();
+    let wins = |&legal: &G::Move| trial.after(legal, |next| next.outcome() == won);
+    if task.lines == 1 && task.choices.iter().any(wins) {
+        return (options, 0);
+    }
+    let stored = solver.look_up(state).filter(|(legal, _)| task.choices.contains(legal));
+    if let Some((legal, bounds)) = stored {
+        options.favour(legal, bounds);
+        if task.lines == 1 {
+            return (options, 0);
+        }
+    }
+    let share = time.solver_share();
+    let in_reach =
+        share.expected_nodes().is_some_and(|nodes| solver.is_in_reach(state.position(), nodes));
+    if !in_reach && stored.is_none() {
+        return (options, 0);
+    }
+    // Out of reach, only what is stored is to be had.
+    let must_stop = |nodes| !in_reach || share.is_spent(nodes);
+    let effort = Effort::new(&must_stop);
+    let windows = &[Bounds::SIGN, Bounds::ANY][..=usize::from(solver.is_graded())];
+    if stored.is_none() && task.choices.len() == state.moves().len() {
+        windows.iter().for_each(|&window| options.solve_best(solver, window, &effort));
+    }
+    let one_will_do = task.lines == 1 && task.choices.len() == state.moves().len();
+    if !one_will_do {
+        windows.iter().for_each(|&window| options.solve_all(solver, window, &effort));
+    } else if options.best().exact() == Some(0) {
+        // Of several drawing moves, the search knows best which gives the other side most trouble.
+        options.solve_all(solver, Bounds::SIGN, &effort);
+    }
+    (options, effort.nodes())
+}
+
+fn verdict(bounds: Bounds) -> Option<Verdict> {
+    bounds.seen_through(Bounds::SIGN).exact().map(Verdict::of_sign)
+}
+
+/// What to show for a move whose score is known, if that says more than the search's.
+fn exact_score<G: Game>(
+    solver: &dyn GameSolver<G>,
+    task: &Task<G>,
+    bounds: Bounds,
+) -> Option<Score> {
+    let score = bounds.exact()?;
+    let plies = solver.plies_to_end(task.state.position(), score);
+    plies
+        .map(|plies| Score::Mate(score.signum() * plies as i32))
+        .or((score == 0).then_some(Score::Cp(0)))
+}

@@ -1,0 +1,81 @@
+//! Everything that picks a move, behind one trait.
+
+mod best;
+mod kind;
+mod rules;
+pub mod self_play;
+#[cfg(test)]
+mod tablebase_tests;
+mod textbook;
+
+use std::io;
+
+use sowstone_core::game::Game;
+use sowstone_core::random::Seed;
+use sowstone_games::{GameComponents, RuleBook};
+use sowstone_search::eval::{DefaultEvaluation, Evaluator};
+use sowstone_search::mcts::MctsTree;
+use sowstone_search::textbook::Style;
+use sowstone_search::{BestLine, LineCallback, SearchHints, Task, Upkeep};
+
+pub(crate) use self::kind::AgentKind;
+
+use self::rules::RulePlayer;
+use self::textbook::Textbook;
+use crate::Options;
+
+pub(crate) trait Agent<G: Game>: Send {
+    fn choose(&mut self, task: &Task<G>, listener: LineCallback<G::Move>) -> BestLine<G::Move>;
+
+    /// Forgets the last game. Every random choice in the next one follows from `seed`.
+    fn new_game(&mut self, _seed: Seed) {}
+}
+
+fn rule_book<G: Game>(components: &GameComponents<G>, agent: AgentKind) -> Option<RuleBook<G>> {
+    components.rule_books.iter().find(|book| book.agent == agent.name()).cloned()
+}
+
+/// The agents that play the game.
+pub fn available<G: Game>(components: &GameComponents<G>) -> Vec<AgentKind> {
+    let plays =
+        |&agent: &AgentKind| agent.plays_every_game() || rule_book(components, agent).is_some();
+    AgentKind::ALL.into_iter().filter(plays).collect()
+}
+
+/// Fails only if the memory that `settings` asks for is not to be had. An agent that does not play
+/// the game is `best`.
+pub fn create<G: DefaultEvaluation>(
+    game: &G,
+    components: &GameComponents<G>,
+    evaluator: impl Evaluator<G>,
+    settings: &Options,
+    upkeep: &Upkeep,
+) -> io::Result<Box<dyn Agent<G>>> {
+    if let Some(book) = rule_book(components, settings.agent) {
+        return Ok(Box::new(RulePlayer::new(book, settings)));
+    }
+    let style = |prunes| Style { prunes, orders: settings.move_ordering, ..Style::default() };
+    Ok(match settings.agent {
+        AgentKind::AlphaBeta => Box::new(Textbook::new(evaluator, style(true), settings)),
+        AgentKind::Minimax => Box::new(Textbook::new(evaluator, style(false), settings)),
+        AgentKind::Greedy => {
+            Box::new(Textbook::new(evaluator, Style::default(), settings).with_depth(1))
+        }
+        AgentKind::Mcts => Box::new(MctsTree::new(settings.hash_bytes(), settings.seed())),
+        AgentKind::Random => Box::new(RulePlayer::new(rules::random(), settings)),
+        _ => match components.ladder.handicap(settings.level) {
+            Some(handicap) => Box::new(Textbook::handicapped(evaluator, handicap, settings.seed())),
+            None => best::create(game, evaluator, components.new_solver, settings, upkeep)?,
+        },
+    })
+}
+
+impl<G: SearchHints> Agent<G> for MctsTree<G> {
+    fn choose(&mut self, task: &Task<G>, listener: LineCallback<G::Move>) -> BestLine<G::Move> {
+        self.search(task, listener)
+    }
+
+    fn new_game(&mut self, seed: Seed) {
+        self.forget(seed);
+    }
+}

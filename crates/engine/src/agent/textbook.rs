@@ -1,0 +1,72 @@
+//! The agents that search by the textbook: `minimax`, `alphabeta`, `greedy` and the lower levels.
+
+use sowstone_core::random::{Random, Seed};
+use sowstone_core::{Counters, Limit};
+use sowstone_games::Handicap;
+use sowstone_search::eval::Evaluator;
+use sowstone_search::textbook::{self, Blur, Style};
+use sowstone_search::{BestLine, LineCallback, SearchHints, Task, movetime};
+
+use super::Agent;
+use crate::Options;
+
+pub(super) struct Textbook<J> {
+    evaluator: J,
+    style: Style,
+    /// Its own limits, besides those of each search.
+    limit: Limit,
+    random_ties: bool,
+    random_percent: u8,
+    random: Random,
+}
+
+impl<J> Textbook<J> {
+    pub(super) fn new(evaluator: J, style: Style, settings: &Options) -> Self {
+        let (&Options { random_ties, random_percent, .. }, random) =
+            (settings, Random::new(settings.seed()));
+        let style = Style { keeps_root_order: random_ties, ..style };
+        Self { evaluator, style, limit: Limit::default(), random_ties, random_percent, random }
+    }
+
+    pub(super) fn with_depth(self, plies: u64) -> Self {
+        Self { limit: Limit::depth(plies), ..self }
+    }
+
+    pub(super) fn handicapped(evaluator: J, handicap: Handicap, seed: Seed) -> Self {
+        let blur = Some(Blur { seed, reach: handicap.blur, reverses: handicap.is_misguided });
+        let style = Style { prunes: true, orders: true, blur, ..Style::default() };
+        let settings = Options { seed: Some(seed), ..Options::default() };
+        Self { limit: Limit::nodes(handicap.nodes), ..Self::new(evaluator, style, &settings) }
+    }
+
+    /// Yang's random move. Its chance falls with the square of what is left of the game.
+    fn stumbles(&mut self, progress: f64) -> bool {
+        let chance = f64::from(self.random_percent) / 100.0 * (1.0 - progress) * (1.0 - progress);
+        self.random_percent > 0 && self.random.share() < chance
+    }
+}
+
+impl<G: SearchHints, J: Evaluator<G>> Agent<G> for Textbook<J> {
+    fn choose(&mut self, task: &Task<G>, listener: LineCallback<G::Move>) -> BestLine<G::Move> {
+        let mut choices = task.choices.to_vec();
+        let stumbles = task.trace.is_none()
+            && self.stumbles(self.evaluator.progress(task.state.game(), task.state.position()));
+        // The first best move of a random order is any of the truly best, each as likely.
+        if self.random_ties || stumbles {
+            self.random.shuffle(&mut choices);
+        }
+        if stumbles {
+            choices.truncate(1);
+            return BestLine { line: choices, counters: Counters::default() };
+        }
+        let mut limits = task.limits.and(self.limit);
+        limits.movetime = movetime(task);
+        let task = Task { choices: &choices, limits: &limits, ..*task };
+        textbook::search(&task, &self.evaluator, self.style, listener)
+    }
+
+    fn new_game(&mut self, seed: Seed) {
+        self.random = Random::new(seed);
+        self.style.blur = self.style.blur.map(|blur| Blur { seed, ..blur });
+    }
+}

@@ -1,0 +1,165 @@
+//! One game as everything above the catalog sees it.
+
+use std::any::Any;
+use std::sync::Arc;
+use std::{fmt, io};
+
+use sowstone_core::game::{Game, Start};
+use sowstone_games::sowing::tablebase::TablebaseRules;
+use sowstone_games::{FromGame, GameComponents};
+use sowstone_search::Upkeep;
+use sowstone_search::eval::features::{Features, NoFeatures};
+use sowstone_search::eval::network::Family;
+use sowstone_search::eval::weights::Weights;
+use sowstone_search::eval::{DefaultEvaluation, TermDefinition, TermScore};
+use sowstone_search::solve::{NewSolver, Resources};
+
+use super::typed_game::{DynGame, TypedGame};
+use super::{DynSolver, Searcher};
+use crate::agent::AgentKind;
+use crate::agent::self_play::{Sample, SelfPlay};
+use crate::book::Book;
+use crate::{Board, EvalChoice, OptionError, Options};
+
+/// One game at one size, with its type erased.  An [`Opener`](crate::Opener) makes one.
+#[derive(Clone)]
+pub struct Entry {
+    game: Arc<dyn DynGame>,
+    spec: Arc<str>,
+    tablebase_rules: Option<Arc<dyn TablebaseRules>>,
+}
+
+impl Entry {
+    /// Gives `game` the protocol, the referee, the boards, every general agent, and a plain solver
+    /// that finds the winner on one thread.
+    pub fn new(game: impl DefaultEvaluation) -> Self {
+        Self::from_game::<_, NoFeatures>(game, GameComponents::default())
+    }
+}
+
+/// For the other crates of the workspace.
+#[doc(hidden)]
+impl Entry {
+    pub(crate) fn solver(&self, resources: &Resources) -> io::Result<Box<dyn DynSolver>> {
+        self.game.solver(resources)
+    }
+
+    pub fn tablebase_rules(&self) -> Option<Arc<dyn TablebaseRules>> {
+        self.tablebase_rules.clone()
+    }
+
+    /// Whether both are the same game. Two catalogs may use one spec for different ones.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        let type_of = |entry: &Self| (&*entry.game as &dyn Any).type_id();
+        self.spec == other.spec && type_of(self) == type_of(other)
+    }
+
+    /// The typed rules and their solver, if the game is a `G`. That solver is compiled already.
+    pub fn typed_solver<G: Game>(&self) -> Option<(NewSolver<G>, G)> {
+        self.game.typed_solver().downcast().ok().map(|found| *found)
+    }
+
+    /// The book that an engine with these options plays from.
+    pub(crate) fn book(&self, options: &Options) -> Option<Arc<Book>> {
+        let built_in = || Book::built_in(self.game.books(), &self.board()).map(Arc::new);
+        let is_used = options.own_book && options.is_full_strength();
+        is_used.then(|| options.book.clone().or_else(built_in)).flatten()
+    }
+
+    /// A board at the start of the game.
+    pub fn board(&self) -> Board {
+        Board::of(self.clone(), self.game.start(), Start::Initial)
+    }
+
+    pub(crate) fn agents(&self) -> Vec<AgentKind> {
+        self.game.agents()
+    }
+
+    /// `settings` must [fit](Self::fit).
+    pub(crate) fn searcher(
+        &self,
+        settings: &Options,
+        upkeep: &Upkeep,
+    ) -> io::Result<Box<dyn Searcher>> {
+        self.game.searcher(settings, upkeep)
+    }
+
+    /// `settings` with the defaults in place of what is not for this game, and the reasons.
+    pub fn fit(&self, settings: &Options) -> (Options, Vec<OptionError>) {
+        let (mut fitted, mut misfits) = (settings.clone(), Vec::new());
+        let (spec, agents) = (&self.spec, self.agents());
+        if !agents.contains(&settings.agent) {
+            let names = Vec::from_iter(agents.into_iter().map(AgentKind::name)).join(", ");
+            misfits.push(OptionError::Misfit(format!(
+                "the agent '{}' is for another game: {spec} takes {names}",
+                settings.agent.name()
+            )));
+            fitted.agent = AgentKind::Best;
+        }
+        if let Err(misfit) = self.check(&settings.eval) {
+            misfits.push(misfit);
+            fitted.eval = EvalChoice::default();
+        }
+        match settings.book_file.as_ref().map(|path| Book::read(path, &self.board())).transpose() {
+            Ok(book) => fitted.book = book.map(Arc::new),
+            Err(misfit) => {
+                misfits.push(misfit);
+                fitted.book_file = None;
+            }
+        }
+        (fitted, misfits)
+    }
+
+    /// The evaluation that `name` stands for, if it fits this game.
+    pub fn evaluation(&self, name: &str) -> Result<EvalChoice, OptionError> {
+        let choice = EvalChoice::open(name, Some(&self.spec))?;
+        self.check(&choice).map(|()| choice)
+    }
+
+    fn check(&self, eval: &EvalChoice) -> Result<(), OptionError> {
+        let spec = &self.spec;
+        eval.check(spec, &self.words())?;
+        eval.check_network(spec, self.family())
+    }
+
+    /// The networks that can evaluate this game.
+    pub fn family(&self) -> Option<&'static Family> {
+        self.game.family()
+    }
+
+    /// What the agent of `settings` learns from playing itself.
+    pub fn self_play(&self, settings: &Options, plan: SelfPlay) -> io::Result<Vec<Sample>> {
+        self.game.self_play(settings, plan)
+    }
+
+    /// The terms that weights for this game can name.
+    pub fn words(&self) -> Vec<TermDefinition> {
+        self.game.words()
+    }
+
+    pub fn weights(&self, eval: &EvalChoice) -> Weights {
+        self.game.weights(eval)
+    }
+
+    /// The evaluation of a board of this game term by term, unless its result scores it.
+    pub(crate) fn itemise(&self, board: &Board, settings: &Options) -> Option<Vec<TermScore>> {
+        self.game.itemise(board, settings)
+    }
+}
+
+#[doc(hidden)]
+impl FromGame for Entry {
+    fn from_game<G: DefaultEvaluation, F: Features<G>>(
+        game: G,
+        components: GameComponents<G>,
+    ) -> Self {
+        let (spec, tablebase_rules) = (game.spec().into(), components.tablebase.clone());
+        Self { game: Arc::new(TypedGame::<G, F>::new(game, components)), spec, tablebase_rules }
+    }
+}
+
+impl fmt::Debug for Entry {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_tuple("Entry").field(&self.spec).finish()
+    }
+}

@@ -1,0 +1,80 @@
+//! An agent with its game's type erased: it takes a [`Board`] and answers in text.
+
+use std::time::{Duration, Instant};
+
+use sowstone_core::game::Game;
+use sowstone_core::random::Seed;
+use sowstone_core::{Counters, Info, Limit};
+use sowstone_search::{ScoredLine, Signals, Task, Trace};
+
+use crate::Board;
+use crate::agent::Agent;
+
+/// A [`Task`] whose position is a board and whose moves are text.
+pub(crate) struct TextTask<'a> {
+    /// It has to be unfinished, and of the searcher's game.
+    pub(crate) board: &'a Board,
+    /// The legal moves to choose among, if not all.
+    pub(crate) choices: Option<&'a [String]>,
+    pub(crate) limit: &'a Limit,
+    pub(crate) signals: &'a Signals,
+    pub(crate) overhead: Duration,
+    pub(crate) lines: usize,
+    pub(crate) trace: Option<Trace<'a>>,
+}
+
+pub(crate) trait Searcher: Send {
+    /// The chosen move with the line expected after it, and the work that it took.
+    fn search(
+        &mut self,
+        task: &TextTask,
+        on_info: &mut dyn FnMut(&Info),
+    ) -> (Vec<String>, Counters);
+
+    fn new_game(&mut self, seed: Seed);
+}
+
+impl<G: Game> Searcher for Box<dyn Agent<G>> {
+    fn search(
+        &mut self,
+        task: &TextTask,
+        on_info: &mut dyn FnMut(&Info),
+    ) -> (Vec<String>, Counters) {
+        let (started, state) = (Instant::now(), task.board.typed::<G>());
+        let mut choices = state.moves();
+        if let Some(allowed) = task.choices {
+            choices.retain(|&legal| {
+                allowed.contains(&state.game().format_move(state.position(), legal))
+            });
+        }
+        let TextTask { limit, signals, overhead, lines, trace, .. } = *task;
+        let task =
+            Task { state, choices: &choices, limits: limit, signals, overhead, lines, trace };
+        let best = self.choose(&task, &mut |found: &[ScoredLine<G::Move>], nodes| {
+            let mut info = work_so_far(nodes, started.elapsed());
+            if found.is_empty() {
+                on_info(&info);
+            }
+            for (rank, line) in (1..).zip(found) {
+                (info.depth, info.seldepth) = (Some(line.depth.into()), Some(line.seldepth.into()));
+                info.multipv = (lines > 1).then_some(rank);
+                (info.score, info.proven) = (Some(line.score), line.verdict);
+                info.lower_bound = !line.complete;
+                info.pv = state.format_line(&line.moves);
+                on_info(&info);
+            }
+        });
+        (state.format_line(&best.line), best.counters)
+    }
+
+    fn new_game(&mut self, seed: Seed) {
+        self.as_mut().new_game(seed);
+    }
+}
+
+pub(crate) fn work_so_far(nodes: u64, time: Duration) -> Info {
+    let nps = u128::from(nodes) * 1_000_000 / time.as_micros().max(1);
+    let mut info = Info::default();
+    (info.nodes, info.nps, info.time) = (Some(nodes), Some(nps as u64), Some(time));
+    info
+}

@@ -1,0 +1,33 @@
+//! The library's front: [`Board`], the engine and the solver, for any game of a [`Catalog`]. Every
+//! search is compiled here, once for each built-in game.
+//!
+//! This crate is internal, and may change in any version. Only the package `sowstone` is promised.
+
+mod agent;
+mod analysis;
+mod board;
+pub mod book;
+mod catalog;
+mod engine;
+mod error;
+mod options;
+pub mod random_openings;
+mod request;
+mod review;
+mod solver;
+
+pub use agent::self_play;
+pub use analysis::{Analysis, MoveScore};
+pub use board::Board;
+pub use catalog::{Catalog, Entry, Opener};
+pub use engine::{Engine, SearchResult};
+pub use error::{Error, OptionError};
+pub use options::{EvalChoice, EvalKind, OptionKind, OptionSpec, Options};
+pub use request::Request;
+pub use review::{Grade, ReviewedMove};
+pub use solver::{ExactValue, Question, Solution, Solver, SolverOptions, SolverProgress};
+#[doc(hidden)]
+pub use sowstone_core::{Limit, Verdict};
+#[doc(hidden)]
+pub use sowstone_search::StopHandle;
+// For the doctests, which call this crate `sowstone`.

@@ -1,0 +1,115 @@
+//! The options of an engine.
+
+mod by_name;
+mod eval_choice;
+#[cfg(test)]
+mod evaluation_tests;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use sowstone_core::random::Seed;
+
+pub use self::by_name::{OptionKind, OptionSpec};
+pub use self::eval_choice::{EvalChoice, EvalKind};
+
+use crate::agent::AgentKind;
+use crate::book::Book;
+
+/// The options of an [`Engine`](crate::Engine). They are the protocol's, under the same names, except
+/// that the board names the game.
+///
+/// ```
+/// # use sowstone_engine as sowstone;
+/// let mut options = sowstone::Options::default();
+/// options.set("Level", "3")?;
+/// assert_eq!(options.get("level").as_deref(), Some("3"));
+/// assert!(options.set("Level", "11").is_err());
+/// # Ok::<(), sowstone::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Debug)]
+pub struct Options {
+    pub(crate) agent: AgentKind,
+    pub(crate) eval: EvalChoice,
+    /// The strength of `best`, from 1.
+    pub(crate) level: u8,
+    pub(crate) random_ties: bool,
+    pub(crate) move_ordering: bool,
+    /// The chance of a random move at the start of a game.
+    pub(crate) random_percent: u8,
+    pub(crate) hash_megabytes: usize,
+    pub(crate) threads: usize,
+    /// How many best moves get a score of their own.
+    pub(crate) lines: usize,
+    pub(crate) overhead: Duration,
+    /// Tells a GUI that `go ponder` works. No agent has a use for it.
+    pub(crate) ponder: bool,
+    pub(crate) seed: Option<Seed>,
+    pub(crate) own_book: bool,
+    /// The book to play from, if it is not the built-in one.
+    pub(crate) book_file: Option<PathBuf>,
+    /// What that file holds, once the game is known.
+    pub(crate) book: Option<Arc<Book>>,
+    /// The folder of endgame tables, if it is not the user's cache.
+    pub(crate) tables: Option<PathBuf>,
+}
+
+impl Options {
+    /// The `Level` at which `best` plays at full strength.
+    pub const FULL_LEVEL: u8 = 10;
+
+    /// The option `Eval` as a value, which the lab sets to weights that are in no file.
+    #[doc(hidden)]
+    pub fn eval_mut(&mut self) -> &mut EvalChoice {
+        &mut self.eval
+    }
+
+    /// The option `TablePath`, for a path that need not be text.
+    #[doc(hidden)]
+    pub fn tables_mut(&mut self) -> &mut Option<PathBuf> {
+        &mut self.tables
+    }
+
+    /// Whether an agent made with `self` can serve under `other` as well.
+    pub(crate) fn makes_same_agent(&self, other: &Self) -> bool {
+        let Self { lines, overhead, ponder, seed, .. } = *self;
+        *self == Self { lines, overhead, ponder, seed, ..other.clone() }
+    }
+
+    pub(crate) fn is_full_strength(&self) -> bool {
+        self.agent == AgentKind::Best && self.level == Self::FULL_LEVEL
+    }
+
+    /// The seed that was asked for, or else a fresh one.
+    pub(crate) fn seed(&self) -> Seed {
+        self.seed.unwrap_or_else(Seed::fresh)
+    }
+
+    pub(crate) fn hash_bytes(&self) -> usize {
+        self.hash_megabytes.saturating_mul(1 << 20)
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            agent: AgentKind::Best,
+            eval: EvalChoice::default(),
+            level: Self::FULL_LEVEL,
+            random_ties: false,
+            move_ordering: false,
+            random_percent: 0,
+            hash_megabytes: 32,
+            threads: 1,
+            lines: 1,
+            overhead: Duration::from_millis(10),
+            ponder: false,
+            seed: None,
+            own_book: false,
+            book_file: None,
+            book: None,
+            tables: None,
+        }
+    }
+}

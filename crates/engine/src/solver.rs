@@ -1,0 +1,269 @@
+//! Exact values.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use serde::{Serialize, Serializer};
+use sowstone_core::Verdict;
+use sowstone_search::solve::{Bounds, Effort, Resources};
+use sowstone_search::{StopHandle, Upkeep};
+use sowstone_system::capacity::{self, MEGABYTES};
+use sowstone_system::threads::THREADS;
+
+use crate::catalog::DynSolver;
+use crate::{Board, Entry, Error, OptionError};
+
+const MILLIS_BETWEEN_REPORTS: u64 = 100;
+
+/// Finds the value of a position under perfect play, in any game.
+///
+/// It takes the memory for its table at its first position. It keeps what it proves from one position
+/// to the next, until [`forget`](Self::forget) or a board of another game.
+///
+/// ```
+/// # use sowstone_engine as sowstone;
+/// use sowstone::{Board, ExactValue, Question, Solver, Verdict};
+///
+/// let (mut board, mut solver) = (Board::new("connect4")?, Solver::default());
+/// board.push_all("4453")?;
+/// assert_eq!(solver.solve(&board)?.value, ExactValue::Score(-2));
+///
+/// let question = Question::new().weak().all_moves();
+/// let solution = solver.solve_with(&Board::new("konane:4x4")?, &question, |_| {})?;
+/// assert_eq!(solution.value, ExactValue::Verdict(Verdict::Loss));
+/// assert_eq!(solution.moves.len(), 4);
+/// # Ok::<(), sowstone::Error>(())
+/// ```
+#[derive(Default)]
+pub struct Solver {
+    options: SolverOptions,
+    loaded: Option<(Entry, Box<dyn DynSolver>)>,
+    upkeep: Upkeep,
+}
+
+/// What a [`Solver`] may use. Take the default, and change its fields.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct SolverOptions {
+    /// How many threads search each position, from 1 to 256. The default is 1.
+    pub threads: usize,
+    /// The size of the table of proven bounds. The default is 64.
+    pub hash_megabytes: usize,
+    /// Whether to look positions up among the solved openings, as it does by default.
+    pub book: bool,
+    /// A folder of endgame tables, which is only read. By default it uses the user's cache, and
+    /// builds small tables there.
+    pub tables: Option<PathBuf>,
+}
+
+impl Default for SolverOptions {
+    fn default() -> Self {
+        Self { threads: 1, hash_megabytes: 64, book: true, tables: None }
+    }
+}
+
+/// What to find out about a position. By default that is its exact value, however long it takes.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Question {
+    pub(crate) weak: bool,
+    pub(crate) all_moves: bool,
+    time_limit: Option<Duration>,
+    stop: StopHandle,
+}
+
+impl Question {
+    /// The default question.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Asks only who wins, which is quicker.
+    pub fn weak(self) -> Self {
+        Self { weak: true, ..self }
+    }
+
+    /// Asks for the value of each legal move as well.
+    pub fn all_moves(self) -> Self {
+        Self { all_moves: true, ..self }
+    }
+
+    /// Gives up after this long.
+    pub fn time_limit(self, time: Duration) -> Self {
+        Self { time_limit: Some(time), ..self }
+    }
+
+    /// Gives up when `handle` is stopped.
+    pub fn stop(self, handle: &StopHandle) -> Self {
+        Self { stop: handle.clone(), ..self }
+    }
+}
+
+/// The value of a position or of a move, for the side to move. It prints as `sowstone solve` does.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum ExactValue {
+    /// In Connect N, 0 for a draw, and otherwise higher the sooner the win. In a sowing game, the net
+    /// seeds that are still to be won.
+    Score(i32),
+    /// Who wins, if the question was weak or the game has no finer score.
+    Verdict(Verdict),
+    /// The solver gave up first.
+    Unknown,
+}
+
+/// The answer to a [`Question`]. It prints as its value, and then `MOVE:VALUE` for each move.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The value of the position.
+    pub value: ExactValue,
+    /// Each legal move with its value, if they were asked for.
+    pub moves: Vec<(String, ExactValue)>,
+    /// The positions whose moves were listed.
+    pub nodes: u64,
+    /// How long the search took.
+    pub time: Duration,
+}
+
+/// How far a solver has come.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct SolverProgress {
+    /// The nodes so far.
+    pub nodes: u64,
+    /// The time so far.
+    pub time: Duration,
+    /// The range that the score lies in, if it has just been narrowed. In a sowing game it includes
+    /// the seeds that are won already.
+    pub narrowed: Option<RangeInclusive<i32>>,
+}
+
+impl Solver {
+    /// A solver with these options, if they are in range and the machine has the memory.
+    pub fn new(options: SolverOptions) -> Result<Self, OptionError> {
+        let SolverOptions { threads, hash_megabytes, .. } = options;
+        for (name, value, range) in
+            [("threads", threads, THREADS), ("hash", hash_megabytes, MEGABYTES)]
+        {
+            if !range.contains(&(value as u64)) {
+                let allowed = format!("a whole number from {} to {}", range.start(), range.end());
+                return Err(OptionError::bad_value(name, value, &allowed));
+            }
+        }
+        if let Some(folder) = options.tables.as_ref().filter(|folder| !folder.is_dir()) {
+            return Err(OptionError::bad_value("tables", folder.display(), "a folder that exists"));
+        }
+        capacity::afford(hash_megabytes as u64)?;
+        Ok(Self { options, ..Self::default() })
+    }
+
+    /// Changes to the game of `board` now, which the next question would otherwise do.
+    pub fn set_game(&mut self, board: &Board) -> Result<(), Error> {
+        self.load(board).map(drop)
+    }
+
+    /// Has the system hand over the table's memory now, so that a timed search does not wait for it.
+    pub fn warm_up(&mut self, board: &Board) -> Result<(), Error> {
+        self.set_game(board).map(|()| self.upkeep.run_deferred())
+    }
+
+    /// Forgets all that it has proven, so that the next search goes as in a new solver.
+    pub fn forget(&mut self) {
+        self.loaded.iter_mut().for_each(|(_, solver)| solver.forget());
+    }
+
+    /// The trouble with endgame tables since the last call. The solver goes on without them.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        self.upkeep.take_warnings()
+    }
+
+    /// The exact value of `board`, which may be a finished game. There is no time limit, and the
+    /// opening of a large board can take for ever.
+    pub fn solve(&mut self, board: &Board) -> Result<Solution, Error> {
+        self.solve_with(board, &Question::new(), |_| {})
+    }
+
+    /// Answers any [`Question`]. `on_progress` is called about ten times a second, and whenever the
+    /// score has been narrowed, from any of the solver's threads.
+    pub fn solve_with(
+        &mut self,
+        board: &Board,
+        question: &Question,
+        on_progress: impl Fn(&SolverProgress) + Sync,
+    ) -> Result<Solution, Error> {
+        let solver = self.load(board)?;
+        let (started, next_report, counted) =
+            (Instant::now(), AtomicU64::new(MILLIS_BETWEEN_REPORTS), AtomicU64::new(0));
+        let must_stop = |nodes| {
+            let time = started.elapsed();
+            let millis = time.as_millis() as u64;
+            if millis >= next_report.load(Relaxed) {
+                next_report.store(millis + MILLIS_BETWEEN_REPORTS, Relaxed);
+                counted.store(nodes, Relaxed);
+                on_progress(&SolverProgress { nodes, time, narrowed: None });
+            }
+            question.stop.is_stopped() || question.time_limit.is_some_and(|limit| time >= limit)
+        };
+        let on_narrowed = |known: Bounds| {
+            let (nodes, narrowed) = (counted.load(Relaxed), Some(known.lower..=known.upper));
+            on_progress(&SolverProgress { nodes, time: started.elapsed(), narrowed });
+        };
+        let effort = Effort::new(&must_stop).heard_by(&on_narrowed);
+        let (value, moves) = solver.solve(board, question, &effort);
+        Ok(Solution { value, moves, nodes: effort.nodes(), time: started.elapsed() })
+    }
+
+    fn load(&mut self, board: &Board) -> Result<&mut dyn DynSolver, Error> {
+        let entry = board.entry();
+        let loaded = match self.loaded.take().filter(|(known, _)| known.is_same(entry)) {
+            Some(loaded) => loaded,
+            None => {
+                let SolverOptions { threads, hash_megabytes: megabytes, book, tables } =
+                    self.options.clone();
+                self.upkeep = Upkeep::default();
+                let (bytes, upkeep) = (megabytes << 20, self.upkeep.clone());
+                let resources = Resources { bytes, threads, book, tables, plays: false, upkeep };
+                let solver = entry.solver(&resources);
+                (entry.clone(), solver.map_err(|cause| Error::Allocation { megabytes, cause })?)
+            }
+        };
+        Ok(&mut *self.loaded.insert(loaded).1)
+    }
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Solver").field("options", &self.options).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Display for Solution {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.value.fmt(out)?;
+        self.moves.iter().try_for_each(|(text, value)| write!(out, " {text}:{value}"))
+    }
+}
+
+impl fmt::Display for ExactValue {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Score(score) => score.fmt(out),
+            Self::Verdict(verdict) => verdict.fmt(out),
+            Self::Unknown => out.write_str("unknown"),
+        }
+    }
+}
+
+impl Serialize for ExactValue {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match *self {
+            Self::Score(score) => serializer.serialize_i32(score),
+            _ => serializer.collect_str(self),
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! The response to a search: a JSON object a line, each sent at once.
+
+use std::convert::Infallible;
+
+use axum::body::Body;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::{IntoResponse, Response};
+use serde::Serialize;
+use serde_json::json;
+use tokio::sync::OwnedSemaphorePermit;
+use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
+
+use crate::StopHandle;
+
+pub(super) struct Feed {
+    /// Fields are dropped in order, so the page's next request finds this slot free.
+    _slot: OwnedSemaphorePermit,
+    lines: UnboundedSender<String>,
+    /// It is stopped when the tab has gone.
+    pub(super) stop: StopHandle,
+}
+
+struct StopOnDrop(StopHandle);
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        self.0.stop();
+    }
+}
+
+impl Feed {
+    /// The feed holds its `slot` among the running searches until it is closed.
+    pub(super) fn open(slot: OwnedSemaphorePermit) -> (Self, Response) {
+        let ((lines, mut sent), stop) = (unbounded_channel(), StopHandle::new());
+        let guard = StopOnDrop(stop.clone());
+        let body = futures_util::stream::poll_fn(move |context| {
+            let _owned_by_the_body = &guard;
+            sent.poll_recv(context).map(|line| line.map(Ok::<_, Infallible>))
+        });
+        let response = ([(CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(body));
+        (Self { _slot: slot, lines, stop }, response.into_response())
+    }
+
+    pub(super) fn send(&self, news: &impl Serialize) {
+        if let Ok(line) = serde_json::to_string(news) {
+            let _ = self.lines.send(line + "\n");
+        }
+    }
+
+    /// Ends the response, with an `error` if the work has failed.
+    pub(super) fn close(self, outcome: Result<(), impl ToString>) {
+        if let Err(error) = outcome {
+            self.send(&json!({ "error": error.to_string() }));
+        }
+    }
+}
