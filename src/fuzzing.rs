@@ -17,12 +17,12 @@ use sowstone_games::connect::solver::book::SolvedBook;
 use sowstone_games::sowing::tablebase::positions_with;
 use sowstone_system::encoding::as_utf8;
 
-use crate::protocol::{Command, Dialect, Flavor, Proof, Reply, Stats, without_score};
 use crate::referee::merge::Merge;
 use crate::referee::openings::{OpeningSource, Openings};
 use crate::report::{self, CsvWriter, Rows, Summary};
 use crate::ui::{self, SavedGames};
 use crate::{Catalog, Engine, Entry, Question, Solver, SolverOptions};
+use sowstone_protocol::{Command, Dialect, Flavor, Proof, Reply, Stats, without_score};
 
 /// The name of a parser, and the function that exercises it.
 pub type Target = (&'static str, fn(&[u8]));

@@ -78,7 +78,6 @@ pub mod fuzzing;
 pub mod game;
 pub mod games;
 mod lab;
-mod protocol;
 mod referee;
 mod report;
 mod uci;

@@ -8,8 +8,8 @@ use clap::{Args, Parser, Subcommand};
 use super::values::assignment;
 use super::{Failure, analyse, bench, play, program, serve, solve, tables, weights};
 use crate::Catalog;
-use crate::protocol::Dialect;
 use crate::uci::{self, Output, Session};
+use sowstone_protocol::Dialect;
 
 const EXAMPLES: &str = "\
 Examples:

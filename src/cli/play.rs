@@ -10,11 +10,11 @@ use sowstone_system::lines::read_lines;
 
 use super::values::{ENGINE_KEYS, USUAL_GAME, assignment};
 use super::{Failure, values};
-use crate::protocol::LONGEST_LINE;
 use crate::referee::process::Launcher;
 use crate::referee::{Entrant, PlayerLimit};
 use crate::ui::{EngineConfig, EngineHandle, Snapshot, Terminal, TerminalError, USUAL_LEVEL};
 use crate::{Catalog, Engine};
+use sowstone_protocol::LONGEST_LINE;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -9,7 +9,7 @@ use sowstone_system::files::{open_input, unreadable};
 use sowstone_system::lines::{Line, read_lines};
 
 use super::{Failure, tell};
-use crate::protocol::{LONGEST_LINE, PositionFile};
+use sowstone_protocol::{LONGEST_LINE, PositionFile};
 
 pub(super) struct Input {
     pub(super) path: PathBuf,

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use sowstone_core::text::quote;
 
 use super::PlayerLimit;
-use crate::protocol::{Dialect, Flavor};
+use sowstone_protocol::{Dialect, Flavor};
 
 const KEYS: &str = "name, cmd, arg, dir, option.NAME, agent, eval, level, tc, movetime, depth, \
                     nodes, proto, dialect, restart";

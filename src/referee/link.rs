@@ -12,8 +12,8 @@ use super::player::{Choice, Fault, Turn};
 use super::process::{Heard, Process};
 use super::record::Reason;
 use super::{Entrant, Observer};
-use crate::protocol::{Command, Dialect, Flavor, Go, Reply, Stats};
 use crate::{OptionKind, OptionSpec};
+use sowstone_protocol::{Command, Dialect, Flavor, Go, Reply, Stats};
 
 /// A game that is lost on time waits this much longer, to say how late the move was.
 const AFTER_THE_FLAG: Duration = Duration::from_millis(500);

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::process::{Heard, Process};
-use crate::protocol::{Command, Flavor, Reply};
+use sowstone_protocol::{Command, Flavor, Reply};
 
 /// The onlooker is asked at least this often.
 const POLL_INTERVAL: Duration = Duration::from_millis(40);

@@ -11,7 +11,7 @@ use sowstone_engine::Board;
 use sowstone_engine::random_openings::RandomOpenings;
 use sowstone_system::files::read_text;
 
-use crate::protocol::PositionFile;
+use sowstone_protocol::PositionFile;
 
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -7,7 +7,7 @@ use sowstone_core::{Info, Limit};
 use sowstone_engine::Board;
 
 use super::record::Reason;
-use crate::protocol::Stats;
+use sowstone_protocol::Stats;
 
 pub(crate) trait Player {
     /// Gets ready for a game, on nobody's clock. Its random choices follow from `seed`.

@@ -9,7 +9,7 @@ use sowstone_system::encoding::as_utf8;
 use sowstone_system::lines::{Line, read_batches};
 
 use super::refusal::{Refusal, Subject};
-use crate::protocol::{Command, LONGEST_LINE};
+use sowstone_protocol::{Command, LONGEST_LINE};
 
 pub(super) enum Event {
     Orders(Vec<Order>),

@@ -12,8 +12,8 @@ use sowstone_system::threads;
 
 use super::Output;
 use super::input::Event;
-use crate::protocol::{Go, Mode, Proof, Reply};
 use crate::{Board, Counters, Engine, Error, Info, Request, StopHandle};
+use sowstone_protocol::{Go, Mode, Proof, Reply};
 
 /// A count has no partial result, so a `quit` piped right behind it should not lose a short one.
 const PERFT_GRACE: Duration = Duration::from_secs(1);

@@ -20,7 +20,7 @@ pub(crate) use session::Session;
 
 use self::input::{Event, Order};
 use self::job::Job;
-use crate::protocol::Command;
+use sowstone_protocol::Command;
 
 /// Beyond this many bytes of waiting commands, no more input is read until some have run.
 const QUEUE_BYTES: usize = 8 << 20;

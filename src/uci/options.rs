@@ -1,7 +1,7 @@
 //! The options that name the game. All others are the agent's.
 
-use crate::protocol::Dialect;
 use crate::{Error, OptionError, OptionKind, OptionSpec};
+use sowstone_protocol::Dialect;
 
 const GAME: &str = "Game";
 const VARIANTS: [&str; 2] = ["UCI_Variant", "UGI_Variant"];

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::protocol::{Dialect, Flavor, Reply};
+use sowstone_protocol::{Dialect, Flavor, Reply};
 
 #[derive(Clone)]
 pub(crate) struct Output {

@@ -8,10 +8,10 @@ use super::job::{Conclusion, Job};
 use super::refusal::{Refusal, Subject};
 use super::{Output, display, job, options};
 use crate::game::{Outcome, PositionLine, Side};
-use crate::protocol::{Command, Dialect, Flavor, Go, NO_MOVE, Query, Reply, Stats};
 use crate::{
     Board, Catalog, Counters, Engine, Error, Limit, OptionError, Options, Request, StopHandle,
 };
+use sowstone_protocol::{Command, Dialect, Flavor, Go, NO_MOVE, Query, Reply, Stats};
 
 pub(crate) struct Session {
     catalog: Catalog,

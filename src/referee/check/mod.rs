@@ -18,7 +18,7 @@ use super::player::{Fault, Player};
 use super::process::{Heard, Launcher, Transcript};
 use super::record::Reason;
 use super::{EnginePlayer, Entrant, Plan, PlayerLimit};
-use crate::protocol::{Command, Go, Mode, Reply};
+use sowstone_protocol::{Command, Go, Mode, Reply};
 
 const LINES_SHOWN: usize = 24;
 const LONGEST_SHOWN: usize = 400;

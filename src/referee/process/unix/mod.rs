@@ -18,7 +18,7 @@ use self::reaper::kill_group;
 pub(crate) use self::reaper::reap;
 pub(crate) use self::signals::{interrupted, watch_for_interrupts};
 use super::{Stream, System};
-use crate::protocol::LONGEST_LINE;
+use sowstone_protocol::LONGEST_LINE;
 
 /// Whether a process could not be started because the machine has run out of something.
 pub(super) fn is_shortage(error: &io::Error) -> bool {

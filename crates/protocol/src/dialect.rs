@@ -12,7 +12,7 @@ const AUALE_WIN: i32 = 4800;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Dialect {
+pub enum Dialect {
     /// Sowstone's own notation
     #[default]
     Standard,
@@ -26,10 +26,10 @@ pub(crate) enum Dialect {
 
 impl Dialect {
     /// The `UCI_Variant` by which Cute Chess asks for its dialect.
-    pub(crate) const CFOUR_VARIANT: &str = "cfour";
+    pub const CFOUR_VARIANT: &str = "cfour";
 
     /// The game that it implies if none is named.
-    pub(crate) fn usual_game(self) -> Option<&'static str> {
+    pub fn usual_game(self) -> Option<&'static str> {
         match self {
             Self::Standard => None,
             Self::Auale => Some("oware"),
@@ -38,7 +38,7 @@ impl Dialect {
     }
 
     /// The games that the dialect is for, unless the one with this full spec is among them.
-    pub(crate) fn misfit(self, spec: &str) -> Option<&'static str> {
+    pub fn misfit(self, spec: &str) -> Option<&'static str> {
         let goal =
             spec.strip_prefix("connect").and_then(|rest| number::<u32>(rest.split(':').next()?));
         match self {
@@ -50,7 +50,7 @@ impl Dialect {
     }
 
     /// `line` must have its moves spelled singly, with spaces between.
-    pub(crate) fn write_line(self, line: &PositionLine) -> PositionLine {
+    pub fn write_line(self, line: &PositionLine) -> PositionLine {
         let (start, fen) = match &line.start {
             Start::Initial => (Start::Initial, ""),
             Start::Fen(fen) => (Start::Fen(self.write_fen(fen)), fen.as_str()),
@@ -60,7 +60,7 @@ impl Dialect {
     }
 
     /// Writes moves that follow each other from the position `fen`.
-    pub(crate) fn write_sequence(self, fen: &str, moves: &[impl AsRef<str>]) -> Vec<String> {
+    pub fn write_sequence(self, fen: &str, moves: &[impl AsRef<str>]) -> Vec<String> {
         let mut heights = column_heights(fen);
         let write = |legal: &str| match self {
             Self::Standard | Self::Auale => legal.into(),
@@ -70,7 +70,7 @@ impl Dialect {
     }
 
     /// Rewrites what a search of the position `fen` reports.
-    pub(crate) fn write_info(self, fen: &str, mut info: Info) -> Info {
+    pub fn write_info(self, fen: &str, mut info: Info) -> Info {
         info.pv = self.write_sequence(fen, &info.pv);
         if self == Self::Auale {
             info.pv = Vec::from_iter((!info.pv.is_empty()).then(|| info.pv.concat()));
@@ -82,7 +82,7 @@ impl Dialect {
         info
     }
 
-    pub(crate) fn write_fen(self, fen: &str) -> String {
+    pub fn write_fen(self, fen: &str) -> String {
         let (Self::Cfour, Some((rows, mover))) = (self, fen.split_once(' ')) else {
             return fen.into();
         };
@@ -100,12 +100,12 @@ impl Dialect {
     }
 
     /// Writes a legal move of the position `fen`.
-    pub(crate) fn write_move(self, fen: &str, legal: &str) -> String {
+    pub fn write_move(self, fen: &str, legal: &str) -> String {
         self.write_sequence(fen, &[legal]).concat()
     }
 
     /// The standard spelling of `text` if it is a legal move in this dialect, or else `text`.
-    pub(crate) fn read_move(self, board: &Board, text: String) -> String {
+    pub fn read_move(self, board: &Board, text: String) -> String {
         if matches!(self, Self::Standard | Self::Auale) {
             return text;
         }
@@ -115,7 +115,7 @@ impl Dialect {
     }
 
     /// The standard spelling of a start. Whatever is not in this dialect is left as it is.
-    pub(crate) fn read_start(self, start: Start) -> Start {
+    pub fn read_start(self, start: Start) -> Start {
         let (Self::Cfour, Start::Fen(fen)) = (self, &start) else { return start };
         let mut words = fen.split_whitespace();
         let rows = words.next().and_then(|board| board.split('[').next()).unwrap_or_default();
@@ -128,7 +128,7 @@ impl Dialect {
     }
 
     /// Plays a list of moves in this dialect or the standard one.
-    pub(crate) fn push_all(self, board: &mut Board, list: &str) -> Result<(), LineError> {
+    pub fn push_all(self, board: &mut Board, list: &str) -> Result<(), LineError> {
         let moves = self.split_moves(board, list);
         let played = board.push_each(&moves, |board, text| Ok(self.read_move(board, text.into())));
         played.map_err(|error| match error {
@@ -140,12 +140,12 @@ impl Dialect {
     }
 
     /// The standard spelling of a list of moves that could each be played next.
-    pub(crate) fn read_choices(self, board: &Board, list: &str) -> String {
+    pub fn read_choices(self, board: &Board, list: &str) -> String {
         let moves = self.split_moves(board, list).into_iter();
         Vec::from_iter(moves.map(|text| self.read_move(board, text.into()))).join(" ")
     }
 
-    pub(crate) fn legal_moves(self, board: &Board) -> Vec<String> {
+    pub fn legal_moves(self, board: &Board) -> Vec<String> {
         let fen = board.fen();
         board.legal_moves().iter().map(|legal| self.write_move(&fen, legal)).collect()
     }

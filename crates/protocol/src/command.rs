@@ -17,7 +17,7 @@ use sowstone_core::syntax::{
 use super::Flavor;
 
 #[derive(Clone, PartialEq, Eq, Debug)]
-pub(crate) enum Command {
+pub enum Command {
     Handshake(Flavor),
     IsReady,
     SetOption {
@@ -42,16 +42,16 @@ pub(crate) enum Command {
 }
 
 #[derive(Clone, PartialEq, Eq, Debug, Default)]
-pub(crate) struct Go {
-    pub(crate) mode: Mode,
-    pub(crate) limits: Limit,
+pub struct Go {
+    pub mode: Mode,
+    pub limits: Limit,
     /// The moves to choose among, as typed. Empty means all.
-    pub(crate) search_moves: String,
-    pub(crate) trace: bool,
+    pub search_moves: String,
+    pub trace: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
-pub(crate) enum Mode {
+pub enum Mode {
     #[default]
     Finite,
     Infinite,
@@ -59,7 +59,7 @@ pub(crate) enum Mode {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) enum Query {
+pub enum Query {
     FirstToMove,
     GameOver,
     Result,
@@ -108,11 +108,11 @@ const GO_WORDS: [(&str, GoWord); 16] = [
 ];
 
 impl Command {
-    pub(crate) fn parse(line: &str) -> Result<Self, SyntaxError> {
+    pub fn parse(line: &str) -> Result<Self, SyntaxError> {
         parse_line(require("a command (help lists them)", alt((with_arguments, bare))), line)
     }
 
-    pub(crate) fn line(&self, flavor: Flavor) -> String {
+    pub fn line(&self, flavor: Flavor) -> String {
         match self {
             Self::Handshake(flavor) => flavor.word().into(),
             Self::IsReady => "isready".into(),

@@ -6,13 +6,13 @@ use sowstone_core::{Counters, Verdict};
 
 /// Which of the two standards a conversation follows.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) enum Flavor {
+pub enum Flavor {
     Uci,
     Ugi,
 }
 
 impl Flavor {
-    pub(crate) fn word(self) -> &'static str {
+    pub fn word(self) -> &'static str {
         match self {
             Self::Uci => "uci",
             Self::Ugi => "ugi",
@@ -21,13 +21,13 @@ impl Flavor {
 }
 
 /// What is proven of one move: the text of an `info string proven` line.
-pub(crate) struct Proof {
-    pub(crate) verdict: Verdict,
-    pub(crate) by: String,
+pub struct Proof {
+    pub verdict: Verdict,
+    pub by: String,
 }
 
 impl Proof {
-    pub(crate) fn parse(note: &str) -> Option<Self> {
+    pub fn parse(note: &str) -> Option<Self> {
         let (word, by) = note.strip_prefix("proven ")?.split_once(' ')?;
         let verdict =
             [-1, 0, 1].map(Verdict::of_sign).into_iter().find(|it| it.to_string() == word)?;
@@ -43,16 +43,16 @@ impl fmt::Display for Proof {
 
 /// The textbook's three counters, as an engine reports them.
 #[derive(Clone, Copy, PartialEq, Debug)]
-pub(crate) struct Stats {
-    pub(crate) evals: u64,
-    pub(crate) cutoffs: u64,
+pub struct Stats {
+    pub evals: u64,
+    pub cutoffs: u64,
     /// To two decimals.
-    pub(crate) branching: f64,
+    pub branching: f64,
 }
 
 impl Stats {
     /// Reads the text of an `info string stats` line.
-    pub(crate) fn parse(note: &str) -> Option<Self> {
+    pub fn parse(note: &str) -> Option<Self> {
         let ["stats", "evals", evals, "cutoffs", cutoffs, "branching", branching] =
             note.split_whitespace().collect::<Vec<_>>()[..]
         else {

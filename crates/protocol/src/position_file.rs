@@ -8,18 +8,18 @@ use sowstone_engine::Board;
 const HABIT: usize = 3;
 
 /// Reads the position lines of one file in turn, and drops their scores.
-pub(crate) struct PositionFile<'a> {
+pub struct PositionFile<'a> {
     rules: &'a Board,
     /// How many of the latest lines had a score.
     scored: usize,
 }
 
 impl<'a> PositionFile<'a> {
-    pub(crate) fn new(rules: &'a Board) -> Self {
+    pub fn new(rules: &'a Board) -> Self {
         Self { rules, scored: 0 }
     }
 
-    pub(crate) fn read(&mut self, text: &str) -> Result<PositionLine, SyntaxError> {
+    pub fn read(&mut self, text: &str) -> Result<PositionLine, SyntaxError> {
         let typed = text.parse::<PositionLine>()?;
         let line = without_score(typed.clone(), self.rules, self.scored >= HABIT);
         self.scored = if line == typed { 0 } else { self.scored + 1 };
@@ -27,14 +27,14 @@ impl<'a> PositionFile<'a> {
     }
 
     /// Whether the last line that was read ended in a score.
-    pub(crate) fn had_score(&self) -> bool {
+    pub fn had_score(&self) -> bool {
         self.scored > 0
     }
 }
 
 /// Drops the score that a solver's file has after a run of moves, as in `4453 -2`. A line such as
 /// `7 2` is two moves, unless a score is `expected`.
-pub(crate) fn without_score(line: PositionLine, rules: &Board, expected: bool) -> PositionLine {
+pub fn without_score(line: PositionLine, rules: &Board, expected: bool) -> PositionLine {
     match line.moves.split_whitespace().collect::<Vec<_>>()[..] {
         [run, score]
             if (expected || run.len() > 1)

@@ -10,15 +10,15 @@ use nom::multi::many0;
 use nom::sequence::preceded;
 use sowstone_core::syntax::{Parsed, count, end, integer, keyword, remainder, word, words_until};
 use sowstone_core::{Info, Score};
+use sowstone_engine::{OptionKind, OptionSpec};
 
 use super::Flavor;
-use crate::{OptionKind, OptionSpec};
 
 /// The `bestmove` of a position that has no move.
-pub(crate) const NO_MOVE: &str = "0000";
+pub const NO_MOVE: &str = "0000";
 
 #[derive(Clone, PartialEq, Eq, Debug)]
-pub(crate) enum Reply {
+pub enum Reply {
     Id {
         field: String,
         text: String,
@@ -38,7 +38,7 @@ pub(crate) enum Reply {
 
 impl Reply {
     /// Engines print all sorts of things, so a line that is no reply is not an error.
-    pub(crate) fn parse(line: &str, flavor: Flavor) -> Option<Self> {
+    pub fn parse(line: &str, flavor: Flavor) -> Option<Self> {
         let best_move =
             (opt(word), opt(preceded(keyword("ponder"), word))).map(|(chosen, ponder)| {
                 Self::BestMove {
@@ -61,7 +61,7 @@ impl Reply {
         reply.parse(line).ok().map(|(_, reply)| reply)
     }
 
-    pub(crate) fn line(&self, flavor: Flavor) -> String {
+    pub fn line(&self, flavor: Flavor) -> String {
         match self {
             Self::Id { field, text } => format!("id {field} {text}"),
             Self::Option(option) => option_line(option),
