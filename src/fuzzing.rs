@@ -22,7 +22,7 @@ use crate::referee::openings::{OpeningSource, Openings};
 use crate::report::{self, CsvWriter, Rows, Summary};
 use crate::ui::{self, SavedGames};
 use crate::{Catalog, Engine, Entry, Question, Solver, SolverOptions};
-use sowstone_protocol::{Command, Dialect, Flavor, Proof, Reply, Stats, without_score};
+use sowstone_protocol::{Command, Dialect, Flavor, Reply, Stats, without_score};
 
 /// The name of a parser, and the function that exercises it.
 pub type Target = (&'static str, fn(&[u8]));
@@ -99,7 +99,7 @@ fn reply(bytes: &[u8]) {
         let Some(reply) = Reply::parse(&String::from_utf8_lossy(bytes), flavor) else { continue };
         drop([Flavor::Uci, Flavor::Ugi].map(|flavor| reply.line(flavor)));
         if let Reply::Note(note) = reply {
-            drop((Stats::parse(&note).map(|stats| stats.to_string()), Proof::parse(&note)));
+            drop(Stats::parse(&note).map(|stats| stats.to_string()));
         }
     }
 }

@@ -5,16 +5,16 @@ use std::path::Path;
 
 use clap::{Args, ValueEnum, value_parser};
 use sowstone_core::game::{PositionLine, Side};
+use sowstone_protocol::LONGEST_LINE;
 use sowstone_system::files::open_input;
 use sowstone_system::lines::read_lines;
 
 use super::values::{ENGINE_KEYS, USUAL_GAME, assignment};
 use super::{Failure, values};
 use crate::referee::process::Launcher;
-use crate::referee::{Entrant, PlayerLimit};
+use crate::referee::{Entrant, PlayerLimit, SetupError};
 use crate::ui::{EngineConfig, EngineHandle, Snapshot, Terminal, TerminalError, USUAL_LEVEL};
 use crate::{Catalog, Engine};
-use sowstone_protocol::LONGEST_LINE;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -63,11 +63,11 @@ pub(super) fn run(catalog: &Catalog, arguments: &PlayArgs) -> Result<(), Failure
     let opening = arguments.position.parse::<PositionLine>().map_err(|error| error.to_string());
     let start = opening.and_then(|line| Snapshot::new(&rules, line).map_err(|it| it.to_string()));
     let start = start.map_err(|cause| Failure::Usage(format!("--position: {cause}")))?;
-    let opponent = EngineConfig::new(opponent(arguments).map_err(Failure::Usage)?, &rules);
-    let opponent = opponent.map_err(Failure::Usage)?;
+    let opponent = EngineConfig::new(opponent(arguments).map_err(Failure::usage)?, &rules);
+    let opponent = opponent.map_err(Failure::usage)?;
 
     let launcher = Launcher::new(None)?;
-    opponent.try_out(&launcher, &rules).map_err(Failure::Failed)?;
+    opponent.try_out(&launcher, &rules).map_err(Failure::failed)?;
     let limit = PlayerLimit {
         movetime: arguments.movetime,
         depth: arguments.depth,
@@ -90,7 +90,7 @@ pub(super) fn run(catalog: &Catalog, arguments: &PlayArgs) -> Result<(), Failure
     })
 }
 
-fn opponent(arguments: &PlayArgs) -> Result<Entrant, String> {
+fn opponent(arguments: &PlayArgs) -> Result<Entrant, SetupError> {
     let mut entrant = Entrant::parse(arguments.engine.iter().flatten())?;
     if let Some(level) = arguments.level.or(arguments.engine.is_none().then_some(USUAL_LEVEL)) {
         entrant.set_option("Level", &level.to_string())?;

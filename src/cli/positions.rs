@@ -57,7 +57,7 @@ impl Input {
 fn failure(path: &Path, error: io::Error) -> Failure {
     Failure::Failed(match path == Path::new("-") {
         true => format!("cannot read the input: {error}"),
-        false => unreadable(path, error),
+        false => unreadable(path, error).to_string(),
     })
 }
 

@@ -44,11 +44,11 @@ pub(super) fn run(
     let (launcher, mut guests) = (Launcher::new(None)?, Vec::<EngineConfig>::new());
     for words in matches.get_occurrences::<String>("engine").into_iter().flatten() {
         let guest = Entrant::parse(words).and_then(|entrant| EngineConfig::new(entrant, &rules));
-        let guest = guest.map_err(Failure::Usage)?;
+        let guest = guest.map_err(Failure::usage)?;
         if guests.iter().any(|other| other.entrant().name == guest.entrant().name) {
             return Err(Failure::usage("two engines have the same name: give each its own name="));
         }
-        guest.try_out(&launcher, &rules).map_err(Failure::Failed)?;
+        guest.try_out(&launcher, &rules).map_err(Failure::failed)?;
         guests.push(guest);
     }
     let listener = listen(arguments.port)?;

@@ -14,8 +14,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use sowstone_core::text::quote_path;
-use sowstone_system::files;
+use sowstone_system::files::{self, FileError};
 
+use crate::referee::SetupError;
 use crate::{Error, OptionError};
 
 /// Why the lab could not go on, in words for the user.
@@ -34,7 +35,7 @@ macro_rules! keep_the_message {
     )*};
 }
 
-keep_the_message!(String, &str, Error, OptionError);
+keep_the_message!(String, &str, Error, OptionError, FileError, SetupError);
 
 fn save(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), LabError> {
     files::replace(path, &[contents.as_ref()])

@@ -10,7 +10,7 @@ use super::entrant::Restart;
 use super::link::Link;
 use super::player::{Choice, Fault, Player, Turn};
 use super::process::Launcher;
-use super::record::{Absence, Reason};
+use super::record::{EngineFailure, Reason};
 use super::{Entrant, Observer, Plan};
 
 pub(crate) struct EnginePlayer<'a> {
@@ -29,11 +29,11 @@ impl<'a> EnginePlayer<'a> {
     }
 
     /// Starts the engine once, to learn before any game whether it can be.
-    pub(crate) fn try_out(mut self, rules: &Board) -> Result<(), Absence> {
+    pub(crate) fn try_out(mut self, rules: &Board) -> Result<(), EngineFailure> {
         let started = self.start(rules);
         if started.is_err() || self.entrant.proto.flavor().is_none() {
             let (name, stderr) = (self.entrant.name.clone(), self.forfeit());
-            return started.map_err(|fault| Absence {
+            return started.map_err(|fault| EngineFailure {
                 detail: format!("{name} {}", fault.deed),
                 name,
                 stderr,

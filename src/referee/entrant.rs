@@ -7,9 +7,9 @@ use std::str::FromStr;
 use serde::de::{DeserializeOwned, IntoDeserializer};
 use serde::{Deserialize, Serialize};
 use sowstone_core::text::quote;
-
-use super::PlayerLimit;
 use sowstone_protocol::{Dialect, Flavor};
+
+use super::{PlayerLimit, SetupError};
 
 const KEYS: &str = "name, cmd, arg, dir, option.NAME, agent, eval, level, tc, movetime, depth, \
                     nodes, proto, dialect, restart";
@@ -65,7 +65,9 @@ pub(crate) struct Entrant {
 
 impl Entrant {
     /// Of two words with the same key the later wins, except that `arg` adds up.
-    pub(crate) fn parse<'a>(words: impl IntoIterator<Item = &'a String>) -> Result<Self, String> {
+    pub(crate) fn parse<'a>(
+        words: impl IntoIterator<Item = &'a String>,
+    ) -> Result<Self, SetupError> {
         let mut entrant = Self::default();
         for word in words {
             let (key, value) = word.split_once('=').ok_or_else(|| {
@@ -78,7 +80,7 @@ impl Entrant {
         Ok(entrant)
     }
 
-    fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
+    fn set(&mut self, key: &str, value: &str) -> Result<(), SetupError> {
         match key.to_ascii_lowercase().as_str() {
             "name" | "cmd" | "dir" if value.is_empty() => return Err("the value is missing".into()),
             "name" => self.name = value.into(),
@@ -98,12 +100,12 @@ impl Entrant {
             lower if lower.starts_with("option.") => {
                 self.set_option(&key["option.".len()..], value)?
             }
-            _ => return Err(format!("the keys are {KEYS}")),
+            _ => return Err(format!("the keys are {KEYS}").into()),
         }
         Ok(())
     }
 
-    pub(crate) fn set_option(&mut self, name: &str, value: &str) -> Result<(), String> {
+    pub(crate) fn set_option(&mut self, name: &str, value: &str) -> Result<(), SetupError> {
         if name.contains(char::is_control) || value.contains(char::is_control) {
             return Err("an option has to fit on one line".into());
         }
@@ -132,13 +134,14 @@ impl Entrant {
     }
 }
 
-fn whole_number<T: FromStr>(value: &str) -> Result<T, String> {
+fn whole_number<T: FromStr>(value: &str) -> Result<T, SetupError> {
     value.parse().map_err(|_| "it takes a whole number".into())
 }
 
 /// One of an enum's names, in any case.
-fn choice<T: DeserializeOwned>(value: &str) -> Result<T, String> {
+fn choice<T: DeserializeOwned>(value: &str) -> Result<T, SetupError> {
     let name = value.to_ascii_lowercase().into_deserializer();
-    T::deserialize(name)
-        .map_err(|error: serde::de::value::Error| error.to_string().replace("variant", "value"))
+    T::deserialize(name).map_err(|error: serde::de::value::Error| {
+        error.to_string().replace("variant", "value").into()
+    })
 }

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 use sowstone_core::MOST_PLIES;
 use sowstone_core::text::quote;
 
+use super::SetupError;
+
 /// About a year. No time may be longer, so that sums of times cannot overflow.
 pub(super) const MOST_SECONDS: u64 = 1 << 25;
 
@@ -40,9 +42,9 @@ impl PlayerLimit {
         Self { tc: None, movetime: Some(millis), depth: None, nodes: None }
     }
 
-    pub(super) fn validate(self) -> Result<(), String> {
+    pub(super) fn validate(self) -> Result<(), SetupError> {
         match self.depth.filter(|&plies| plies > MOST_PLIES.into()) {
-            Some(plies) => Err(format!("a depth is {MOST_PLIES} at most, not {plies}")),
+            Some(plies) => Err(format!("a depth is {MOST_PLIES} at most, not {plies}").into()),
             None => Ok(()),
         }
     }
@@ -62,24 +64,25 @@ pub(crate) fn parse_seconds(text: &str) -> Option<Duration> {
 }
 
 impl FromStr for TimeControl {
-    type Err = String;
+    type Err = SetupError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, SetupError> {
         let (start, increment) = text.split_once('+').unwrap_or((text, "0"));
         match (parse_seconds(start), parse_seconds(increment)) {
             (Some(start), Some(increment)) if !start.is_zero() => Ok(Self { start, increment }),
             _ => Err(format!(
                 "bad time control {}: write SECONDS+INCREMENT, as in 2+0.02",
                 quote(text)
-            )),
+            )
+            .into()),
         }
     }
 }
 
 impl TryFrom<String> for TimeControl {
-    type Error = String;
+    type Error = SetupError;
 
-    fn try_from(text: String) -> Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, SetupError> {
         text.parse()
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use sowstone_core::text::quote_path;
 
-use super::record::{Absence, GameRecord, Header};
+use super::record::{EngineFailure, GameRecord, Header};
 use super::{GameSet, Plan, RecordError, RecordReader, Schedule, Shard, Tally};
 
 /// How many of a list a warning names.
@@ -27,7 +27,7 @@ pub(crate) struct Findings {
     pub(crate) strangers: Vec<String>,
     /// What does no harm: duplicates, and torn lines.
     pub(crate) remarks: Vec<String>,
-    pub(crate) absent: Vec<Absence>,
+    pub(crate) absent: Vec<EngineFailure>,
 }
 
 struct Files {
@@ -139,7 +139,7 @@ impl Merge {
             );
             self.findings.account_for(&headers, &schedule, &played, count);
         }
-        let has_played = |absence: &mut Absence| {
+        let has_played = |absence: &mut EngineFailure| {
             self.tally
                 .place_of(&absence.name)
                 .is_some_and(|place| self.tally.results(place).games() > 0)
@@ -165,7 +165,7 @@ impl Findings {
     ) {
         let Some(Header { plan, .. }) = headers.first() else { return };
         // An engine is excused only if it could be started nowhere.
-        let everywhere = |absence: &&Absence| {
+        let everywhere = |absence: &&EngineFailure| {
             headers
                 .iter()
                 .all(|header| header.absent.iter().any(|other| other.name == absence.name))

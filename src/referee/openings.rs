@@ -9,9 +9,10 @@ use sowstone_core::random::Seed;
 use sowstone_core::text::{content, number, quote, quote_path};
 use sowstone_engine::Board;
 use sowstone_engine::random_openings::RandomOpenings;
+use sowstone_protocol::PositionFile;
 use sowstone_system::files::read_text;
 
-use sowstone_protocol::PositionFile;
+use super::SetupError;
 
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -28,22 +29,23 @@ pub(crate) enum OpeningSource {
 
 impl OpeningSource {
     /// Reads `none`, `random`, `random:PLIES` or the name of a file of position lines.
-    pub(crate) fn parse(text: &str, rules: &Board) -> Result<Self, String> {
+    pub(crate) fn parse(text: &str, rules: &Board) -> Result<Self, SetupError> {
         let lower = text.to_ascii_lowercase();
         match (lower.as_str(), lower.strip_prefix("random:")) {
             ("none", _) => Ok(Self::None),
             ("random" | "auto", _) => Ok(Self::Auto),
             (_, Some(plies)) => number(plies).map(Self::Random).ok_or_else(|| {
-                format!("bad openings {}: write random:PLIES, as in random:6", quote(text))
+                format!("bad openings {}: write random:PLIES, as in random:6", quote(text)).into()
             }),
             _ => Self::read(Path::new(text), rules),
         }
     }
 
-    fn read(path: &Path, rules: &Board) -> Result<Self, String> {
+    fn read(path: &Path, rules: &Board) -> Result<Self, SetupError> {
         let (mut lines, mut positions) = (Vec::new(), PositionFile::new(rules));
-        for (number, text) in
-            (1..).zip(read_text(path)?.lines().map(content)).filter(|(_, text)| !text.is_empty())
+        for (number, text) in (1..)
+            .zip(read_text(path).map_err(|error| error.to_string())?.lines().map(content))
+            .filter(|(_, text)| !text.is_empty())
         {
             let line = checked(text, &mut positions, rules)
                 .map_err(|cause| format!("{} line {number}: {cause}", quote_path(path)))?;
@@ -53,7 +55,8 @@ impl OpeningSource {
             return Err(format!(
                 "{} has no openings: it needs one position line for each",
                 quote_path(path)
-            ));
+            )
+            .into());
         }
         Ok(Self::Lines(lines))
     }

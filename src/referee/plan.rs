@@ -7,11 +7,11 @@ use sowstone_core::game::Side;
 use sowstone_core::random::Seed;
 use sowstone_core::text::quote;
 
-use super::Entrant;
 use super::limit::MOST_SECONDS;
 use super::openings::OpeningSource;
 use super::record::GameId;
 use super::stats::Sprt;
+use super::{Entrant, SetupError};
 
 const MOST_ENGINES: usize = 1000;
 pub(super) const MOST_GAMES: u64 = 1_000_000_000;
@@ -82,18 +82,19 @@ impl Plan {
     }
 
     /// Refuses a plan that cannot be played.
-    pub(crate) fn validate(&self) -> Result<(), String> {
+    pub(crate) fn validate(&self) -> Result<(), SetupError> {
         if !(2..=MOST_ENGINES).contains(&self.engines.len()) {
             return Err(format!(
                 "a match needs 2 to {MOST_ENGINES} engines: give --engine for each, or --engines"
-            ));
+            )
+            .into());
         }
         if let Some(games) =
             self.games.filter(|games| games % 2 == 1 || !(2..=MOST_GAMES).contains(games))
         {
             return Err(format!(
                 "--games is {games}, but each opening is played from both sides: make it even, from 2 to {MOST_GAMES}"
-            ));
+            ).into());
         }
         if self.sprt.is_some() && self.engines.len() != 2 {
             return Err("--sprt compares two engines".into());
@@ -103,28 +104,30 @@ impl Plan {
                 return Err(format!(
                     "two engines are named {}: give each its own name=",
                     quote(&engine.name)
-                ));
+                )
+                .into());
             }
             self.validate_engine(engine)?;
         }
         self.sprt.as_ref().map_or(Ok(()), Sprt::validate)
     }
 
-    pub(crate) fn validate_engine(&self, engine: &Entrant) -> Result<(), String> {
+    pub(crate) fn validate_engine(&self, engine: &Entrant) -> Result<(), SetupError> {
         let name = quote(&engine.name);
         if let Some(games) = engine.dialect.misfit(&self.game) {
-            return Err(format!("the dialect of {name} is for {games}, not {}", self.game));
+            return Err(format!("the dialect of {name} is for {games}, not {}", self.game).into());
         }
         engine.limit.validate().map_err(|cause| format!("for {name}: {cause}"))?;
         match engine.proto.flavor() {
             _ if engine.cmd.is_none() && !engine.args.is_empty() => {
-                Err(format!("{name} has an arg=, so it needs a cmd=; Sowstone takes option.NAME="))
+                Err(format!("{name} has an arg=, so it needs a cmd=; Sowstone takes option.NAME=")
+                    .into())
             }
             None if engine.cmd.is_none() => {
-                Err(format!("{name} has proto=line, so it needs a cmd="))
+                Err(format!("{name} has proto=line, so it needs a cmd=").into())
             }
             None if !engine.options.is_empty() => {
-                Err(format!("{name} has proto=line, which has no options: use arg="))
+                Err(format!("{name} has proto=line, which has no options: use arg=").into())
             }
             _ => Ok(()),
         }

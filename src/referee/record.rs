@@ -24,7 +24,7 @@ pub(crate) struct Header {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) shard: Option<Shard>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) absent: Vec<Absence>,
+    pub(crate) absent: Vec<EngineFailure>,
 }
 
 impl Header {
@@ -39,9 +39,10 @@ impl Header {
     }
 }
 
-/// An engine that could not be started, so that its games were left out.
+/// What an engine did instead of starting or moving. A record lists those that could not be started,
+/// whose games were left out.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
-pub(crate) struct Absence {
+pub(crate) struct EngineFailure {
     pub(crate) name: String,
     pub(crate) detail: String,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -199,7 +199,7 @@ fn parse(line: &[u8]) -> Result<Option<RecordLine>, String> {
         }
         ("match", _) => {
             let header: Box<Header> = serde_json::from_str(text).map_err(broken)?;
-            header.plan.validate()?;
+            header.plan.validate().map_err(|error| error.to_string())?;
             Ok(Some(RecordLine::Header(header)))
         }
         _ => Ok(None),

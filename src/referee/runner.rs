@@ -7,7 +7,7 @@ use std::thread;
 
 use super::openings::{OpeningSource, Openings};
 use super::process::Launcher;
-use super::record::{Absence, GameRecord};
+use super::record::{EngineFailure, GameRecord};
 use super::schedule::Fixture;
 use super::{EnginePlayer, GameSet, Plan, Schedule, Shard, game_loop};
 use sowstone_core::game::PositionLine;
@@ -36,7 +36,7 @@ struct Dispatcher<'a> {
 
 impl Runner<'_> {
     /// Starts each engine once, and returns those that cannot play.
-    pub(crate) fn roll_call(&self) -> io::Result<Vec<Absence>> {
+    pub(crate) fn roll_call(&self) -> io::Result<Vec<EngineFailure>> {
         let (waiting, absent) = (Mutex::new(self.plan.engines.iter()), Mutex::new(Vec::new()));
         self.at_every_table(|| {
             while let Some(entrant) = { lock(&waiting).next() } {

@@ -6,6 +6,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use sowstone_core::text::{number, quote};
 
+use super::SetupError;
+
 /// One of several parts of a match, written `I/N`. Pairs are dealt to the parts in turn.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
@@ -25,9 +27,9 @@ impl Shard {
 }
 
 impl FromStr for Shard {
-    type Err = String;
+    type Err = SetupError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, SetupError> {
         let shard = text
             .split_once('/')
             .and_then(|(part, parts)| Some(Self { part: number(part)?, parts: number(parts)? }));
@@ -41,14 +43,15 @@ impl FromStr for Shard {
                     quote(text),
                     Self::MOST_PARTS
                 )
+                .into()
             })
     }
 }
 
 impl TryFrom<String> for Shard {
-    type Error = String;
+    type Error = SetupError;
 
-    fn try_from(text: String) -> Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, SetupError> {
         text.parse()
     }
 }

@@ -24,7 +24,7 @@ pub(crate) use replay::replay;
 pub(crate) use scale::Spacing;
 pub(crate) use study::{Study, study_page};
 pub(crate) use summary::Summary;
-pub(crate) use text::{absence, text};
+pub(crate) use text::text;
 
 /// Each item once, in the order in which they first come.
 fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {

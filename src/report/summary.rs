@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::referee::Tally;
-use crate::referee::record::{Absence, GameRecord, Reason};
+use crate::referee::record::{EngineFailure, GameRecord, Reason};
 use crate::referee::stats::{self, Pentanomial, Rating, Results, Sprt, SprtState};
 use crate::referee::tally::Duel;
 
@@ -30,7 +30,7 @@ pub(crate) struct Summary<'a> {
     pairings: Vec<PairingSummary<'a>>,
     pub(super) circle_count: usize,
     pub(super) circles: Vec<Circle<'a>>,
-    pub(super) absent: Vec<&'a Absence>,
+    pub(super) absent: Vec<&'a EngineFailure>,
     /// The focused player's forfeits.
     #[serde(skip_serializing_if = "Option::is_none")]
     forfeited_games: Option<Vec<&'a GameRecord>>,
@@ -94,7 +94,7 @@ impl<'a> Summary<'a> {
     pub(crate) fn new(
         game: &'a str,
         tally: &'a Tally,
-        absent: &'a [Absence],
+        absent: &'a [EngineFailure],
         sprt: Option<Sprt>,
         focus: Option<usize>,
     ) -> Self {

@@ -1,11 +1,11 @@
 //! The summary for a terminal.
 
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
 use sowstone_core::text::Printable;
 
 use super::{Summary, wording};
-use crate::referee::record::Absence;
+use crate::referee::record::EngineFailure;
 
 pub(crate) fn text(summary: &Summary) -> String {
     let mut text = format!("{}\n\n{}\n", Printable(&summary.title()), summary.standings().text());
@@ -14,7 +14,7 @@ pub(crate) fn text(summary: &Summary) -> String {
     }
     for left_out in &summary.absent {
         let _ = match summary.focus {
-            Some(_) => writeln!(text, "Did not play: {}", absence(left_out)),
+            Some(_) => writeln!(text, "Did not play: {}", left_out),
             None => writeln!(text, "Did not play: {}", Printable(&left_out.detail)),
         };
     }
@@ -36,9 +36,10 @@ pub(crate) fn text(summary: &Summary) -> String {
     text
 }
 
-/// Why an engine could not start, with its stderr.
-pub(crate) fn absence(absence: &Absence) -> String {
-    format!("{}{}", Printable(&absence.detail), stderr(absence.stderr.as_deref()))
+impl fmt::Display for EngineFailure {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}{}", Printable(&self.detail), stderr(self.stderr.as_deref()))
+    }
 }
 
 /// Each line on a new one, marked as the engine's.

@@ -7,9 +7,10 @@ use sowstone_engine::Board;
 
 use crate::referee::game_loop::GameInProgress;
 use crate::referee::process::Launcher;
-use crate::referee::record::Absence;
-use crate::referee::{Choice, EnginePlayer, Entrant, Observer, Plan, Player, PlayerLimit};
-use crate::report;
+use crate::referee::record::EngineFailure;
+use crate::referee::{
+    Choice, EnginePlayer, Entrant, Observer, Plan, Player, PlayerLimit, SetupError,
+};
 
 /// A person would rather wait than win on time.
 const MARGIN: Duration = Duration::from_secs(20);
@@ -19,7 +20,7 @@ const MARGIN: Duration = Duration::from_secs(20);
 pub(crate) struct EngineConfig(Plan);
 
 impl EngineConfig {
-    pub(crate) fn new(entrant: Entrant, rules: &Board) -> Result<Self, String> {
+    pub(crate) fn new(entrant: Entrant, rules: &Board) -> Result<Self, SetupError> {
         if entrant.limit.tc.is_some() {
             return Err("a board has no clocks: give movetime= instead of tc=".into());
         }
@@ -37,9 +38,9 @@ impl EngineConfig {
     }
 
     /// Starts the engine once, to learn before any game whether it can be.
-    pub(crate) fn try_out(&self, launcher: &Launcher, rules: &Board) -> Result<(), String> {
+    pub(crate) fn try_out(&self, launcher: &Launcher, rules: &Board) -> Result<(), EngineFailure> {
         let player = EnginePlayer::new(&self.0, self.entrant(), launcher);
-        player.try_out(rules).map_err(|absence| report::absence(&absence))
+        player.try_out(rules)
     }
 }
 
@@ -67,7 +68,7 @@ impl<'a> EngineHandle<'a> {
         board: &Board,
         (game, limit): (Seed, PlayerLimit),
         observer: Option<&mut Observer>,
-    ) -> Result<Choice, String> {
+    ) -> Result<Choice, EngineFailure> {
         let limits = [self.entrant.limit.or(limit); 2];
         let mut judge = GameInProgress::new(board.clone(), limits, MARGIN);
         let is_new = self.game.replace(game) != Some(game);
@@ -81,7 +82,7 @@ impl<'a> EngineHandle<'a> {
         choice.map_err(|fault| {
             self.game = None;
             let (name, stderr) = (self.name().to_owned(), self.player.forfeit());
-            report::absence(&Absence { detail: format!("{name} {}", fault.deed), name, stderr })
+            EngineFailure { detail: format!("{name} {}", fault.deed), name, stderr }
         })
     }
 }

@@ -58,7 +58,7 @@ impl Book {
 
     /// The error names the file.
     pub fn read(path: &Path, rules: &Board) -> Result<Self, OptionError> {
-        let text = read_text(path).map_err(OptionError::BadFile)?;
+        let text = read_text(path)?;
         let refuse = |cause| OptionError::BadFile(format!("in {}: {cause}", quote_path(path)));
         Self::parse(&text, rules).map_err(refuse)
     }

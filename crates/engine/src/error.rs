@@ -7,6 +7,7 @@ use sowstone_core::game::{IllegalMove, LineError, PositionError, SpecError};
 use sowstone_core::syntax::SyntaxError;
 use sowstone_core::text::quote;
 use sowstone_system::capacity::NotEnoughMemory;
+use sowstone_system::files::FileError;
 use thiserror::Error;
 
 /// Any error of the library. Its message is the one that the command line gives, and the more
@@ -98,6 +99,13 @@ pub enum OptionError {
     /// says what can.
     #[error("{0}")]
     Misfit(String),
+}
+
+#[doc(hidden)]
+impl From<FileError> for OptionError {
+    fn from(error: FileError) -> Self {
+        Self::BadFile(error.to_string())
+    }
 }
 
 impl OptionError {

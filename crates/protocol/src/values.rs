@@ -26,15 +26,6 @@ pub struct Proof {
     pub by: String,
 }
 
-impl Proof {
-    pub fn parse(note: &str) -> Option<Self> {
-        let (word, by) = note.strip_prefix("proven ")?.split_once(' ')?;
-        let verdict =
-            [-1, 0, 1].map(Verdict::of_sign).into_iter().find(|it| it.to_string() == word)?;
-        Some(Self { verdict, by: by.into() })
-    }
-}
-
 impl fmt::Display for Proof {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "proven {} {}", self.verdict, self.by)

@@ -3,7 +3,9 @@
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufRead, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use thiserror::Error;
 
 use sowstone_core::text::quote_path;
 
@@ -25,21 +27,29 @@ pub fn read_all(input: impl Read) -> io::Result<Vec<u8>> {
     }
 }
 
-/// The error names the file.
-pub fn read_bytes(path: &Path) -> Result<Vec<u8>, String> {
+/// A file that cannot be read or written.
+#[derive(Clone, PartialEq, Eq, Debug, Error)]
+#[error("cannot {verb} {}: {cause}", quote_path(path))]
+pub struct FileError {
+    verb: &'static str,
+    path: PathBuf,
+    cause: String,
+}
+
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
     File::open(path).and_then(read_all).map_err(|cause| unreadable(path, cause))
 }
 
-pub fn read_text(path: &Path) -> Result<String, String> {
+pub fn read_text(path: &Path) -> Result<String, FileError> {
     decode(&read_bytes(path)?).map_err(|cause| unreadable(path, cause))
 }
 
-pub fn unreadable(path: &Path, cause: impl Display) -> String {
-    format!("cannot read {}: {cause}", quote_path(path))
+pub fn unreadable(path: &Path, cause: impl Display) -> FileError {
+    FileError { verb: "read", path: path.into(), cause: cause.to_string() }
 }
 
-pub fn unwritable(path: &Path, cause: impl Display) -> String {
-    format!("cannot write {}: {cause}", quote_path(path))
+pub fn unwritable(path: &Path, cause: impl Display) -> FileError {
+    FileError { verb: "write", path: path.into(), cause: cause.to_string() }
 }
 
 /// Whether a file is there that we did not write, since ours begin with `start`.

@@ -33,7 +33,7 @@ pub(super) struct CheckArgs {
 
 pub(super) fn run(catalog: &Catalog, arguments: &CheckArgs) -> Result<(), Failure> {
     let rules = super::rules(catalog, &arguments.game)?;
-    let entrant = Entrant::parse(&arguments.engine).map_err(Failure::Usage)?;
+    let entrant = Entrant::parse(&arguments.engine).map_err(Failure::usage)?;
     let engines = vec![Entrant { limit: entrant.limit.or(arguments.timing.limit()), ..entrant }];
     let mut plan = arguments.timing.applied_to(Plan {
         game: rules.spec(),
@@ -43,7 +43,7 @@ pub(super) fn run(catalog: &Catalog, arguments: &CheckArgs) -> Result<(), Failur
     });
     plan.name_engines();
     let entrant = &plan.engines[0];
-    plan.validate_engine(entrant).map_err(Failure::Usage)?;
+    plan.validate_engine(entrant).map_err(Failure::usage)?;
 
     let (mut out, mut failures) = (io::stdout(), 0);
     check::run(&plan, entrant, &rules, &mut |finding| {

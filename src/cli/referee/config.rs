@@ -23,7 +23,7 @@ pub(super) fn apply(
     let refuse =
         |cause: String| Failure::Usage(format!("in {}: {}", quote_path(path), cause.trim_end()));
     let table: Table = read_text(path)
-        .map_err(Failure::Usage)?
+        .map_err(Failure::usage)?
         .parse()
         .map_err(|error: toml::de::Error| refuse(error.to_string()))?;
     let mut words = vec![OsString::from("match")];

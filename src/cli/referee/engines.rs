@@ -37,7 +37,7 @@ pub(super) fn entrants(matches: &ArgMatches) -> Result<Vec<Entrant>, Failure> {
 
 /// An engine's own limit replaces that of `--each` as a whole.
 fn entrant(each: &[&String], own: &[&String]) -> Result<Entrant, Failure> {
-    let parse = |words: &[&String]| Entrant::parse(words.iter().copied()).map_err(Failure::Usage);
+    let parse = |words: &[&String]| Entrant::parse(words.iter().copied()).map_err(Failure::usage);
     Ok(Entrant { limit: parse(own)?.limit.or(parse(each)?.limit), ..parse(&[each, own].concat())? })
 }
 

@@ -193,12 +193,12 @@ impl MatchArgs {
             pairing: self.format.unwrap_or(base.pairing),
             games: self.games.or(base.games).or(sprt.is_none().then_some(DEFAULT_GAMES)),
             seed: self.seed.map_or(base.seed, Seed),
-            openings: openings.transpose().map_err(Failure::Usage)?.unwrap_or(base.openings),
+            openings: openings.transpose().map_err(Failure::usage)?.unwrap_or(base.openings),
             sprt,
             ..base
         };
         plan.name_engines();
-        plan.validate().map_err(Failure::Usage)?;
+        plan.validate().map_err(Failure::usage)?;
         Ok(plan)
     }
 }

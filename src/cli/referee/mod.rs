@@ -5,7 +5,6 @@ mod config;
 mod engines;
 mod flags;
 mod openings;
-mod recorder;
 mod replay;
 mod report;
 mod run_match;

@@ -102,7 +102,7 @@ fn sprt(arguments: &ReportArgs, merge: &Merge) -> Result<Option<Sprt>, Failure> 
     let Some(asked) = arguments.sprt.test() else {
         return Ok(merge.plans().find_map(|plan| plan.sprt).filter(|_| merge.plans().count() == 1));
     };
-    asked.validate().map_err(Failure::Usage)?;
+    asked.validate().map_err(Failure::usage)?;
     if merge.tally.players.len() == 2 {
         Ok(Some(asked))
     } else {
@@ -129,5 +129,5 @@ fn write_page(path: &Path, page: &str) -> Result<(), Failure> {
         true => Err(io::Error::other("it exists and is not a report; name another file")),
         false => fs::write(path, page),
     };
-    written.map_err(|error| Failure::Failed(files::unwritable(path, error)))
+    written.map_err(|error| Failure::failed(files::unwritable(path, error)))
 }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Pentanomial;
 use super::pentanomial::{NELO_PER_DEVIATION, PAIR_SCORES, moments};
+use crate::referee::SetupError;
 
 /// Stands in for a count of zero, so that every result stays possible.
 const UNSEEN: f64 = 0.001;
@@ -38,11 +39,12 @@ pub(crate) struct SprtState {
 }
 
 impl Sprt {
-    pub(crate) fn validate(&self) -> Result<(), String> {
+    pub(crate) fn validate(&self) -> Result<(), SetupError> {
         if !(-WIDEST_ELO <= self.elo0 && self.elo0 < self.elo1 && self.elo1 <= WIDEST_ELO) {
             return Err(format!(
                 "--sprt needs ELO0 below ELO1, both within {WIDEST_ELO} of 0, as in 0:5"
-            ));
+            )
+            .into());
         }
         if ![self.alpha, self.beta].iter().all(|&chance| 1e-9 < chance && chance < 0.5) {
             return Err("--alpha and --beta are chances between 0 and 0.5".into());

@@ -2,10 +2,9 @@
 //! keeps what it has learnt of a game.
 
 use std::collections::VecDeque;
-use std::io;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
-use std::thread;
+use std::{io, thread};
 
 use axum::http::StatusCode;
 use axum::response::Response;
@@ -15,6 +14,7 @@ use tokio::sync::Semaphore;
 use super::feed::Feed;
 use super::guard::HttpError;
 use crate::referee::process::Launcher;
+use crate::referee::record::EngineFailure;
 use crate::ui::{EngineConfig, EngineHandle};
 use crate::{Board, Engine, Error, Options};
 
@@ -80,7 +80,7 @@ impl Engines {
     pub(super) fn with_guest(
         &self,
         config: EngineConfig,
-        work: impl FnOnce(&mut EngineHandle, &Feed) -> Result<(), String> + Send + 'static,
+        work: impl FnOnce(&mut EngineHandle, &Feed) -> Result<(), EngineFailure> + Send + 'static,
     ) -> Result<Response, HttpError> {
         let ((feed, response), pool) = (self.open_feed()?, self.guests.clone());
         let guest =

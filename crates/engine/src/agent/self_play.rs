@@ -54,7 +54,7 @@ struct Step<P> {
     is_in_earnest: bool,
 }
 
-pub fn play<G: Game>(
+pub(crate) fn play<G: Game>(
     game: &G,
     input_features: &impl InputFeatures<G>,
     agent: &mut dyn Agent<G>,

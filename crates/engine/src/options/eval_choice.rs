@@ -64,9 +64,7 @@ impl EvalChoice {
             Some(known) => {
                 Ok(Self { source: Some(known.source), ..Self::of(&known.name, known.weights) })
             }
-            None if Path::new(text).is_file() => {
-                Ok(Self::named(text, read(Path::new(text)).map_err(OptionError::BadFile)?))
-            }
+            None if Path::new(text).is_file() => Ok(Self::named(text, read(Path::new(text))?)),
             None => {
                 let advice = spec.map(|spec| format!(": {}", advice(spec))).unwrap_or_default();
                 Err(OptionError::BadFile(format!(
@@ -168,16 +166,16 @@ impl EvalChoice {
 }
 
 /// A network says that it is one. Any other file is taken for weights.
-fn read(path: &Path) -> Result<EvalKind, String> {
+fn read(path: &Path) -> Result<EvalKind, OptionError> {
     let bytes = read_bytes(path)?;
     match Network::parse(&bytes) {
         Ok(network) => Ok(EvalKind::Network(Some(Arc::new(network)))),
         Err(BadNetwork::Foreign) => {
             Weights::parse(&decode(&bytes).map_err(|cause| unreadable(path, cause))?)
                 .map(|weights| EvalKind::Weights(Arc::new(weights)))
-                .map_err(|cause| format!("in {}: {cause}", quote_path(path)))
+                .map_err(|cause| OptionError::BadFile(format!("in {}: {cause}", quote_path(path))))
         }
-        Err(cause) => Err(unreadable(path, cause)),
+        Err(cause) => Err(unreadable(path, cause).into()),
     }
 }
 

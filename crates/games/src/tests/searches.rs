@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use sowstone_core::bits::U256;
-use sowstone_core::game::{DynBoard, Game, GameState, Outcome, Side, Size};
+use sowstone_core::game::{Game, GameState, Outcome, Side, Size};
 use sowstone_core::random::{Random, Seed};
 use sowstone_core::{Counters, Limit, Score, Verdict};
 

@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
 use sowstone_core::text::{Printable, quote};
+use thiserror::Error;
 use toml::{Spanned, Value};
 
 use super::TermDefinition;
@@ -36,9 +37,17 @@ struct File {
     tune: BTreeMap<Spanned<String>, Range>,
 }
 
+/// What is wrong with a weights file. The message names the line, if it is one line's fault.
+#[derive(Clone, PartialEq, Eq, Debug, Error)]
+#[error("{0}")]
+pub struct BadWeights(String);
+
 impl Weights {
-    /// The error names the line.
-    pub fn parse(text: &str) -> Result<Self, String> {
+    pub fn parse(text: &str) -> Result<Self, BadWeights> {
+        Self::read(text).map_err(BadWeights)
+    }
+
+    fn read(text: &str) -> Result<Self, String> {
         let text = text.to_ascii_lowercase();
         let at = |offset: usize, cause: &str| {
             let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
@@ -185,7 +194,7 @@ mod tests {
             ("format = 1\n[weights]\na = 1\n[tune]\na = {from=1,to=0}", "line 5: from has to"),
             ("format = 1\nscale = 0\n[weights]", "scale has to"),
         ] {
-            let error = Weights::parse(text).unwrap_err();
+            let error = Weights::parse(text).unwrap_err().to_string();
             assert!(error.contains(cause), "{error}");
         }
     }

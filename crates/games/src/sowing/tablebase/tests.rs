@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use sowstone_core::game::{DynBoard, Game, GameState, Side};
+use sowstone_core::game::{Game, GameState, Side};
 use sowstone_core::hash::checksum;
 use sowstone_core::random::{Random, Seed};
 
