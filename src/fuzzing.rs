@@ -17,12 +17,12 @@ use sowstone_games::connect::solver::book::SolvedBook;
 use sowstone_games::sowing::tablebase::positions_with;
 use sowstone_system::encoding::as_utf8;
 
-use crate::referee::merge::Merge;
-use crate::referee::openings::{OpeningSource, Openings};
-use crate::report::{self, CsvWriter, Rows, Summary};
 use crate::ui::{self, SavedGames};
 use crate::{Catalog, Engine, Entry, Question, Solver, SolverOptions};
 use sowstone_protocol::{Command, Dialect, Flavor, Reply, Stats, without_score};
+use sowstone_referee::merge::Merge;
+use sowstone_referee::openings::{OpeningSource, Openings};
+use sowstone_referee::report::{self, CsvWriter, Rows, Summary};
 
 /// The name of a parser, and the function that exercises it.
 pub type Target = (&'static str, fn(&[u8]));
@@ -127,7 +127,7 @@ fn record(bytes: &[u8]) {
     let Ok(mut merge) = Merge::open(&[saved("record", bytes)], false) else { return };
     let Some(plan) = merge.plans().next().cloned() else { return };
     let Ok(rules) = Catalog::default().entry(&plan.game).map(|game| game.board()) else { return };
-    let read = merge.read::<crate::referee::RecordError>(|game, tally| {
+    let read = merge.read::<sowstone_referee::RecordError>(|game, tally| {
         drop((tally.add_effort(game, &rules), report::replay(game, &rules)));
         for rows in [Rows::Game, Rows::Move] {
             drop(CsvWriter::new(rows, io::sink()).and_then(|mut csv| csv.add(game, &rules)));

@@ -78,8 +78,6 @@ pub mod fuzzing;
 pub mod game;
 pub mod games;
 mod lab;
-mod referee;
-mod report;
 mod uci;
 mod ui;
 

@@ -14,9 +14,9 @@ use sowstone_engine::Board;
 use super::positions::{Input, InputPosition};
 use super::values::{USUAL_GAME, assignment};
 use super::{Failure, progress, values};
-use crate::referee::RecordError;
 use crate::ui::{self, SavedGame, SavedGames};
 use crate::{Analysis, Catalog, Engine, Grade, Limit, Request, ReviewedMove};
+use sowstone_referee::RecordError;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -11,10 +11,10 @@ use sowstone_system::lines::read_lines;
 
 use super::values::{ENGINE_KEYS, USUAL_GAME, assignment};
 use super::{Failure, values};
-use crate::referee::process::Launcher;
-use crate::referee::{Entrant, PlayerLimit, SetupError};
 use crate::ui::{EngineConfig, EngineHandle, Snapshot, Terminal, TerminalError, USUAL_LEVEL};
 use crate::{Catalog, Engine};
+use sowstone_referee::process::Launcher;
+use sowstone_referee::{Entrant, PlayerLimit, SetupError};
 
 const EXAMPLES: &str = "\
 Examples:

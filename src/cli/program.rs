@@ -10,7 +10,7 @@ use sowstone_system::threads;
 
 use super::{Failure, engine, tell};
 use crate::Catalog;
-use crate::referee::process::{self, Launcher};
+use sowstone_referee::process::{self, Launcher};
 
 const COMPLETIONS: &str = "completions";
 

@@ -8,9 +8,9 @@ use clap::{ArgAction, ArgMatches, Args};
 use super::values::{ENGINE_KEYS, USUAL_GAME};
 use super::{Failure, tell};
 use crate::Catalog;
-use crate::referee::Entrant;
-use crate::referee::process::Launcher;
 use crate::ui::{EngineConfig, Server};
+use sowstone_referee::Entrant;
+use sowstone_referee::process::Launcher;
 
 /// A fixed port keeps the links to games alive from one run to the next.
 const USUAL_PORT: u16 = 7420;

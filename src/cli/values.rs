@@ -9,7 +9,7 @@ use sowstone_system::capacity::MEGABYTES;
 use sowstone_system::threads::{THREADS, cores};
 
 use super::Failure;
-use crate::referee::parse_seconds;
+use sowstone_referee::parse_seconds;
 
 /// It stands for the catalog's first game, once that is known.
 pub(super) const USUAL_GAME: &str = "konane";

@@ -9,11 +9,11 @@ use sowstone_core::text::Printable;
 use super::LabError;
 use super::contender::Contender;
 use crate::Entry;
-use crate::referee::openings::{OpeningSource, Openings};
-use crate::referee::process::Launcher;
-use crate::referee::record::GameRecord;
-use crate::referee::stats::{Estimate, Pentanomial};
-use crate::referee::{Plan, Schedule, Shard, Tally, game_loop};
+use sowstone_referee::openings::{OpeningSource, Openings};
+use sowstone_referee::process::Launcher;
+use sowstone_referee::record::GameRecord;
+use sowstone_referee::stats::{Estimate, Pentanomial};
+use sowstone_referee::{Plan, Schedule, Shard, Tally, game_loop};
 
 pub(super) struct Match<'a> {
     pub(super) game: &'a Entry,

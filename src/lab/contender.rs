@@ -6,9 +6,9 @@ use sowstone_engine::EvalChoice;
 
 use super::LabError;
 use super::players::{AgentPlayer, Parrot};
-use crate::referee::process::Launcher;
-use crate::referee::{EnginePlayer, Entrant, Plan, Player};
 use crate::{Engine, Entry, Options};
+use sowstone_referee::process::Launcher;
+use sowstone_referee::{EnginePlayer, Entrant, Plan, Player};
 
 #[derive(Clone)]
 pub(crate) struct Contender {

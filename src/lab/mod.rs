@@ -16,8 +16,8 @@ use std::path::{Path, PathBuf};
 use sowstone_core::text::quote_path;
 use sowstone_system::files::{self, FileError};
 
-use crate::referee::SetupError;
 use crate::{Error, OptionError};
+use sowstone_referee::SetupError;
 
 /// Why the lab could not go on, in words for the user.
 #[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]

@@ -6,9 +6,9 @@ use sowstone_core::Info;
 use sowstone_core::game::Side;
 use sowstone_core::random::{Random, Seed};
 
-use crate::referee::record::Reason;
-use crate::referee::{Choice, Fault, Player, Turn};
 use crate::{Engine, Request};
+use sowstone_referee::record::Reason;
+use sowstone_referee::{Choice, Fault, Player, Turn};
 
 pub(super) struct AgentPlayer(pub(super) Engine);
 

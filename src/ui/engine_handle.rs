@@ -5,10 +5,10 @@ use std::time::Duration;
 use sowstone_core::random::Seed;
 use sowstone_engine::Board;
 
-use crate::referee::game_loop::GameInProgress;
-use crate::referee::process::Launcher;
-use crate::referee::record::EngineFailure;
-use crate::referee::{
+use sowstone_referee::game_loop::GameInProgress;
+use sowstone_referee::process::Launcher;
+use sowstone_referee::record::EngineFailure;
+use sowstone_referee::{
     Choice, EnginePlayer, Entrant, Observer, Plan, Player, PlayerLimit, SetupError,
 };
 

@@ -11,9 +11,9 @@ use sowstone_system::encoding::decode;
 use sowstone_system::files::read_all;
 
 use super::ogn;
-use crate::referee::openings::OpeningSource;
-use crate::referee::record::{GameId, GameRecord, Header, Reason};
-use crate::referee::{Entrant, Plan, RecordError, RecordReader};
+use sowstone_referee::openings::OpeningSource;
+use sowstone_referee::record::{GameId, GameRecord, Header, Reason};
+use sowstone_referee::{Entrant, Plan, RecordError, RecordReader};
 
 /// One game as a file tells it.
 pub(crate) struct SavedGame {

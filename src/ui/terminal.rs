@@ -11,9 +11,9 @@ use sowstone_system::lines::Line;
 
 use super::wording::{ending, side_names};
 use super::{EngineHandle, play_typed, understand};
-use crate::referee::PlayerLimit;
 use crate::{Engine, Limit};
 use sowstone_protocol::Stats;
+use sowstone_referee::PlayerLimit;
 
 const HINT_TIME: Duration = Duration::from_millis(500);
 const HINTED_MOVES: usize = 5;

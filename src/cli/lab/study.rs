@@ -13,8 +13,8 @@ use crate::Catalog;
 use crate::cli::values::Cores;
 use crate::cli::{Failure, progress};
 use crate::lab::study::{self, Design, STUDIES};
-use crate::referee::Entrant;
-use crate::referee::process::Launcher;
+use sowstone_referee::Entrant;
+use sowstone_referee::process::Launcher;
 
 const ALL: &str = "all";
 

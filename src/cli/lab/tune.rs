@@ -13,8 +13,8 @@ use crate::cli::{Failure, progress};
 use crate::lab::LabError;
 use crate::lab::contender::Contender;
 use crate::lab::tune::{Grain, Method, StartingWeights, Tuning};
-use crate::referee::{Entrant, PlayerLimit};
 use crate::{Catalog, Options};
+use sowstone_referee::{Entrant, PlayerLimit};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -10,8 +10,8 @@ use super::flags::TimingArgs;
 use crate::Catalog;
 use crate::cli::Failure;
 use crate::cli::values::{ENGINE_KEYS, USUAL_GAME};
-use crate::referee::check::{self, CheckResult};
-use crate::referee::{Entrant, Plan};
+use sowstone_referee::check::{self, CheckResult};
+use sowstone_referee::{Entrant, Plan};
 
 const EXAMPLE: &str = "\
 Example:

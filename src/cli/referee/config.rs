@@ -10,7 +10,7 @@ use toml::{Table, Value};
 
 use super::flags::MatchArgs;
 use crate::cli::Failure;
-use crate::referee::PlayerLimit;
+use sowstone_referee::PlayerLimit;
 
 const LIMITS: [&str; 4] = ["tc", "movetime", "depth", "nodes"];
 

@@ -6,7 +6,7 @@ use clap::ArgMatches;
 use sowstone_core::text::quote;
 
 use crate::cli::Failure;
-use crate::referee::Entrant;
+use sowstone_referee::Entrant;
 
 pub(super) fn entrants(matches: &ArgMatches) -> Result<Vec<Entrant>, Failure> {
     let each: Vec<_> = matches.get_many::<String>("each").into_iter().flatten().collect();

@@ -9,9 +9,9 @@ use sowstone_core::random::Seed;
 use crate::Catalog;
 use crate::cli::Failure;
 use crate::cli::values::{self, ENGINE_KEYS};
-use crate::referee::openings::OpeningSource;
-use crate::referee::stats::Sprt;
-use crate::referee::{Entrant, Pairing, Plan, PlayerLimit, Shard, TimeControl};
+use sowstone_referee::openings::OpeningSource;
+use sowstone_referee::stats::Sprt;
+use sowstone_referee::{Entrant, Pairing, Plan, PlayerLimit, Shard, TimeControl};
 
 const DEFAULT_GAMES: u64 = 100;
 

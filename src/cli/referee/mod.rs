@@ -17,7 +17,7 @@ use sowstone_engine::Board;
 
 use super::{Failure, program, tell};
 use crate::Catalog;
-use crate::referee::RecordError;
+use sowstone_referee::RecordError;
 
 const EXAMPLE: &str = "\
 Example:

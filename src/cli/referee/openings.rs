@@ -9,7 +9,7 @@ use super::warn;
 use crate::Catalog;
 use crate::cli::Failure;
 use crate::cli::values::USUAL_GAME;
-use crate::referee::openings::{OpeningSource, Openings};
+use sowstone_referee::openings::{OpeningSource, Openings};
 
 /// Print distinct random openings that neither side wins by force within four plies
 #[derive(Args)]

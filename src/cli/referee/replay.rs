@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use crate::Catalog;
 use crate::cli::Failure;
-use crate::referee::{RecordError, RecordReader};
-use crate::{Catalog, report};
+use sowstone_referee::report;
+use sowstone_referee::{RecordError, RecordReader};
 
 /// Show a recorded game move by move
 #[derive(Args)]

@@ -12,10 +12,10 @@ use super::flags::SprtArgs;
 use super::warn;
 use crate::Catalog;
 use crate::cli::Failure;
-use crate::referee::Tally;
-use crate::referee::merge::Merge;
-use crate::referee::stats::Sprt;
-use crate::report::{self, CsvWriter, PAGE_START, Rows, Summary};
+use sowstone_referee::Tally;
+use sowstone_referee::merge::Merge;
+use sowstone_referee::report::{self, CsvWriter, PAGE_START, Rows, Summary};
+use sowstone_referee::stats::Sprt;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -8,12 +8,12 @@ use super::flags::MatchArgs;
 use super::{report, warn};
 use crate::Catalog;
 use crate::cli::{Failure, progress, tell};
-use crate::referee::record::EngineFailure;
-use crate::referee::stats::{Results, SprtState};
-use crate::referee::{
+use sowstone_referee::record::EngineFailure;
+use sowstone_referee::report::Summary;
+use sowstone_referee::stats::{Results, SprtState};
+use sowstone_referee::{
     Entrant, MatchError, MatchListener, MatchRecorder, MatchResult, MatchRun, Tally,
 };
-use crate::report::Summary;
 
 pub(super) fn run(
     catalog: &Catalog,

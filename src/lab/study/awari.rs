@@ -7,8 +7,8 @@ use super::{Flag, Syllabus};
 use crate::lab::LabError;
 use crate::lab::contender::Contender;
 use crate::lab::tune::Tuning;
-use crate::referee::stats::Estimate;
-use crate::report::{Experiment, Measure, Spacing};
+use sowstone_referee::report::{Experiment, Measure, Spacing};
+use sowstone_referee::stats::Estimate;
 
 pub(super) const STUDY: Syllabus = Syllabus {
     name: "awari",

@@ -3,6 +3,8 @@
 use sowstone_core::random::Random;
 use sowstone_core::text::decimals;
 use sowstone_engine::EvalChoice;
+use sowstone_referee::report::{Experiment, Measure, SCORE, with_interval};
+use sowstone_referee::stats::{Duels, each_circle};
 use sowstone_search::eval::weights::{Curve, Phased, Weight, Weights};
 
 use super::measures::{
@@ -14,8 +16,6 @@ use crate::lab::LabError;
 use crate::lab::arena::Played;
 use crate::lab::contender::Contender;
 use crate::lab::tune::Tuning;
-use crate::referee::stats::{Duels, each_circle};
-use crate::report::{Experiment, Measure, SCORE, with_interval};
 
 pub(super) const STUDY: Syllabus = Syllabus {
     name: "bohnenspiel",

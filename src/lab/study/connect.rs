@@ -6,10 +6,10 @@ use super::{Flag, Syllabus};
 use crate::lab::LabError;
 use crate::lab::contender::Contender;
 use crate::lab::tune::Tuning;
-use crate::referee::record::MoveStats;
-use crate::referee::stats::Estimate;
-use crate::report::{Experiment, Measure, Reading, Spacing};
 use sowstone_core::game::{Size, Spec};
+use sowstone_referee::record::MoveStats;
+use sowstone_referee::report::{Experiment, Measure, Reading, Spacing};
+use sowstone_referee::stats::Estimate;
 
 pub(super) const STUDY: Syllabus = Syllabus {
     name: "connect",

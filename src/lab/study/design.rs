@@ -6,8 +6,8 @@ use sowstone_core::text::quote;
 use super::{STUDIES, Syllabus};
 use crate::lab::LabError;
 use crate::lab::contender::Contender;
-use crate::referee::Entrant;
 use crate::{Catalog, Entry};
+use sowstone_referee::Entrant;
 
 const GAMES: u64 = 400;
 const QUICK_GAMES: u64 = 8;

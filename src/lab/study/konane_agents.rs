@@ -8,8 +8,8 @@ use super::{Flag, Syllabus};
 use crate::Entry;
 use crate::lab::LabError;
 use crate::lab::contender::Contender;
-use crate::referee::stats::Estimate;
-use crate::report::{Experiment, Measure, Reading, SCORE, Spacing, with_interval};
+use sowstone_referee::report::{Experiment, Measure, Reading, SCORE, Spacing, with_interval};
+use sowstone_referee::stats::Estimate;
 
 pub(super) const STUDY: Syllabus = Syllabus {
     name: "konane-agents",

@@ -5,8 +5,8 @@ use super::workbench::{Outset, Workbench};
 use super::{Flag, Syllabus};
 use crate::lab::LabError;
 use crate::lab::contender::Contender;
-use crate::referee::{Entrant, PlayerLimit};
-use crate::report::{Experiment, Measure, Spacing};
+use sowstone_referee::report::{Experiment, Measure, Spacing};
+use sowstone_referee::{Entrant, PlayerLimit};
 
 pub(super) const STUDY: Syllabus = Syllabus {
     name: "konane-search",

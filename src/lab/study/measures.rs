@@ -8,9 +8,9 @@ use sowstone_search::eval::weights::Weights;
 
 use crate::Entry;
 use crate::lab::arena::{self, Played};
-use crate::referee::record::{GameRecord, MoveStats};
-use crate::referee::stats::Estimate;
-use crate::report::{Measure, Reading, SCORE, Spacing, with_interval};
+use sowstone_referee::record::{GameRecord, MoveStats};
+use sowstone_referee::report::{Measure, Reading, SCORE, Spacing, with_interval};
+use sowstone_referee::stats::Estimate;
 
 pub(super) const fn charted(key: &'static str, label: &'static str, spacing: Spacing) -> Measure {
     Measure { key, label, chart: Some(spacing), is_timing: false }

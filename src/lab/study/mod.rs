@@ -23,8 +23,8 @@ use self::design::Flag;
 use self::workbench::Workbench;
 use super::{LabError, make_way, save};
 use crate::Catalog;
-use crate::referee::process::Launcher;
-use crate::report::{Experiment, PAGE_START, Study, study_page};
+use sowstone_referee::process::Launcher;
+use sowstone_referee::report::{Experiment, PAGE_START, Study, study_page};
 
 type Experimenter = fn(&Workbench) -> Result<Experiment, LabError>;
 

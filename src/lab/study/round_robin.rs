@@ -4,8 +4,8 @@ use super::measures::tabled;
 use super::workbench::{Outset, Workbench};
 use crate::lab::contender::Contender;
 use crate::lab::{LabError, arena};
-use crate::referee::stats::{Estimate, Pentanomial};
-use crate::report::{Experiment, Measure, Reading, SCORE};
+use sowstone_referee::report::{Experiment, Measure, Reading, SCORE};
+use sowstone_referee::stats::{Estimate, Pentanomial};
 
 const OVERALL: Measure =
     Measure { key: "overall", label: "score against all the others (%)", ..SCORE };

@@ -14,8 +14,8 @@ use crate::lab::arena::{Match, Played};
 use crate::lab::contender::Contender;
 use crate::lab::tune::{Tuned, Tuning};
 use crate::lab::{LabError, save};
-use crate::referee::openings::OpeningSource;
-use crate::referee::record::Header;
+use sowstone_referee::openings::OpeningSource;
+use sowstone_referee::record::Header;
 
 /// Where games begin.
 #[derive(Clone, Copy, PartialEq, Eq)]

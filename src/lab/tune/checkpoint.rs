@@ -8,7 +8,7 @@ use sowstone_system::files::read_text;
 
 use super::genes::Genome;
 use super::{LabError, Ranked};
-use crate::referee::stats::Estimate;
+use sowstone_referee::stats::Estimate;
 
 const FORMAT: u32 = 1;
 

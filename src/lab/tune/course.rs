@@ -8,8 +8,8 @@ use super::genes::{Genes, Genome};
 use super::{LabError, Tuning};
 use crate::lab::arena::{self, Match};
 use crate::lab::contender::Contender;
-use crate::referee::openings::{OpeningSource, Openings};
-use crate::referee::stats::{Estimate, Pentanomial};
+use sowstone_referee::openings::{OpeningSource, Openings};
+use sowstone_referee::stats::{Estimate, Pentanomial};
 
 /// Tuning goes round so many openings.
 const TUNING_OPENINGS: u64 = 2000;

@@ -23,7 +23,7 @@ use self::genes::Genome;
 use super::LabError;
 use super::contender::Contender;
 use crate::Entry;
-use crate::referee::stats::Estimate;
+use sowstone_referee::stats::Estimate;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, clap::ValueEnum)]
 pub(crate) enum Method {

@@ -6,8 +6,8 @@ use super::checkpoint::Generation;
 use super::{LabError, Method, Tuning};
 use crate::lab::save;
 use crate::lab::{self, beside};
-use crate::referee::stats::Estimate;
-use crate::report::{Experiment, Reading, SCORE, Study, with_interval};
+use sowstone_referee::report::{Experiment, Reading, SCORE, Study, with_interval};
+use sowstone_referee::stats::Estimate;
 use sowstone_search::eval::weights::Weights;
 
 const HEADING: &str = "Tuned by sowstone-lab:";

@@ -13,10 +13,10 @@ use tokio::sync::Semaphore;
 
 use super::feed::Feed;
 use super::guard::HttpError;
-use crate::referee::process::Launcher;
-use crate::referee::record::EngineFailure;
 use crate::ui::{EngineConfig, EngineHandle};
 use crate::{Board, Engine, Error, Options};
+use sowstone_referee::process::Launcher;
+use sowstone_referee::record::EngineFailure;
 
 const MOST_SEARCHES: usize = 8;
 /// Two players and two analysts.

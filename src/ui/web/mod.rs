@@ -23,7 +23,7 @@ use axum::serve::ListenerExt;
 use self::engines::Engines;
 use super::EngineConfig;
 use crate::Catalog;
-use crate::referee::process::Launcher;
+use sowstone_referee::process::Launcher;
 
 macro_rules! page_files {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("page/", $name)))),*] };

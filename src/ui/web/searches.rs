@@ -15,8 +15,8 @@ use super::boards::GameAndLine;
 use super::feed::Feed;
 use super::guard::{HttpError, JsonBody};
 use super::players::{self, Opponent};
-use crate::referee::{Observer, PlayerLimit};
 use crate::{Limit, Options, Request};
+use sowstone_referee::{Observer, PlayerLimit};
 
 const LONGEST_SEARCH_MS: u32 = 30_000;
 /// For each move of a review.

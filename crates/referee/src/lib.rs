@@ -1,0 +1,50 @@
+//! Matches between players, in which the rules and never a player decide legality and results.
+//!
+//! A [`Plan`] says who plays what, and its [`Schedule`] numbers the games. A [`MatchRun`] hands them
+//! to the [`game_loop`], which knows players only through a trait. Each finished game goes into a
+//! [`record`] and then into a [`Tally`], of which [`report`] makes text, CSV and pages.
+//!
+//! This crate is internal, and may change in any version. Only the package `sowstone` is promised.
+
+pub mod check;
+mod clock;
+mod engine_player;
+mod entrant;
+mod error;
+pub mod game_loop;
+mod game_set;
+mod limit;
+mod link;
+pub mod merge;
+mod observer;
+pub mod openings;
+mod plan;
+mod player;
+pub mod process;
+pub mod record;
+mod record_reader;
+mod record_writer;
+mod recorder;
+pub mod report;
+mod run;
+mod runner;
+mod schedule;
+mod shard;
+pub mod stats;
+pub mod tally;
+
+pub use engine_player::EnginePlayer;
+pub use entrant::Entrant;
+pub use error::{MatchError, SetupError};
+pub use game_set::GameSet;
+pub use limit::{PlayerLimit, TimeControl, parse_seconds};
+pub use observer::Observer;
+pub use plan::{Pairing, Plan};
+pub use player::{Choice, Fault, Player, Turn};
+pub use record_reader::{RecordError, RecordReader};
+pub use record_writer::RecordWriter;
+pub use recorder::MatchRecorder;
+pub use run::{MatchListener, MatchResult, MatchRun};
+pub use schedule::Schedule;
+pub use shard::Shard;
+pub use tally::Tally;

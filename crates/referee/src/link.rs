@@ -1,0 +1,318 @@
+//! The referee's side of a conversation with one engine process.
+
+use std::fmt::Write;
+use std::time::{Duration, Instant};
+
+use sowstone_core::Info;
+use sowstone_core::random::Seed;
+use sowstone_core::text::{Printable, quote};
+use sowstone_engine::{OptionKind, OptionSpec};
+use sowstone_protocol::{Command, Dialect, Flavor, Go, Reply, Stats};
+
+use super::entrant::Restart;
+use super::player::{Choice, Fault, Turn};
+use super::process::{Heard, Process};
+use super::record::Reason;
+use super::{Entrant, Observer};
+
+/// A game that is lost on time waits this much longer, to say how late the move was.
+const AFTER_THE_FLAG: Duration = Duration::from_millis(500);
+/// A `line` bot on a clock is advised to spend this part of it, and its increment.
+const CLOCK_SHARE: u32 = 20;
+/// What it is advised under a depth or node limit, which it cannot be told.
+const UNTIMED_ADVICE: Duration = Duration::from_secs(1);
+const MOST_OPTIONS: usize = 1000;
+
+pub(super) struct Link<'a> {
+    pub(super) process: Process<'a>,
+    entrant: &'a Entrant,
+    timeout: Duration,
+    options: Vec<OptionSpec>,
+    /// A `line` bot has no handshake, so only its first read shows that it has started.
+    awake: bool,
+}
+
+impl<'a> Link<'a> {
+    pub(super) fn new(process: Process<'a>, entrant: &'a Entrant, timeout: Duration) -> Self {
+        Self { process, entrant, timeout, options: Vec::new(), awake: false }
+    }
+
+    /// Shakes hands and sets the options, if the engine speaks a protocol.
+    pub(super) fn set_up(&mut self, game: &str) -> Result<(), Fault> {
+        let Some(flavor) = self.flavor() else { return Ok(()) };
+        self.shake_hands(flavor)?;
+        let mut commands =
+            Vec::from_iter(self.unless_overridden("Game").map(|option| set(option, game)));
+        if self.entrant.dialect() == Dialect::Cfour {
+            let variant = self.unless_overridden("UCI_Variant");
+            commands.extend(variant.map(|option| set(option, Dialect::CFOUR_VARIANT)));
+        }
+        for (name, value) in &self.entrant.options {
+            commands.push(
+                self.checked_option(name, value).map_err(|deed| Fault::new(Reason::Crash, deed))?,
+            );
+        }
+        self.synchronise(commands)?.map_or(Ok(()), |error| {
+            Err(Fault::new(Reason::Crash, format!("refused its set-up: {}", Printable(&error))))
+        })
+    }
+
+    fn shake_hands(&mut self, flavor: Flavor) -> Result<(), Fault> {
+        let mut options = Vec::new();
+        self.send(&[Command::Handshake(flavor)]);
+        self.expect(&Reply::HandshakeOk(flavor), |reply| match reply {
+            Reply::Option(option) if options.len() < MOST_OPTIONS && option.name.len() < 100 => {
+                // Only a range is checked later, and the rest could be long.
+                let kind = if let OptionKind::Spin { .. } = option.kind {
+                    option.kind
+                } else {
+                    OptionKind::Text
+                };
+                options.push(OptionSpec { default: String::new(), kind, ..option });
+            }
+            _ => {}
+        })?;
+        self.options = options;
+        Ok(())
+    }
+
+    pub(super) fn new_game(&mut self, seed: Seed) -> Result<(), Fault> {
+        if self.flavor().is_none() {
+            return Ok(());
+        }
+        let seed = self.unless_overridden("Seed").map(|option| match option.kind {
+            OptionKind::Spin { min, max } if min <= max => set(
+                option,
+                &(i128::from(min) + i128::from(seed.0) % (i128::from(max) - i128::from(min) + 1))
+                    .to_string(),
+            ),
+            _ => set(option, &seed.to_string()),
+        });
+        self.synchronise(seed.into_iter().chain([Command::NewGame]).collect()).map(drop)
+    }
+
+    pub(super) fn ask_for_move(
+        &mut self,
+        turn: &Turn,
+        observer: Option<&mut Observer>,
+    ) -> Result<Choice, Fault> {
+        self.pose(turn)?;
+        let choice = self.await_move(turn.patience, observer)?;
+        self.process.write_log();
+        Ok(Choice { text: self.entrant.dialect().read_move(turn.board, choice.text), ..choice })
+    }
+
+    /// Sends the position. The engine's clock starts when this returns.
+    pub(super) fn pose(&mut self, turn: &Turn) -> Result<(), Fault> {
+        if self.awake {
+            self.process.discard_output();
+        }
+        if self.flavor().is_some() {
+            self.send(&[
+                Command::Position(self.entrant.dialect().write_line(&turn.board.line())),
+                Command::Go(Go { limits: turn.limits, ..Go::default() }),
+            ]);
+        } else {
+            self.pose_to_line_bot(turn)?;
+        }
+        self.awake = true;
+        Ok(())
+    }
+
+    fn pose_to_line_bot(&mut self, turn: &Turn) -> Result<(), Fault> {
+        let (side, limits) = (turn.board.turn(), &turn.limits);
+        let share = |clock: Duration| {
+            (clock / CLOCK_SHARE + limits.increment[side].unwrap_or_default()).min(clock / 2)
+        };
+        let advised = limits
+            .movetime
+            .into_iter()
+            .chain(limits.time[side].map(share))
+            .min()
+            .unwrap_or(UNTIMED_ADVICE.min(self.timeout / 2));
+        let (dialect, fen) = (self.entrant.dialect(), turn.board.fen());
+        let (fen, moves) = (dialect.write_fen(&fen), dialect.legal_moves(turn.board).join(" "));
+        self.process.send(&format!("{fen}\t{moves}\t{}\n", advised.as_millis()));
+        if !self.awake && !self.process.wait_until_awake(Instant::now() + self.timeout) {
+            return Err(match self.process.listen(Instant::now()) {
+                Heard::Gone => self.crash("before it read its input"),
+                _ => self.stall("did not read its input"),
+            });
+        }
+        // A program that is run once a move may well read to the end of its input.
+        if self.entrant.restart == Restart::Move {
+            self.process.close_input();
+        }
+        Ok(())
+    }
+
+    pub(super) fn await_move(
+        &mut self,
+        patience: Option<Duration>,
+        mut observer: Option<&mut Observer>,
+    ) -> Result<Choice, Fault> {
+        let asked = Instant::now();
+        let due = asked + patience.unwrap_or(self.timeout);
+        let (mut until, mut info, mut last_words) = (due, Info::default(), None);
+        let mut stats = None;
+        loop {
+            let heard = match (&mut observer, self.flavor()) {
+                (Some(observer), flavor) => observer.listen(&mut self.process, flavor, until),
+                (None, _) => self.process.listen(until),
+            };
+            let line = match (heard, patience) {
+                (Heard::Line(line), _) => line,
+                (Heard::Gone, _) if until == due => return Err(self.crash("before it had moved")),
+                (Heard::Silence, Some(_)) if until == due => {
+                    until += AFTER_THE_FLAG;
+                    continue;
+                }
+                (_, Some(patience)) => {
+                    let deed = format!("gave no move within {} ms", patience.as_millis());
+                    return Err(with_last_words(Fault::new(Reason::Time, deed), last_words));
+                }
+                (_, None) => return Err(with_last_words(self.stall("gave no move"), last_words)),
+            };
+            let text = match self.flavor().map(|flavor| Reply::parse(&line.text, flavor)) {
+                None => Some(line.text.trim_start_matches('\u{feff}').trim().to_owned())
+                    .filter(|text| !text.is_empty()),
+                Some(Some(Reply::BestMove { chosen, .. })) => Some(chosen),
+                Some(Some(Reply::Info(news))) => {
+                    info.absorb(&news);
+                    None
+                }
+                Some(reply) => {
+                    if let Some(Reply::Note(note)) = reply {
+                        stats = Stats::parse(&note).or(stats);
+                    }
+                    last_words = Some(line.text);
+                    None
+                }
+            };
+            if let Some(text) = text {
+                return Ok(Choice {
+                    text,
+                    spent: self.process.heard_at().saturating_duration_since(asked),
+                    info,
+                    stats,
+                });
+            }
+        }
+    }
+
+    /// Whether a line would be taken for a move.
+    pub(super) fn is_answer(&self, line: &str) -> bool {
+        match self.flavor() {
+            Some(flavor) => matches!(Reply::parse(line, flavor), Some(Reply::BestMove { .. })),
+            None => !line.trim().is_empty(),
+        }
+    }
+
+    /// Returns the last of the engine's stderr.
+    pub(super) fn quit(mut self) -> Option<String> {
+        self.send(&[Command::Quit]);
+        self.process.wait_for_exit();
+        self.process.kill()
+    }
+
+    /// A `line` bot is sent nothing.
+    pub(super) fn send(&mut self, commands: &[Command]) {
+        if let Some(flavor) = self.flavor() {
+            let mut lines = String::new();
+            let _ =
+                commands.iter().try_for_each(|command| writeln!(lines, "{}", command.line(flavor)));
+            self.process.send(&lines);
+        }
+    }
+
+    /// Sends `commands` and waits until the engine is through with them. Returns the first error
+    /// that it reported on the way.
+    fn synchronise(&mut self, mut commands: Vec<Command>) -> Result<Option<String>, Fault> {
+        commands.push(Command::IsReady);
+        self.send(&commands);
+        let mut error = None;
+        self.expect(&Reply::ReadyOk, |reply| {
+            if let (Reply::Note(note), None) = (reply, &error) {
+                error = note.strip_prefix("error: ").map(|error| error.chars().take(500).collect());
+            }
+        })?;
+        self.process.write_log();
+        Ok(error)
+    }
+
+    /// Reads up to the `wanted` reply, and shows the others to `meanwhile`.
+    pub(super) fn expect(
+        &mut self,
+        wanted: &Reply,
+        mut meanwhile: impl FnMut(Reply),
+    ) -> Result<(), Fault> {
+        let (until, flavor) = (Instant::now() + self.timeout, self.flavor().unwrap_or(Flavor::Ugi));
+        let mut last_words = None;
+        loop {
+            let line = match self.process.listen(until) {
+                Heard::Line(line) => line,
+                Heard::Gone => {
+                    return Err(self.crash(&format!("before it had said {}", wanted.line(flavor))));
+                }
+                Heard::Silence => {
+                    return Err(with_last_words(
+                        self.stall(&format!("did not say {}", wanted.line(flavor))),
+                        last_words,
+                    ));
+                }
+            };
+            match Reply::parse(line.text.trim_start_matches('\u{feff}'), flavor) {
+                Some(reply) if reply == *wanted => return Ok(()),
+                reply => reply.into_iter().for_each(&mut meanwhile),
+            }
+            last_words = Some(line.text);
+        }
+    }
+
+    fn flavor(&self) -> Option<Flavor> {
+        self.entrant.proto.flavor()
+    }
+
+    fn listed(&self, name: &str) -> Option<&OptionSpec> {
+        self.options.iter().find(|option| option.name.eq_ignore_ascii_case(name))
+    }
+
+    /// An option that the referee sets itself if the engine lists it and the user did not set it.
+    fn unless_overridden(&self, name: &str) -> Option<&OptionSpec> {
+        self.listed(name).filter(|_| self.entrant.option(name).is_none())
+    }
+
+    fn checked_option(&self, name: &str, value: &str) -> Result<Command, String> {
+        let option = self.listed(name).ok_or_else(|| {
+            let names: Vec<_> = self.options.iter().map(|option| option.name.as_str()).collect();
+            let listed = if names.is_empty() { "none".into() } else { names.join(", ") };
+            format!("has no option {}; it lists {}", quote(name), Printable(&listed))
+        })?;
+        match option.kind {
+            OptionKind::Spin { min, max }
+                if !value.parse().is_ok_and(|number| (min..=max).contains(&number)) =>
+            {
+                Err(format!("takes {min} to {max} for {name}, not {}", quote(value)))
+            }
+            _ => Ok(set(option, value)),
+        }
+    }
+
+    fn crash(&mut self, when: &str) -> Fault {
+        Fault::new(Reason::Crash, format!("{} {when}", self.process.manner_of_leaving()))
+    }
+
+    fn stall(&self, deed: &str) -> Fault {
+        Fault::new(Reason::Stall, format!("{deed} within {} s", self.timeout.as_secs_f64()))
+    }
+}
+
+fn set(option: &OptionSpec, value: &str) -> Command {
+    Command::SetOption { name: option.name.clone(), value: value.into() }
+}
+
+/// What an engine said instead of the answer is often the clue to its fault.
+fn with_last_words(mut fault: Fault, last_words: Option<String>) -> Fault {
+    fault.deed.extend(last_words.map(|words| format!("; its last line was {}", quote(&words))));
+    fault
+}

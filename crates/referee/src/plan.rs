@@ -1,0 +1,161 @@
+//! All that defines a match. Two runs with equal plans are parts of the same match.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use sowstone_core::game::Side;
+use sowstone_core::random::Seed;
+use sowstone_core::text::quote;
+
+use super::limit::MOST_SECONDS;
+use super::openings::OpeningSource;
+use super::record::GameId;
+use super::stats::Sprt;
+use super::{Entrant, SetupError};
+
+const MOST_ENGINES: usize = 1000;
+pub(super) const MOST_GAMES: u64 = 1_000_000_000;
+
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
+pub struct Plan {
+    /// The full spec.
+    pub game: String,
+    pub engines: Vec<Entrant>,
+    /// Not called `format`, which in a record is the record's version.
+    pub pairing: Pairing,
+    /// For each pairing. Without it, the match goes on until its SPRT is decided.
+    pub games: Option<u64>,
+    pub seed: Seed,
+    pub openings: OpeningSource,
+    /// The lateness that is forgiven.
+    pub margin_ms: u32,
+    /// The longest wait for anything that is not on a clock.
+    pub timeout_ms: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sprt: Option<Sprt>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Pairing {
+    /// Every engine meets every other
+    #[default]
+    RoundRobin,
+    /// The first engine meets every other
+    Gauntlet,
+}
+
+/// The plan when no flag is given. It has a fresh seed, and no game yet.
+impl Default for Plan {
+    fn default() -> Self {
+        Self {
+            game: String::new(),
+            engines: Vec::new(),
+            pairing: Pairing::default(),
+            games: None,
+            seed: Seed::fresh(),
+            openings: OpeningSource::Auto,
+            margin_ms: 100,
+            timeout_ms: 30_000,
+            sprt: None,
+        }
+    }
+}
+
+impl Plan {
+    /// Gives each engine without a name one of its own.
+    pub fn name_engines(&mut self) {
+        for at in 0..self.engines.len() {
+            if self.engines[at].name.is_empty() {
+                let base = self.engines[at].natural_name();
+                let mut names = std::iter::once(base.clone())
+                    .chain((2..).map(|count| format!("{base}-{count}")));
+                self.engines[at].name =
+                    names.find(|name| self.engine_named(name).is_none()).unwrap_or(base);
+            }
+        }
+    }
+
+    /// Names ignore case.
+    pub(crate) fn engine_named(&self, name: &str) -> Option<usize> {
+        self.engines.iter().position(|engine| engine.name.to_lowercase() == name.to_lowercase())
+    }
+
+    /// Refuses a plan that cannot be played.
+    pub fn validate(&self) -> Result<(), SetupError> {
+        if !(2..=MOST_ENGINES).contains(&self.engines.len()) {
+            return Err(format!(
+                "a match needs 2 to {MOST_ENGINES} engines: give --engine for each, or --engines"
+            )
+            .into());
+        }
+        if let Some(games) =
+            self.games.filter(|games| games % 2 == 1 || !(2..=MOST_GAMES).contains(games))
+        {
+            return Err(format!(
+                "--games is {games}, but each opening is played from both sides: make it even, from 2 to {MOST_GAMES}"
+            ).into());
+        }
+        if self.sprt.is_some() && self.engines.len() != 2 {
+            return Err("--sprt compares two engines".into());
+        }
+        for (at, engine) in self.engines.iter().enumerate() {
+            if self.engine_named(&engine.name) != Some(at) {
+                return Err(format!(
+                    "two engines are named {}: give each its own name=",
+                    quote(&engine.name)
+                )
+                .into());
+            }
+            self.validate_engine(engine)?;
+        }
+        self.sprt.as_ref().map_or(Ok(()), Sprt::validate)
+    }
+
+    pub fn validate_engine(&self, engine: &Entrant) -> Result<(), SetupError> {
+        let name = quote(&engine.name);
+        if let Some(games) = engine.dialect.misfit(&self.game) {
+            return Err(format!("the dialect of {name} is for {games}, not {}", self.game).into());
+        }
+        engine.limit.validate().map_err(|cause| format!("for {name}: {cause}"))?;
+        match engine.proto.flavor() {
+            _ if engine.cmd.is_none() && !engine.args.is_empty() => {
+                Err(format!("{name} has an arg=, so it needs a cmd=; Sowstone takes option.NAME=")
+                    .into())
+            }
+            None if engine.cmd.is_none() => {
+                Err(format!("{name} has proto=line, so it needs a cmd=").into())
+            }
+            None if !engine.options.is_empty() => {
+                Err(format!("{name} has proto=line, which has no options: use arg=").into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The fields in which two plans differ.
+    pub(crate) fn differences(&self, other: &Self) -> Vec<String> {
+        let fields = |plan| {
+            serde_json::to_value(plan)
+                .ok()
+                .and_then(|plan| plan.as_object().cloned())
+                .unwrap_or_default()
+        };
+        let (ours, theirs) = (fields(self), fields(other));
+        let names: std::collections::BTreeSet<_> = ours.keys().chain(theirs.keys()).collect();
+        names.into_iter().filter(|&name| ours.get(name) != theirs.get(name)).cloned().collect()
+    }
+
+    pub fn margin(&self) -> Duration {
+        Duration::from_millis(self.margin_ms.into())
+    }
+
+    pub fn timeout(&self) -> Duration {
+        Duration::from_millis(self.timeout_ms.min(1000 * MOST_SECONDS))
+    }
+
+    /// The seed that one side is given in one game.
+    pub(super) fn seed_for(&self, id: GameId, side: Side) -> Seed {
+        self.seed.derive(id.0).derive(side as u64)
+    }
+}

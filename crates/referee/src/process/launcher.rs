@@ -1,0 +1,125 @@
+//! Starting engines, and what all engines of a match share.
+
+use std::io::{self, ErrorKind};
+use std::path::{self, Component, Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use sowstone_core::text::{quote, quote_path};
+
+use super::{Process, System, Transcript, interrupted, system};
+use crate::Entrant;
+
+pub struct Launcher {
+    /// The referee's own executable. A sibling binary might be stale or missing.
+    executable: PathBuf,
+    reaper: system::Reaper,
+    transcript: Option<Transcript>,
+    cancelled: AtomicBool,
+    breakdown: OnceLock<String>,
+}
+
+impl Launcher {
+    /// The first arguments that make any of our programs the engine, and the reaper.
+    pub const ENGINE: &str = "__engine";
+    pub const REAPER: &str = "__reaper";
+
+    pub fn new(transcript: Option<Transcript>) -> io::Result<Self> {
+        let executable = std::env::current_exe()?;
+        let mut reaper = Command::new(&executable);
+        reaper.arg(Self::REAPER);
+        Ok(Self {
+            reaper: system::Reaper::start(reaper)?,
+            executable,
+            transcript,
+            cancelled: AtomicBool::new(false),
+            breakdown: OnceLock::new(),
+        })
+    }
+
+    /// Ends every wait for an engine, now and later. The games that this cuts short mean nothing.
+    pub(crate) fn cancel(&self) {
+        self.cancelled.store(true, Ordering::SeqCst);
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Ordering::SeqCst) || interrupted()
+    }
+
+    /// The fault of the machine that cancelled the match, if one did.
+    pub(crate) fn breakdown(&self) -> Option<io::Error> {
+        let cause = self.breakdown.get()?;
+        Some(io::Error::other(format!(
+            "the system cannot start another engine: {cause}; try a lower --concurrency"
+        )))
+    }
+
+    pub(super) fn transcript(&self) -> Option<&Transcript> {
+        self.transcript.as_ref()
+    }
+
+    /// The error says what is wrong, to be read after the engine's name.
+    pub(crate) fn launch(&self, entrant: &Entrant) -> Result<Process<'_>, String> {
+        let dir = entrant.dir.as_deref().unwrap_or(Path::new("."));
+        if !dir.is_dir() {
+            return Err(format!("has no folder {}", quote_path(dir)));
+        }
+        let mut command = Command::new(
+            entrant
+                .cmd
+                .as_ref()
+                .map_or(self.executable.clone(), |cmd| locate(cmd, entrant.dir.as_deref())),
+        );
+        command
+            .args(entrant.cmd.is_none().then_some(Self::ENGINE))
+            .args(&entrant.args)
+            .current_dir(dir);
+        // Python holds back what it prints to a pipe unless it is told not to.
+        command.env("PYTHONUNBUFFERED", "1");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let program = PathBuf::from(command.get_program());
+        let cause = match system::Spawned::spawn(&mut command, &self.reaper) {
+            Ok(spawned) => return Ok(Process::new(self, &entrant.name, spawned)),
+            // This is no fault of the engine's, so it must not be scored as one.
+            Err(error) if system::is_shortage(&error) => {
+                self.cancel();
+                self.breakdown.get_or_init(|| error.to_string()).clone()
+            }
+            Err(error) if error.kind() != ErrorKind::NotFound => error.to_string(),
+            Err(_) if program.is_file() => {
+                "its #! line names no program, perhaps because it ends in CRLF".into()
+            }
+            Err(_) => {
+                "there is no such program; cmd= takes the program alone, and arg= each argument"
+                    .into()
+            }
+        };
+        Err(format!(
+            "could not run {}: {cause}",
+            quote(entrant.cmd.as_deref().unwrap_or("sowstone"))
+        ))
+    }
+}
+
+/// A bare name is looked for on the `PATH` first, and then any name in the engine's folder. Only a
+/// path through other folders may also start from the referee's, or a missing `./run` of a student's
+/// would become the teacher's.
+fn locate(cmd: &str, dir: Option<&Path>) -> PathBuf {
+    let (cmd, in_dir) = (Path::new(cmd), dir.unwrap_or(Path::new(".")).join(cmd));
+    // Windows leaves out `.exe`.
+    let with_suffix = in_dir.with_extension(std::env::consts::EXE_EXTENSION);
+    let in_dir =
+        if in_dir.extension().is_none() && with_suffix.is_file() { with_suffix } else { in_dir };
+    let is_bare = cmd.components().count() == 1;
+    let on_path = || {
+        std::env::var_os("PATH")
+            .is_some_and(|all| std::env::split_paths(&all).any(|folder| folder.join(cmd).is_file()))
+    };
+    if is_bare && (on_path() || !in_dir.is_file()) {
+        return cmd.into();
+    }
+    let has_folders = cmd.components().filter(|&part| part != Component::CurDir).count() > 1;
+    let found = if has_folders && !in_dir.is_file() { cmd.into() } else { in_dir };
+    path::absolute(&found).unwrap_or(found)
+}

@@ -1,0 +1,260 @@
+//! An engine's process, which cannot block the referee, nor on Unix outlive it.
+//!
+//! What differs between systems is behind [`System`]: `unix` has the real thing, and `portable`
+//! makes do with the standard library.
+
+mod launcher;
+#[cfg(any(test, not(unix)))]
+mod portable;
+mod transcript;
+#[cfg(unix)]
+mod unix;
+
+use std::collections::VecDeque;
+use std::io;
+use std::process::{Child, Command, ExitStatus};
+use std::time::{Duration, Instant};
+
+#[cfg(not(unix))]
+use portable as system;
+use sowstone_system::lines::{Line, Lines};
+#[cfg(unix)]
+use unix as system;
+
+pub use launcher::Launcher;
+pub use system::reap;
+pub(crate) use system::{interrupted, watch_for_interrupts};
+pub use transcript::Transcript;
+
+use self::transcript::{Direction, Notes};
+
+/// The longest single wait. It bounds how late an exit or a cancellation is noticed.
+const SLICE: Duration = Duration::from_millis(50);
+/// How long an engine that was told to leave may take.
+const FAREWELL: Duration = Duration::from_millis(500);
+/// Only the start of a longer line is read.
+const STDOUT_LINE_BYTES: usize = 1 << 16;
+const STDERR_LINES_KEPT: usize = 20;
+const STDERR_LINE_BYTES: usize = 300;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+enum Stream {
+    Stdout,
+    Stderr,
+}
+
+/// A child with its three pipes. No method blocks beyond the time it is given.
+trait System: Sized {
+    fn spawn(command: &mut Command, reaper: &system::Reaper) -> io::Result<Self>;
+    fn child(&mut self) -> &mut Child;
+    /// Queues bytes for the child. What it does not read in time is lost.
+    fn write(&mut self, bytes: &[u8]);
+    /// Ends the child's input once all that is queued has gone.
+    fn close_input(&mut self);
+    /// Whether it is known that the child has not yet read all it was sent.
+    fn has_unread_input(&self) -> bool;
+    /// Passes on what arrives within `patience`; no bytes means that a stream has ended.
+    fn wait(&mut self, patience: Duration, receive: &mut dyn FnMut(Stream, &[u8]));
+    /// Ends the child and, where the system can, all that it started.
+    fn kill(&mut self);
+}
+
+pub enum Heard {
+    Line(Line),
+    /// The engine has exited or closed its output.
+    Gone,
+    /// The time is up, or the match was cancelled.
+    Silence,
+}
+
+pub struct Process<'a> {
+    launcher: &'a Launcher,
+    notes: Notes<'a>,
+    system: system::Spawned,
+    stdout: Lines,
+    stderr: Lines,
+    last_stderr: VecDeque<String>,
+    open_streams: Vec<Stream>,
+    /// The latest time at which the lines in `stdout` can have arrived.
+    heard_at: Instant,
+    /// All that was said before this moment has been read.
+    read_until: Instant,
+}
+
+impl<'a> Process<'a> {
+    fn new(launcher: &'a Launcher, name: &str, mut system: system::Spawned) -> Self {
+        Self {
+            launcher,
+            notes: Notes::new(launcher.transcript(), &format!("{name}[{}]", system.child().id())),
+            system,
+            stdout: Lines::new(STDOUT_LINE_BYTES),
+            stderr: Lines::new(STDERR_LINE_BYTES),
+            last_stderr: VecDeque::new(),
+            open_streams: vec![Stream::Stdout, Stream::Stderr],
+            heard_at: Instant::now(),
+            read_until: Instant::now(),
+        }
+    }
+
+    /// Sends whole lines, with their line endings.
+    pub fn send(&mut self, lines: &str) {
+        self.notes.flush();
+        self.notes.add(Direction::ToEngine, lines);
+        self.notes.flush();
+        self.system.write(lines.as_bytes());
+    }
+
+    /// Brings the log up to date. No clock may be running.
+    pub(crate) fn write_log(&mut self) {
+        self.notes.flush();
+    }
+
+    pub(crate) fn close_input(&mut self) {
+        self.system.close_input();
+    }
+
+    pub fn listen(&mut self, until: Instant) -> Heard {
+        loop {
+            if let Some(line) = self.stdout.next() {
+                self.notes.add(Direction::FromEngine, &line.text);
+                return Heard::Line(line);
+            }
+            if !self.open_streams.contains(&Stream::Stdout) {
+                return Heard::Gone;
+            }
+            if self.read_until >= until || self.launcher.is_cancelled() {
+                return Heard::Silence;
+            }
+            // A child of the engine may hold its pipes open after it has died.
+            if !self.pump(until) && self.exit_status().is_some() && !self.pump(Instant::now()) {
+                return Heard::Gone;
+            }
+        }
+    }
+
+    /// When the last line arrived. If the referee itself was held up, this errs on the early side.
+    pub(crate) fn heard_at(&self) -> Instant {
+        self.heard_at
+    }
+
+    /// Drops what the engine said while nobody asked, such as a second `bestmove`.
+    pub(crate) fn discard_output(&mut self) {
+        let now = Instant::now();
+        while let Heard::Line(_) = self.listen(now) {}
+    }
+
+    /// Waits until the engine has read its input or said something, and tells whether it has.
+    pub(crate) fn wait_until_awake(&mut self, until: Instant) -> bool {
+        while self.system.has_unread_input() && self.stdout.is_blank() {
+            if self.exit_status().is_some()
+                || Instant::now() >= until
+                || self.launcher.is_cancelled()
+            {
+                self.pump(Instant::now());
+                return !self.system.has_unread_input() || !self.stdout.is_blank();
+            }
+            self.pump(Instant::now() + Duration::from_millis(1));
+        }
+        true
+    }
+
+    /// How an engine that is [`Heard::Gone`] went.
+    pub(crate) fn manner_of_leaving(&mut self) -> String {
+        // Its pipes close a moment before its status can be had.
+        let until = Instant::now() + FAREWELL;
+        while self.exit_status().is_none() && Instant::now() < until {
+            self.pump(Instant::now() + Duration::from_millis(1));
+        }
+        self.exit_status().map_or("closed its output".into(), |status| format!("exited ({status})"))
+    }
+
+    pub(crate) fn has_gone(&mut self) -> bool {
+        self.exit_status().is_some()
+    }
+
+    /// Ends the engine's input and gives it a moment to leave by itself.
+    pub(crate) fn wait_for_exit(&mut self) {
+        self.close_input();
+        let until = Instant::now() + FAREWELL;
+        while let Heard::Line(_) = self.listen(until) {}
+    }
+
+    /// Ends the engine at once and returns the last lines of its stderr.
+    pub(crate) fn kill(mut self) -> Option<String> {
+        self.system.kill();
+        let until = Instant::now() + SLICE;
+        while self.open_streams.contains(&Stream::Stderr) && self.read_until < until {
+            self.pump(until);
+        }
+        let text = self.last_stderr.make_contiguous().join("\n");
+        (!text.trim().is_empty()).then_some(text)
+    }
+
+    fn exit_status(&mut self) -> Option<ExitStatus> {
+        self.system.child().try_wait().ok().flatten()
+    }
+
+    /// Reads what arrives within one slice of time, and tells whether anything did.
+    fn pump(&mut self, until: Instant) -> bool {
+        let start = Instant::now();
+        let patience = until.saturating_duration_since(start).min(SLICE);
+        let mut received = false;
+        self.system.wait(patience, &mut |stream, bytes| {
+            received = true;
+            let lines = if stream == Stream::Stdout { &mut self.stdout } else { &mut self.stderr };
+            lines.feed(bytes);
+            if bytes.is_empty() {
+                lines.finish();
+                self.open_streams.retain(|&open| open != stream);
+            }
+        });
+        self.heard_at = Instant::now().min(start + patience).min(until);
+        self.read_until = if received { start } else { self.heard_at.max(start) };
+        for line in self.stderr.by_ref() {
+            self.notes.add(Direction::Stderr, &line.text);
+            if self.last_stderr.len() == STDERR_LINES_KEPT {
+                self.last_stderr.pop_front();
+            }
+            self.last_stderr.push_back(line.text);
+        }
+        received
+    }
+}
+
+impl Drop for Process<'_> {
+    fn drop(&mut self) {
+        self.system.kill();
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::process::Stdio;
+
+    use super::*;
+
+    /// Sends more than a pipe holds, which would deadlock a blocking writer.
+    fn echoes_and_reports_its_end<S: System>() {
+        let mut command = Command::new("sh");
+        command.args(["-c", "cat; echo bye >&2"]);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = S::spawn(&mut command, &system::Reaper::default()).unwrap();
+        child.write(&[b'x'; 300_000]);
+        child.close_input();
+        let (mut heard, mut ended) = ([Vec::new(), Vec::new()], 0);
+        while ended < 2 {
+            child.wait(SLICE, &mut |stream, bytes| {
+                heard[stream as usize].extend_from_slice(bytes);
+                ended += usize::from(bytes.is_empty());
+            });
+        }
+        child.kill();
+        assert_eq!(heard, [vec![b'x'; 300_000], b"bye\n".to_vec()]);
+    }
+
+    #[test]
+    fn both_systems_carry_all_streams() {
+        echoes_and_reports_its_end::<unix::Spawned>();
+        echoes_and_reports_its_end::<portable::Spawned>();
+    }
+}

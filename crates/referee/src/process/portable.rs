@@ -1,0 +1,104 @@
+//! Engine processes with the standard library alone: a thread for each pipe. It ends only the
+//! engine itself, not what the engine started, and only while the referee lives.
+#![cfg_attr(unix, expect(dead_code, reason = "on Unix it is compiled only to be tested"))]
+
+use std::io::{self, Read, Write};
+use std::process::{Child, Command};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::thread;
+use std::time::Duration;
+
+use super::{Stream, System, system};
+
+/// How many writes may wait for an engine that does not read.
+const QUEUED_WRITES: usize = 64;
+
+pub(crate) fn watch_for_interrupts() {}
+
+pub(crate) fn interrupted() -> bool {
+    false
+}
+
+pub fn reap() {}
+
+pub(super) fn is_shortage(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::OutOfMemory
+}
+
+#[derive(Default)]
+pub(super) struct Reaper;
+
+impl Reaper {
+    pub(super) fn start(_: Command) -> io::Result<Self> {
+        Ok(Self)
+    }
+}
+
+pub(super) struct Spawned {
+    child: Child,
+    input: Option<SyncSender<Vec<u8>>>,
+    output: Receiver<(Stream, Vec<u8>)>,
+}
+
+impl System for Spawned {
+    fn spawn(command: &mut Command, _: &system::Reaper) -> io::Result<Self> {
+        let mut child = command.spawn()?;
+        let ((input, queued), (heard, output)) =
+            (mpsc::sync_channel::<Vec<u8>>(QUEUED_WRITES), mpsc::sync_channel(4));
+        if let (Some(mut stdin), Some(stdout), Some(stderr)) =
+            (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        {
+            thread::Builder::new()
+                .spawn(move || queued.iter().try_for_each(|bytes| stdin.write_all(&bytes)))?;
+            forward(stdout, Stream::Stdout, heard.clone())?;
+            forward(stderr, Stream::Stderr, heard)?;
+        }
+        Ok(Self { child, input: Some(input), output })
+    }
+
+    fn child(&mut self) -> &mut Child {
+        &mut self.child
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        let _ = self.input.as_ref().map(|input| input.try_send(bytes.to_vec()));
+    }
+
+    fn close_input(&mut self) {
+        self.input = None;
+    }
+
+    fn has_unread_input(&self) -> bool {
+        false
+    }
+
+    fn wait(&mut self, patience: Duration, receive: &mut dyn FnMut(Stream, &[u8])) {
+        match self.output.recv_timeout(patience) {
+            Ok((stream, bytes)) => receive(stream, &bytes),
+            Err(mpsc::RecvTimeoutError::Disconnected) => thread::sleep(patience),
+            Err(mpsc::RecvTimeoutError::Timeout) => {}
+        }
+    }
+
+    fn kill(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+fn forward(
+    mut pipe: impl Read + Send + 'static,
+    stream: Stream,
+    to: SyncSender<(Stream, Vec<u8>)>,
+) -> io::Result<()> {
+    let copy = move || {
+        let mut chunk = vec![0; 1 << 16];
+        loop {
+            let length = pipe.read(&mut chunk).unwrap_or(0);
+            if to.send((stream, chunk[..length].to_vec())).is_err() || length == 0 {
+                return;
+            }
+        }
+    };
+    thread::Builder::new().spawn(copy).map(drop)
+}

@@ -1,0 +1,143 @@
+//! Engine processes on Unix: one `poll` for all three pipes, and a process group for each engine.
+
+mod reaper;
+mod signals;
+
+use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command};
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread};
+
+pub(super) use self::reaper::Reaper;
+use self::reaper::kill_group;
+pub use self::reaper::reap;
+pub(crate) use self::signals::{interrupted, watch_for_interrupts};
+use super::{Stream, System};
+use sowstone_protocol::LONGEST_LINE;
+
+/// Whether a process could not be started because the machine has run out of something.
+pub(super) fn is_shortage(error: &io::Error) -> bool {
+    matches!(
+        Errno::from_io_error(error),
+        Some(Errno::MFILE | Errno::NFILE | Errno::AGAIN | Errno::NOMEM)
+    )
+}
+
+pub(super) struct Spawned {
+    child: Child,
+    input: Option<PipeWriter>,
+    outbox: Vec<u8>,
+    closing: bool,
+    outputs: [Option<PipeReader>; 2],
+    chunk: Box<[u8]>,
+    /// Held until the group has been killed.
+    registration: Option<(Reaper, u32)>,
+}
+
+impl System for Spawned {
+    fn spawn(command: &mut Command, reaper: &Reaper) -> io::Result<Self> {
+        static TICKETS: AtomicU32 = AtomicU32::new(0);
+        let (ticket, told) = (TICKETS.fetch_add(1, Ordering::Relaxed), reaper.clone());
+        // The child registers itself, so there is no moment at which it runs unknown to the reaper.
+        let register = move || {
+            told.tell(ticket, std::process::id());
+            Ok(())
+        };
+        // SAFETY: between fork and exec `register` only calls getpid and write.
+        unsafe { command.process_group(0).pre_exec(register) };
+        let mut child = command.spawn().inspect_err(|_| reaper.tell(ticket, 0))?;
+        let input = child.stdin.take().map(|pipe| PipeWriter::from(OwnedFd::from(pipe)));
+        let _ = input.as_ref().map(|pipe| ioctl_fionbio(pipe, true));
+        let outputs =
+            [child.stdout.take().map(OwnedFd::from), child.stderr.take().map(OwnedFd::from)];
+        Ok(Self {
+            child,
+            input,
+            outbox: Vec::new(),
+            closing: false,
+            outputs: outputs.map(|pipe| pipe.map(PipeReader::from)),
+            chunk: vec![0; 1 << 16].into(),
+            registration: Some((reaper.clone(), ticket)),
+        })
+    }
+
+    fn child(&mut self) -> &mut Child {
+        &mut self.child
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        if self.outbox.len() < LONGEST_LINE {
+            self.outbox.extend_from_slice(bytes);
+        }
+        self.flush();
+    }
+
+    fn close_input(&mut self) {
+        self.closing = true;
+        self.flush();
+    }
+
+    fn has_unread_input(&self) -> bool {
+        let waiting = self.input.as_ref().and_then(|pipe| ioctl_fionread(pipe).ok()).unwrap_or(0);
+        waiting > 0 || !self.outbox.is_empty()
+    }
+
+    fn wait(&mut self, patience: Duration, receive: &mut dyn FnMut(Stream, &[u8])) {
+        let ready = self.poll(patience);
+        for stream in [Stream::Stdout, Stream::Stderr] {
+            let slot = &mut self.outputs[stream as usize];
+            if let Some(pipe) = slot.as_mut().filter(|_| ready[stream as usize]) {
+                let length = pipe.read(&mut self.chunk).unwrap_or(0);
+                receive(stream, &self.chunk[..length]);
+                slot.take_if(|_| length == 0);
+            }
+        }
+        if ready[2] {
+            self.flush();
+        }
+    }
+
+    fn kill(&mut self) {
+        if let Some((reaper, ticket)) = self.registration.take() {
+            kill_group(self.child.id());
+            // It may have left its group.
+            let _ = self.child.kill();
+            reaper.tell(ticket, 0);
+            let _ = self.child.wait();
+        }
+    }
+}
+
+impl Spawned {
+    /// Waits until stdout or stderr can be read or the input written, and tells which of the three.
+    fn poll(&self, patience: Duration) -> [bool; 3] {
+        let [stdout, stderr] = self.outputs.each_ref().map(|pipe| pipe.as_ref().map(AsFd::as_fd));
+        let input = self.input.as_ref().filter(|_| !self.outbox.is_empty()).map(AsFd::as_fd);
+        let pipes = [(stdout, PollFlags::IN), (stderr, PollFlags::IN), (input, PollFlags::OUT)];
+        let open = pipes
+            .iter()
+            .filter_map(|&(pipe, wanted)| Some(PollFd::from_borrowed_fd(pipe?, wanted)));
+        let mut polled = Vec::from_iter(open);
+        // After an error, such as a signal, nothing is ready and the caller asks again.
+        let _ = poll(&mut polled, Some(&Timespec::try_from(patience).unwrap_or_default()));
+        let mut ready = polled.iter().map(|pipe| !pipe.revents().is_empty());
+        pipes.map(|(pipe, _)| pipe.is_some() && ready.next() == Some(true))
+    }
+
+    fn flush(&mut self) {
+        if let Some(input) = self.input.as_mut().filter(|_| !self.outbox.is_empty()) {
+            match input.write(&self.outbox) {
+                Ok(written) => drop(self.outbox.drain(..written)),
+                Err(error) if error.kind() == ErrorKind::WouldBlock => {}
+                // Nobody will ever read it. The bytes stay, as the sign of that.
+                Err(_) => self.input = None,
+            }
+        }
+        self.input.take_if(|_| self.closing && self.outbox.is_empty());
+    }
+}

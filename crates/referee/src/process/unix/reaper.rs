@@ -1,0 +1,57 @@
+//! A process that ends the engines' process groups if the referee dies, even by SIGKILL.
+
+use std::collections::HashMap;
+use std::io::{self, PipeWriter, Read, Write};
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+
+use rustix::process::{Pid, Signal, kill_process_group};
+
+use super::signals::ignore_interrupts;
+
+pub(super) fn kill_group(leader: u32) {
+    if let Some(group) = i32::try_from(leader).ok().and_then(Pid::from_raw) {
+        let _ = kill_process_group(group, Signal::KILL);
+    }
+}
+
+/// The referee's end of the pipe to the reaper. A message is a ticket and the process group that
+/// it now stands for, or 0 for none.
+#[derive(Clone, Default)]
+pub(in crate::process) struct Reaper(Option<Arc<PipeWriter>>);
+
+impl Reaper {
+    /// `command` must end up in [`reap`].
+    pub(in crate::process) fn start(mut command: Command) -> io::Result<Self> {
+        let (reader, writer) = io::pipe()?;
+        command
+            .stdin(reader)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn()?;
+        Ok(Self(Some(Arc::new(writer))))
+    }
+
+    /// Eight bytes are written whole or not at all, and without allocating.
+    pub(super) fn tell(&self, ticket: u32, group: u32) {
+        if let Some(mut pipe) = self.0.as_deref() {
+            let _ = pipe.write(&(u64::from(ticket) << 32 | u64::from(group)).to_ne_bytes());
+        }
+    }
+}
+
+/// The reaper's whole life: its input ends when the referee does, however that came about.
+pub fn reap() {
+    ignore_interrupts();
+    let (mut groups, mut message) = (HashMap::new(), [0; 8]);
+    while io::stdin().read_exact(&mut message).is_ok() {
+        let message = u64::from_ne_bytes(message);
+        match message as u32 {
+            0 | 1 => groups.remove(&(message >> 32)),
+            group => groups.insert(message >> 32, group),
+        };
+    }
+    groups.into_values().for_each(kill_group);
+}

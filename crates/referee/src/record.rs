@@ -1,0 +1,215 @@
+//! The lines of a record file. Readers ignore the fields and reasons that they do not know.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Plan, Shard};
+use sowstone_core::game::{LineError, Outcome, Side, Start};
+use sowstone_engine::Board;
+
+/// The version of the format that is written.
+pub const FORMAT: u32 = 1;
+
+/// The first line.
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename = "match")]
+pub struct Header {
+    pub format: u32,
+    /// The version of the referee that began the file.
+    pub sowstone: String,
+    #[serde(flatten)]
+    pub plan: Plan,
+    /// The part of the match that the file holds, if not all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub absent: Vec<EngineFailure>,
+}
+
+impl Header {
+    pub fn new(plan: Plan, shard: Option<Shard>) -> Self {
+        Self {
+            format: FORMAT,
+            sowstone: env!("CARGO_PKG_VERSION").into(),
+            plan,
+            shard,
+            absent: Vec::new(),
+        }
+    }
+}
+
+/// What an engine did instead of starting or moving. A record lists those that could not be started,
+/// whose games were left out.
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+pub struct EngineFailure {
+    pub name: String,
+    pub detail: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stderr: Option<String>,
+}
+
+/// A game's place in the whole schedule, from 1. Games 1 and 2 are the first pair.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Serialize, Deserialize)]
+pub struct GameId(pub u64);
+
+impl GameId {
+    pub(crate) fn of_pair(pair: u64) -> [Self; 2] {
+        [Self(2 * pair - 1), Self(2 * pair)]
+    }
+
+    /// The number of its pair, from 1.
+    pub fn pair(self) -> u64 {
+        self.0.div_ceil(2)
+    }
+
+    /// Whether it is the second game of its pair, with the sides changed.
+    pub fn is_return_game(self) -> bool {
+        self.0.is_multiple_of(2)
+    }
+}
+
+impl fmt::Display for GameId {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(out)
+    }
+}
+
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename = "game")]
+pub struct GameRecord {
+    pub id: GameId,
+    pub pair: u64,
+    pub game: String,
+    pub p1: String,
+    pub p2: String,
+    /// `startpos` or `fen F`.
+    pub start: String,
+    /// The opening included.
+    pub moves: Vec<String>,
+    pub opening_plies: usize,
+    /// One for each move after the opening.
+    #[serde(default)]
+    pub stats: Vec<MoveStats>,
+    #[serde(with = "outcome_word")]
+    pub result: Outcome,
+    pub reason: Reason,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stores: Option<[u32; 2]>,
+    /// The last that a forfeiting engine wrote there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stderr: Option<String>,
+}
+
+impl GameRecord {
+    pub fn player(&self, side: Side) -> &str {
+        [&self.p1, &self.p2][side]
+    }
+
+    /// Plays the game again under `rules`, and shows `watch` each move with the board after it.
+    pub fn replay<E: From<LineError>>(
+        &self,
+        rules: &Board,
+        mut watch: impl FnMut(Ply, &Board) -> Result<(), E>,
+    ) -> Result<Board, E> {
+        let mut board = rules.at(&self.start().into())?;
+        for (index, text) in self.moves.iter().enumerate() {
+            let (number, side) = (index + 1, board.turn());
+            board.push(text).map_err(|cause| board.refusal(text, number, cause))?;
+            let stats =
+                index.checked_sub(self.opening_plies).and_then(|index| self.stats.get(index));
+            watch(Ply { number, side, text, stats }, &board)?;
+        }
+        Ok(board)
+    }
+
+    pub fn start(&self) -> Start {
+        match self.start.split_once(' ') {
+            None if self.start.eq_ignore_ascii_case("startpos") => Start::Initial,
+            Some((word, fen)) if word.eq_ignore_ascii_case("fen") => Start::Fen(fen.into()),
+            // The rules will say what is wrong with it.
+            _ => Start::Fen(self.start.clone()),
+        }
+    }
+
+    /// The side that lost by a fault, if one did.
+    pub(crate) fn forfeited_by(&self) -> Option<Side> {
+        match self.result {
+            Outcome::Win(winner) if !matches!(self.reason, Reason::Rules | Reason::Other) => {
+                Some(!winner)
+            }
+            _ => None,
+        }
+    }
+}
+
+/// One move of a recorded game.
+pub struct Ply<'a> {
+    /// From 1.
+    pub number: usize,
+    pub side: Side,
+    pub text: &'a str,
+    /// A move of the opening has none.
+    pub stats: Option<&'a MoveStats>,
+}
+
+/// The time is the referee's measurement; the rest is the engine's own word.
+#[derive(Clone, Copy, PartialEq, Debug, Default, Serialize, Deserialize)]
+pub struct MoveStats {
+    #[serde(default)]
+    pub ms: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub depth: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nodes: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cp: Option<i32>,
+    /// In plies.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) mate: Option<i32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evals: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cutoffs: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub branching: Option<f64>,
+}
+
+/// Why a game ended.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reason {
+    Rules,
+    IllegalMove,
+    Time,
+    Crash,
+    Stall,
+    /// One that a later version wrote, or a fault that only `check` looks for.
+    #[serde(other)]
+    Other,
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(out)
+    }
+}
+
+mod outcome_word {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use sowstone_core::game::Outcome;
+
+    pub(super) fn serialize<S: Serializer>(outcome: &Outcome, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_str(outcome.word())
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Outcome, D::Error> {
+        let word = String::deserialize(input)?;
+        let outcome = Outcome::ALL.into_iter().find(|outcome| outcome.word() == word);
+        outcome.ok_or_else(|| D::Error::custom("a result is p1win, p2win or draw"))
+    }
+}

@@ -1,0 +1,175 @@
+//! A whole match or tournament, from the roll call to the last line of its record.
+
+use std::fs::File;
+use std::io;
+use std::ops::ControlFlow;
+use std::path::{self, Path};
+
+use sowstone_core::text::Printable;
+use sowstone_engine::Board;
+use sowstone_system::files::unwritable;
+use sowstone_system::threads;
+
+use super::process::{Launcher, Transcript};
+use super::record::{EngineFailure, GameRecord, Header};
+use super::runner::{Runner, Scorer};
+use super::stats::SprtState;
+use super::{
+    MatchError, MatchRecorder, Plan, RecordError, RecordWriter, Schedule, SetupError, Shard, Tally,
+    process,
+};
+
+/// One run of a match. Apart from its [`Plan`], a resumed run may differ from the first.
+pub struct MatchRun<'a> {
+    pub plan: &'a Plan,
+    pub rules: &'a Board,
+    /// Without one it plays the shard of the record that it resumes, or else all games.
+    pub shard: Option<Shard>,
+    /// How many games are played at once.
+    pub concurrency: usize,
+    /// Whether to play without the engines that cannot be started.
+    pub skip_broken: bool,
+    /// The file that gets every line that is exchanged with the engines.
+    pub log: Option<&'a Path>,
+}
+
+/// Hears how a match goes, in order to show it.
+pub trait MatchListener: Send {
+    fn warn(&mut self, warning: &str);
+
+    fn cannot_start(&mut self, engine: &EngineFailure);
+
+    /// The games begin, with so many `played` already. `due` is their number in all, if that is known.
+    fn begin(&mut self, played: u64, due: Option<u64>);
+
+    /// One more game is in the record and in the `tally`.
+    fn scored(&mut self, tally: &Tally, sprt: Option<SprtState>);
+}
+
+/// The games of a run that has ended, with those that it resumed from.
+pub struct MatchResult {
+    pub tally: Tally,
+    pub absent: Vec<EngineFailure>,
+    /// It says how to go on, if a signal ended the run.
+    pub interruption: Option<MatchError>,
+}
+
+impl MatchRun<'_> {
+    pub fn play(
+        &self,
+        mut recorder: MatchRecorder,
+        listener: &mut dyn MatchListener,
+    ) -> Result<MatchResult, MatchError> {
+        let Self { plan, rules, concurrency, .. } = *self;
+        let resumed = recorder.resumed().cloned();
+        let shard = self.shard.or(resumed.as_ref().and_then(|header| header.shard));
+        let mut header = Header::new(plan.clone(), shard);
+        let mut tally = Tally::new(plan.engines.iter().map(|engine| engine.name.clone()));
+        let played = recorder.catch_up(&header, &mut tally)?;
+
+        let launcher = Launcher::new(self.transcript(recorder.file())?)?;
+        let runner = Runner { plan, rules, launcher: &launcher, concurrency };
+        self.crowding().iter().for_each(|warning| listener.warn(warning));
+        header.absent = runner.roll_call()?;
+        header.absent.iter().for_each(|engine| listener.cannot_start(engine));
+        let absent = self.excuse(&header.absent, resumed.as_ref())?;
+        recorder.begin(&header)?;
+
+        let shard = shard.unwrap_or(Shard::WHOLE);
+        let due = plan.games.map(|_| Schedule::new(plan).games_of(shard, &absent));
+        listener.begin(tally.games(), due);
+        process::watch_for_interrupts();
+        let mut scorer =
+            Scorekeeper { plan, writer: recorder.writer(), tally: &mut tally, listener };
+        let outcome = if scorer.is_decided() {
+            Ok(())
+        } else {
+            runner.run(shard, &absent, &played, &mut scorer)
+        };
+        recorder.finish(outcome)?;
+
+        let interruption = process::interrupted().then(|| match recorder.file() {
+            Some(path) => RecordError::new(path, "interrupted; add --resume to go on").into(),
+            None => MatchError::Interrupted,
+        });
+        Ok(MatchResult { tally, absent: header.absent, interruption })
+    }
+
+    fn transcript(&self, record: Option<&Path>) -> Result<Option<Transcript>, MatchError> {
+        let Some(log) = self.log else { return Ok(None) };
+        if record.is_some_and(|record| path::absolute(record).ok() == path::absolute(log).ok()) {
+            return Err(SetupError::from("--log and --out need a file each").into());
+        }
+        let file = File::options().append(true).create(true).open(log);
+        Ok(Some(Transcript::new(file.map_err(|error| unwritable(log, error))?)))
+    }
+
+    /// A warning, if timed games have to share cores.
+    fn crowding(&self) -> Option<String> {
+        let (concurrency, cores) = (self.concurrency, threads::cores());
+        let mut limits = self.plan.engines.iter().map(|engine| engine.limit);
+        let is_timed = limits.any(|limit| limit.tc.is_some() || limit.movetime.is_some());
+        (concurrency > cores && is_timed).then(|| {
+            format!(
+                "{concurrency} timed games share {cores} cores, so engines will be slowed and may lose on time"
+            )
+        })
+    }
+
+    /// The places of the engines that cannot start, if the match may do without them.
+    fn excuse(
+        &self,
+        absences: &[EngineFailure],
+        resumed: Option<&Header>,
+    ) -> Result<Vec<usize>, MatchError> {
+        let was_excused = |broken: &EngineFailure| {
+            resumed
+                .is_some_and(|header| header.absent.iter().any(|known| known.name == broken.name))
+        };
+        let absent =
+            Vec::from_iter(absences.iter().filter_map(|it| self.plan.engine_named(&it.name)));
+        if Schedule::new(self.plan).games_of(Shard::WHOLE, &absent) == 0 {
+            return Err(MatchError::NoOpponents);
+        }
+        if !self.skip_broken && !absences.iter().all(was_excused) {
+            return Err(MatchError::BrokenEngines);
+        }
+        Ok(absent)
+    }
+}
+
+/// Puts each finished game into the record and only then into the tally, and
+/// ends the match once its SPRT is decided.
+struct Scorekeeper<'a> {
+    plan: &'a Plan,
+    writer: Option<&'a mut RecordWriter>,
+    tally: &'a mut Tally,
+    listener: &'a mut dyn MatchListener,
+}
+
+impl Scorekeeper<'_> {
+    fn sprt(&self) -> Option<SprtState> {
+        self.plan.sprt.map(|test| test.judge(&self.tally.duel(0, 1).pairs))
+    }
+
+    fn is_decided(&self) -> bool {
+        self.sprt().is_some_and(|state| state.verdict.is_some())
+    }
+}
+
+impl Scorer for Scorekeeper<'_> {
+    fn keep(&mut self, game: &GameRecord) -> io::Result<ControlFlow<()>> {
+        self.writer.iter_mut().try_for_each(|writer| writer.append(game))?;
+        self.tally.add(game);
+        if let Some(detail) = &game.detail {
+            log::info!("game {}: {}", game.id, Printable(detail));
+        }
+        let sprt = self.sprt();
+        self.listener.scored(self.tally, sprt);
+        Ok(if self.is_decided() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    }
+
+    fn warn(&mut self, warning: String) {
+        self.listener.warn(&warning);
+    }
+}

@@ -1,0 +1,148 @@
+//! Plays the games of a plan, several at a time.
+
+use std::io;
+use std::ops::ControlFlow;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+use super::openings::{OpeningSource, Openings};
+use super::process::Launcher;
+use super::record::{EngineFailure, GameRecord};
+use super::schedule::Fixture;
+use super::{EnginePlayer, GameSet, Plan, Schedule, Shard, game_loop};
+use sowstone_core::game::PositionLine;
+use sowstone_engine::Board;
+
+/// Takes the finished games, one at a time.
+pub trait Scorer: Send {
+    /// Breaks when no more games are wanted.
+    fn keep(&mut self, game: &GameRecord) -> io::Result<ControlFlow<()>>;
+    fn warn(&mut self, warning: String);
+}
+
+pub struct Runner<'a> {
+    pub plan: &'a Plan,
+    pub rules: &'a Board,
+    pub launcher: &'a Launcher,
+    pub concurrency: usize,
+}
+
+/// What the tables share. None of them holds it while a clock runs.
+struct Dispatcher<'a> {
+    pairs: Box<dyn Iterator<Item = Vec<Fixture>> + Send + 'a>,
+    openings: Openings<'a>,
+    scorer: &'a mut dyn Scorer,
+}
+
+impl Runner<'_> {
+    /// Starts each engine once, and returns those that cannot play.
+    pub(crate) fn roll_call(&self) -> io::Result<Vec<EngineFailure>> {
+        let (waiting, absent) = (Mutex::new(self.plan.engines.iter()), Mutex::new(Vec::new()));
+        self.at_every_table(|| {
+            while let Some(entrant) = { lock(&waiting).next() } {
+                let tried =
+                    EnginePlayer::new(self.plan, entrant, self.launcher).try_out(self.rules);
+                lock(&absent).extend(tried.err());
+            }
+            Ok(())
+        })?;
+        let mut absent = std::mem::take(&mut *lock(&absent));
+        absent.sort_by_key(|absence| self.plan.engine_named(&absence.name));
+        Ok(absent)
+    }
+
+    /// Plays the games of `shard` that are not `played`, until the scorer has had enough or the
+    /// launcher is cancelled.
+    pub fn run(
+        &self,
+        shard: Shard,
+        absent: &[usize],
+        played: &GameSet,
+        scorer: &mut dyn Scorer,
+    ) -> io::Result<()> {
+        let schedule = Schedule::new(self.plan);
+        let unplayed = |pair: [Fixture; 2]| {
+            pair.into_iter().filter(|game| !played.contains(game.id)).collect::<Vec<_>>()
+        };
+        let dispatcher = Mutex::new(Dispatcher {
+            pairs: Box::new(
+                schedule.pairs_of(shard, absent).map(unplayed).filter(|games| !games.is_empty()),
+            ),
+            openings: Openings::new(&self.plan.openings, self.rules, self.plan.seed),
+            scorer,
+        });
+        self.at_every_table(|| self.run_table(&dispatcher))
+    }
+
+    /// Runs `work` on `concurrency` threads. The first error cancels the rest.
+    fn at_every_table(&self, work: impl Fn() -> io::Result<()> + Sync) -> io::Result<()> {
+        let cancel = |_: &io::Error| self.launcher.cancel();
+        thread::scope(|scope| {
+            let spawn =
+                |_| thread::Builder::new().spawn_scoped(scope, || work().inspect_err(cancel));
+            let tables: io::Result<Vec<_>> = (0..self.concurrency).map(spawn).collect();
+            let mut tables = tables.inspect_err(cancel)?.into_iter();
+            tables.try_for_each(|table| {
+                table.join().unwrap_or_else(|_| Err(io::Error::other("a game failed")))
+            })
+        })?;
+        self.launcher.breakdown().map_or(Ok(()), Err)
+    }
+
+    /// Only the two engines at the table have processes, so a large class needs no more memory
+    /// than a duel.
+    fn run_table(&self, dispatcher: &Mutex<Dispatcher>) -> io::Result<()> {
+        let mut running: Vec<(usize, EnginePlayer)> = Vec::new();
+        while let Some((games, opening)) = self.next_pair(dispatcher) {
+            for fixture in games {
+                let [mut first, mut second] = fixture.engines.map(|engine| {
+                    let index = running.iter().position(|&(other, _)| other == engine);
+                    let newcomer =
+                        || EnginePlayer::new(self.plan, &self.plan.engines[engine], self.launcher);
+                    index.map_or_else(newcomer, |index| running.swap_remove(index).1)
+                });
+                running.clear();
+                let game = game_loop::play(
+                    self.plan,
+                    fixture,
+                    self.rules,
+                    &opening,
+                    [&mut first, &mut second],
+                );
+                running.extend(fixture.engines.into_iter().zip([first, second]));
+                let (game, mut dispatcher) = (game.map_err(io::Error::other)?, lock(dispatcher));
+                // After a failed write nothing more may be written, so this is under the lock.
+                let cancel = |_: &io::Error| self.launcher.cancel();
+                if self.launcher.is_cancelled()
+                    || dispatcher.scorer.keep(&game).inspect_err(cancel)?.is_break()
+                {
+                    self.launcher.cancel();
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn next_pair(&self, dispatcher: &Mutex<Dispatcher>) -> Option<(Vec<Fixture>, PositionLine)> {
+        let mut dispatcher = lock(dispatcher);
+        let games = dispatcher.pairs.next().filter(|_| !self.launcher.is_cancelled())?;
+        let had_enough =
+            dispatcher.openings.total().is_none() && self.plan.openings != OpeningSource::None;
+        let opening = dispatcher.openings.for_round(games.first()?.round);
+        match dispatcher.openings.total().filter(|_| had_enough) {
+            None => {}
+            Some(0) => dispatcher
+                .scorer
+                .warn("no opening is undecided, so games start from the initial position".into()),
+            Some(total) => dispatcher.scorer.warn(format!(
+                "there are more pairs of games than the {total} openings, so these are used again"
+            )),
+        }
+        Some((games, opening))
+    }
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
