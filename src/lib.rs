@@ -77,7 +77,6 @@ mod cli;
 pub mod fuzzing;
 pub mod game;
 pub mod games;
-mod lab;
 mod uci;
 mod ui;
 

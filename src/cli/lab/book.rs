@@ -11,8 +11,8 @@ use sowstone_system::capacity;
 
 use crate::cli::values::{self, Cores};
 use crate::cli::{Failure, progress};
-use crate::lab::scored_openings::Growing;
-use crate::lab::solved_openings::{BookShape, Grower, SolvableConnect};
+use sowstone_lab::scored_openings::Growing;
+use sowstone_lab::solved_openings::{BookShape, Grower, SolvableConnect};
 use crate::{Catalog, Entry};
 
 const EXAMPLES: &str = "\

@@ -12,7 +12,7 @@ use sowstone_core::text::{Printable, number};
 use crate::Catalog;
 use crate::cli::values::Cores;
 use crate::cli::{Failure, progress};
-use crate::lab::study::{self, Design, STUDIES};
+use sowstone_lab::study::{self, Design, STUDIES};
 use sowstone_referee::Entrant;
 use sowstone_referee::process::Launcher;
 

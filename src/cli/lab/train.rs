@@ -10,7 +10,7 @@ use sowstone_core::text::quote_path;
 use crate::Catalog;
 use crate::cli::values::Cores;
 use crate::cli::{Failure, progress};
-use crate::lab::train::{PARTS, Training};
+use sowstone_lab::train::{PARTS, Training};
 
 const EXAMPLES: &str = "\
 Examples:

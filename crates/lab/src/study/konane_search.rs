@@ -3,8 +3,8 @@
 use super::measures::{NODES, charted, mean, total};
 use super::workbench::{Outset, Workbench};
 use super::{Flag, Syllabus};
-use crate::lab::LabError;
-use crate::lab::contender::Contender;
+use crate::LabError;
+use crate::contender::Contender;
 use sowstone_referee::report::{Experiment, Measure, Spacing};
 use sowstone_referee::{Entrant, PlayerLimit};
 

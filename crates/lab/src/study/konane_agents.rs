@@ -1,15 +1,15 @@
 //! Hendrick's experiments. Her listing searches one ply less than the depth that she names.
 
 use sowstone_core::game::{LineError, Outcome, Side};
+use sowstone_engine::Entry;
+use sowstone_referee::report::{Experiment, Measure, Reading, SCORE, Spacing, with_interval};
+use sowstone_referee::stats::Estimate;
 
 use super::measures::{NODES, charted, tabled, total};
 use super::workbench::{Outset, Workbench};
 use super::{Flag, Syllabus};
-use crate::Entry;
-use crate::lab::LabError;
-use crate::lab::contender::Contender;
-use sowstone_referee::report::{Experiment, Measure, Reading, SCORE, Spacing, with_interval};
-use sowstone_referee::stats::Estimate;
+use crate::LabError;
+use crate::contender::Contender;
 
 pub(super) const STUDY: Syllabus = Syllabus {
     name: "konane-agents",

@@ -4,13 +4,13 @@ use sowstone_core::random::Random;
 use sowstone_core::text::{decimals, quote};
 use sowstone_search::eval::weights::{Range, Weights};
 
-use crate::lab::LabError;
+use crate::LabError;
 
 /// One number for each gene.
 pub(super) type Genome = Vec<f64>;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, clap::ValueEnum)]
-pub(crate) enum Grain {
+pub enum Grain {
     Whole,
     Real,
 }

@@ -2,17 +2,16 @@
 
 use std::sync::Arc;
 
-use sowstone_engine::EvalChoice;
-
-use super::LabError;
-use super::players::{AgentPlayer, Parrot};
-use crate::{Engine, Entry, Options};
+use sowstone_engine::{EvalChoice, Engine, Entry, Options};
 use sowstone_referee::process::Launcher;
 use sowstone_referee::{EnginePlayer, Entrant, Plan, Player};
 
+use super::LabError;
+use super::players::{AgentPlayer, Parrot};
+
 #[derive(Clone)]
-pub(crate) struct Contender {
-    pub(crate) entrant: Entrant,
+pub struct Contender {
+    pub entrant: Entrant,
     brain: Brain,
 }
 
@@ -27,7 +26,7 @@ enum Brain {
 
 impl Contender {
     /// Without a `cmd` the entrant is played in this process.
-    pub(crate) fn new(game: &Entry, mut entrant: Entrant) -> Result<Self, LabError> {
+    pub fn new(game: &Entry, mut entrant: Entrant) -> Result<Self, LabError> {
         if entrant.name.is_empty() {
             entrant.name = entrant.natural_name();
         }

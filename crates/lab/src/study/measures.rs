@@ -5,12 +5,12 @@ use std::cmp::Ordering;
 use sowstone_core::game::{LineError, Side};
 use sowstone_core::text::decimals;
 use sowstone_search::eval::weights::Weights;
-
-use crate::Entry;
-use crate::lab::arena::{self, Played};
+use sowstone_engine::Entry;
 use sowstone_referee::record::{GameRecord, MoveStats};
 use sowstone_referee::report::{Measure, Reading, SCORE, Spacing, with_interval};
 use sowstone_referee::stats::Estimate;
+
+use crate::arena::{self, Played};
 
 pub(super) const fn charted(key: &'static str, label: &'static str, spacing: Spacing) -> Measure {
     Measure { key, label, chart: Some(spacing), is_timing: false }

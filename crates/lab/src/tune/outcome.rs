@@ -4,20 +4,20 @@ use std::path::Path;
 
 use super::checkpoint::Generation;
 use super::{LabError, Method, Tuning};
-use crate::lab::save;
-use crate::lab::{self, beside};
+use crate::beside;
+use crate::save;
 use sowstone_referee::report::{Experiment, Reading, SCORE, Study, with_interval};
 use sowstone_referee::stats::Estimate;
 use sowstone_search::eval::weights::Weights;
 
 const HEADING: &str = "Tuned by sowstone-lab:";
 
-pub(crate) struct Tuned {
-    pub(crate) weights: Weights,
+pub struct Tuned {
+    pub weights: Weights,
     pub(crate) history: Vec<Generation>,
     /// The winner's scores from openings that it was not tuned on.
     pub(crate) against_first: Estimate,
-    pub(crate) against_yardstick: Estimate,
+    pub against_yardstick: Estimate,
     pub(super) judge_games: u64,
 }
 
@@ -29,7 +29,7 @@ pub(super) fn make_way(out: &Path) -> Result<(), LabError> {
         (beside(out, "svg"), "<svg xmlns"),
         (beside(out, "csv"), "study,experiment,"),
     ];
-    files.iter().try_for_each(|(path, start)| lab::make_way(path, start, "tuner"))
+    files.iter().try_for_each(|(path, start)| crate::make_way(path, start, "tuner"))
 }
 
 impl Tuning {
@@ -44,7 +44,7 @@ impl Tuning {
 }
 
 impl Tuned {
-    pub(crate) fn verdict(&self, tuning: &Tuning) -> String {
+    pub fn verdict(&self, tuning: &Tuning) -> String {
         format!(
             "At depth {}, in {} games each from fresh openings, with 95% intervals:\n\
              score in % against {}: {}\nscore in % against {}: {}",
@@ -114,7 +114,7 @@ impl Tuned {
 }
 
 impl Method {
-    pub(crate) fn step_name(self) -> &'static str {
+    pub fn step_name(self) -> &'static str {
         if self == Self::Ga { "generation" } else { "round" }
     }
 }

@@ -1,28 +1,29 @@
 //! What `sowstone-lab` does: it reruns the papers' experiments, tunes weights, and rebuilds the data
-//! that `best` ships with. Its matches go through the referee's loop, in an [`arena`].
+//! that `best` ships with. Its matches go through the referee's loop, in the module `arena`.
+//!
+//! This crate is internal, and may change in any version. Only the package `sowstone` is promised.
 
 mod arena;
-pub(crate) mod contender;
+pub mod contender;
 mod players;
-pub(crate) mod scored_openings;
-pub(crate) mod solved_openings;
-pub(crate) mod study;
-pub(crate) mod train;
-pub(crate) mod tune;
+pub mod scored_openings;
+pub mod solved_openings;
+pub mod study;
+pub mod train;
+pub mod tune;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use sowstone_core::text::quote_path;
 use sowstone_system::files::{self, FileError};
-
-use crate::{Error, OptionError};
+use sowstone_engine::{Error, OptionError};
 use sowstone_referee::SetupError;
 
 /// Why the lab could not go on, in words for the user.
 #[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
 #[error("{0}")]
-pub(crate) struct LabError(String);
+pub struct LabError(String);
 
 /// The lab can only report an error, so it keeps no more of one than its message.
 macro_rules! keep_the_message {

@@ -24,11 +24,11 @@ pub(super) struct TuningCheckpoint {
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Generation {
-    pub(crate) leader: Estimate,
-    pub(crate) mean: Estimate,
+pub struct Generation {
+    pub leader: Estimate,
+    pub mean: Estimate,
     /// The leader's score against the yardstick, which unlike its rivals stays the same.
-    pub(crate) against_yardstick: Estimate,
+    pub against_yardstick: Estimate,
 }
 
 impl TuningCheckpoint {
@@ -64,6 +64,6 @@ impl TuningCheckpoint {
     }
 
     pub(super) fn save(&self, path: &Path) -> Result<(), LabError> {
-        crate::lab::save(path, serde_json::to_vec(self).map_err(|error| error.to_string())?)
+        crate::save(path, serde_json::to_vec(self).map_err(|error| error.to_string())?)
     }
 }

@@ -5,17 +5,16 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use sowstone_engine::EvalChoice;
+use sowstone_engine::{EvalChoice, Entry};
 use sowstone_search::eval::weights::Weights;
-
-use super::{Design, Site, Syllabus};
-use crate::Entry;
-use crate::lab::arena::{Match, Played};
-use crate::lab::contender::Contender;
-use crate::lab::tune::{Tuned, Tuning};
-use crate::lab::{LabError, save};
 use sowstone_referee::openings::OpeningSource;
 use sowstone_referee::record::Header;
+
+use super::{Design, Site, Syllabus};
+use crate::arena::{Match, Played};
+use crate::contender::Contender;
+use crate::tune::{Tuned, Tuning};
+use crate::{LabError, save};
 
 /// Where games begin.
 #[derive(Clone, Copy, PartialEq, Eq)]

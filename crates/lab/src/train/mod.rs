@@ -14,39 +14,38 @@ use rayon::prelude::*;
 use sowstone_core::random::{Random, Seed};
 use sowstone_core::text::quote_path;
 use sowstone_engine::self_play::{Sample, SelfPlay};
-use sowstone_engine::{EvalChoice, EvalKind};
+use sowstone_engine::{EvalChoice, EvalKind, Entry, Options};
 use sowstone_games::sowing::tablebase::Tablebase;
 use sowstone_search::eval::network::{Family, MAGIC, Network};
 
 use self::checkpoint::TrainingCheckpoint;
 use self::learner::Learner;
 use super::{LabError, beside, make_way, save};
-use crate::{Entry, Options};
 
 /// A round is played in so many parts, whatever the number of threads. The games take turns.
-pub(crate) const PARTS: usize = 24;
+pub const PARTS: usize = 24;
 /// How often each example is studied.
 const PASSES: usize = 3;
 /// The rate of learning falls from the first to the second, in a straight line.
 const RATES: [f32; 2] = [3e-3, 1e-5];
 
-pub(crate) struct Training {
+pub struct Training {
     /// All of one family.
-    pub(crate) games: Vec<Entry>,
-    pub(crate) family: &'static Family,
-    pub(crate) rounds: u32,
+    pub games: Vec<Entry>,
+    pub family: &'static Family,
+    pub rounds: u32,
     /// In each round.
-    pub(crate) examples: usize,
+    pub examples: usize,
     /// For each move of the last round.
-    pub(crate) nodes: u64,
+    pub nodes: u64,
     /// The players of a sowing game have the endgame tables up to this size.
-    pub(crate) table_seeds: u32,
-    pub(crate) seed: Seed,
+    pub table_seeds: u32,
+    pub seed: Seed,
 }
 
 impl Training {
     /// `report` hears of the rounds that are done, and of the last one's mean squared error.
-    pub(crate) fn run(&self, out: &Path, report: &dyn Fn(u32, f64)) -> Result<(), LabError> {
+    pub fn run(&self, out: &Path, report: &dyn Fn(u32, f64)) -> Result<(), LabError> {
         let [path, tables] = ["checkpoint", "tables"].map(|ending| beside(out, ending));
         make_way(out, MAGIC, "trainer")?;
         let is_in_use =

@@ -3,13 +3,13 @@
 use rayon::prelude::*;
 use sowstone_core::random::{Random, Seed};
 use sowstone_engine::EvalChoice;
+use sowstone_referee::openings::{OpeningSource, Openings};
+use sowstone_referee::stats::{Estimate, Pentanomial};
 
 use super::genes::{Genes, Genome};
 use super::{LabError, Tuning};
-use crate::lab::arena::{self, Match};
-use crate::lab::contender::Contender;
-use sowstone_referee::openings::{OpeningSource, Openings};
-use sowstone_referee::stats::{Estimate, Pentanomial};
+use crate::arena::{self, Match};
+use crate::contender::Contender;
 
 /// Tuning goes round so many openings.
 const TUNING_OPENINGS: u64 = 2000;
@@ -131,7 +131,7 @@ impl<'a> Course<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Catalog;
+    use sowstone_engine::Catalog;
 
     #[test]
     fn no_position_that_judges_was_tuned_on() {
@@ -141,7 +141,7 @@ mod tests {
         let lines = course.for_tuning.iter().chain(&course.held_out);
         let positions: std::collections::HashSet<_> = lines
             .map(|line| {
-                crate::Board::new("konane").unwrap().at(&line.parse().unwrap()).unwrap().fen()
+                sowstone_engine::Board::new("konane").unwrap().at(&line.parse().unwrap()).unwrap().fen()
             })
             .collect();
         assert_eq!((course.held_out.len(), positions.len()), (500, 2500));

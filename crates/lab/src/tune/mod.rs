@@ -12,21 +12,20 @@ use std::path::Path;
 use sowstone_core::hash;
 use sowstone_core::random::{Random, Seed};
 use sowstone_core::text::quote_path;
-use sowstone_engine::EvalChoice;
+use sowstone_engine::{EvalChoice, Entry};
+use sowstone_referee::stats::Estimate;
 
-pub(crate) use genes::Grain;
-pub(crate) use outcome::Tuned;
+pub use genes::Grain;
+pub use outcome::Tuned;
 
 use self::checkpoint::{Generation, TuningCheckpoint};
 use self::course::Course;
 use self::genes::Genome;
 use super::LabError;
 use super::contender::Contender;
-use crate::Entry;
-use sowstone_referee::stats::Estimate;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, clap::ValueEnum)]
-pub(crate) enum Method {
+pub enum Method {
     /// A genetic algorithm
     Ga,
     /// One weight at a time, then small steps
@@ -34,36 +33,36 @@ pub(crate) enum Method {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, clap::ValueEnum)]
-pub(crate) enum StartingWeights {
+pub enum StartingWeights {
     /// From random weights alone
     Random,
     /// From the evaluation's own weights too
     Given,
 }
 
-pub(crate) struct Tuning {
-    pub(crate) game: Entry,
+pub struct Tuning {
+    pub game: Entry,
     /// Its terms and ranges are tuned.
-    pub(crate) eval: EvalChoice,
+    pub eval: EvalChoice,
     /// What progress is measured against. It has no say in the run.
-    pub(crate) yardstick: EvalChoice,
-    pub(crate) method: Method,
-    pub(crate) start: StartingWeights,
-    pub(crate) grain: Option<Grain>,
+    pub yardstick: EvalChoice,
+    pub method: Method,
+    pub start: StartingWeights,
+    pub grain: Option<Grain>,
     /// With none, the candidates play each other.
-    pub(crate) opponents: Vec<Contender>,
-    pub(crate) depth: u32,
-    pub(crate) seed: Seed,
-    pub(crate) generations: usize,
+    pub opponents: Vec<Contender>,
+    pub depth: u32,
+    pub seed: Seed,
+    pub generations: usize,
     /// For each candidate in each generation, and for each of the winner's two matches.
-    pub(crate) games: u64,
-    pub(crate) judge_games: u64,
-    pub(crate) population: usize,
+    pub games: u64,
+    pub judge_games: u64,
+    pub population: usize,
     /// How many of the fittest live on unchanged, and how many random ones join.
-    pub(crate) elite: usize,
-    pub(crate) newcomers: usize,
+    pub elite: usize,
+    pub newcomers: usize,
     /// The chance for each gene of a child.
-    pub(crate) mutation: f64,
+    pub mutation: f64,
     /// Whether the checkpoint of another run is replaced, and not refused.
     pub(crate) may_start_over: bool,
 }
@@ -80,7 +79,7 @@ fn rank(genomes: Vec<Genome>, fitness: Vec<Estimate>) -> Ranked {
 
 impl Tuning {
     /// The default run: co-evolution from random weights.
-    pub(crate) fn new(game: Entry, eval: EvalChoice, seed: Seed) -> Self {
+    pub fn new(game: Entry, eval: EvalChoice, seed: Seed) -> Self {
         let tuning = Self {
             yardstick: eval.clone(),
             method: Method::Ga,
@@ -104,7 +103,7 @@ impl Tuning {
     }
 
     /// The default run of Yang's search. It compares few candidates, so each gets more games.
-    pub(crate) fn by_coordinates(self) -> Self {
+    pub fn by_coordinates(self) -> Self {
         Self {
             method: Method::Coordinate,
             start: StartingWeights::Given,
@@ -115,7 +114,7 @@ impl Tuning {
     }
 
     /// An eighth of it are the elite, and an eighth newcomers.
-    pub(crate) fn with_population(self, population: usize) -> Self {
+    pub fn with_population(self, population: usize) -> Self {
         Self {
             population,
             elite: population.div_ceil(8),
@@ -126,7 +125,7 @@ impl Tuning {
 
     /// Runs on from its checkpoint beside `out`, if there is one, and writes the winner to `out`.
     /// `progress` hears how many generations are done.
-    pub(crate) fn run(
+    pub fn run(
         &self,
         out: &Path,
         progress: &dyn Fn(usize, Option<&Generation>),

@@ -24,20 +24,20 @@ const SHORT_WIN: u32 = 17;
 
 type SmallConnect = Connect<u64>;
 /// The rules, after the function that makes their solver.
-pub(crate) type SolvableConnect = (NewSolver<SmallConnect>, SmallConnect);
+pub type SolvableConnect = (NewSolver<SmallConnect>, SmallConnect);
 
 #[derive(Clone, Copy)]
-pub(crate) struct BookShape {
+pub struct BookShape {
     /// Up to this ply it holds every position.
-    pub(crate) all_plies: u32,
+    pub all_plies: u32,
     /// Up to this one it holds those on its own lines.
-    pub(crate) own_plies: u32,
+    pub own_plies: u32,
 }
 
 /// Told the ply, and how many of its unsolved positions are done, of how many.
-pub(crate) type BookProgress<'a> = &'a (dyn Fn(u32, usize, usize) + Sync);
+pub type BookProgress<'a> = &'a (dyn Fn(u32, usize, usize) + Sync);
 
-pub(crate) struct Grower<'a> {
+pub struct Grower<'a> {
     game: SmallConnect,
     path: &'a Path,
     solvers: Vec<Box<dyn GameSolver<SmallConnect>>>,
@@ -47,7 +47,7 @@ pub(crate) struct Grower<'a> {
 
 impl<'a> Grower<'a> {
     /// Goes on from the book at `path`, if there is one. Each thread gets `bytes` of table.
-    pub(crate) fn open(
+    pub fn open(
         (new_solver, game): SolvableConnect,
         path: &'a Path,
         threads: usize,
@@ -78,7 +78,7 @@ impl<'a> Grower<'a> {
     }
 
     /// Adds what `shape` needs, and returns how many positions the book then has.
-    pub(crate) fn grow(mut self, shape: BookShape, progress: BookProgress) -> io::Result<usize> {
+    pub fn grow(mut self, shape: BookShape, progress: BookProgress) -> io::Result<usize> {
         let game = self.game.clone();
         let (mut all, mut own) = (vec![game.start()], Side::BOTH.map(|_| vec![game.start()]));
         for ply in 0..=shape.all_plies.max(shape.own_plies) {

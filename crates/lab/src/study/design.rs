@@ -2,12 +2,12 @@
 
 use sowstone_core::random::Seed;
 use sowstone_core::text::quote;
+use sowstone_engine::{Catalog, Entry};
+use sowstone_referee::Entrant;
 
 use super::{STUDIES, Syllabus};
-use crate::lab::LabError;
-use crate::lab::contender::Contender;
-use crate::{Catalog, Entry};
-use sowstone_referee::Entrant;
+use crate::LabError;
+use crate::contender::Contender;
 
 const GAMES: u64 = 400;
 const QUICK_GAMES: u64 = 8;
@@ -24,23 +24,23 @@ pub(super) enum Flag {
 }
 
 /// What is not set is as each experiment has it.
-pub(crate) struct Design {
-    pub(crate) seed: Seed,
-    pub(crate) quick: bool,
-    pub(crate) games: Option<u64>,
-    pub(crate) depth: Option<u32>,
-    pub(crate) depths: Option<Vec<u32>>,
+pub struct Design {
+    pub seed: Seed,
+    pub quick: bool,
+    pub games: Option<u64>,
+    pub depth: Option<u32>,
+    pub depths: Option<Vec<u32>>,
     /// Each is a size or a whole spec.
-    pub(crate) size: Option<String>,
-    pub(crate) sizes: Vec<String>,
-    pub(crate) generations: Option<usize>,
-    pub(crate) engine: Option<Entrant>,
-    pub(crate) keeps_records: bool,
+    pub size: Option<String>,
+    pub sizes: Vec<String>,
+    pub generations: Option<usize>,
+    pub engine: Option<Entrant>,
+    pub keeps_records: bool,
 }
 
 impl Design {
     /// Refuses, before any game is played, what none of `studies` can use.
-    pub(crate) fn check(&self, catalog: &Catalog, studies: &[Syllabus]) -> Result<(), LabError> {
+    pub fn check(&self, catalog: &Catalog, studies: &[Syllabus]) -> Result<(), LabError> {
         let given = [
             (Flag::Depths, "--depths", self.depths.is_some()),
             (Flag::Sizes, "--sizes", !self.sizes.is_empty()),

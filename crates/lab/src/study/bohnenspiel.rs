@@ -12,10 +12,10 @@ use super::measures::{
 };
 use super::workbench::{Outset, Workbench};
 use super::{Flag, Syllabus};
-use crate::lab::LabError;
-use crate::lab::arena::Played;
-use crate::lab::contender::Contender;
-use crate::lab::tune::Tuning;
+use crate::LabError;
+use crate::arena::Played;
+use crate::contender::Contender;
+use crate::tune::Tuning;
 
 pub(super) const STUDY: Syllabus = Syllabus {
     name: "bohnenspiel",

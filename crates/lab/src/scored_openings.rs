@@ -11,11 +11,10 @@ use std::path::Path;
 use rayon::prelude::*;
 use sowstone_core::game::Side;
 use sowstone_core::{Info, Limit, Score, Verdict};
-use sowstone_engine::Board;
+use sowstone_engine::{Board, Engine, Entry, Request};
 use sowstone_engine::book::{Book, NEAR_EQUAL, Page};
 
 use super::{LabError, save};
-use crate::{Engine, Entry, Request};
 
 /// The moves that get a score in each position.
 const CHOICES: usize = 4;
@@ -26,12 +25,12 @@ const PLY_COST: i32 = 25;
 /// The score of a move that is proven to win.
 const WON: i32 = 9_999;
 
-pub(crate) struct Growing<'a> {
-    pub(crate) game: &'a Entry,
-    pub(crate) positions: usize,
+pub struct Growing<'a> {
+    pub game: &'a Entry,
+    pub positions: usize,
     /// For each position.
-    pub(crate) nodes: u64,
-    pub(crate) hash_megabytes: usize,
+    pub nodes: u64,
+    pub hash_megabytes: usize,
 }
 
 /// Where a move of a page leads.
@@ -46,7 +45,7 @@ struct Exit {
 impl Growing<'_> {
     /// Goes on from the book at `path`, if there is one. Returns the positions that it has then,
     /// which `report` hears of along the way.
-    pub(crate) fn run(&self, path: &Path, report: &dyn Fn(usize)) -> Result<usize, LabError> {
+    pub fn run(&self, path: &Path, report: &dyn Fn(usize)) -> Result<usize, LabError> {
         let rules = &self.game.board();
         let is_begun = path.metadata().is_ok_and(|file| file.len() > 0);
         let mut book = if is_begun { Book::read(path, rules)? } else { Book::new(rules) };
@@ -179,7 +178,7 @@ fn frontier(book: &Book, rules: &Board) -> Vec<(Vec<String>, Board)> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Catalog;
+    use sowstone_engine::Catalog;
 
     #[test]
     fn scores_are_passed_back_to_whoever_moves() {

@@ -16,21 +16,21 @@ use std::path::Path;
 use std::time::Instant;
 
 use sowstone_core::text::quote_path;
+use sowstone_engine::Catalog;
+use sowstone_referee::process::Launcher;
+use sowstone_referee::report::{Experiment, PAGE_START, Study, study_page};
 
-pub(crate) use design::Design;
+pub use design::Design;
 
 use self::design::Flag;
 use self::workbench::Workbench;
 use super::{LabError, make_way, save};
-use crate::Catalog;
-use sowstone_referee::process::Launcher;
-use sowstone_referee::report::{Experiment, PAGE_START, Study, study_page};
 
 type Experimenter = fn(&Workbench) -> Result<Experiment, LabError>;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Syllabus {
-    pub(crate) name: &'static str,
+pub struct Syllabus {
+    pub name: &'static str,
     source: &'static str,
     /// The paper's game, and how the specs of the others that the study can use begin.
     game: &'static str,
@@ -39,23 +39,23 @@ pub(crate) struct Syllabus {
     experiments: &'static [Experimenter],
 }
 
-pub(crate) const STUDIES: [Syllabus; 5] =
+pub const STUDIES: [Syllabus; 5] =
     [konane_search::STUDY, konane_agents::STUDY, bohnenspiel::STUDY, awari::STUDY, connect::STUDY];
 
 /// Where and how studies are run.
 #[derive(Clone, Copy)]
-pub(crate) struct Site<'a> {
-    pub(crate) catalog: &'a Catalog,
-    pub(crate) design: &'a Design,
-    pub(crate) launcher: Option<&'a Launcher>,
-    pub(crate) out: &'a Path,
+pub struct Site<'a> {
+    pub catalog: &'a Catalog,
+    pub design: &'a Design,
+    pub launcher: Option<&'a Launcher>,
+    pub out: &'a Path,
     /// Hears what is being played.
-    pub(crate) tell: &'a dyn Fn(String),
+    pub tell: &'a dyn Fn(String),
 }
 
 impl Site<'_> {
     /// Each study's files are written as soon as it is done. Returns a summary for the user.
-    pub(crate) fn run(self, syllabi: &[Syllabus], command: &str) -> Result<String, LabError> {
+    pub fn run(self, syllabi: &[Syllabus], command: &str) -> Result<String, LabError> {
         fs::create_dir_all(self.out)
             .map_err(|error| format!("cannot make {}: {error}", quote_path(self.out)))?;
         let page = self

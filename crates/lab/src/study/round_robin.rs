@@ -2,8 +2,8 @@
 
 use super::measures::tabled;
 use super::workbench::{Outset, Workbench};
-use crate::lab::contender::Contender;
-use crate::lab::{LabError, arena};
+use crate::contender::Contender;
+use crate::{LabError, arena};
 use sowstone_referee::report::{Experiment, Measure, Reading, SCORE};
 use sowstone_referee::stats::{Estimate, Pentanomial};
 

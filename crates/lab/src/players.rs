@@ -5,8 +5,7 @@ use std::time::{Duration, Instant};
 use sowstone_core::Info;
 use sowstone_core::game::Side;
 use sowstone_core::random::{Random, Seed};
-
-use crate::{Engine, Request};
+use sowstone_engine::{Engine, Request};
 use sowstone_referee::record::Reason;
 use sowstone_referee::{Choice, Fault, Player, Turn};
 

@@ -4,9 +4,9 @@
 use super::measures::{charted, listing, tabled, verdict};
 use super::workbench::{Outset, Workbench};
 use super::{Flag, Syllabus};
-use crate::lab::LabError;
-use crate::lab::contender::Contender;
-use crate::lab::tune::Tuning;
+use crate::LabError;
+use crate::contender::Contender;
+use crate::tune::Tuning;
 use sowstone_referee::report::{Experiment, Measure, Spacing};
 use sowstone_referee::stats::Estimate;
 

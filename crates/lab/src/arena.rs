@@ -5,15 +5,15 @@ use rayon::prelude::*;
 use sowstone_core::game::Side;
 use sowstone_core::random::Seed;
 use sowstone_core::text::Printable;
-
-use super::LabError;
-use super::contender::Contender;
-use crate::Entry;
+use sowstone_engine::Entry;
 use sowstone_referee::openings::{OpeningSource, Openings};
 use sowstone_referee::process::Launcher;
 use sowstone_referee::record::GameRecord;
 use sowstone_referee::stats::{Estimate, Pentanomial};
 use sowstone_referee::{Plan, Schedule, Shard, Tally, game_loop};
+
+use super::LabError;
+use super::contender::Contender;
 
 pub(super) struct Match<'a> {
     pub(super) game: &'a Entry,
@@ -117,7 +117,7 @@ pub(super) fn score(pairs: Pentanomial) -> Estimate {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Catalog;
+    use sowstone_engine::Catalog;
 
     fn score(spec: &str, words: [&str; 2]) -> f64 {
         let game = Catalog::default().entry(spec).unwrap();

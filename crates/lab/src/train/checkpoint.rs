@@ -60,6 +60,6 @@ impl TrainingCheckpoint {
         bytes.extend(self.learner.numbers().flat_map(|number| number.to_le_bytes()));
         bytes.extend(self.player.to_bytes());
         bytes.extend(checksum(&bytes).to_le_bytes());
-        crate::lab::save(path, bytes)
+        crate::save(path, bytes)
     }
 }

@@ -3,9 +3,9 @@
 use super::measures::{charted, listing, total, verdict};
 use super::workbench::{Outset, Workbench};
 use super::{Flag, Syllabus};
-use crate::lab::LabError;
-use crate::lab::contender::Contender;
-use crate::lab::tune::Tuning;
+use crate::LabError;
+use crate::contender::Contender;
+use crate::tune::Tuning;
 use sowstone_core::game::{Size, Spec};
 use sowstone_referee::record::MoveStats;
 use sowstone_referee::report::{Experiment, Measure, Reading, Spacing};
