@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 use std::{fs, thread};
 
+use sowstone_board::{SavedGames, play_typed, understand};
 use sowstone_core::Limit;
 use sowstone_core::game::{Game, PositionLine, Size};
 use sowstone_core::hash::checksum;
@@ -15,14 +16,13 @@ use sowstone_engine::book::Book;
 use sowstone_games::connect::rules::Connect;
 use sowstone_games::connect::solver::book::SolvedBook;
 use sowstone_games::sowing::tablebase::positions_with;
-use sowstone_system::encoding::as_utf8;
-
-use crate::ui::{self, SavedGames};
-use crate::{Catalog, Engine, Entry, Question, Solver, SolverOptions};
 use sowstone_protocol::{Command, Dialect, Flavor, Reply, Stats, without_score};
 use sowstone_referee::merge::Merge;
 use sowstone_referee::openings::{OpeningSource, Openings};
 use sowstone_referee::report::{self, CsvWriter, Rows, Summary};
+use sowstone_system::encoding::as_utf8;
+
+use crate::{Catalog, Engine, Entry, Question, Solver, SolverOptions};
 
 /// The name of a parser, and the function that exercises it.
 pub type Target = (&'static str, fn(&[u8]));
@@ -115,7 +115,7 @@ fn position(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     let Ok(line) = text.parse::<PositionLine>() else { return };
     for game in games() {
-        drop((ui::understand(&game.board(), &text), ui::play_typed(&mut game.board(), &text)));
+        drop((understand(&game.board(), &text), play_typed(&mut game.board(), &text)));
         if let Ok(board) = game.board().at(&without_score(line.clone(), &game.board(), true)) {
             examine(&board, &[]);
         }

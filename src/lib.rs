@@ -1,86 +1,44 @@
-//! An engine and a referee for Konane, Connect N, Oware, Awari, Bohnenspiel and Kalah.
+//! An engine, a solver and a referee for Konane, Connect N, Oware, Awari, Bohnenspiel and Kalah.
 //!
-//! The library exists so that another crate can add a game. Implement [`game::Game`], add
-//! implementations of [`SearchHints`] and [`DefaultEvaluation`], which may be empty, and put the game in a
-//! [`Catalog`]. Then hand that to [`engine_main`], [`referee_main`] or [`lab_main`].
-//!
-//! Here the players take one to three matches from a heap, and whoever takes the last one wins:
+//! A [`Board`] holds a game in play. An [`Engine`] chooses its moves, [scores](Engine::analyse) them
+//! all or [reviews](Engine::review) a game, and a [`Solver`] finds exact values:
 //!
 //! ```
-//! use sowstone::game::{Game, IllegalMove, Outcome, PositionError, Side, check_rules, key_of};
-//! use sowstone::{Catalog, Entry, Evaluation, Foresight, Knowledge, Tactics, Term};
+//! use sowstone::{Board, Engine, Limit, Solver};
 //!
-//! #[derive(Clone)]
-//! struct Matches;
-//!
-//! impl Game for Matches {
-//!     type Position = (u8, Side);
-//!     type Move = u8;
-//!
-//!     fn spec(&self) -> String { "matches".into() }
-//!     fn start(&self) -> (u8, Side) { (21, Side::First) }
-//!     fn side_to_move(&self, &(_, mover): &(u8, Side)) -> Side { mover }
-//!     fn key(&self, position: &(u8, Side)) -> u64 { key_of(position) }
-//!
-//!     fn outcome(&self, &(heap, mover): &(u8, Side)) -> Option<Outcome> {
-//!         (heap == 0).then_some(Outcome::Win(!mover))
-//!     }
-//!     fn moves(&self, &(heap, _): &(u8, Side)) -> impl Iterator<Item = u8> {
-//!         1..=heap.min(3)
-//!     }
-//!     fn play(&self, &(heap, mover): &(u8, Side), taken: u8) -> (u8, Side) {
-//!         (heap - taken, !mover)
-//!     }
-//!     fn format_position(&self, &(heap, mover): &(u8, Side)) -> String {
-//!         format!("{heap} {}", ["x", "o"][mover])
-//!     }
-//!     fn parse_position(&self, fen: &str) -> Result<(u8, Side), PositionError> {
-//!         let all = Side::BOTH.into_iter().flat_map(|side| (0..=21).map(move |heap| (heap, side)));
-//!         let mut found = all.filter(|it| self.format_position(it).eq_ignore_ascii_case(fen));
-//!         found.next().ok_or(PositionError::Notation { expected: "0 to 21, then x or o" })
-//!     }
-//!     fn format_move(&self, _: &(u8, Side), taken: u8) -> String { taken.to_string() }
-//!     fn parse_move(&self, position: &(u8, Side), text: &str) -> Result<u8, IllegalMove> {
-//!         let found = self.moves(position).find(|taken| taken.to_string() == text);
-//!         found.ok_or(IllegalMove::Notation { expected: "1 to 3, and no more than are left" })
-//!     }
-//! }
-//!
-//! impl Tactics for Matches {
-//!     fn foresee(&self, &(heap, _): &(u8, Side)) -> Foresight {
-//!         if heap <= 3 { Foresight::WinIn(1) } else { Foresight::Open }
-//!     }
-//! }
-//!
-//! impl Knowledge for Matches {
-//!     fn evaluation(&self) -> impl Evaluation<Self> { Fours }
-//! }
-//!
-//! #[derive(Clone)]
-//! struct Fours;
-//!
-//! impl Evaluation<Matches> for Fours {
-//!     fn terms(&self, _: &Matches, &(heap, _): &(u8, Side)) -> impl IntoIterator<Item = Term> {
-//!         [Term { name: "whole-fours", amount: (heap % 4 == 0).into(), weight: -300 }]
-//!     }
-//! }
-//!
-//! check_rules(&Matches, 100)?;
-//! assert_eq!(Fours.estimate(&Matches, &(8, Side::First)), -300);
-//! let catalog = Catalog::empty()
-//!     .with(&["matches"], |spec| (spec.name == "matches").then(|| Ok(Entry::new(Matches))));
-//! # Ok::<(), sowstone::game::BrokenPromise>(())
+//! let mut board = Board::new("connect4")?;
+//! board.push("4")?;
+//! let found = Engine::default().search(&board, Limit::depth(12))?;
+//! let solution = Solver::default().solve(&board)?;
+//! assert_eq!(format!("{} {solution}", found.best), "4 -1");
+//! # Ok::<(), sowstone::Error>(())
 //! ```
+//!
+//! [`games`] has the built-in games' typed rules, for a search of your own. [`game`] shows how to add a
+//! game, for which all of the above then works too.
+//!
+//! # Features
+//!
+//! All are on by default. The library itself needs none of them.
+//!
+//! | feature | adds |
+//! | --- | --- |
+//! | `cli` | the program `sowstone`, and `engine_main` to make it for your own games |
+//! | `referee` | `sowstone-referee` and `referee_main`, and the commands `play` and `analyse` |
+//! | `lab` | `sowstone-lab` and `lab_main` |
+//! | `server` | the command `serve` |
 
+#![warn(missing_docs)]
+
+#[cfg(feature = "cli")]
 mod cli;
-#[cfg(any(test, fuzzing))]
+#[cfg(all(any(test, fuzzing), feature = "referee"))]
 pub mod fuzzing;
 pub mod game;
 pub mod games;
+#[cfg(feature = "cli")]
 mod uci;
-mod ui;
 
-pub use cli::{engine_main, lab_main, referee_main};
 pub use sowstone_core::syntax::SyntaxError;
 pub use sowstone_core::{Counters, Info, Limit, NodeKind, Score, TraceNode, Verdict};
 pub use sowstone_engine::{
@@ -91,7 +49,13 @@ pub use sowstone_engine::{
 pub use sowstone_search::eval::{DefaultEvaluation, Evaluation, Term, TermScore};
 pub use sowstone_search::{SearchHints, StaticResult, StopHandle};
 pub use sowstone_system::capacity::NotEnoughMemory;
+// The first release's names.
 #[doc(hidden)]
 pub use {DefaultEvaluation as Knowledge, SearchHints as Tactics, StaticResult as Foresight};
 
-// The first release's names.
+#[cfg(feature = "cli")]
+pub use self::cli::engine_main;
+#[cfg(feature = "lab")]
+pub use self::cli::lab_main;
+#[cfg(feature = "referee")]
+pub use self::cli::referee_main;

@@ -1,22 +1,21 @@
 //! `sowstone analyse`: every move's score, for position lines or for whole games.
 
 use std::io::{self, Write};
-
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{ArgGroup, Args};
 use serde_json::json;
+use sowstone_board::{SavedGame, SavedGames, side_names};
 use sowstone_core::game::Side;
 use sowstone_core::text::Printable;
 use sowstone_engine::Board;
+use sowstone_referee::RecordError;
 
 use super::positions::{Input, InputPosition};
 use super::values::{USUAL_GAME, assignment};
 use super::{Failure, progress, values};
-use crate::ui::{self, SavedGame, SavedGames};
 use crate::{Analysis, Catalog, Engine, Grade, Limit, Request, ReviewedMove};
-use sowstone_referee::RecordError;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -136,7 +135,7 @@ fn review(
     let plies = plies.map_err(Failure::failed)?;
     match arguments.json {
         true => plies.iter().try_for_each(|ply| print(joined(json!({ "id": saved.id }), ply))),
-        false => print_review(saved, ui::side_names(game), &plies),
+        false => print_review(saved, side_names(game), &plies),
     }
 }
 

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use clap::{Args, Parser, Subcommand};
 
 use super::values::assignment;
-use super::{Failure, analyse, bench, play, program, serve, solve, tables, weights};
+use super::{Failure, bench, program, solve, tables, weights};
 use crate::Catalog;
 use crate::uci::{self, Output, Session};
 use sowstone_protocol::Dialect;
@@ -33,9 +33,12 @@ struct EngineCli {
 
 #[derive(Subcommand)]
 enum EngineCommand {
-    Serve(serve::ServeArgs),
-    Play(play::PlayArgs),
-    Analyse(analyse::AnalyseArgs),
+    #[cfg(feature = "server")]
+    Serve(super::serve::ServeArgs),
+    #[cfg(feature = "referee")]
+    Play(super::play::PlayArgs),
+    #[cfg(feature = "referee")]
+    Analyse(super::analyse::AnalyseArgs),
     Solve(solve::SolveArgs),
     Tables(tables::TablesArgs),
     Weights(weights::WeightsArgs),
@@ -66,12 +69,17 @@ pub(super) struct EngineArgs {
 /// }
 /// ```
 pub fn engine_main(catalog: Catalog) -> ExitCode {
-    program::run(catalog, |catalog, cli: EngineCli, matches| match cli.command {
-        Some(EngineCommand::Serve(arguments)) => {
-            serve::run(catalog, &arguments, matches.subcommand_matches("serve").unwrap_or(matches))
-        }
-        Some(EngineCommand::Play(arguments)) => play::run(&catalog, &arguments),
-        Some(EngineCommand::Analyse(arguments)) => analyse::run(&catalog, &arguments),
+    program::run(catalog, |catalog, cli: EngineCli, _matches| match cli.command {
+        #[cfg(feature = "server")]
+        Some(EngineCommand::Serve(arguments)) => super::serve::run(
+            catalog,
+            &arguments,
+            _matches.subcommand_matches("serve").unwrap_or(_matches),
+        ),
+        #[cfg(feature = "referee")]
+        Some(EngineCommand::Play(arguments)) => super::play::run(&catalog, &arguments),
+        #[cfg(feature = "referee")]
+        Some(EngineCommand::Analyse(arguments)) => super::analyse::run(&catalog, &arguments),
         Some(EngineCommand::Solve(arguments)) => solve::run(&catalog, &arguments),
         Some(EngineCommand::Tables(arguments)) => tables::run(&catalog, &arguments),
         Some(EngineCommand::Weights(arguments)) => weights::run(&catalog, &arguments),

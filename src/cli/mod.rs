@@ -1,14 +1,19 @@
 //! Arguments and exit codes. Each binary is one call into this module.
 
+#[cfg(feature = "referee")]
 mod analyse;
 mod bench;
 mod engine;
+#[cfg(feature = "lab")]
 mod lab;
+#[cfg(feature = "referee")]
 mod play;
 mod positions;
 mod program;
 mod progress;
+#[cfg(feature = "referee")]
 mod referee;
+#[cfg(feature = "server")]
 mod serve;
 mod solve;
 mod tables;
@@ -18,7 +23,9 @@ mod weights;
 use std::io::{self, ErrorKind};
 
 pub use engine::engine_main;
+#[cfg(feature = "lab")]
 pub use lab::lab_main;
+#[cfg(feature = "referee")]
 pub use referee::referee_main;
 
 /// Why a command did not succeed.

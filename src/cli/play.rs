@@ -11,8 +11,8 @@ use sowstone_system::lines::read_lines;
 
 use super::values::{ENGINE_KEYS, USUAL_GAME, assignment};
 use super::{Failure, values};
-use crate::ui::{EngineConfig, EngineHandle, Snapshot, Terminal, TerminalError, USUAL_LEVEL};
 use crate::{Catalog, Engine};
+use sowstone_board::{EngineConfig, EngineHandle, Snapshot, Terminal, TerminalError, USUAL_LEVEL};
 use sowstone_referee::process::Launcher;
 use sowstone_referee::{Entrant, PlayerLimit, SetupError};
 

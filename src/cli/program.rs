@@ -8,8 +8,9 @@ use clap::{Arg, ArgMatches, Command, Parser, value_parser};
 use clap_complete::Shell;
 use sowstone_system::threads;
 
-use super::{Failure, engine, tell};
+use super::{Failure, tell};
 use crate::Catalog;
+#[cfg(feature = "referee")]
 use sowstone_referee::process::{self, Launcher};
 
 const COMPLETIONS: &str = "completions";
@@ -40,31 +41,26 @@ fn start<Cli: Parser>(
     catalog: Catalog,
     work: fn(Catalog, Cli, &ArgMatches) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
+    #[cfg(feature = "referee")]
     match std::env::args_os().nth(1).as_ref().and_then(|first| first.to_str()) {
-        Some(Launcher::ENGINE) => return engine::speak(catalog, &engine::EngineArgs::default()),
-        Some(Launcher::REAPER) => process::reap(),
-        _ => {
-            let mut command =
-                with_usual_game(Cli::command(), catalog.default_game()).subcommand(completions());
-            let matches = command.get_matches_mut();
-            match matches
-                .subcommand_matches(COMPLETIONS)
-                .and_then(|it| it.get_one::<Shell>("shell"))
-            {
-                Some(&shell) => print_completions(shell, &mut command)?,
-                None => work(
-                    catalog,
-                    Cli::from_arg_matches(&matches).map_err(Failure::usage)?,
-                    &matches,
-                )?,
-            }
+        Some(Launcher::ENGINE) => return super::engine::speak(catalog, &Default::default()),
+        Some(Launcher::REAPER) => {
+            process::reap();
+            return Ok(());
         }
+        _ => {}
     }
-    Ok(())
+    let mut command =
+        with_default_game(Cli::command(), catalog.default_game()).subcommand(completions());
+    let matches = command.get_matches_mut();
+    match matches.subcommand_matches(COMPLETIONS).and_then(|it| it.get_one::<Shell>("shell")) {
+        Some(&shell) => Ok(print_completions(shell, &mut command)?),
+        None => work(catalog, Cli::from_arg_matches(&matches).map_err(Failure::usage)?, &matches),
+    }
 }
 
 /// A catalog may lack the built-in games, so each default of `--game` is its own first one.
-fn with_usual_game(command: Command, game: &'static str) -> Command {
+fn with_default_game(command: Command, game: &'static str) -> Command {
     let has_default = |flag: &Arg| flag.get_id() == "game" && !flag.get_default_values().is_empty();
     command.mut_subcommands(|subcommand| {
         subcommand.mut_args(|flag| if has_default(&flag) { flag.default_value(game) } else { flag })

@@ -8,7 +8,7 @@ use clap::{ArgAction, ArgMatches, Args};
 use super::values::{ENGINE_KEYS, USUAL_GAME};
 use super::{Failure, tell};
 use crate::Catalog;
-use crate::ui::{EngineConfig, Server};
+use sowstone_board::{EngineConfig, Server};
 use sowstone_referee::Entrant;
 use sowstone_referee::process::Launcher;
 

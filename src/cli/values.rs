@@ -4,16 +4,16 @@ use std::time::Duration;
 
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
-use sowstone_core::MOST_PLIES;
+use sowstone_core::text::parse_seconds;
 use sowstone_system::capacity::MEGABYTES;
 use sowstone_system::threads::{THREADS, cores};
 
 use super::Failure;
-use sowstone_referee::parse_seconds;
 
 /// It stands for the catalog's first game, once that is known.
 pub(super) const USUAL_GAME: &str = "konane";
 
+#[cfg(feature = "referee")]
 pub(super) const ENGINE_KEYS: &str = "\
 Engine keys:
   name=NAME                   what to call it
@@ -33,8 +33,9 @@ pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
     parse_seconds(text).ok_or("write a number of seconds up to a year, as in 2.5")
 }
 
+#[cfg(feature = "referee")]
 pub(super) fn plies() -> RangedU64ValueParser {
-    RangedU64ValueParser::new().range(1..=u64::from(MOST_PLIES))
+    RangedU64ValueParser::new().range(1..=u64::from(sowstone_core::MOST_PLIES))
 }
 
 pub(super) fn threads() -> RangedU64ValueParser<usize> {

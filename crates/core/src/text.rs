@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Write};
 use std::path::Path;
+use std::time::Duration;
 
 /// The content of a line: no byte order mark, `#` comment or surrounding white space.
 pub fn content(line: &str) -> &str {
@@ -49,6 +50,17 @@ pub fn number<T: std::str::FromStr>(digits: &str) -> Option<T> {
 pub fn decimals(number: f64, places: u8) -> f64 {
     let unit = 10u64.pow(places.into()) as f64;
     (number * unit).round() / unit + 0.0
+}
+
+/// About a year. No time may be longer, so that sums of times cannot overflow.
+pub const MOST_SECONDS: u64 = 1 << 25;
+
+/// Reads a number of seconds, which may have a fraction, to the millisecond.
+pub fn parse_seconds(text: &str) -> Option<Duration> {
+    let seconds: f64 = text.trim().parse().ok()?;
+    (0.0..=MOST_SECONDS as f64)
+        .contains(&seconds)
+        .then(|| Duration::from_millis((seconds * 1e3).round() as u64))
 }
 
 #[cfg(test)]

@@ -26,8 +26,5 @@ pub use options::{EvalChoice, EvalKind, OptionKind, OptionSpec, Options};
 pub use request::Request;
 pub use review::{Grade, ReviewedMove};
 pub use solver::{ExactValue, Question, Solution, Solver, SolverOptions, SolverProgress};
-#[doc(hidden)]
 pub use sowstone_core::{Limit, Verdict};
-#[doc(hidden)]
 pub use sowstone_search::StopHandle;
-// For the doctests, which call this crate `sowstone`.

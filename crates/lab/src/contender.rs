@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sowstone_engine::{EvalChoice, Engine, Entry, Options};
+use sowstone_engine::{Engine, Entry, EvalChoice, Options};
 use sowstone_referee::process::Launcher;
 use sowstone_referee::{EnginePlayer, Entrant, Plan, Player};
 

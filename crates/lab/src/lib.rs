@@ -16,9 +16,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use sowstone_core::text::quote_path;
-use sowstone_system::files::{self, FileError};
 use sowstone_engine::{Error, OptionError};
 use sowstone_referee::SetupError;
+use sowstone_system::files::{self, FileError};
 
 /// Why the lab could not go on, in words for the user.
 #[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]

@@ -11,8 +11,8 @@ use std::path::Path;
 use rayon::prelude::*;
 use sowstone_core::game::Side;
 use sowstone_core::{Info, Limit, Score, Verdict};
-use sowstone_engine::{Board, Engine, Entry, Request};
 use sowstone_engine::book::{Book, NEAR_EQUAL, Page};
+use sowstone_engine::{Board, Engine, Entry, Request};
 
 use super::{LabError, save};
 

@@ -37,7 +37,7 @@ pub use engine_player::EnginePlayer;
 pub use entrant::Entrant;
 pub use error::{MatchError, SetupError};
 pub use game_set::GameSet;
-pub use limit::{PlayerLimit, TimeControl, parse_seconds};
+pub use limit::{PlayerLimit, TimeControl};
 pub use observer::Observer;
 pub use plan::{Pairing, Plan};
 pub use player::{Choice, Fault, Player, Turn};

@@ -6,12 +6,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use sowstone_core::MOST_PLIES;
-use sowstone_core::text::quote;
+use sowstone_core::text::{parse_seconds, quote};
 
 use super::SetupError;
-
-/// About a year. No time may be longer, so that sums of times cannot overflow.
-pub(super) const MOST_SECONDS: u64 = 1 << 25;
 
 /// `SECONDS+INCREMENT`
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
@@ -53,14 +50,6 @@ impl PlayerLimit {
     pub fn or(self, fallback: Self) -> Self {
         if self == Self::default() { fallback } else { self }
     }
-}
-
-/// Reads a number of seconds, which may have a fraction, to the millisecond.
-pub fn parse_seconds(text: &str) -> Option<Duration> {
-    let seconds: f64 = text.trim().parse().ok()?;
-    (0.0..=MOST_SECONDS as f64)
-        .contains(&seconds)
-        .then(|| Duration::from_millis((seconds * 1e3).round() as u64))
 }
 
 impl FromStr for TimeControl {

@@ -5,9 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use sowstone_core::game::Side;
 use sowstone_core::random::Seed;
-use sowstone_core::text::quote;
+use sowstone_core::text::{MOST_SECONDS, quote};
 
-use super::limit::MOST_SECONDS;
 use super::openings::OpeningSource;
 use super::record::GameId;
 use super::stats::Sprt;

@@ -11,9 +11,9 @@ use sowstone_system::capacity;
 
 use crate::cli::values::{self, Cores};
 use crate::cli::{Failure, progress};
+use crate::{Catalog, Entry};
 use sowstone_lab::scored_openings::Growing;
 use sowstone_lab::solved_openings::{BookShape, Grower, SolvableConnect};
-use crate::{Catalog, Entry};
 
 const EXAMPLES: &str = "\
 Examples:

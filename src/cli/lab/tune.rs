@@ -10,10 +10,10 @@ use sowstone_core::text::quote_path;
 
 use crate::cli::values::Cores;
 use crate::cli::{Failure, progress};
+use crate::{Catalog, Options};
 use sowstone_lab::LabError;
 use sowstone_lab::contender::Contender;
 use sowstone_lab::tune::{Grain, Method, StartingWeights, Tuning};
-use crate::{Catalog, Options};
 use sowstone_referee::{Entrant, PlayerLimit};
 
 const EXAMPLES: &str = "\

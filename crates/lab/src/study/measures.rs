@@ -4,11 +4,11 @@ use std::cmp::Ordering;
 
 use sowstone_core::game::{LineError, Side};
 use sowstone_core::text::decimals;
-use sowstone_search::eval::weights::Weights;
 use sowstone_engine::Entry;
 use sowstone_referee::record::{GameRecord, MoveStats};
 use sowstone_referee::report::{Measure, Reading, SCORE, Spacing, with_interval};
 use sowstone_referee::stats::Estimate;
+use sowstone_search::eval::weights::Weights;
 
 use crate::arena::{self, Played};
 

@@ -5,10 +5,10 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use sowstone_engine::{EvalChoice, Entry};
-use sowstone_search::eval::weights::Weights;
+use sowstone_engine::{Entry, EvalChoice};
 use sowstone_referee::openings::OpeningSource;
 use sowstone_referee::record::Header;
+use sowstone_search::eval::weights::Weights;
 
 use super::{Design, Site, Syllabus};
 use crate::arena::{Match, Played};

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use sowstone_core::random::{Random, Seed};
 use sowstone_core::text::quote_path;
 use sowstone_engine::self_play::{Sample, SelfPlay};
-use sowstone_engine::{EvalChoice, EvalKind, Entry, Options};
+use sowstone_engine::{Entry, EvalChoice, EvalKind, Options};
 use sowstone_games::sowing::tablebase::Tablebase;
 use sowstone_search::eval::network::{Family, MAGIC, Network};
 

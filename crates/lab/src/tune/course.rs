@@ -141,7 +141,11 @@ mod tests {
         let lines = course.for_tuning.iter().chain(&course.held_out);
         let positions: std::collections::HashSet<_> = lines
             .map(|line| {
-                sowstone_engine::Board::new("konane").unwrap().at(&line.parse().unwrap()).unwrap().fen()
+                sowstone_engine::Board::new("konane")
+                    .unwrap()
+                    .at(&line.parse().unwrap())
+                    .unwrap()
+                    .fen()
             })
             .collect();
         assert_eq!((course.held_out.len(), positions.len()), (500, 2500));

@@ -12,7 +12,7 @@ use std::path::Path;
 use sowstone_core::hash;
 use sowstone_core::random::{Random, Seed};
 use sowstone_core::text::quote_path;
-use sowstone_engine::{EvalChoice, Entry};
+use sowstone_engine::{Entry, EvalChoice};
 use sowstone_referee::stats::Estimate;
 
 pub use genes::Grain;
@@ -64,7 +64,7 @@ pub struct Tuning {
     /// The chance for each gene of a child.
     pub mutation: f64,
     /// Whether the checkpoint of another run is replaced, and not refused.
-    pub(crate) may_start_over: bool,
+    pub may_start_over: bool,
 }
 
 /// Genomes with their fitness, the leader first.

@@ -3,17 +3,17 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
+use sowstone_core::Limit;
 use sowstone_core::game::{LineError, PositionLine, Scene, Side};
 use sowstone_core::random::Seed;
 use sowstone_core::text::{Printable, content, quote};
-use sowstone_engine::Board;
+use sowstone_engine::{Board, Engine};
+use sowstone_protocol::Stats;
+use sowstone_referee::PlayerLimit;
 use sowstone_system::lines::Line;
 
 use super::wording::{ending, side_names};
 use super::{EngineHandle, play_typed, understand};
-use crate::{Engine, Limit};
-use sowstone_protocol::Stats;
-use sowstone_referee::PlayerLimit;
 
 const HINT_TIME: Duration = Duration::from_millis(500);
 const HINTED_MOVES: usize = 5;
@@ -26,7 +26,7 @@ Type one of the legal moves, or:
   quit    leave the game";
 
 /// Why a game could not go on.
-pub(crate) enum TerminalError {
+pub enum TerminalError {
     Io(io::Error),
     Engine(String),
 }
@@ -37,26 +37,26 @@ impl From<io::Error> for TerminalError {
     }
 }
 
-pub(crate) struct Terminal<'a, W> {
-    pub(crate) person: Side,
-    pub(crate) opponent: EngineHandle<'a>,
-    pub(crate) limit: PlayerLimit,
+pub struct Terminal<'a, W> {
+    pub person: Side,
+    pub opponent: EngineHandle<'a>,
+    pub limit: PlayerLimit,
     /// It gives the hints.
-    pub(crate) adviser: Engine,
-    pub(crate) out: W,
+    pub adviser: Engine,
+    pub out: W,
     /// Whether a person is typing, who needs a prompt and can undo the last move of the game.
-    pub(crate) is_live: bool,
+    pub is_live: bool,
 }
 
 /// The game at one moment. To undo is to go back to an earlier one.
-pub(crate) struct Snapshot {
+pub struct Snapshot {
     board: Board,
     /// The counters of the opponent's searches.
     work: Vec<Stats>,
 }
 
 impl Snapshot {
-    pub(crate) fn new(rules: &Board, opening: PositionLine) -> Result<Self, LineError> {
+    pub fn new(rules: &Board, opening: PositionLine) -> Result<Self, LineError> {
         let mut board = rules.at(&opening.start.into())?;
         play_typed(&mut board, &opening.moves)?;
         Ok(Self { board, work: Vec::new() })
@@ -71,7 +71,7 @@ impl Snapshot {
 }
 
 impl<W: Write> Terminal<'_, W> {
-    pub(crate) fn play(
+    pub fn play(
         &mut self,
         mut now: Snapshot,
         mut input: impl Iterator<Item = io::Result<Line>>,

@@ -16,8 +16,8 @@ use sowstone_system::encoding::as_utf8;
 
 use super::guard::{HttpError, JsonBody};
 use super::{Server, guard, players};
-use crate::ui::wording::{ending, side_names};
-use crate::ui::{SavedGame, SavedGames, play_typed};
+use crate::wording::{ending, side_names};
+use crate::{SavedGame, SavedGames, play_typed};
 use sowstone_protocol::without_score;
 
 const FILE_BYTES: usize = 8 << 20;

@@ -16,25 +16,25 @@ use sowstone_referee::record::{GameId, GameRecord, Header, Reason};
 use sowstone_referee::{Entrant, Plan, RecordError, RecordReader};
 
 /// One game as a file tells it.
-pub(crate) struct SavedGame {
+pub struct SavedGame {
     /// Its number in the file.
-    pub(crate) id: u64,
-    pub(crate) spec: String,
+    pub id: u64,
+    pub spec: String,
     /// A name is empty if the file gives none.
-    pub(crate) players: [String; 2],
-    pub(crate) line: PositionLine,
+    pub players: [String; 2],
+    pub line: PositionLine,
     /// Why a player lost, if it was not by the rules.
-    pub(crate) forfeit: Option<String>,
+    pub forfeit: Option<String>,
 }
 
 impl SavedGame {
-    pub(crate) fn empty(id: u64, spec: &str) -> Self {
+    pub fn empty(id: u64, spec: &str) -> Self {
         let (players, line) = Default::default();
         Self { id, spec: spec.into(), players, line, forfeit: None }
     }
 
     /// The text of a record with this one game, unless it has not ended.
-    pub(super) fn record(&self, rules: &Board) -> Result<Option<String>, LineError> {
+    pub fn record(&self, rules: &Board) -> Result<Option<String>, LineError> {
         let board = rules.at(&self.line)?;
         let Some(result) = board.result() else { return Ok(None) };
         let [mut p1, mut p2] = self.players.clone();
@@ -90,20 +90,20 @@ impl From<GameRecord> for SavedGame {
 }
 
 /// The games of one file.
-pub(crate) enum SavedGames {
+pub enum SavedGames {
     Record(Box<RecordReader>),
     Ogn(std::vec::IntoIter<SavedGame>),
 }
 
 impl SavedGames {
     /// Whether a file that begins with `head` holds games, and not position lines.
-    pub(crate) fn are_in(head: &[u8]) -> bool {
+    pub fn are_in(head: &[u8]) -> bool {
         let first = first_line(head);
         first.starts_with(['{', '[']) || first.starts_with("1.")
     }
 
     /// `path` only names the input in errors.
-    pub(crate) fn read(path: &Path, mut input: Box<dyn BufRead>) -> Result<Self, RecordError> {
+    pub fn read(path: &Path, mut input: Box<dyn BufRead>) -> Result<Self, RecordError> {
         let refuse = |cause: &dyn ToString| RecordError::new(path, cause.to_string());
         let head = input.fill_buf().map_err(|error| refuse(&error))?;
         if !Self::are_in(head) {

@@ -8,15 +8,16 @@ use axum::extract::State;
 use axum::response::Response;
 use serde::Deserialize;
 use serde_json::json;
+use sowstone_core::Limit;
 use sowstone_core::random::Seed;
+use sowstone_engine::{Options, Request};
+use sowstone_referee::{Observer, PlayerLimit};
 
-use super::Server;
 use super::boards::GameAndLine;
 use super::feed::Feed;
 use super::guard::{HttpError, JsonBody};
-use super::players::{self, Opponent};
-use crate::{Limit, Options, Request};
-use sowstone_referee::{Observer, PlayerLimit};
+use super::players::Opponent;
+use super::{Server, players};
 
 const LONGEST_SEARCH_MS: u32 = 30_000;
 /// For each move of a review.

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 use sowstone_core::text::quote;
+use sowstone_engine::{Board, Engine, Options};
 
 use super::Server;
 use super::guard::HttpError;
-use crate::ui::{EngineConfig, USUAL_LEVEL};
-use crate::{Board, Engine, Options};
+use crate::{EngineConfig, USUAL_LEVEL};
 
 pub(super) enum Opponent {
     /// An engine in this process, with these options.

@@ -17,10 +17,10 @@ const MARGIN: Duration = Duration::from_secs(20);
 
 /// An engine and the game that it is to play. Seats with equal tickets can stand in for each other.
 #[derive(Clone, PartialEq)]
-pub(crate) struct EngineConfig(Plan);
+pub struct EngineConfig(Plan);
 
 impl EngineConfig {
-    pub(crate) fn new(entrant: Entrant, rules: &Board) -> Result<Self, SetupError> {
+    pub fn new(entrant: Entrant, rules: &Board) -> Result<Self, SetupError> {
         if entrant.limit.tc.is_some() {
             return Err("a board has no clocks: give movetime= instead of tc=".into());
         }
@@ -33,18 +33,18 @@ impl EngineConfig {
         Ok(Self(plan))
     }
 
-    pub(crate) fn entrant(&self) -> &Entrant {
+    pub fn entrant(&self) -> &Entrant {
         &self.0.engines[0]
     }
 
     /// Starts the engine once, to learn before any game whether it can be.
-    pub(crate) fn try_out(&self, launcher: &Launcher, rules: &Board) -> Result<(), EngineFailure> {
+    pub fn try_out(&self, launcher: &Launcher, rules: &Board) -> Result<(), EngineFailure> {
         let player = EnginePlayer::new(&self.0, self.entrant(), launcher);
         player.try_out(rules)
     }
 }
 
-pub(crate) struct EngineHandle<'a> {
+pub struct EngineHandle<'a> {
     entrant: &'a Entrant,
     player: EnginePlayer<'a>,
     /// The seed of the game that the engine was last told of.
@@ -52,7 +52,7 @@ pub(crate) struct EngineHandle<'a> {
 }
 
 impl<'a> EngineHandle<'a> {
-    pub(crate) fn new(config: &'a EngineConfig, launcher: &'a Launcher) -> Self {
+    pub fn new(config: &'a EngineConfig, launcher: &'a Launcher) -> Self {
         let entrant = config.entrant();
         Self { entrant, player: EnginePlayer::new(&config.0, entrant, launcher), game: None }
     }

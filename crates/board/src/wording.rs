@@ -3,7 +3,7 @@
 use sowstone_core::game::{Outcome, Scene, Stores};
 use sowstone_engine::Board;
 
-pub(crate) fn side_names(board: &Board) -> [&'static str; 2] {
+pub fn side_names(board: &Board) -> [&'static str; 2] {
     match board.scene() {
         Some(Scene::Squares { .. }) => ["Black", "White"],
         Some(Scene::Columns { .. }) => ["Red", "Yellow"],

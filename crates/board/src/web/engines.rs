@@ -8,15 +8,15 @@ use std::{io, thread};
 
 use axum::http::StatusCode;
 use axum::response::Response;
+use sowstone_engine::{Board, Engine, Error, Options};
+use sowstone_referee::process::Launcher;
+use sowstone_referee::record::EngineFailure;
 use sowstone_system::threads;
 use tokio::sync::Semaphore;
 
 use super::feed::Feed;
 use super::guard::HttpError;
-use crate::ui::{EngineConfig, EngineHandle};
-use crate::{Board, Engine, Error, Options};
-use sowstone_referee::process::Launcher;
-use sowstone_referee::record::EngineFailure;
+use crate::{EngineConfig, EngineHandle};
 
 const MOST_SEARCHES: usize = 8;
 /// Two players and two analysts.

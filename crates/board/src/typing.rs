@@ -7,7 +7,7 @@ use sowstone_engine::Board;
 type Square = (u32, u32);
 
 /// The legal move that `typed` means, as the game spells it.
-pub(crate) fn understand(board: &Board, typed: &str) -> Result<String, IllegalMove> {
+pub fn understand(board: &Board, typed: &str) -> Result<String, IllegalMove> {
     let attempt = |text: &str| board.clone().push(text);
     let (typed, lower) = (typed.trim(), typed.trim().to_ascii_lowercase());
     match (board.scene(), lower.as_bytes()) {
@@ -31,7 +31,7 @@ pub(crate) fn understand(board: &Board, typed: &str) -> Result<String, IllegalMo
 }
 
 /// Plays a list of moves, in which jumps may be written as `d2-d6` or `(24 44 64)`.
-pub(crate) fn play_typed(board: &mut Board, list: &str) -> Result<(), LineError> {
+pub fn play_typed(board: &mut Board, list: &str) -> Result<(), LineError> {
     if !matches!(board.scene(), Some(Scene::Squares { .. })) {
         return board.push_all(list);
     }

@@ -7,10 +7,9 @@ use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use serde_json::json;
+use sowstone_engine::StopHandle;
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
-
-use crate::StopHandle;
 
 pub(super) struct Feed {
     /// Fields are dropped in order, so the page's next request finds this slot free.

@@ -19,11 +19,11 @@ use axum::http::header::CONTENT_TYPE;
 use axum::middleware::from_fn_with_state;
 use axum::routing::{get, post};
 use axum::serve::ListenerExt;
+use sowstone_engine::Catalog;
+use sowstone_referee::process::Launcher;
 
 use self::engines::Engines;
 use super::EngineConfig;
-use crate::Catalog;
-use sowstone_referee::process::Launcher;
 
 macro_rules! page_files {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("page/", $name)))),*] };
@@ -49,7 +49,7 @@ const PAGE: &[(&str, &str)] = &page_files![
     "squares.js"
 ];
 
-pub(crate) struct Server {
+pub struct Server {
     catalog: Catalog,
     /// The full spec of the game that the page opens with, and that the guests play.
     first_game: String,
@@ -59,7 +59,7 @@ pub(crate) struct Server {
 }
 
 impl Server {
-    pub(crate) fn new(
+    pub fn new(
         catalog: Catalog,
         first_game: String,
         guests: Vec<EngineConfig>,
@@ -69,7 +69,7 @@ impl Server {
     }
 
     /// Runs until the process is ended.
-    pub(crate) fn serve(self, listener: TcpListener) -> io::Result<()> {
+    pub fn serve(self, listener: TcpListener) -> io::Result<()> {
         let mut routes = Router::new()
             .route("/api/games", get(boards::games))
             .route("/api/position", post(boards::position))

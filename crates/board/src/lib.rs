@@ -1,0 +1,26 @@
+//! Boards for people: the terminal, and the browser's page with its server.
+//!
+//! Both use the library's `Board` and `Engine`. An opponent that the user describes with `--engine` is
+//! a process behind an [`EngineHandle`], and the referee's game loop judges its moves.
+//!
+//! This crate is internal, and may change in any version. Only the package `sowstone` is promised.
+
+mod engine_handle;
+mod ogn;
+mod saved_game;
+mod terminal;
+mod typing;
+#[cfg(feature = "server")]
+mod web;
+mod wording;
+
+pub use engine_handle::{EngineConfig, EngineHandle};
+pub use saved_game::{SavedGame, SavedGames};
+pub use terminal::{Snapshot, Terminal, TerminalError};
+pub use typing::{play_typed, understand};
+#[cfg(feature = "server")]
+pub use web::Server;
+pub use wording::side_names;
+
+/// The opponent of someone who has not chosen one. Full strength would be no fun.
+pub const USUAL_LEVEL: u8 = 3;
