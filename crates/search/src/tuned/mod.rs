@@ -1,13 +1,25 @@
-//! The search that `best` plays with: iterative deepening over a principal variation search, on
-//! threads that share a transposition table and keep out of each other's way.
+//! The search that `best` plays with: iterative deepening over a principal variation search (PVS),
+//! on threads that share a transposition table.
 //!
-//! With a network it is [selective](selection). With any other evaluation it prunes nothing that
-//! could change the result, so it proves whatever is decided in its depth.
+//! | module | has |
+//! | --- | --- |
+//! | `root` | iterative deepening, aspiration windows, MultiPV, and the proof of a draw |
+//! | `node`, `child` | the search of a node and of one of its moves, as numbered steps |
+//! | `reductions` | late move reductions |
+//! | `move_picker`, `ordering` | move ordering: the history heuristic and killer moves |
+//! | `static_eval` | static evaluation, and the tablebase probe |
+//! | `table` | the transposition table |
+//!
+//! With a network it is selective. With any other evaluation it prunes nothing that could change the
+//! result, so it proves whatever is decided within its depth. Helper threads search the same root
+//! (Lazy SMP), and defer the moves that another thread is searching (ABDADA).
 
+mod child;
+mod move_picker;
 mod node;
 mod ordering;
+mod reductions;
 mod root;
-mod selection;
 mod static_eval;
 mod table;
 mod worker;
@@ -26,7 +38,7 @@ use super::{BestLine, LineCallback, SearchHints, Task, TimeManager, Upkeep};
 use crate::eval::Evaluator;
 use crate::solve::TablebaseProbe;
 
-/// Shallower searches are over too soon to be worth telling the other threads of.
+/// The least depth at which threads defer moves. A shallower search is over too soon for that to pay.
 const LEAST_SHARED_DEPTH: u32 = 5;
 
 /// The memory that lasts from one search to the next in a game.
@@ -55,14 +67,14 @@ impl TunedSearch {
         &mut self,
         task: &Task<G>,
         evaluation: &impl Evaluator<G>,
-        endgames: Option<&dyn TablebaseProbe<G>>,
+        tablebase: Option<&dyn TablebaseProbe<G>>,
         listener: LineCallback<G::Move>,
     ) -> BestLine<G::Move> {
         self.table.begin_search();
         let shared = SharedSearch {
             task,
             evaluation,
-            endgames,
+            tablebase,
             table: &self.table,
             busy: &self.busy,
             least_shared_depth: if self.move_history.len() > 1 {
@@ -83,18 +95,18 @@ impl TunedSearch {
 struct SharedSearch<'a, G: SearchHints, E> {
     task: &'a Task<'a, G>,
     evaluation: &'a E,
-    endgames: Option<&'a dyn TablebaseProbe<G>>,
+    tablebase: Option<&'a dyn TablebaseProbe<G>>,
     table: &'a TranspositionTable,
     busy: &'a Busy,
-    /// Out of reach for a single thread.
+    /// `u32::MAX` for a single thread, which never defers a move.
     least_shared_depth: u32,
     time: TimeManager<'a>,
     nodes: AtomicU64,
-    /// Tells the helpers that the leading thread is done.
+    /// Tells the helper threads that the main thread is done.
     finished: AtomicBool,
 }
 
-/// Sends the helpers home, even if a game's code has made the leading thread panic.
+/// Stops the helper threads when it is dropped, even if a game's code has made the main thread panic.
 struct StopHelpers<'a>(&'a AtomicBool);
 
 impl Drop for StopHelpers<'_> {
@@ -121,7 +133,7 @@ impl<G: SearchHints, E: Evaluator<G>> TieredJob for SearchJob<'_, '_, G, E> {
             };
             let helpers = threads::spawn_each(scope, (1..).zip(others).map(help));
             let mut decision = {
-                let _dismissal = StopHelpers(&shared.finished);
+                let _stop_helpers = StopHelpers(&shared.finished);
                 SearchThread::new(shared, &mut own[0], tier).iterative_deepening(listener)
             };
             for helper in helpers {

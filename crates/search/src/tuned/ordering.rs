@@ -1,19 +1,20 @@
-//! The order in which a node tries its moves.
+//! The history heuristic, killer moves, and the lists from which nodes pick their moves.
 
 use super::static_eval::StaticEval;
 use sowstone_core::game::Side;
 
 const MAX_HISTORY: i32 = 1 << 14;
-/// Brings merit down to the scale of a move's promise.
+/// Brings a history score down to the scale of a game's move-order score.
 const HISTORY_SHIFT: u32 = 4;
-/// What a move that is put off loses in rank. No other move ranks half as low.
+/// What a deferred move loses in rank. No other move ranks half as low.
 const DELAY: i32 = 1 << 30;
 
 /// What one thread has learnt about moves, by their codes.
 pub(super) struct MoveHistory {
-    /// For each side: rises when a move cuts, and falls when it was tried in vain.
+    /// The history heuristic, for each side: a score rises when its move causes a beta cutoff, and falls
+    /// when the move was tried in vain.
     history: [Vec<i16>; 2],
-    /// The last move that cut at each ply.
+    /// The killer moves: the last move that caused a beta cutoff at each ply.
     killers: [u16; 256],
 }
 
@@ -43,7 +44,7 @@ impl MoveHistory {
             .map_or(0, |&history| i32::from(history) >> HISTORY_SHIFT)
     }
 
-    /// The nearer merit is to its bound, the less it moves toward it.
+    /// History gravity: the nearer a score is to its bound, the less it moves toward it.
     #[inline(always)]
     fn reward(&mut self, side: Side, code: u16, bonus: i32) {
         if let Some(history) = self.history[side].get_mut(usize::from(code)) {
@@ -109,7 +110,7 @@ impl<M: Copy> MoveStack<M> {
         Some((untried[0].legal, untried[0].static_eval))
     }
 
-    /// Moves the last move behind all that are untried, unless it has been there.
+    /// Puts the move that was just picked behind all untried ones, unless it has been deferred before.
     pub(super) fn defer(&mut self, cursor: &mut Cursor) -> bool {
         let last = &mut self.0[cursor.next - 1];
         let is_first_time = last.rank > -DELAY / 2;
@@ -120,9 +121,9 @@ impl<M: Copy> MoveStack<M> {
         is_first_time
     }
 
-    /// Notes that the last move cut and those before it did not.
+    /// Rewards the last move for its beta cutoff, and penalises those that were tried before it.
     #[inline(always)]
-    pub(super) fn learn(
+    pub(super) fn update_history(
         &self,
         cursor: &Cursor,
         side: Side,

@@ -1,21 +1,23 @@
-//! The top of the tree: deepening, several best lines, and the proof of a draw.
+//! The root: iterative deepening, aspiration windows, MultiPV, and the proof of a draw.
 
 use sowstone_core::cpu::Tier;
 use sowstone_core::{Counters, MOST_PLIES, Verdict};
 
-use super::node::{MoveAttempt, NodeDepth};
+use super::child::MoveAttempt;
+use super::node::NodeDepth;
 use super::static_eval::StaticEval;
 use super::worker::{Horizon, SearchThread};
 use crate::eval::Evaluator;
 use crate::{BestLine, LineCallback, ScoredLine, SearchHints, Value};
 
-/// An aspiration window reaches so many cp either way at first, and at last before it is opened.
+/// An aspiration window reaches so many cp to each side at first, and at most so many before it is
+/// opened fully.
 const FIRST_WINDOW: i32 = 60;
 const WIDEST_WINDOW: i32 = 1000;
 const MIN_ASPIRATION_DEPTH: u32 = 4;
-/// A selective search gives one node in so many to proofs of a draw, which leave nothing out.
+/// A draw proof may reduce nothing, so a selective search gives those only one node in so many.
 const DRAW_PROOF_SHARE: u64 = 4;
-/// They get these too, which is enough near the end of a game.
+/// Draw proofs get these nodes besides, which is enough near the end of a game.
 const FREE_NODES: u64 = 2000;
 
 /// A move at the root, with what the last search of it found.
@@ -42,7 +44,7 @@ impl<M: Copy> RootMove<M> {
     }
 }
 
-/// What the search of a root move has found. All but the first are from one that was aborted.
+/// What the search of a root move has found. Only an aborted search gives anything but `Value`.
 enum RootResult {
     Value(Value),
     AtLeast(Value),
@@ -89,7 +91,8 @@ impl<G: SearchHints, E: Evaluator<G>, T: Tier> SearchThread<'_, G, E, T> {
         BestLine { line: moves[0].line(), counters: self.counters }
     }
 
-    /// Searches the same position only to fill the table. Every other helper runs a ply ahead.
+    /// A Lazy SMP helper thread: it searches the same root only to fill the transposition table. Every
+    /// other helper runs a ply ahead.
     pub(super) fn help(mut self, number: u32) -> Counters {
         let mut moves = self.root_moves();
         for depth in 1 + number % 2..=MOST_PLIES {
@@ -106,8 +109,9 @@ impl<G: SearchHints, E: Evaluator<G>, T: Tier> SearchThread<'_, G, E, T> {
         let unsearched =
             |&first: &G::Move| RootMove::unsearched(first, self.evaluate_move(root, first, 0));
         let mut moves = Vec::from_iter(task.choices.iter().map(unsearched));
-        // Of moves that are worth the same the first is played, and only this one makes progress.
-        let progress = self.shared.endgames.and_then(|tables| tables.probe(root)?.progress);
+        // Of equal moves the first is played. The tablebase's move goes first, since the others could
+        // keep the same value for ever without winning it.
+        let progress = self.shared.tablebase.and_then(|tables| tables.probe(root)?.progress);
         moves.sort_by_key(|it| {
             (
                 Some(it.first) != progress,
@@ -152,7 +156,8 @@ impl<G: SearchHints, E: Evaluator<G>, T: Tier> SearchThread<'_, G, E, T> {
         }
     }
 
-    /// The value of a root move, if it is above `alpha`. It looks near the `expected` one first.
+    /// The value of a root move, if it is above `alpha`. The window begins around the `expected` value,
+    /// and widens each time that the search fails high or low.
     fn aspiration_search(
         &mut self,
         tried: MoveAttempt<G::Move>,

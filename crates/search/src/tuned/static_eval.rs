@@ -1,4 +1,5 @@
-//! What a position is worth without a search: by the rules, the endgame tables or the evaluation.
+//! Static evaluation: what a position is worth without a search, by the rules, the tablebase or the
+//! evaluation.
 
 use sowstone_core::cpu::Tier;
 
@@ -7,15 +8,16 @@ use crate::eval::Evaluator;
 use crate::solve::TablebaseHit;
 use crate::{SearchHints, StaticResult, Value};
 
-/// A lead in a table is surer than one in an estimate, so its first two seeds count this many cp more.
+/// A lead in the tablebase is surer than an estimated one, so each of its first two seeds counts this
+/// many cp more.
 const TABLE_TRUST: i32 = 150;
 
 #[derive(Clone, Copy)]
 pub(super) struct StaticEval {
     pub(super) value: Value,
-    /// The same, whatever the horizon.
+    /// The value for move ordering. It differs from `value` in a draw proof, or if the winner is certain.
     pub(super) estimate: Value,
-    /// Whether no search is to follow.
+    /// Whether the value is used as it is, without a search below.
     pub(super) is_final: bool,
 }
 
@@ -25,14 +27,14 @@ impl StaticEval {
         Self { value, estimate: value, is_final: true }
     }
 
-    /// For the side that has just moved.
+    /// The same for the side that has just moved, which is the mover only if it moves `again`.
     #[inline(always)]
     fn turned_unless(self, again: bool) -> Self {
         if again { self } else { Self { value: -self.value, estimate: -self.estimate, ..self } }
     }
 }
 
-/// What the endgame tables say.
+/// The result of a tablebase probe.
 enum TablebaseValue {
     Proven(Value),
     /// In cp.
@@ -86,7 +88,7 @@ impl<G: SearchHints, E: Evaluator<G>, T: Tier> SearchThread<'_, G, E, T> {
             Some(TablebaseValue::Suggested(cp)) => (cp, self.stops_at_tables),
             None => (self.evaluation.estimate(&self.game, position, self.root), false),
         };
-        // Only a drawn game is worth exactly a draw.
+        // 0 is kept for drawn games, so that the root knows when to try a draw proof.
         let estimate = Value::estimate(cp + i32::from(cp == 0));
         let value = match (result, self.horizon) {
             (StaticResult::Winner(side), _) => estimate.made_certain(side == mover),
@@ -97,9 +99,11 @@ impl<G: SearchHints, E: Evaluator<G>, T: Tier> SearchThread<'_, G, E, T> {
         StaticEval { value, estimate, is_final }
     }
 
+    /// A stored value assumes that no earlier position can come up again, so after a reversible move it
+    /// is only an estimate.
     #[inline(never)]
     fn probe_tablebase(&self, position: &G::Position) -> Option<TablebaseValue> {
-        let TablebaseHit { score, exact, .. } = self.shared.endgames?.probe(position)?;
+        let TablebaseHit { score, exact, .. } = self.shared.tablebase?.probe(position)?;
         if !exact || self.history.since_irreversible(&self.game, position).next().is_some() {
             return Some(TablebaseValue::Suggested(100 * score + TABLE_TRUST * score.clamp(-2, 2)));
         }

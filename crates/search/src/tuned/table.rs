@@ -16,7 +16,8 @@ use crate::Value;
 const WORDS_PER_BUCKET: usize = 8;
 const LAST_GENERATION: u32 = (1 << 21) - 1;
 
-/// A position's key, and that key stamped with its context: the history that its value depends on.
+/// A position's key, and that key stamped with its context: a hash of the earlier positions that it
+/// could repeat.
 #[derive(Clone, Copy)]
 pub(super) struct Address {
     key: u64,

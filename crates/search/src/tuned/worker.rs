@@ -15,7 +15,8 @@ use crate::eval::Evaluator;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Horizon {
     Estimated,
-    /// All count against this side, so whatever it can still hold is proven.
+    /// For a draw proof: each counts as worse than a draw for this side, so any draw that it holds is
+    /// proven.
     Against(Side),
 }
 
@@ -26,17 +27,18 @@ pub(super) struct SearchThread<'a, G: SearchHints, E, T> {
     pub(super) game: G,
     pub(super) evaluation: E,
     pub(super) root: Side,
-    /// Tells apart the searches for the two sides, if the evaluation does.
+    /// Part of the table key, if the evaluation depends on the side at the root.
     pub(super) viewpoint: u64,
     pub(super) history: History<G>,
     pub(super) move_history: &'a mut MoveHistory,
     pub(super) moves: MoveStack<G::Move>,
-    /// The best line from the current principal node of each ply.
+    /// The triangular PV table: the best line from the current PV node of each ply.
     pub(super) lines: Vec<Vec<G::Move>>,
     pub(super) horizon: Horizon,
     /// A position with fewer pieces than this may be in the endgame tables.
     pub(super) tables_below: u32,
-    /// Whether such a one is not searched. From inside the tables the search has to see play.
+    /// Whether a tablebase hit ends the search below it. It does not if the root is in the tablebase
+    /// itself, since the search could then tell no moves apart.
     pub(super) stops_at_tables: bool,
     pub(super) seldepth: u32,
     pub(super) counters: Counters,
@@ -55,7 +57,7 @@ impl<'a, G: SearchHints, E: Evaluator<G>, T: Tier> SearchThread<'a, G, E, T> {
         let state = shared.task.state;
         let mut history = state.history().clone();
         history.push(state.game(), state.position());
-        let tables_below = shared.endgames.map_or(0, |tables| tables.reach());
+        let tables_below = shared.tablebase.map_or(0, |tables| tables.reach());
         Self {
             tables_below,
             stops_at_tables: state.game().pieces(state.position()) >= tables_below,
