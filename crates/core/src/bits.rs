@@ -27,45 +27,45 @@ pub trait Bits:
     /// Only the cell 0.
     const ONE: Self;
 
-    /// How many cells it has.
+    /// The number of cells in the set (population count).
     fn count(self) -> u32;
     /// The index of the lowest cell of a set that is not empty.
     fn lowest(self) -> u32;
-    /// All but the lowest cell.
+    /// The set without its lowest cell.
     fn without_lowest(self) -> Self;
     /// A well-mixed hash, which is the same in every run.
     fn hash(self) -> u64;
-    /// The 64 cells from `64 * index`.
+    /// The 64-bit word that holds the cells from `64 * index` up.
     fn word(self, index: usize) -> u64;
-    /// The sum of both sets as numbers, which wraps round.
+    /// Wrapping addition of the two bitboards as integers.
     fn plus(self, other: Self) -> Self;
 
-    /// The difference of both sets as numbers, which wraps round.
+    /// Wrapping subtraction of the two bitboards as integers.
     #[inline(always)]
     fn minus(self, other: Self) -> Self {
         !(!self).plus(other)
     }
 
-    /// Only the lowest cell.
+    /// The set of only the lowest cell.
     #[inline(always)]
     fn only_lowest(self) -> Self {
         self ^ self.without_lowest()
     }
 
-    /// Only this cell.
+    /// The set of only the cell `index`.
     #[inline(always)]
     fn cell(index: u32) -> Self {
         debug_assert!(index < Self::CAPACITY);
         Self::ONE << index
     }
 
-    /// Whether it has no cell.
+    /// Whether the set is empty.
     #[inline(always)]
     fn is_empty(self) -> bool {
         self == Self::EMPTY
     }
 
-    /// Whether it has this cell.
+    /// Whether the set contains the cell `index`.
     #[inline(always)]
     fn has(self, index: u32) -> bool {
         !((self >> index) & Self::ONE).is_empty()
@@ -83,6 +83,7 @@ pub trait Bits:
     }
 }
 
+/// An iterator over the cell indices of a bitboard, lowest first.
 pub struct Indices<B>(B);
 
 impl<B: Bits> Iterator for Indices<B> {
@@ -142,7 +143,8 @@ macro_rules! native_bits {
 native_bits!(u64, hash::mix);
 native_bits!(u128, |set: u128| hash::mix(set as u64 ^ hash::mix(!(set >> 64) as u64)));
 
-/// A bitboard of 256 cells: four words, the lowest first. Their order is not that of numbers.
+/// A bitboard of 256 cells: four words, the lowest first. `Ord` compares the words in that order,
+/// so it is not numeric order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub struct U256([u64; 4]);
 
@@ -184,7 +186,7 @@ impl Bits for U256 {
         hash::combine(hash::combine(a, b), hash::combine(c, d))
     }
 
-    /// There are zeros beyond either end.
+    /// Returns 0 for an index out of range, which the shifts rely on.
     #[inline(always)]
     fn word(self, index: usize) -> u64 {
         self.0.get(index).copied().unwrap_or(0)

@@ -1,4 +1,5 @@
-//! The two CPU tiers, chosen at run time so that one binary is both portable and fast.
+//! Run-time CPU dispatch between two instruction sets (tiers), baseline and AVX2, so that one
+//! binary is both portable and fast.
 //!
 //! Hot code is generic over [`Tier`] and enters each of its functions through [`Tier::run`]. What
 //! is inlined into that closure is compiled with the tier's instructions, hence the many
@@ -18,7 +19,7 @@ pub trait TieredJob {
     fn run<T: Tier>(self, tier: T) -> Self::Output;
 }
 
-/// Runs `job` on the best tier, unless `SOWSTONE_CPU=baseline` asks for the plain one.
+/// Runs `job` on the best tier that the CPU has, unless `SOWSTONE_CPU=baseline` is set.
 pub fn dispatch<J: TieredJob>(job: J) -> J::Output {
     match modern() {
         Some(tier) => job.run(tier),
@@ -65,7 +66,8 @@ impl Baseline {
     }
 }
 
-/// popcnt, lzcnt, BMI2 and AVX2. Only `detect` makes one, so holding it proves they are there.
+/// The tier with popcnt, lzcnt, BMI2 and AVX2. Only `detect` constructs it, so a value proves that
+/// the CPU has them.
 #[cfg(target_arch = "x86_64")]
 #[derive(Clone, Copy)]
 struct Modern(());

@@ -1,8 +1,8 @@
-//! Hash functions with fixed constants, so that searches repeat on every machine.
+//! Hash functions with fixed constants, so that searches are reproducible on every machine.
 
 use std::hash::Hasher;
 
-/// Scrambles a word. No two inputs share an output.
+/// A bijective 64-bit mixer: no two inputs share an output.
 #[inline(always)]
 pub fn mix(word: u64) -> u64 {
     let word = (word ^ (word >> 31)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
@@ -36,7 +36,7 @@ pub fn checksum(bytes: &[u8]) -> u64 {
     words.chain(rest.iter().map(|&byte| byte.into())).fold(1, |sum, word| mix(sum ^ word))
 }
 
-/// Hashes any value. Unlike the standard library's, it never changes.
+/// A `Hasher` whose output, unlike the standard library's, is the same in every run and version.
 #[derive(Default)]
 pub struct Mixer(u64);
 

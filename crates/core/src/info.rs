@@ -8,26 +8,26 @@ use crate::{Score, Verdict};
 
 /// One report of a running search, like an `info` line of the protocol.
 ///
-/// There is one for each line at each depth. A search that is cut short ends with one that has only
-/// `nodes`, `nps` and `time`.
+/// There is one report for each principal variation at each depth. A search that is cut short ends
+/// with a report that has only `nodes`, `nps` and `time`.
 #[derive(Clone, PartialEq, Eq, Debug, Default)]
 #[non_exhaustive]
 pub struct Info {
     /// The depth in plies.
     pub depth: Option<u64>,
-    /// The farthest ply that the principal variation search reached.
+    /// The selective depth: the farthest ply that the principal variation search reached.
     pub seldepth: Option<u64>,
     /// The line's rank from 1, when the option `MultiPV` asks for several.
     pub multipv: Option<u64>,
-    /// What the line is worth to the side to move.
+    /// The line's score for the side to move.
     pub score: Option<Score>,
     /// The depth was not finished, so the true score may be higher.
     pub lower_bound: bool,
-    /// What is proven of the line's first move.
+    /// The proven result of the line's first move, if there is one.
     pub proven: Option<Verdict>,
     /// The nodes so far.
     pub nodes: Option<u64>,
-    /// The nodes a second.
+    /// The nodes per second.
     pub nps: Option<u64>,
     /// The time so far.
     pub time: Option<Duration>,
@@ -36,7 +36,8 @@ pub struct Info {
 }
 
 impl Info {
-    /// Keeps the latest node count, and the last finished depth with its best score.
+    /// Merges in a newer report: the latest node count, and the last finished depth with its best
+    /// score.
     #[doc(hidden)]
     pub fn absorb(&mut self, news: &Self) {
         self.nodes = news.nodes.or(self.nodes);
@@ -51,15 +52,15 @@ impl Info {
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 #[non_exhaustive]
 pub struct Counters {
-    /// The moves that were made.
+    /// The nodes searched, counted as moves made.
     pub nodes: u64,
     /// The leaves that were scored, finished games included.
     pub evaluations: u64,
-    /// The nodes that returned on reaching their bound.
+    /// The alpha-beta cutoffs.
     pub cutoffs: u64,
-    /// The nodes whose moves were tried.
+    /// The interior nodes: those whose moves were tried.
     pub expanded: u64,
-    /// The legal moves that those nodes had in all.
+    /// The total number of legal moves in the `expanded` nodes.
     pub legal_moves: u64,
 }
 
@@ -76,7 +77,8 @@ impl Counters {
     /// moves were tried.
     pub fn branching(&self) -> f64 {
         let mean = self.legal_moves as f64 / self.expanded.max(1) as f64;
-        // Rounded as it is printed, so that a record is the same with and without a pipe between.
+        // Rounded as the protocol prints it, so that a match record is the same whether the engine
+        // runs in-process or behind a pipe.
         format!("{mean:.2}").parse().unwrap_or(mean)
     }
 }
@@ -91,31 +93,31 @@ impl AddAssign for Counters {
     }
 }
 
-/// The part that a node plays in a textbook search.
+/// The type of a node in a textbook (minimax or alpha-beta) search.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum NodeKind {
     /// MAX moves here: the side that is to move at the root.
     Max,
     /// The other side moves here.
     Min,
-    /// It is scored without a search.
+    /// A leaf, which is scored without a search.
     Leaf,
 }
 
 /// One node of a textbook search, once it has its value. All numbers are for MAX.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct TraceNode {
-    /// The moves from the root to it.
+    /// The moves from the root to this node.
     pub path: Vec<String>,
-    /// Who moves there.
+    /// MAX, MIN or leaf.
     pub kind: NodeKind,
-    /// The lower bound that it was given, if that is finite.
+    /// Alpha on entry to the node, if it is finite.
     pub alpha: Option<i32>,
-    /// The upper bound that it was given, if that is finite.
+    /// Beta on entry to the node, if it is finite.
     pub beta: Option<i32>,
-    /// The value that it returned.
+    /// The value that the node returned.
     pub value: i32,
-    /// Whether it returned on reaching its bound.
+    /// Whether the node ended in a cutoff.
     pub is_cut: bool,
 }
 

@@ -1,7 +1,7 @@
 //! What all of Sowstone shares: the [`Game`](game::Game) trait with its history and notation,
 //! bitboards, and the limits and reports of a search. It does no I/O and starts no threads.
 //!
-//! This crate is internal, and may change in any version. Only the package `sowstone` is promised.
+//! This crate is internal, and may change in any version. Only `sowstone` has a stable API.
 
 pub mod bits;
 pub mod cpu;

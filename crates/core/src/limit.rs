@@ -1,11 +1,11 @@
-//! What a search may spend.
+//! Search limits: depth, nodes and time.
 
 use std::time::Duration;
 
-/// The deepest search. Transposition tables keep a depth in one byte.
+/// The maximum search depth. Transposition tables keep a depth in one byte.
 pub const MOST_PLIES: u32 = 250;
 
-/// When a search has to end: at the first of these limits that it hits. With none, it takes one
+/// The limits of a search, which stops at the first that it hits. With no limit set, it takes one
 /// second.
 ///
 /// ```
@@ -33,12 +33,12 @@ pub struct Limit {
 }
 
 impl Limit {
-    /// A search to so many plies. On one thread it goes the same way every time.
+    /// A search to a depth of `plies`. On one thread it is deterministic.
     pub fn depth(plies: u64) -> Self {
         Self { depth: Some(plies), ..Self::default() }
     }
 
-    /// A search of about so many nodes. On one thread it goes the same way every time.
+    /// A search of about `nodes` nodes. On one thread it is deterministic.
     pub fn nodes(nodes: u64) -> Self {
         Self { nodes: Some(nodes), ..Self::default() }
     }

@@ -1,4 +1,4 @@
-//! Seeds, and a generator whose stream never changes.
+//! Random seeds, and a random number generator whose output is the same in every version.
 
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
@@ -13,7 +13,8 @@ use super::hash;
 pub struct Seed(pub u64);
 
 impl Seed {
-    /// A seed nobody chose. It has 32 bits, so it is easy to retype and exact in any JSON reader.
+    /// A seed from system entropy. It has 32 bits, so it is easy to retype and exact in any JSON
+    /// reader.
     pub fn fresh() -> Self {
         // The standard library seeds this hasher from the system, on every target.
         Self(RandomState::new().hash_one(0) >> 32)
@@ -43,12 +44,13 @@ impl Random {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed.0))
     }
 
-    /// A number below `bound`. The scaling is done here because `rand` may change its own.
+    /// A number below `bound`. The range reduction is done here because `rand` may change its
+    /// method.
     pub fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
     }
 
-    /// A number from 0 up to 1.
+    /// A uniform number in `[0, 1)`.
     pub fn share(&mut self) -> f64 {
         (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
     }

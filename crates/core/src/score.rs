@@ -1,10 +1,10 @@
-//! What a position is worth.
+//! Scores and proven results.
 
 use std::fmt;
 
 use serde::Serialize;
 
-/// A position's worth to the side to move.
+/// A position's score for the side to move.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Score {
     /// An estimate in cp, the protocol's centipawns. A clear lead is a few hundred.
@@ -17,9 +17,9 @@ pub enum Score {
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
-    /// It wins against any defence.
+    /// The side to move wins against any defence.
     Win,
-    /// It loses against best play.
+    /// The side to move loses against best play.
     Loss,
     /// Best play by both sides draws.
     Draw,

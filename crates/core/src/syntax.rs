@@ -58,7 +58,8 @@ pub fn parse_line<'a, T>(
     Err(SyntaxError { expected: expected.unwrap_or("another word"), found })
 }
 
-/// Fails for good, naming what was `expected`, if `parser` does not match.
+/// Fails without backtracking (nom's `cut`), naming what was `expected`, if `parser` does not
+/// match.
 pub fn require<'a, T>(
     expected: &'static str,
     parser: impl Parser<&'a str, Output = T, Error = Mismatch<'a>>,
@@ -80,7 +81,7 @@ pub fn keyword<'a>(
     verify(word, move |found: &str| found.eq_ignore_ascii_case(name))
 }
 
-/// A whole number of any length. One beyond the range of `i64` becomes the nearest in it.
+/// An integer with any number of digits. It saturates at the limits of `i64`.
 pub fn integer(input: &str) -> Parsed<'_, i64> {
     use std::num::IntErrorKind::{NegOverflow, PosOverflow};
     let read = |digits: &str| match digits.parse::<i64>() {

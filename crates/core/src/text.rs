@@ -1,4 +1,4 @@
-//! Reading text as people save it, and quoting it back safely.
+//! Helpers to parse text that users write, and to quote it safely in messages.
 
 use std::fmt::{self, Write};
 use std::path::Path;
@@ -46,13 +46,13 @@ pub fn number<T: std::str::FromStr>(digits: &str) -> Option<T> {
     digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| digits.parse().ok()).flatten()
 }
 
-/// `number` rounded to so many decimal places. It prints without trailing zeros, and never as -0.
+/// `number` rounded to `places` decimal places. It prints without trailing zeros, and never as -0.
 pub fn decimals(number: f64, places: u8) -> f64 {
     let unit = 10u64.pow(places.into()) as f64;
     (number * unit).round() / unit + 0.0
 }
 
-/// About a year. No time may be longer, so that sums of times cannot overflow.
+/// The longest time that is accepted, about a year, so that sums of times cannot overflow.
 pub const MOST_SECONDS: u64 = 1 << 25;
 
 /// Reads a number of seconds, which may have a fraction, to the millisecond.

@@ -1,4 +1,5 @@
-//! A game in play with its type erased: moves and positions are text. The public `Board` is built on it.
+//! A game in play with its type erased: moves and positions are text. `sowstone::Board` is built on
+//! it.
 
 use std::any::Any;
 
@@ -27,7 +28,7 @@ pub trait DynBoard: Any + Send + Sync {
     /// A key that the position shares with its mirror images.
     fn canonical_key(&self) -> u64;
     fn diagram(&self) -> String;
-    /// Once the game is over, the stores in it have the final count.
+    /// The position as a picture. Once the game is over, its stores show the final count.
     fn scene(&self) -> Option<Scene>;
     /// What a move does to the scene, with the clearing of the board if it ends the game.
     fn effects(&self, text: &str) -> Result<Vec<Effect>, IllegalMove>;

@@ -1,5 +1,4 @@
-//! The test that every game has to pass: it is played at random, and checked against the
-//! contract of [`Game`].
+//! The conformance test for a game: random playouts, checked against the contract of [`Game`].
 
 use thiserror::Error;
 
@@ -8,7 +7,7 @@ use crate::random::{Random, Seed};
 
 /// Far more than any random game should take.
 const MOST_PLIES: usize = 10_000;
-/// What these would mean in a command or a file comes first.
+/// Keywords of commands and files. A move with one of these names would be read as the keyword.
 const RESERVED: &str = "0000 startpos fen moves depth nodes movetime movestogo searchmoves trace \
                         infinite ponder perft wtime btime winc binc p1time p2time p1inc p2inc";
 
@@ -20,14 +19,14 @@ pub struct ContractViolation {
     moves: Vec<String>,
 }
 
-/// Plays so many random games, always the same ones, and checks each position against the contract of
+/// Plays `games` random games with fixed seeds, and checks each position against the contract of
 /// [`Game`]. Call it from a test.
 pub fn check_rules(game: &impl Game, games: u32) -> Result<(), ContractViolation> {
     let rules: Box<dyn DynBoard> = GameState::at_start(game.clone()).into();
     (0..games).try_for_each(|seed| check_game(&*rules, Seed(seed.into())).map(drop))
 }
 
-/// Returns the moves of the game.
+/// Plays and checks one random game, and returns its moves.
 pub fn check_game(rules: &dyn DynBoard, seed: Seed) -> Result<Vec<String>, ContractViolation> {
     let (mut board, mut random, mut moves) = (rules.at_start(), Random::new(seed), Vec::new());
     loop {
@@ -85,7 +84,7 @@ mod tests {
     use super::*;
     use crate::game::{IllegalMove, Outcome, PositionError, Side};
 
-    /// Counts down from 3, and breaks the promise that has this word in it.
+    /// A game that counts down from 3, and violates the requirement whose text contains this word.
     #[derive(Clone)]
     struct Faulty(&'static str);
 

@@ -29,7 +29,7 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// The board on which `stone` says whose stone is where.
+    /// Builds a grid by calling `stone` for the owner of each place.
     pub fn new(size: Size, mover: Side, stone: impl Fn(Place) -> Option<Side>) -> Self {
         Self { size, mover, cells: (0..size.cells()).map(Place).map(stone).collect() }
     }
@@ -61,7 +61,7 @@ impl Grid {
         Ok(Self { size, cells, mover })
     }
 
-    /// Whose stone is there.
+    /// The owner of the stone on this place, if there is one.
     pub fn stone(&self, Place(index): Place) -> Option<Side> {
         *self.cells.get(index as usize)?
     }
@@ -116,7 +116,8 @@ impl Grid {
 }
 
 impl Size {
-    /// A square's name: a letter for its column and a number for its row, from `a1` at the bottom left.
+    /// A square's name: a letter for its column and a number for its row, from `a1` at the bottom
+    /// left.
     ///
     /// ```
     /// # use sowstone_core::game::{Place, Size};
@@ -168,7 +169,7 @@ pub fn split_square(text: &str) -> Option<(u32, u32, &str)> {
     Some(((letter.to_ascii_lowercase() - b'a').into(), rank.parse().ok()?, rest))
 }
 
-/// Every column and row, in reading order.
+/// The `(column, row)` of every cell, in reading order.
 pub fn places(size: Size) -> impl Iterator<Item = (u32, u32)> {
     (0..size.height).flat_map(move |row| (0..size.width).map(move |column| (column, row)))
 }

@@ -1,5 +1,5 @@
-//! The positions that led to the current one. A position cannot know that it repeats, so the
-//! referee and every search ask this type for the result.
+//! Repetition detection. A position does not hold its history, so the referee and every search ask
+//! [`History`] for a game's result.
 
 use std::hint::select_unpredictable;
 
@@ -7,11 +7,13 @@ use super::{Game, Outcome};
 
 const FILTER_SLOTS: usize = 1024;
 
-/// For a game that does not end on repetition it stays empty and costs nothing.
+/// The stack of positions that led to the current one. For a game that does not end on repetition
+/// it stays empty and costs nothing.
 #[derive(Clone)]
 pub struct History<G: Game> {
     visits: Vec<HistoryEntry<G::Position>>,
-    /// How many visits share each key's low bits. Most look-ups end at a zero here.
+    /// A counting filter: the number of entries for each value of a key's low bits. Most look-ups
+    /// find a zero here, and skip the scan.
     filter: [u32; FILTER_SLOTS],
 }
 
@@ -19,7 +21,8 @@ pub struct History<G: Game> {
 struct HistoryEntry<P> {
     position: P,
     key: u64,
-    /// The sum of the keys since the last irreversible move, and their number, this one included.
+    /// `fingerprint` is the sum of the keys since the last irreversible move, and `run` is their
+    /// number. Both include this entry.
     fingerprint: u64,
     run: u32,
 }
@@ -83,14 +86,14 @@ impl<G: Game> History<G> {
         earlier.take_while(move |&old| game.is_reversible(old, position))
     }
 
-    /// A hash of those positions. Two games with the same position and fingerprint have the same
-    /// future.
+    /// A hash of the positions since the last irreversible move. Two games with the same position
+    /// and fingerprint have the same future.
     #[inline(always)]
     pub fn fingerprint(&self, game: &G, position: &G::Position) -> u64 {
         self.reversible_part(game, position).0
     }
 
-    /// The fingerprint and the number of the visits since the last irreversible move.
+    /// The fingerprint and the number of the positions since the last irreversible move.
     #[inline(always)]
     fn reversible_part(&self, game: &G, position: &G::Position) -> (u64, u32) {
         let Some(last) = self.visits.last().filter(|_| G::ENDS_ON_REPETITION) else {

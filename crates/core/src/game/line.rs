@@ -39,7 +39,7 @@ pub struct PositionLine {
 #[derive(Clone, PartialEq, Eq, Debug, Error)]
 #[non_exhaustive]
 pub enum LineError {
-    /// The rules refuse its `fen`.
+    /// The line's `fen` is not a valid position.
     #[error("bad position {}: {cause}", quote(fen))]
     Position {
         /// The `fen` as it was given.
@@ -47,7 +47,7 @@ pub enum LineError {
         /// What is wrong with it.
         cause: PositionError,
     },
-    /// One of its moves is illegal.
+    /// One of the line's moves is illegal.
     #[error("illegal move {} (move {place} of the list): {cause}{}", quote(text), advice(legal))]
     Move {
         /// The move as it was given.

@@ -1,10 +1,10 @@
 //! Rules, positions and notation.
 //!
-//! [`Game`] holds the rules of one game at one size, and [`check_rules`] tests them. [`Grid`] has the
-//! notation for stones on squares.
+//! [`Game`] holds the rules of one game at one size, and [`check_rules`] tests them. [`Grid`] has
+//! the notation for stones on squares.
 
-// Inside the crate, `GameState` adds the history that a position lacks, and `DynBoard` is the same thing
-// with its type erased, for code that only handles text.
+// For the other Sowstone crates, `GameState` adds the history that a position lacks, and `DynBoard`
+// is a `GameState` with its type erased, for code that only handles text.
 
 mod board;
 mod check;
@@ -36,21 +36,23 @@ pub use state::GameState;
 ///
 /// Positions are validated once, by [`parse_position`](Self::parse_position), and trusted after
 /// that. Turns need not alternate. Every game must end by its own rules. Searches clone the value
-/// often, so keep large tables behind an `Arc`. The example of the module `game` implements it.
+/// often, so keep large tables behind an `Arc`. The module `sowstone::game` has an example.
 pub trait Game: Clone + Send + Sync + 'static {
     /// All that decides the legal moves, without the history. Equal positions are a repetition.
     type Position: Copy + Eq + Debug + Send + Sync;
-    /// A move, meaningful only beside the position it is played in.
+    /// A move. It is meaningful only together with the position it is played in.
     type Move: Copy + Eq + Debug + Send + Sync;
 
-    /// Whether the game ends when a position comes up a second time, whatever its own outcome.
+    /// Whether the game ends when a position occurs a second time, whatever
+    /// [`outcome`](Self::outcome) says of that position.
     const ENDS_ON_REPETITION: bool = false;
 
-    /// The fewest plies in which a position can come up again. A higher number only saves time.
+    /// A lower bound on the plies in which a position can repeat. Raising it only saves time, by
+    /// skipping repetition checks.
     const SHORTEST_CYCLE: u32 = 1;
 
-    /// The full spec that names these rules, such as `konane:8x8`: one word in lower case, which the
-    /// game's `Opener` has to accept.
+    /// The full spec that names these rules, such as `konane:8x8`: one word in lower case, which
+    /// the game's `Opener` has to accept.
     fn spec(&self) -> String;
 
     /// The position before the first move.
@@ -94,14 +96,14 @@ pub trait Game: Clone + Send + Sync + 'static {
         Outcome::Draw
     }
 
-    /// False if `before`, which is any number of moves earlier, can never come up again from `after`,
-    /// as when something has been captured.
+    /// False if `before`, which is any number of moves earlier, can never come up again from
+    /// `after`, as when something has been captured.
     fn is_reversible(&self, _before: &Self::Position, _after: &Self::Position) -> bool {
         true
     }
 
-    /// For games won on points: the count if the game stops here. It includes what the rules hand
-    /// out at the end when the position has an outcome or has `repeated`.
+    /// For games won on points: both sides' points if the game stops here. If the position has an
+    /// outcome or has `repeated`, they include what the rules award at the end.
     fn stores(&self, _position: &Self::Position, _repeated: bool) -> Option<Stores> {
         None
     }
@@ -116,7 +118,8 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// should ignore case, and must not panic on any text.
     fn parse_move(&self, position: &Self::Position, text: &str) -> Result<Self::Move, IllegalMove>;
 
-    /// Writes a legal move as one word that has none of `, : = # ( )` and is no word of the protocol.
+    /// Writes a legal move as one word that has none of `, : = # ( )` and is not a protocol
+    /// keyword.
     fn format_move(&self, position: &Self::Position, legal: Self::Move) -> String;
 
     /// Whether every character of `word` is a move of its own, as in `4453`.
@@ -134,8 +137,8 @@ pub trait Game: Clone + Send + Sync + 'static {
         None
     }
 
-    /// What a legal move does to the [`scene`](Self::scene), step by step. A move with no effects gets
-    /// a button.
+    /// What a legal move does to the [`scene`](Self::scene), step by step. The browser shows a move
+    /// with no effects as a button.
     fn effects(&self, _position: &Self::Position, _legal: Self::Move) -> Vec<Effect> {
         Vec::new()
     }

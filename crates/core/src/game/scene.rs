@@ -11,7 +11,8 @@ pub struct Place(pub u32);
 
 /// A position as a picture. Grids are listed in reading order from the top left.
 ///
-/// The browser's editor turns a picture back into a `fen` as [`Grid`] and the sowing games write one.
+/// The browser's position editor turns a scene back into a `fen`, in the notation of [`Grid`] or of
+/// the sowing games.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 #[non_exhaustive]
@@ -43,8 +44,8 @@ pub enum Scene {
 
 /// One step of a move.
 ///
-/// On squares, a person makes a move by choosing the place of its first step, and then that of its last
-/// `Drop` if it has one. A piece has to be captured before another is dropped in its place:
+/// On squares, a user enters a move by choosing the place of its first step, and then that of its
+/// last `Drop` if it has one. A piece has to be captured before another is dropped in its place:
 ///
 /// ```
 /// # use sowstone_core::game::{Effect, Place, Side};
@@ -55,21 +56,21 @@ pub enum Scene {
 #[serde(tag = "kind", rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Effect {
-    /// The mover picks up all that is there.
+    /// The mover picks up all the pieces on a place.
     Lift {
-        /// Where.
+        /// The place that is emptied.
         place: Place,
     },
     /// The mover puts down one piece: a lifted one, or else a new one.
     Drop {
-        /// Where.
+        /// The place that gets the piece.
         place: Place,
     },
-    /// All that is there is taken off, and into a store if the game has those.
+    /// All the pieces on a place are removed, and go into a store if the game has stores.
     Capture {
-        /// Where.
+        /// The place that is emptied.
         place: Place,
-        /// Who takes it.
+        /// The side that captures.
         by: Side,
     },
 }
@@ -95,7 +96,7 @@ impl Scene {
             }
             Self::Pits { seeds, skips } => {
                 let counts: String = seeds.iter().map(|count| format!("{count}-")).collect();
-                // A game that is set up has all its plies ahead of it.
+                // The ply counter restarts: at 0, or at 1 if North is to move.
                 let skips =
                     skips.map(|[south, north]| format!("-{south}-{north}-0-{}", mover as u8));
                 format!("{counts}{}{}", ['S', 'N'][mover], skips.unwrap_or_default())
@@ -103,7 +104,8 @@ impl Scene {
         }
     }
 
-    /// Hands out the seeds in the pits if the final count includes them, and returns how they go.
+    /// The end-of-game sweep: moves the pits' seeds into the stores if the final count includes
+    /// them, and returns the captures that show this.
     pub(super) fn settle(&mut self, Stores(count): Stores) -> Vec<Effect> {
         let Self::Pits { seeds, .. } = self else { return Vec::new() };
         if seeds[12..] == count {
@@ -113,7 +115,7 @@ impl Scene {
         for by in Side::BOTH {
             let row = (0..6).map(|index| Place::pit(by, index));
             let held = |place: Place| seeds[place.0 as usize];
-            // Seeds that are shared evenly go from no pit in particular.
+            // An even split cannot be traced to particular pits, so it shows no captures.
             if held(Place::store(by)) + row.clone().map(held).sum::<u32>() == count[by] {
                 let filled = row.filter(|&place| held(place) > 0);
                 sweep.extend(filled.map(|place| Effect::Capture { place, by }));

@@ -25,7 +25,7 @@ impl Side {
     /// The first, then the second.
     pub const BOTH: [Self; 2] = [Self::First, Self::Second];
 
-    /// What to add to a position's key so that it tells the sides apart.
+    /// The side-to-move key, to be XORed into a position's hash.
     #[inline(always)]
     #[doc(hidden)]
     pub fn key(self) -> u64 {
@@ -66,7 +66,7 @@ impl<T> IndexMut<Side> for [T; 2] {
 pub enum Outcome {
     /// This side won.
     Win(Side),
-    /// Neither did.
+    /// Neither side won.
     Draw,
 }
 

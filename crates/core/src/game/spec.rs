@@ -31,7 +31,7 @@ impl fmt::Display for Size {
     }
 }
 
-/// A spec taken apart, not yet checked against any game. Its numbers may be 0, or huge.
+/// A parsed spec, not yet checked against any game. Its numbers may be 0, or huge.
 ///
 /// ```
 /// # use sowstone_core::game::{Size, Spec};
@@ -48,7 +48,7 @@ pub struct Spec {
     pub size: Option<Size>,
 }
 
-/// Why a spec names no game. It holds what would work instead.
+/// Why a spec names no game. The message says what would be valid.
 #[derive(Clone, PartialEq, Eq, Debug, Error)]
 #[error("{0}")]
 pub struct SpecError(String);

@@ -45,7 +45,7 @@ impl<G: Game> GameState<G> {
         self.game.side_to_move(&self.position)
     }
 
-    /// The result if the game is over, by a repetition too.
+    /// The result if the game is over, including by repetition.
     #[inline(always)]
     pub fn outcome(&self) -> Option<Outcome> {
         self.history.outcome(&self.game, &self.position)
@@ -113,7 +113,8 @@ impl<G: Game> GameState<G> {
         line.iter().map(format).collect()
     }
 
-    /// Counts the move sequences of exactly `depth` plies, unless `give_up` says so first.
+    /// Counts the move sequences of exactly `depth` plies. Returns `None` if `give_up`, which is
+    /// polled during the count, returns true.
     pub fn perft(&mut self, depth: u32, give_up: &dyn Fn() -> bool) -> Option<u64> {
         match depth {
             0 => return Some(1),
