@@ -1,11 +1,12 @@
-//! How much memory the machine has. A system may promise more than that, and kill whoever uses it.
+//! Checks a request against the machine's memory. An operating system may overcommit, and then kill
+//! the process that uses the memory.
 
 use std::ops::RangeInclusive;
 
 use sysinfo::System;
 use thiserror::Error;
 
-/// The sizes of a table that a user may ask for, if the machine has the memory.
+/// The hash table sizes in MB that a user may ask for, if the machine has the memory.
 pub const MEGABYTES: RangeInclusive<u64> = 1..=1 << 20;
 
 /// More memory was asked for than the machine or its container has.
@@ -14,16 +15,16 @@ pub const MEGABYTES: RangeInclusive<u64> = 1..=1 << 20;
 pub struct NotEnoughMemory {
     /// The megabytes that were asked for.
     pub wanted: u64,
-    /// The megabytes that there are.
+    /// The megabytes that the machine or its container has in total.
     pub available: u64,
 }
 
-/// The bytes in so many megabytes, if the machine or its container has that many.
+/// Converts `megabytes` to bytes, if the machine or its container has that much memory.
 pub fn afford(megabytes: u64) -> Result<usize, NotEnoughMemory> {
     let mut system = System::new();
     system.refresh_memory();
     let total = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
-    // A system that does not tell reports 0.
+    // `sysinfo` reports 0 where the total is unknown.
     let available = Some(total).filter(|&total| total > 0).unwrap_or(u64::MAX);
     let available = available.min(isize::MAX as u64) >> 20;
     match megabytes <= available {

@@ -1,4 +1,5 @@
-//! Bytes as text. UTF-16 with a byte order mark is what PowerShell makes of redirected output.
+//! Decodes input as UTF-8, or as UTF-16 with a byte order mark, which is what PowerShell writes for
+//! redirected output.
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
@@ -11,10 +12,11 @@ const BUFFER_BYTES: usize = 1 << 16;
 #[error("it is not text in UTF-8; save it as that")]
 pub struct NotText;
 
-/// `source` as UTF-8, without a byte order mark. This waits for its first bytes.
+/// `source` as UTF-8, without a byte order mark. This blocks until its first bytes arrive.
 pub fn as_utf8<'a>(source: impl Read + 'a) -> io::Result<Box<dyn BufRead + 'a>> {
     let mut input = BufReader::with_capacity(BUFFER_BYTES, source);
-    // The decoder waits for three bytes, and someone who types `d` and Enter sends only two.
+    // ASCII bypasses the decoder, which waits for three bytes to detect a byte order mark. A user
+    // who types `d` and Enter sends only two.
     if input.fill_buf()?.first().is_none_or(u8::is_ascii) {
         return Ok(Box::new(input));
     }

@@ -1,4 +1,4 @@
-//! Reading files of a bounded size, and writing them so that nobody ever sees a part of one.
+//! Size-limited file reads, and atomic writes.
 
 use std::fmt::Display;
 use std::fs::File;
@@ -11,7 +11,7 @@ use sowstone_core::text::quote_path;
 
 use super::encoding::{as_utf8, decode};
 
-/// The most that is read of a file that has to be held whole.
+/// The size limit, in bytes, of a file that is read into memory whole.
 pub const LARGEST_FILE: u64 = 64 << 20;
 
 /// A file, or for `-` the standard input, as UTF-8.
@@ -52,14 +52,14 @@ pub fn unwritable(path: &Path, cause: impl Display) -> FileError {
     FileError { verb: "write", path: path.into(), cause: cause.to_string() }
 }
 
-/// Whether a file is there that we did not write, since ours begin with `start`.
+/// Whether `path` is an existing file that Sowstone did not write, as its own begin with `start`.
 pub fn is_foreign(path: &Path, start: &str) -> bool {
     let mut head = Vec::new();
     let mut read = || File::open(path)?.take(start.len() as u64).read_to_end(&mut head);
     path.is_file() && !(read().is_ok() && start.as_bytes().starts_with(&head))
 }
 
-/// Makes the file hold `parts`, one after the other. On an error it is left as it was.
+/// Atomically replaces the file with `parts`, concatenated. On an error it is left as it was.
 pub fn replace(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new(""));
     // `create_new` gives the usual permissions, where a temporary file would be private.

@@ -1,6 +1,6 @@
 //! What Sowstone needs of the operating system: files, lines of text, large tables and threads.
 //!
-//! This crate is internal, and may change in any version. Only the package `sowstone` is promised.
+//! This crate is internal, and may change in any version. Only `sowstone` has a stable API.
 
 pub mod capacity;
 pub mod encoding;

@@ -12,7 +12,8 @@ pub struct Line {
 }
 
 impl Line {
-    /// Why it cannot be a command or a position, whatever it says.
+    /// Why the line cannot be a command or a position, whatever it says: it has NULs, or is too
+    /// long.
     pub fn flaw(&self) -> Option<&'static str> {
         let is_wide = self.text.contains('\0');
         let flaw = is_wide.then_some("the line is not text in UTF-8; save it as that");
@@ -45,7 +46,8 @@ impl Lines {
         }
     }
 
-    /// Drops the blank lines that wait first, and tells whether nothing else does.
+    /// Drops the blank lines at the front of the queue, and returns whether the queue is then
+    /// empty.
     pub fn is_blank(&mut self) -> bool {
         while self.ready.front().is_some_and(|line| line.text.trim().is_empty()) {
             self.ready.pop_front();
@@ -90,7 +92,8 @@ pub fn read_batches(
             read => chunk.truncate(read?),
         }
         let is_last = chunk.is_empty();
-        // A carriage return ends a line too, as on old Macs, and then a line feed ends no other.
+        // A lone CR ends a line too, as on old Macs. The LF of a CRLF is dropped, even across
+        // reads.
         chunk.retain(|&byte| {
             !(std::mem::replace(&mut after_return, byte == b'\r') && byte == b'\n')
         });

@@ -22,14 +22,15 @@ pub struct Words<W = AtomicU64> {
 
 struct Pages {
     map: MmapRaw,
-    /// Whether each page has been written. It is locked during a pass over them all.
+    /// Whether every page has been faulted in. The lock is held during `clear` and `prefault`.
     touched: Mutex<bool>,
 }
 
 impl<W: Word> Words<W> {
     pub fn zeroed(count: usize) -> io::Result<Self> {
         let map = MmapRaw::from(MmapMut::map_anon(count.saturating_mul(size_of::<W>()))?);
-        // Random access misses the TLB on most look-ups without huge pages. They are only a wish.
+        // Without huge pages, random access misses the TLB on most look-ups. This is only a hint,
+        // so a failure is ignored.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
         Ok(Self { pages: Arc::new(Pages { map, touched: false.into() }), word: PhantomData })
@@ -40,14 +41,15 @@ impl Words {
     pub fn clear(&mut self) {
         let Pages { map, touched } = &*self.pages;
         let mut touched = touched.lock().unwrap_or_else(PoisonError::into_inner);
-        // SAFETY: the map is writable and this long. `&mut self` rules out any use through `self`,
-        // and the lock any by `prefault`. This is several times as fast as a loop over the atomics.
+        // SAFETY: the map is writable and `map.len()` bytes long. `&mut self` rules out any access
+        // through `self`, and the lock any access by `prefault`. This is several times as fast as a
+        // loop over the atomics.
         unsafe { map.as_mut_ptr().write_bytes(0, map.len()) };
         *touched = true;
     }
 
-    /// A task that takes the page faults which the first use of each page would take. It changes no
-    /// word, and does not keep the memory alive.
+    /// Returns a task that touches every page, so that a search does not take the page faults. The
+    /// task changes no word, and does not keep the memory alive.
     pub fn prefault(&self) -> impl FnOnce() + Send + use<> {
         const WORDS_A_PAGE: usize = 512;
         let pages = Arc::downgrade(&self.pages);
@@ -69,8 +71,8 @@ impl<W: Word> Deref for Words<W> {
 
     #[inline(always)]
     fn deref(&self) -> &[W] {
-        // SAFETY: the map is private to this module, writable, page-aligned and initialised to zero, it
-        // lives as long as the slice, and it is only ever reached through these atomics.
+        // SAFETY: the map is private to this module, writable, page-aligned and initialised to
+        // zero, it lives as long as the slice, and it is only ever reached through these atomics.
         unsafe {
             std::slice::from_raw_parts(
                 self.pages.map.as_mut_ptr().cast(),

@@ -1,4 +1,4 @@
-//! The threads that search.
+//! Search threads: spawning them, and the ABDADA table by which they share work.
 
 use std::ops::RangeInclusive;
 use std::sync::atomic::AtomicU64;
@@ -7,14 +7,14 @@ use std::thread::{Builder, Scope, ScopedJoinHandle};
 
 use sowstone_core::hash;
 
-/// How many a user may ask for.
+/// The thread counts that a user may ask for.
 pub const THREADS: RangeInclusive<u64> = 1..=256;
 
-/// A search has positions on its stack for each ply, and an added game's may be large. Pages that are
-/// never reached cost nothing.
+/// The stack size of a search thread. A search keeps positions on its stack for each ply, and a
+/// user-defined game's may be large. Pages that are never reached cost nothing.
 const STACK_BYTES: usize = 32 << 20;
 
-/// A thread that may recurse as deep as any search does.
+/// A builder for a thread whose stack is large enough for the deepest search.
 pub fn searcher() -> Builder {
     Builder::new().name("search".into()).stack_size(STACK_BYTES)
 }
@@ -36,8 +36,9 @@ pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// The nodes that threads are searching, so that the others can leave them for last (Weill, "The
-/// ABDADA Distributed Minimax Search Algorithm"). It is only advice: two nodes may share a slot.
+/// The ABDADA table: the nodes that threads are searching, so that other threads can defer them
+/// (Weill, "The ABDADA Distributed Minimax Search Algorithm"). It is only a hint: two nodes may
+/// share a slot.
 pub struct Busy(Box<[AtomicU64; 1 << 10]>);
 
 /// Keeps a node [`Busy`] until it is dropped.
