@@ -10,13 +10,14 @@ use sowstone_search::solve::{NewSolver, by_rules_alone};
 use super::Ladder;
 use super::sowing::tablebase::TablebaseRules;
 
-/// The default is what a game from another crate gets.
+/// A game's solver, rule-based agents, strength levels, opening books and tablebase. A user-defined
+/// game gets the default.
 pub struct GameComponents<G: Game> {
     pub new_solver: NewSolver<G>,
-    /// The agents that follow rules of this game's own.
+    /// The game's rule-based agents.
     pub rule_books: Vec<RuleBook<G>>,
     pub ladder: Ladder,
-    /// The texts of the family's opening books. Each names the one spec that it is for.
+    /// The opening books of this family of games, as text. Each names the one spec that it is for.
     pub books: &'static [&'static str],
     pub tablebase: Option<Arc<dyn TablebaseRules>>,
 }
@@ -28,15 +29,16 @@ impl<G: Game> Default for GameComponents<G> {
 }
 
 impl<G: Game> GameComponents<G> {
-    /// Unlike the default, this does not compile the plain solver for the game.
+    /// The default with another solver. Unlike `default`, this does not instantiate the generic
+    /// solver for the game.
     pub(crate) fn with_solver(new_solver: NewSolver<G>) -> Self {
         let (rule_books, ladder) = (Vec::new(), Ladder::USUAL);
         Self { new_solver, rule_books, ladder, books: &[], tablebase: None }
     }
 }
 
-/// What the `open` function of a game makes of it. A spec decides the game's type, so the type
-/// cannot be returned; it is handed to this instead.
+/// The result type of a game's `open` function. The spec picks the game's type at run time, so
+/// `open` cannot return the game, and passes it to `from_game` instead.
 pub trait FromGame {
     fn from_game<G: DefaultEvaluation, F: Features<G>>(
         game: G,
@@ -44,15 +46,16 @@ pub trait FromGame {
     ) -> Self;
 }
 
-/// A move's marks under each rule, the weightiest rule first.
+/// A move's score under each rule, the most important rule first. Ranks compare lexicographically.
 pub type Rank = [u32; 4];
 
-/// An agent that does not search. It ranks the moves by a few rules, and plays one of the highest.
+/// A rule-based agent that does not search. It ranks the moves, and plays one of the best.
 #[derive(Clone)]
 pub struct RuleBook<G: Game> {
     /// Its name in the option `Agent`.
     pub agent: &'static str,
     pub rank: fn(&GameState<G>, G::Move) -> Rank,
-    /// Otherwise the first of equal moves is played, unless `RandomTies` is set.
+    /// Whether ties are always broken at random. If not, the first of equal moves is played, unless
+    /// `RandomTies` is set.
     pub draws_lots: bool,
 }

@@ -1,16 +1,17 @@
-//! The levels below full strength. They look less far, and misjudge whatever they see.
+//! The strength levels below full strength: a node limit, and noise in the evaluation.
 //! `scripts/levels.sh` measures the steps between them.
 
 #[derive(Clone, Copy)]
 pub struct Handicap {
-    /// The first ply is searched whatever this is.
+    /// The node limit. Depth 1 is always searched.
     pub nodes: u64,
-    /// The largest error of an estimate, in cp.
+    /// The largest noise added to an evaluation, in cp.
     pub blur: i32,
-    /// Whether it takes a good position for a bad one.
+    /// Whether the evaluation is negated, so that good positions look bad.
     pub is_misguided: bool,
 }
 
+/// The handicaps of levels 1 to 9.
 pub struct Ladder(pub [Handicap; 9]);
 
 pub const fn level(nodes: u64, blur: i32) -> Handicap {
@@ -18,7 +19,7 @@ pub const fn level(nodes: u64, blur: i32) -> Handicap {
 }
 
 impl Ladder {
-    /// For an evaluation that runs to a few hundred cp.
+    /// The default levels, for an evaluation whose range is a few hundred cp.
     pub(crate) const USUAL: Self = Self([
         level(1, 1500),
         level(1, 500),
@@ -31,7 +32,7 @@ impl Ladder {
         level(200_000, 5),
     ]);
 
-    /// Full strength has none.
+    /// The handicap of `level`, or `None` at full strength.
     pub fn handicap(&self, level: u8) -> Option<Handicap> {
         self.0.get(usize::from(level.saturating_sub(1))).copied()
     }

@@ -1,8 +1,9 @@
 //! The built-in games, one folder each: [`konane`], [`connect`] and [`sowing`].
 //!
-//! This crate is internal, and may change in any version. Only the package `sowstone` is promised.
+//! This crate is internal, and may change in any version. Only `sowstone` has a stable API.
 
-/// A family of networks, whose shipped one is in the `data` folder beside the calling file.
+/// Declares a network `Family`, and embeds its weights from the `data` folder beside the calling
+/// file.
 macro_rules! family {
     ($name:literal, $shape:expr) => {
         Family::new($name, $shape, include_bytes!(concat!("data/", $name, ".network")))
@@ -25,7 +26,8 @@ pub use levels::{Handicap, Ladder};
 
 use sowstone_search::eval::published::Published;
 
-/// The [features](Features) of the built-in games. Each game's `features.rs` implements them.
+/// The features that the published evaluations use. Each game's `features.rs` implements `Features`
+/// for this type.
 #[derive(Clone)]
 pub struct PublishedFeatures;
 

@@ -1,4 +1,5 @@
-//! Connect N is won by threats, and on a filling board by threats on the right rows.
+//! The default evaluation of Connect N. Games are won by threats (empty cells that would complete a
+//! line), and as the board fills up, by threats on rows of the right parity.
 
 use sowstone_core::bits::Bits;
 use sowstone_core::game::{Side, Size};
@@ -8,9 +9,10 @@ use crate::connect::rules::{Connect, ConnectPosition};
 
 #[derive(Clone)]
 pub struct ConnectTerms<B> {
-    /// Each cell's centrality, 0 to 7, as three planes of one binary digit.
+    /// Each cell's centrality, 0 to 7, as three bit planes.
     centrality: [B; 3],
-    /// The cells that each side gets if the board fills up with the other side always answering.
+    /// Odd/even threat parity: the rows that each side gets if the board fills up with the second
+    /// player always answering in the same column.
     own_rows: [B; 2],
 }
 
@@ -65,7 +67,7 @@ impl<B: Bits> Evaluation<Connect<B>> for ConnectTerms<B> {
         position: &ConnectPosition<B>,
     ) -> impl IntoIterator<Item = Term> {
         let ConnectPosition { own_threats, other_threats, mover, .. } = *position;
-        // A threat is spent once it can be played, and void right above one of the other side's.
+        // A threat does not last once it is playable, and is void right above an enemy threat.
         let waiting = !game.playable(position);
         let own_lasting = own_threats & waiting & !(other_threats << 1);
         let other_lasting = other_threats & waiting & !(own_threats << 1);

@@ -59,7 +59,8 @@ impl<B: Bits> Features<Connect<B>> for PublishedFeatures {
     }
 }
 
-/// Each counts as 1, or `by_depth`.
+/// Counts the threes. With `by_depth`, each is weighted by the rows from the top of the board down
+/// to its lowest stone.
 fn threes<B: Bits>(game: &Connect<B>, stones: B, by_depth: bool) -> u32 {
     let (rest, height, mut sum) = (game.goal() - 2, game.size().height, 0);
     // The second direction falls to the right, so there the last stone is the lowest.
@@ -72,7 +73,7 @@ fn threes<B: Bits>(game: &Connect<B>, stones: B, by_depth: bool) -> u32 {
     sum
 }
 
-/// The series of so many stones that have one of `playable` at each end.
+/// Counts the runs of `length` stones that have a `playable` cell at each end.
 fn open_series<B: Bits>(game: &Connect<B>, stones: B, playable: B, length: u32) -> u32 {
     let [_, sideways @ ..] = game.steps();
     let open =
@@ -80,7 +81,7 @@ fn open_series<B: Bits>(game: &Connect<B>, stones: B, playable: B, length: u32) 
     if length > 0 { sideways.into_iter().map(open).sum() } else { 0 }
 }
 
-/// The first stone of each `length` in a row that are followed by one of `ends`.
+/// The first stone of each run of `length` stones that is followed by a cell of `ends`.
 #[inline(always)]
 fn series<B: Bits>(stones: B, length: u32, step: u32, mut ends: B) -> B {
     for _ in 0..length {

@@ -53,7 +53,8 @@ impl<B: Bits> SearchHints for Connect<B> {
         }
     }
 
-    /// The search sees to the end well before the board is full.
+    /// Discounts 20 cells, since the search reaches the end of the game well before the board is
+    /// full.
     fn moves_left(&self, position: &ConnectPosition<B>) -> u32 {
         self.empty(position).count().saturating_sub(20) / 3 + 3
     }

@@ -5,7 +5,7 @@
 //! | [`rules`] | the rules, the move generator and the notation |
 //! | `evaluation` | the default evaluation, a few weighted terms |
 //! | `features` | what the published evaluations measure |
-//! | [`published`] | the players of the papers |
+//! | [`published`] | evaluations and agents from papers |
 //! | [`network`] | the input features of the network |
 //! | `hints` | move codes, move order and static results for the tuned search |
 //! | [`solver`] | the exact solver and its book |
@@ -28,7 +28,7 @@ use super::{FromGame, GameComponents, Handicap, Ladder, PublishedFeatures};
 
 pub const NAMES: &[&str] = &["connect4"];
 
-/// Just taking a win in one scores 76% against random, so level 1 has to be misguided as well.
+/// Just taking a win in one scores 76% against random, so level 1 also negates its evaluation.
 const LADDER: Ladder = Ladder([
     Handicap { is_misguided: true, ..level(1, 40) },
     level(80, 4000),

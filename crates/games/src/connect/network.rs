@@ -1,4 +1,4 @@
-//! Connect N on any board: threats by the parity of their rows, and the lines that are still open.
+//! The network's input features for Connect N on any board: threats by row parity, and open lines.
 
 use sowstone_core::bits::Bits;
 use sowstone_core::game::{Side, Size};
@@ -10,7 +10,7 @@ use sowstone_search::eval::inputs::{InputFeatures, count_pair, layers_of};
 use sowstone_search::eval::network::Family;
 use sowstone_search::eval::network::layers::Inputs;
 
-/// Each of these is an input for both sides' counts together.
+/// The number of inputs that each encode a pair of counts, one for each side.
 const PAIRS: u16 = 13;
 const COUNT_CHOICES: u16 = 8;
 const SINGLE_CHOICES: u16 = 48;
@@ -23,7 +23,7 @@ pub struct ConnectInputs<B> {
     terms: ConnectTerms<B>,
     /// The first row, the third, and so on.
     odd_rows: B,
-    /// A number for the parities of the width and the height, and for N.
+    /// An index that encodes N and the parities of the width and the height.
     shape: u16,
 }
 
@@ -31,7 +31,7 @@ pub struct ConnectInputs<B> {
 #[derive(Clone, Copy)]
 struct OpenLines<B> {
     all: B,
-    /// Those that lack two stones at most, and three at most.
+    /// The open lines that lack at most two stones, and at most three.
     lack_two: B,
     lack_three: B,
 }
@@ -54,7 +54,7 @@ impl<B: Bits> InputFeatures<Connect<B>> for ConnectInputs<B> {
     fn layer_inputs(&self, game: &Connect<B>, position: &ConnectPosition<B>) -> Inputs {
         let ConnectPosition { own, other, own_threats, other_threats, mover, .. } = *position;
         let (empty, playable) = (game.empty(position), game.playable(position));
-        // These are the rows that the mover gets if the other side can always answer.
+        // Threat parity: the rows that the mover gets if the board fills up in pairs of moves.
         let own_rows = if mover == Side::First { self.odd_rows } else { !self.odd_rows };
         let mine = count(game, own, own_threats, other_threats, empty, playable, own_rows);
         let theirs = count(game, other, other_threats, own_threats, empty, playable, own_rows);
@@ -81,7 +81,8 @@ impl<B: Bits> InputFeatures<Connect<B>> for ConnectInputs<B> {
     }
 }
 
-/// All that is counted of the side that has `stones` and `threats`.
+/// The feature counts of the side that has `stones` and `threats`. `hostile` is the other side's
+/// threats.
 #[inline(always)]
 fn count<B: Bits>(
     game: &Connect<B>,

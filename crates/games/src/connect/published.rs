@@ -1,4 +1,5 @@
-//! The Connect Four players of Baly and others. docs/evaluations.md says how each text was read.
+//! The Connect Four players of Baly and others. docs/evaluations.md says how the paper was
+//! interpreted.
 
 use sowstone_core::bits::Bits;
 use sowstone_core::game::{Game, GameState};
@@ -45,7 +46,7 @@ pub(super) fn rule_books<B: Bits>() -> Vec<RuleBook<Connect<B>>> {
         }
         let next = game.play(position, legal);
         let is_safe = game.winning_drops(&next).is_empty();
-        // Two threats can be played at once, or one is right above another.
+        // A fork: two threats are playable at once, or one is right above another.
         let threatens = !(game.playable(&next) & next.other_threats).is_empty();
         let forks = FORKS && is_safe && threatens && game.safe_drops(&next).is_empty();
         [false, position.other_threats.has(cell), is_safe, forks].map(u32::from)

@@ -1,7 +1,7 @@
 //! Connect N: a stone drops to the lowest free cell of a column, and N or more in a row, column or
 //! diagonal win. A full board is a draw.
 //!
-//! Cells are numbered up each column, with one unused cell above it so that no line wraps.
+//! Cells are numbered up each column, with an unused sentinel cell above it so that no line wraps.
 
 use crate::fit;
 use sowstone_core::bits::Bits;
@@ -16,7 +16,7 @@ const LONGEST_SIDE: u32 = 15;
 
 /// The rules of Connect N at one size, on the bitboard `B`: `u64`, `u128` or `U256`.
 ///
-/// A cell is the bit that [`cell`](Self::cell) gives.
+/// [`cell`](Self::cell) gives the bit index of a cell.
 #[derive(Clone)]
 pub struct Connect<B> {
     size: Size,
@@ -26,7 +26,7 @@ pub struct Connect<B> {
     bottom_row: B,
     /// The unused cell above each column.
     roof: B,
-    /// From a cell to its neighbour in each direction that a line can take.
+    /// The shift from a cell to its neighbour in each of the four line directions.
     steps: [u32; 4],
 }
 
@@ -36,7 +36,8 @@ pub struct ConnectPosition<B> {
     /// The stones of the side to move, and of the other side.
     pub(crate) own: B,
     pub(crate) other: B,
-    /// The empty cells that would complete a line for each. They make the test for a win one bit.
+    /// Each side's threats: the empty cells that would complete a line. With them, win detection is
+    /// a single bit test.
     pub(crate) own_threats: B,
     pub(crate) other_threats: B,
     pub(crate) mover: Side,
@@ -44,7 +45,7 @@ pub struct ConnectPosition<B> {
     lost: bool,
 }
 
-/// The cell on which the stone lands.
+/// A move: the cell on which the stone lands.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct ConnectMove(pub(crate) u8);
 
@@ -75,8 +76,8 @@ pub fn bits_needed(size: Size, goal: u32) -> Result<u32, SpecError> {
 }
 
 impl<B: Bits> Connect<B> {
-    /// The rules in which `goal` stones in a row win. A board needs one bit of `B` for each cell, and
-    /// one more for each column.
+    /// The rules in which `goal` stones in a row win. A board needs one bit of `B` for each cell,
+    /// and one more for each column.
     pub fn new(size: Size, goal: u32) -> Result<Self, SpecError> {
         fit::<B>(bits_needed(size, goal)?)?;
         let steps = [1, size.height, size.height + 1, size.height + 2];
@@ -98,7 +99,7 @@ impl<B: Bits> Connect<B> {
         self.goal
     }
 
-    /// The cell in `column` at `level`, both from 0 at the bottom left.
+    /// The bit index of the cell in `column` and row `level`, both from 0 at the bottom left.
     pub fn cell(&self, column: u32, level: u32) -> u32 {
         column * (self.size.height + 1) + level
     }
@@ -142,7 +143,7 @@ impl<B: Bits> Connect<B> {
         if blocks.without_lowest().is_empty() { safe } else { B::EMPTY }
     }
 
-    /// A set that no other position has.
+    /// A collision-free key: the mover's stones, and a marker bit on top of each column.
     #[inline(always)]
     pub(crate) fn identity(&self, position: &ConnectPosition<B>) -> B {
         position.own | self.column_tops(position)
@@ -167,7 +168,7 @@ impl<B: Bits> Connect<B> {
         self.board & !(stops.minus(self.bottom_row) ^ stops)
     }
 
-    /// Swaps left and right, the unused cells included.
+    /// Mirrors a bitboard left to right, including the sentinel cells.
     #[inline(always)]
     pub(crate) fn mirrored(&self, cells: B) -> B {
         let stride = self.size.height + 1;
@@ -191,7 +192,8 @@ impl<B: Bits> Connect<B> {
         self.board.indices().flat_map(lines_from).collect()
     }
 
-    /// Telling the compiler that they are short makes a shift of a wide bitboard much cheaper.
+    /// The shifts of the four line directions. The `% 32` changes no value, but tells the compiler
+    /// that they are small, which makes shifting a wide bitboard much cheaper.
     #[inline(always)]
     pub(crate) fn steps(&self) -> [u32; 4] {
         if B::CAPACITY > 64 { self.steps.map(|step| step % 32) } else { self.steps }

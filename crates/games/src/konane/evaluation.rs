@@ -1,4 +1,5 @@
-//! Konane is lost by running out of moves, so its terms count stones that can move and stones that will last.
+//! The default evaluation of Konane. A side loses by running out of moves, so the terms count
+//! mobility and stones that are hard to capture.
 
 use sowstone_core::bits::Bits;
 use sowstone_search::eval::{DefaultEvaluation, Evaluation, TEMPO, Term, lead, weigh};

@@ -57,7 +57,7 @@ impl<B: Bits> Features<Konane<B>> for PublishedFeatures {
     }
 }
 
-/// Until the jumping begins, both sides count the removals on offer.
+/// The mobility of `side`. In the two opening plies, both sides count the mover's legal removals.
 #[inline(always)]
 fn moves<B: Bits>(game: &Konane<B>, position: &KonanePosition<B>, side: Side) -> u32 {
     if game.is_at_removal(position) {

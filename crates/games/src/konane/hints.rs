@@ -1,4 +1,4 @@
-//! Hints for the tuned search in Konane: move codes, move order and static results.
+//! Hints for the tuned search in Konane: move codes and an estimate of the moves left.
 
 use sowstone_core::bits::Bits;
 use sowstone_core::game::Game;
@@ -14,7 +14,7 @@ impl<B: Bits> SearchHints for Konane<B> {
         (u32::from(legal.from) * B::CAPACITY + u32::from(legal.to)) as u16
     }
 
-    /// Removals are not found, which costs nothing: there are only two in a game.
+    /// Decodes only jumps. Missing the removals costs nothing: there are only two in a game.
     #[inline(always)]
     fn decode(&self, position: &KonanePosition<B>, code: u16) -> Option<KonaneMove> {
         let (from, to) =
@@ -23,7 +23,8 @@ impl<B: Bits> SearchHints for Konane<B> {
         self.allows_jump(position, jump).then_some(jump)
     }
 
-    /// Games end with about a third of the board still full, and the last moves need no thought.
+    /// Games end with about a third of the board still full, and the last moves take no search
+    /// time.
     fn moves_left(&self, position: &KonanePosition<B>) -> u32 {
         let squares = self.start().stones.count();
         position.stones.count().saturating_sub(squares / 2) / 2 + 3

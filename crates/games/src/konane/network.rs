@@ -1,4 +1,4 @@
-//! Konane: on 8x8 the stones of small parts of the board, and on any other board counts.
+//! The network's input features for Konane: n-tuples on 8x8, and stone counts on any other board.
 
 use sowstone_core::bits::Bits;
 use sowstone_core::game::Side;
@@ -10,7 +10,7 @@ use sowstone_search::eval::network::{Family, NetworkShape};
 
 const COUNTS: u16 = 12;
 const COUNT_CHOICES: u16 = 16;
-/// The tables exist once for each stage of a game, which lasts for so many captures.
+/// Each game stage has its own n-tuple tables. A stage lasts for `STAGE_LENGTH` captures.
 const STAGES: usize = 6;
 const STAGE_LENGTH: usize = 6;
 
@@ -22,7 +22,7 @@ pub struct KonaneInputs<B> {
     edges: B,
     corners: B,
     is_usual: bool,
-    /// Turns a number of holes into a phase, with 8 binary places.
+    /// The factor from the number of holes to the game phase, in fixed point with 8 fraction bits.
     phase_step: u32,
 }
 
@@ -76,8 +76,9 @@ impl<B: Bits> InputFeatures<Konane<B>> for KonaneInputs<B> {
         inputs
     }
 
-    /// Each block of 4x3 and of 6x2 squares that begins in the top three rows has a table, and so
-    /// has each of the top four rows. The board's four images bring all other parts there.
+    /// The n-tuples are the blocks of 4x3 and of 6x2 squares that begin in the top three rows, and
+    /// each of the top four rows. Applying them to four symmetric images covers the rest of the
+    /// board.
     #[inline(always)]
     fn patterns(&self, position: &KonanePosition<B>, mut show: impl FnMut(usize, u16)) {
         if B::CAPACITY > u64::BITS {
@@ -90,7 +91,7 @@ impl<B: Bits> InputFeatures<Konane<B>> for KonaneInputs<B> {
         for image in [rows, columns, rows.reverse_bits(), columns.reverse_bits()] {
             for column in 0..5 {
                 let strip = image >> column & 0x0f0f_0f0f_0f0f_0f0f;
-                // Twelve bits from the start of a row now hold it, the next but one, and the next.
+                // The 12 bits from the start of row r now hold the block's rows r, r + 2 and r + 1.
                 let strip = strip | strip >> 12;
                 for row in 0..3 {
                     show(page, (3 * column + row) << 12 | (strip >> (8 * row)) as u16 & 0xfff);
@@ -109,13 +110,13 @@ impl<B: Bits> InputFeatures<Konane<B>> for KonaneInputs<B> {
     }
 }
 
-/// Turning 8x8 upside down swaps the colours.
+/// Normalises the side to move to Black: a vertical flip of 8x8 swaps the colours.
 #[inline(always)]
 fn with_black_to_move(stones: u64, mover: Side) -> u64 {
     std::hint::select_unpredictable(mover == Side::First, stones, stones.swap_bytes())
 }
 
-/// Swaps the rows and columns of 8x8.
+/// Transposes an 8x8 bitboard with three delta swaps.
 #[inline(always)]
 fn transposed(mut stones: u64) -> u64 {
     for (distance, movers) in

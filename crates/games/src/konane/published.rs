@@ -1,4 +1,5 @@
-//! The Konane players of Hendrick and of Thompson. docs/evaluations.md says how each text was read.
+//! The Konane players of Hendrick and of Thompson. docs/evaluations.md says how each paper was
+//! interpreted.
 
 use sowstone_core::bits::Bits;
 use sowstone_core::game::{Game, GameState};

@@ -1,4 +1,5 @@
-//! The sowing games: seeds won, and what makes more likely. A seed is worth 100 cp.
+//! The default evaluation of the sowing games: seeds captured, and pit patterns that make more
+//! captures likely. A seed is worth 100 cp.
 
 use sowstone_search::eval::{DefaultEvaluation, Evaluation, TEMPO, Term, lead, weigh};
 
@@ -8,7 +9,8 @@ use crate::sowing::rules::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing, Sow
 #[derive(Clone)]
 pub struct SowingTerms;
 
-/// The weights of the terms below, in their order. As constants, those of 0 cost nothing.
+/// A game's weights for the terms below, in order. They are constants, so that terms of weight 0
+/// are optimised away.
 pub trait Weighted: SowingGame {
     const WEIGHTS: [i32; 7];
 }

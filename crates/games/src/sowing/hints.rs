@@ -1,15 +1,15 @@
-//! Hints for the tuned search in the sowing games: move codes, move order and static results.
+//! Hints for the tuned search in the sowing games: move codes, static results and the moves left.
 
 use crate::sowing::rules::{McGill, McGillMove, Pit, Pits, Sowing, SowingGame, Variant};
 use sowstone_search::{SearchHints, StaticResult};
 
-/// Sowing in another order seldom gives the same position, so the table is mostly for its moves.
+/// Transpositions are rare in sowing, so the transposition table serves mostly for move ordering.
 const TABLE_DEPTH: u32 = 2;
 
-/// No pit has this code, since none has the index 7.
+/// The move code of a skip. No pit has it, since none has the index 7.
 const SKIP_CODE: u16 = 7;
 
-/// A pit and its seeds, which together say where the move ends.
+/// A move code from the pit and its seed count, which together say where the last seed lands.
 #[inline(always)]
 fn pit_code(pits: &Pits, pit: Pit) -> u16 {
     (pits.own.at(pit) << 3 | pit.index()) as u16

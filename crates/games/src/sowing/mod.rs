@@ -5,9 +5,9 @@
 //! | [`rules`] | the rules, the move generator and the notation |
 //! | `evaluation` | the default evaluation, a few weighted terms |
 //! | `features` | what the published evaluations measure |
-//! | [`published`] | the players of the papers |
+//! | [`published`] | evaluations and agents from papers |
 //! | [`network`] | the input features of the network |
-//! | `hints` | move codes, move order and static results for the tuned search |
+//! | `hints` | move codes, static results and the moves left, for the tuned search |
 //! | [`solver`] | the exact solver |
 //! | [`tablebase`] | the endgame tablebase: building, storing and probing it |
 

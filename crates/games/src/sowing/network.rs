@@ -1,4 +1,5 @@
-//! The sowing games: the seeds in each pit and row, the moves to spare, and how many each side still needs.
+//! The network's input features for the sowing games: the seeds in each pit and row, the tempo
+//! moves in reserve, and the seeds that each side still needs to win.
 
 use crate::sowing::rules::{Awari, Bohnenspiel, Kalah, McGill, Oware, Row, Sowing, SowingGame};
 use sowstone_search::eval::inputs::{InputFeatures, layers_of};
@@ -18,7 +19,7 @@ static KALAH: Family = family!("kalah", layers_of(ROWS, 1));
 pub trait SowingNetwork: SowingGame {
     const FAMILY: &Family;
 
-    /// A number for what else the rules make of the position.
+    /// An input for what the pits do not show: the variant, or the skips that are left.
     #[inline(always)]
     fn circumstances(_position: &Self::Position) -> u16 {
         0

@@ -1,4 +1,5 @@
-//! The published players of Bohnenspiel and Awari. docs/evaluations.md says how each text was read.
+//! The published players of Bohnenspiel and Awari. docs/evaluations.md says how each paper was
+//! interpreted.
 
 use sowstone_core::game::{Game, GameState};
 
@@ -27,7 +28,7 @@ fn bohnenspiel() -> Vec<Published> {
     singles.chain([entry("yang".into(), blend)]).collect()
 }
 
-/// Each feature with the size of its weight for the own side and for the other.
+/// Each feature with the magnitude of its weight for the own side and for the other.
 type AwariWeights = [(&'static str, f64, f64)];
 
 const AYO_3: &AwariWeights = &[
@@ -48,7 +49,8 @@ const AYO_5: &AwariWeights = &[
     ("empty-pits", 0.80, 0.00),
 ];
 
-/// Ours, not Davis and Kendall's: docs/evaluations.md has the command that evolves them.
+/// These weights were evolved with Sowstone, not by Davis and Kendall. docs/evaluations.md has the
+/// command.
 const DAVIS: &AwariWeights = &[
     ("captures-of-2", 0.8605, 0.648),
     ("captures-of-3", 0.3431, 0.0291),
@@ -71,7 +73,7 @@ fn awari() -> Vec<Published> {
             false => tunable(&name, 0.0 - size, -1.0, 0.0, step),
         };
         let both = |&(name, own, other): &(&str, f64, f64)| {
-            // An empty pit is an opening for attack.
+            // An empty pit is open to attack, so it counts against its owner.
             let is_good = name != "empty-pits";
             [
                 term(format!("own-{name}"), own, is_good),

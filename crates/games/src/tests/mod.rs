@@ -53,7 +53,7 @@ pub(crate) fn seeds_in(fen: &str) -> u32 {
     fen.split('-').take(14).map(|count| count.parse::<u32>().unwrap()).sum()
 }
 
-/// The same cases on every run.
+/// A proptest configuration with a fixed seed, so that every run has the same cases.
 pub(crate) fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,

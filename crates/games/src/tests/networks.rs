@@ -1,4 +1,4 @@
-//! The built-in networks, and their sensors, on random games.
+//! The built-in networks, and their input features, on random games.
 
 use sowstone_core::bits::{Bits, U256};
 use sowstone_core::game::{Game, GameState, Size};

@@ -1,5 +1,5 @@
-//! The sowing games a second time, seed by seed, as a check on the packed arithmetic and on the
-//! end rules that perft never reaches.
+//! A naive, seed-by-seed implementation of the sowing games, as a check on the SWAR arithmetic and
+//! on the end rules that perft never reaches.
 
 use std::collections::HashSet;
 

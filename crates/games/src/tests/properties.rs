@@ -1,4 +1,5 @@
-//! Every built-in game at every size passes the check of its rules, and more.
+//! Property tests: every built-in game at every size meets the `Game` contract, parses only legal
+//! moves, and conserves its seeds.
 
 use proptest::prelude::*;
 use sowstone_core::game::{IllegalMove, Stores, check_game};
@@ -6,7 +7,7 @@ use sowstone_core::random::{Random, Seed};
 
 use super::{any_spec, board, seeded, seeds_in};
 
-/// Words that are moves in some position of some game, and near the legal ones.
+/// Test input for move parsing: moves of other games and positions, and mutations of `legal` moves.
 fn near_misses(legal: &[String], random: &mut Random) -> Vec<String> {
     let mut words: Vec<_> =
         ["A", "C", "F", "a", "d", "f", "skip", "1", "7", "15", "a1"].map(String::from).into();

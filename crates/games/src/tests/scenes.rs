@@ -1,4 +1,4 @@
-//! A board that only follows the effects of moves has to show the true position.
+//! Replaying a move's effects on a scene has to give the scene of the next position.
 
 use proptest::prelude::*;
 use sowstone_core::game::{Effect, Place, Scene, Side};

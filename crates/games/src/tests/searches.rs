@@ -43,7 +43,7 @@ macro_rules! for_every_game {
     };
 }
 
-/// Unfinished states from random games, with their history, most of them within `plies` of the end.
+/// Unfinished states from random games, with their history. Most are within `plies` of the end.
 fn random_states<G: Game>(game: &G, count: usize, plies: usize) -> Vec<GameState<G>> {
     let mut random = Random::new(Seed(11));
     let one = |number: usize| {
@@ -89,8 +89,8 @@ fn terms_only<G: Game>(game: &G, evaluation: impl Evaluation<G>) -> impl Evaluat
     GameEvaluator::<G, _, NoFeatures>::new(game, evaluation)
 }
 
-/// The same estimates, passed off as odds or not. As odds they are poor ones, which makes the
-/// selective search go wrong often, and its proofs have to survive that.
+/// Wraps an evaluator, and sets whether it claims to be calibrated. A false claim makes the
+/// selective search prune wrongly often, and its proofs have to survive that.
 #[derive(Clone)]
 struct Claiming<J>(J, bool);
 
@@ -188,8 +188,8 @@ fn exhaustive<G: Game>(state: &mut GameState<G>, side: Side, plies: u32) -> Opti
     }
 }
 
-/// Holds a claim for `side` against exhaustive search, `played` plies after it was made. Returns
-/// what is decided within the depth of the claim.
+/// Checks a search result for `side` against exhaustive search, `played` plies after the search's
+/// root. Returns what is decided within the search's depth.
 fn check_claim<G: Game>(
     state: &mut GameState<G>,
     side: Side,
@@ -199,7 +199,7 @@ fn check_claim<G: Game>(
 ) -> Option<Verdict> {
     let (fen, plies) = (state.fen(), depth - played);
     let decided = exhaustive(state, side, plies);
-    // The table and a game's foresight can prove more than the depth alone would.
+    // The transposition table and static results can prove more than the depth alone would.
     let deeper = || {
         claim
             .verdict
@@ -272,8 +272,8 @@ fn best_proves_all_that_is_decided_and_nothing_false() {
     for_every_game!(check);
 }
 
-/// Searches selectively, move after move with one table, and holds each claim against exhaustive
-/// search of `plies`. Returns the verdicts that this confirms.
+/// Runs the selective search move after move with one transposition table, and checks each result
+/// against exhaustive search of `plies`. Returns the verdicts that this confirms.
 fn check_selective<G: DefaultEvaluation>(
     searcher: &mut TunedSearch,
     mut state: GameState<G>,
@@ -369,7 +369,8 @@ fn mcts_proves_nothing_false_even_with_the_tree_of_the_last_move() {
     for_every_game!(check);
 }
 
-/// With few seeds the same position comes up by many paths, and repetitions decide the game.
+/// Graph history interaction: with few seeds the same position comes up by many paths, and
+/// repetitions decide the game.
 #[test]
 fn proofs_hold_where_the_path_matters() {
     fn check<G: DefaultEvaluation>(game: G, half: usize) {
@@ -419,7 +420,8 @@ fn several_threads_prove_the_known_small_boards() {
     assert_eq!(by_best(&mut searcher, &state, 40, 1)[0].verdict, Some(Verdict::Draw));
 }
 
-/// Konane's transpositions all have the same depth, bar multiple jumps, which cannot occur this early.
+/// The transposition table cannot change the value here: Konane's transpositions all have the same
+/// depth, except after multiple jumps, which cannot occur this early.
 #[test]
 fn best_finds_the_minimax_value() {
     let state = GameState::at_start(Konane::<u64>::new(size(8, 8)).unwrap());

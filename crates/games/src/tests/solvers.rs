@@ -56,7 +56,8 @@ fn late_position<G: Game>(
     state
 }
 
-/// Solves positions weakly, exactly and move by move, with one solver that keeps its table.
+/// Checks weak, exact and per-move solving against negamax, with one solver that keeps its
+/// transposition table.
 fn compare<G: Game>(
     game: &G,
     new_solver: NewSolver<G>,
@@ -173,7 +174,7 @@ fn the_book_agrees_with_the_solver() {
         let mut state = GameState::at_start(game.clone());
         for ply in 0..=14 {
             let legal = if ply % 2 == round % 2 {
-                // Its own lines end early only where the win is near.
+                // The book's own lines end early only where the win is near.
                 let Some((best, score)) = booked.look_up(&state) else {
                     assert!(plain.solve(&state, Bounds::ANY, &effort).lower > 5);
                     break;

@@ -1,8 +1,9 @@
-//! Solved openings: positions with their score and a best move.
+//! The opening book of solved positions, each with its exact score and a best move.
 //!
-//! A file is a line of text, `sowstone solved openings 1 SPEC`, then little-endian words in
-//! ascending order. From the high bits down a word holds a position's identity, its score plus 64 in
-//! seven bits, and the best column from 0 in four. Of two mirror images only the lesser is stored.
+//! A file is a line of text, `sowstone solved openings 1 SPEC`, then little-endian 64-bit words in
+//! ascending order. From the high bits down a word holds a position's key (`Connect::identity`),
+//! its score plus 64 in seven bits, and the best column from 0 in four. Of two mirror images only
+//! the one with the smaller key is stored.
 
 use sowstone_core::bits::Bits;
 use sowstone_core::game::Game;
@@ -37,7 +38,7 @@ impl BookEntry {
     }
 }
 
-/// The identity under which a position is stored, and whether that is its mirror image's.
+/// The canonical key under which a position is stored, and whether it is the mirror image's key.
 pub fn canonical<B: Bits>(game: &Connect<B>, position: &ConnectPosition<B>) -> (u64, bool) {
     let identity = game.identity(position);
     let mirrored = game.mirrored(identity);
@@ -53,7 +54,7 @@ fn header<B: Bits>(game: &Connect<B>) -> String {
 }
 
 impl<'a> SolvedBook<'a> {
-    /// The most bits that a board may need.
+    /// The most bits that a board may take for its key to fit in an entry.
     pub const BOARD_BITS: u32 = u64::BITS - IDENTITY_SHIFT;
 
     pub(super) fn built_in<B: Bits>(game: &Connect<B>) -> Option<Self> {

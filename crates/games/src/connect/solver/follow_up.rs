@@ -1,10 +1,11 @@
-//! What a side can secure by only ever answering the other's move, after the rules *claimeven* and
+//! Static bounds from a pairing strategy (follow-up play), after the rules *claimeven* and
 //! *baseinverse* of Allis, "A Knowledge-based Approach of Connect-Four".
 //!
-//! The empty cells are paired, and the follower takes the partner of each cell that the mover
-//! takes. Up a column, the mover gets the lower of each pair. A playable cell that is left over is
-//! paired with one in another column. If the mover's share holds no line, the mover cannot win.
-//! Pairs are counted from the top of the board, so this holds for every size and every N.
+//! The empty cells are paired, and the follower (the side not to move) takes the partner of each
+//! cell that the mover takes. Up a column, the mover gets the lower of each pair. A playable cell
+//! that is left over is paired with one in another column. If the mover's share holds no line, the
+//! mover cannot win. Pairs are counted from the top of the board, so this holds for every size and
+//! every N.
 
 use sowstone_core::bits::Bits;
 
@@ -22,7 +23,8 @@ impl<B: Bits> FollowUp<B> {
         Self { upper_rows: game.cells(|_, level| (height - level) % 2 == 1) }
     }
 
-    /// A score that the side not to move can secure, with so many cells `empty`.
+    /// A lower bound on the follower's score, if a pairing gives one. `empty` counts the empty
+    /// cells.
     #[inline(always)]
     pub(super) fn secures(
         &self,
@@ -30,8 +32,8 @@ impl<B: Bits> FollowUp<B> {
         position: &ConnectPosition<B>,
         empty: i32,
     ) -> Option<i32> {
-        // The mover never gets past a follower's threat, so below one the pairs may start a row
-        // lower. That turns the count of left-over cells from odd to even, or back.
+        // The mover never gets past a follower's threat, so in that threat's column the pairs may
+        // start a row lower. That flips the parity of the number of left-over cells.
         let mut turning = position.other_threats & !self.upper_rows & !game.playable(position);
         if empty % 2 == 0 {
             let plain = with_share(game, position, self.upper_rows);
@@ -56,8 +58,8 @@ impl<B: Bits> FollowUp<B> {
     }
 }
 
-/// The follower's score if `upper` holds the upper cell of each pair, and an even number of
-/// playable cells.
+/// The score that the follower secures with one pairing, if the mover cannot win against it.
+/// `upper` must hold the upper cell of each pair, and an even number of playable cells.
 #[inline(always)]
 fn with_share<B: Bits>(game: &Connect<B>, position: &ConnectPosition<B>, upper: B) -> Option<i32> {
     let left_over = game.playable(position) & upper;
@@ -69,7 +71,7 @@ fn with_share<B: Bits>(game: &Connect<B>, position: &ConnectPosition<B>, upper: 
         return None;
     }
     if game.has_line(movers | left_over) {
-        // The mover gets one of the first two at most.
+        // The first two left-over cells are a pair (baseinverse), so the mover gets only one.
         let (first, second) = (left_over.only_lowest(), left_over.without_lowest().only_lowest());
         if game.has_line(movers | (left_over ^ first))
             || game.has_line(movers | (left_over ^ second))

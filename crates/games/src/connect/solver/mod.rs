@@ -40,7 +40,7 @@ impl<B: Bits> ConnectSolver<B> {
     }
 }
 
-/// The score of a win that leaves so many cells empty.
+/// The score of a win that leaves `empty` cells empty.
 fn win_leaving(empty: i32) -> i32 {
     1 + empty / 2
 }
@@ -76,8 +76,8 @@ impl<B: Bits> GameSolver<Connect<B>> for ConnectSolver<B> {
         Some((best, Bounds::exactly(score)))
     }
 
-    /// Each empty cell beyond the first few makes a proof about 1.5 times as long, but positions
-    /// differ a thousandfold, so the estimate is a hopeful one.
+    /// Each empty cell beyond the first few makes a proof about 1.5 times as large. Positions
+    /// differ a thousandfold, so the estimate is optimistic.
     fn is_in_reach(&self, position: &ConnectPosition<B>, nodes: u64) -> bool {
         self.empty_cells(position) <= 8 + 3 * nodes.max(1).ilog2() as i32 / 2
     }

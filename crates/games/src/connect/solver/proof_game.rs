@@ -1,5 +1,5 @@
-//! Connect N for the prover: only moves that do not lose at once, forced moves played through, and
-//! the moves that make the best threats first.
+//! Connect N for the prover. It prunes moves that lose at once, plays through forced moves, and
+//! orders moves by the threats that they make.
 
 use sowstone_core::bits::Bits;
 use sowstone_core::cpu::Tier;
@@ -10,9 +10,10 @@ use crate::connect::rules::{Connect, ConnectMove, ConnectPosition};
 use sowstone_search::solve::Bounds;
 use sowstone_search::solve::proof::{ChildList, ProofGame};
 
-/// A search of fewer plies than this is small.
+/// A subtree of fewer plies than this is small: it uses the per-thread transposition table.
 const SMALL_PLIES: i32 = 23;
-/// Threads do not share out a small search, so with several of them fewer searches count as small.
+/// The same limit with several threads. It is lower because a small subtree is not split among
+/// them.
 const SHARED_SMALL_PLIES: i32 = 20;
 
 /// A position in which the mover cannot win at once.
@@ -20,14 +21,15 @@ const SHARED_SMALL_PLIES: i32 = 20;
 pub(super) struct ConnectNode<B> {
     position: ConnectPosition<B>,
     safe_drops: B,
-    /// The lines with a stone of the mover in them, and of the other side.
+    /// The lines that hold a stone of the mover, and of the other side, as one bit for each line.
     own_lines: B,
     other_lines: B,
     empty: i32,
 }
 
 impl<B: Bits> ConnectNode<B> {
-    /// What follows from the length of the game. A win that leaves n cells empty scores 1 + n / 2.
+    /// The score bounds that follow from the number of empty cells, as in mate distance pruning. A
+    /// win that leaves n cells empty scores 1 + n / 2.
     #[inline(always)]
     pub(super) fn bounds(&self) -> Bounds {
         match self.empty {
@@ -41,11 +43,11 @@ pub(super) struct ConnectProofGame<B> {
     pub(super) game: Connect<B>,
     follow_up: FollowUp<B>,
     cells: Vec<CellLines<B>>,
-    /// The rows on which each side's threats come true when the board fills up.
+    /// Threat parity: the rows on which each side's threats win by zugzwang as the board fills up.
     good_rows: [B; 2],
     /// The lines that lie along those rows.
     good_lines: [B; 2],
-    /// Whether the search can meet a position and its mirror image.
+    /// Whether the search can meet both a position and its mirror image, so that a shared key pays.
     folds_mirrors: bool,
     small_plies: i32,
 }
@@ -62,7 +64,8 @@ impl<B: Bits> ConnectProofGame<B> {
         let size = game.size();
         let mut good_rows = [!follow_up.upper_rows, follow_up.upper_rows];
         good_rows.rotate_left((size.width * size.height % 2) as usize);
-        // Lines only rank moves, so those that have no bit left are not missed much.
+        // A set of lines has only `B::CAPACITY` bits. Lines serve only for move ordering, so
+        // dropping the excess costs little.
         let mut lines = game.lines();
         lines.sort_by_key(|&line| {
             (!(line & line >> 1).is_empty(), line.lowest() % (size.height + 1))
@@ -86,7 +89,7 @@ impl<B: Bits> ConnectProofGame<B> {
         }
     }
 
-    /// Gets ready to search a position in which the mover cannot win at once.
+    /// Makes the root node for a position in which the mover cannot win at once.
     pub(super) fn root(&mut self, position: ConnectPosition<B>) -> ConnectNode<B> {
         self.folds_mirrors = (self.game.mirrored(position.own) & position.other).is_empty();
         let lines = |stones: B| {
@@ -113,7 +116,8 @@ impl<B: Bits> ConnectProofGame<B> {
         }
     }
 
-    /// Plays on while moves are forced. Gives the first real choice, unless `list` is content before.
+    /// Plays through forced moves, and returns the first node with a choice. Returns `None` if
+    /// `list` accepts a static bound on the way, so that the move needs no search.
     #[inline(always)]
     fn next_choice(
         &self,
@@ -138,8 +142,8 @@ impl<B: Bits> ConnectProofGame<B> {
         }
     }
 
-    /// How promising the drop on `cell` is, which leads to `next` and then by force to `choice`.
-    /// The weights were fitted to the node counts of random Connect Four positions.
+    /// The move-order score of the drop on `cell`, which leads to `next` and then by forced moves
+    /// to `choice`. The weights were fitted to the node counts of random Connect Four positions.
     #[inline(always)]
     pub(super) fn rank(
         &self,
@@ -189,7 +193,8 @@ impl<B: Bits> ProofGame for ConnectProofGame<B> {
         node.position.mover
     }
 
-    /// A goal farther from a draw has to be reached two plies sooner.
+    /// Each point of `goal` away from a draw needs a win two plies sooner, so the subtree is
+    /// shallower.
     #[inline(always)]
     fn is_small(&self, node: &ConnectNode<B>, goal: i32) -> bool {
         node.empty - (2 * goal - 1).abs() < self.small_plies

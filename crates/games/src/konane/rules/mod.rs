@@ -26,7 +26,7 @@ const LONGEST_SIDE: u32 = 16;
 
 /// The rules of Konane at one size, on the bitboard `B`: `u64`, `u128` or `U256`.
 ///
-/// A square is the bit of its number, in reading order from the top left.
+/// Squares are numbered in reading order from the top left, and a square's number is its bit index.
 #[derive(Clone)]
 pub struct Konane<B> {
     size: Size,
@@ -62,7 +62,7 @@ impl<B: Bits> KonanePosition<B> {
 }
 
 impl KonaneMove {
-    /// The square where it starts, and the one where it ends.
+    /// The move's origin and destination squares.
     #[inline(always)]
     pub fn squares(self) -> [u32; 2] {
         [self.from.into(), self.to.into()]

@@ -22,7 +22,7 @@ impl<B: Bits> Jumpers<B> {
         Self([up & squares, right & squares, down & squares, left & squares])
     }
 
-    /// Those that are in `others` too, direction by direction.
+    /// The intersection with `others`, direction by direction.
     #[inline(always)]
     fn within(self, others: Self) -> Self {
         let ([up, right, down, left], others) = (self.0, others.0);
@@ -37,7 +37,8 @@ impl<B: Bits> Jumpers<B> {
 }
 
 impl<B: Bits> Konane<B> {
-    /// For each direction, the squares with a stone beside them and a hole behind that.
+    /// For each direction, the squares from which a stone could jump: those with a stone next to
+    /// them and a hole beyond it.
     #[inline(always)]
     pub(crate) fn take_offs(&self, position: &KonanePosition<B>) -> Jumpers<B> {
         let (stones, holes, width) = (position.stones, self.holes(position), self.size.width);
@@ -61,7 +62,7 @@ impl<B: Bits> Konane<B> {
         Jumpers([up >> rows, right << squares, down << rows, left >> squares])
     }
 
-    /// The jumps of the side to move, whether or not it is at a removal.
+    /// The jumps of the side to move, even in the opening plies, where only removals are legal.
     #[inline(always)]
     pub(crate) fn jumps(&self, position: &KonanePosition<B>) -> Moves<B> {
         let (found, rows) = (self.take_offs(position), 2 * self.size.width as i32);
@@ -69,12 +70,13 @@ impl<B: Bits> Konane<B> {
         Moves::from(origins, found.0, [-rows, 2, rows, -2])
     }
 
-    /// How many jumps `side` has, each stopping point counted.
+    /// The number of jumps that `side` has. Each landing square of a multiple jump counts as one.
     #[inline(always)]
     pub fn jump_count(&self, position: &KonanePosition<B>, side: Side) -> u32 {
         let take_offs = self.take_offs(position);
         let single = take_offs.on(position.stones & self.squares_of(side));
-        // Double jumps are too common for a branch on them to be foreseen, and longer ones are rare.
+        // Double jumps are counted without a branch: they are too common for it to be predicted
+        // well. Longer jumps are rare.
         let (mut count, mut jumping) = (single.count(), self.advance(single, 2).within(take_offs));
         loop {
             count += jumping.count();
@@ -95,7 +97,8 @@ impl<B: Bits> Konane<B> {
     }
 }
 
-/// Moves by origin in reading order, then up, right, down and left, the shorter jump first.
+/// An iterator over moves, ordered by origin in reading order, then up, right, down and left, the
+/// shorter jump first.
 pub struct Moves<B> {
     take_offs: [B; 4],
     hops: [i32; 4],
@@ -103,7 +106,7 @@ pub struct Moves<B> {
     from: u32,
     /// The directions still to be listed for `from`, one bit each.
     directions: u32,
-    /// Where the jump being listed has got to.
+    /// The square that the current multiple jump has reached.
     at: u32,
 }
 

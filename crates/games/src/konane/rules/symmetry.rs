@@ -1,4 +1,4 @@
-//! The turns and reflections of a Konane board.
+//! The symmetries of a Konane board: rotations and reflections.
 
 use sowstone_core::bits::Bits;
 use sowstone_core::game::Size;
@@ -7,12 +7,12 @@ use sowstone_core::game::Size;
 #[derive(Clone, Copy)]
 pub struct Symmetry {
     size: Size,
-    /// One bit each: left for right, top for bottom, and rows for columns.
+    /// One bit each: flip left to right, flip top to bottom, and transpose.
     swaps: u32,
 }
 
 impl Symmetry {
-    /// The first changes nothing.
+    /// All symmetries of a board of this size, the identity first.
     pub(crate) fn all(size: Size) -> impl Iterator<Item = Self> {
         (0..if size.width == size.height { 8 } else { 4 }).map(move |swaps| Self { size, swaps })
     }
@@ -22,7 +22,7 @@ impl Symmetry {
         B::from_indices(places.map(|(column, row)| row * self.size.width + column))
     }
 
-    /// Whether it moves the stones onto the other side's squares.
+    /// Whether the symmetry swaps the colours of the squares, and so the sides.
     pub(crate) fn swaps_sides(self) -> bool {
         let (column, row) = self.place(0);
         (column + row) % 2 == 1

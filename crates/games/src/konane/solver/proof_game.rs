@@ -1,5 +1,5 @@
-//! Konane for the prover: one image for all that are symmetric, and the moves with the shortest
-//! proofs first.
+//! Konane for the prover. Symmetric positions share a key, and moves are ordered by estimated proof
+//! size.
 
 use sowstone_core::bits::Bits;
 use sowstone_core::cpu::Tier;
@@ -10,18 +10,20 @@ use super::symmetry::Symmetries;
 use crate::konane::rules::{Konane, KonaneMove, KonanePosition};
 use sowstone_search::solve::proof::{ChildList, ProofGame};
 
-/// Symmetric images are folded up to so many holes. Later, two lines seldom meet in each other's.
+/// Keys are canonical under symmetry up to this many holes. Later, symmetric transpositions are
+/// rare.
 const FOLDING_HOLES: i32 = 14;
-/// A search with fewer spare stones than this is small.
+/// A subtree with fewer spare stones than this is small: it uses the per-thread transposition
+/// table.
 const SMALL_STONES: i32 = 6;
-/// Moves are ranked by looking ahead from so many spare stones on, and one round farther for each few
-/// more. On 6x6 that leaves a third of the nodes.
+/// From this many spare stones on, moves are ordered by a lookahead, which is one round (two plies)
+/// deeper for each `STONES_FOR_A_ROUND` more. On 6x6 that cuts the nodes to a third.
 const CAREFUL_STONES: i32 = 10;
 const STONES_FOR_A_ROUND: i32 = 4;
 const MOST_ROUNDS: i32 = 6;
-/// So many moves are looked at closely, and one more for each round.
+/// The number of moves that get the lookahead, plus one for each round.
 const CLOSE_LOOKS: u32 = 5;
-/// A move whose proof looks this many times as large as another's needs no exact estimate.
+/// A move's lookahead stops once its proof-size estimate is this many times the smallest so far.
 const HOPELESS: f32 = 4.0;
 
 pub(super) struct KonaneProofGame<B> {
@@ -43,14 +45,15 @@ impl<B: Bits> KonaneProofGame<B> {
         position.stones.count() as i32 - self.squares * 3 / 8
     }
 
-    /// How often a single node has to be doubled to get about the size of a proof. Each spare stone
-    /// does it once, apart from the two that are removed, and a larger board has more moves.
+    /// The estimated log2 of the proof size. Each spare stone doubles the size, apart from the two
+    /// opening removals, and a larger board adds to it because it has more moves.
     pub(super) fn doublings(&self, position: &KonanePosition<B>) -> i32 {
         let removals = (position.stones.count() as i32 + 2 - self.squares).max(0);
         self.spare_stones(position) - removals + (self.squares - 36) / 4
     }
 
-    /// Ranks the moves that look best at a glance again, after looking `rounds` ahead.
+    /// Orders the moves by their static estimate, then re-scores the best with a lookahead of
+    /// `rounds`.
     #[inline(always)]
     fn expand_with_care(
         &self,

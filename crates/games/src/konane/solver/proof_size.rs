@@ -1,4 +1,4 @@
-//! Guesses how long a win will take to prove, which is how moves are ranked.
+//! Proof-size estimates, by which the Konane solver orders its moves.
 
 use sowstone_core::bits::Bits;
 use sowstone_core::cpu::Tier;
@@ -6,13 +6,13 @@ use sowstone_core::game::Game;
 
 use crate::konane::rules::{Konane, KonanePosition};
 
-/// A guess at the size of a proof, on a scale where `E_FOLD` less means e times as large.
+/// A proof-size estimate on a negative log scale: `E_FOLD` less means a proof e times as large.
 pub(super) type Ease = i32;
 
 const E_FOLD: f32 = 128.0;
 /// The ease of a position in which the defender has no move.
 pub(super) const WON: Ease = 1 << 20;
-/// What the first few movable stones of the defender cost. Each further one costs less.
+/// The penalty in ease, indexed by the defender's movable stones. Later stones add less.
 const MOVABLE: [Ease; 12] = [0, 78, 156, 195, 234, 273, 290, 312, 328, 351, 360, 370];
 
 pub(super) struct ProofSizeEstimator<B> {
@@ -27,8 +27,8 @@ impl<B: Bits> ProofSizeEstimator<B> {
         Self { edges: sides | ends, corners: sides & ends, game }
     }
 
-    /// For the side that has just moved. The weights were fitted to the sizes of the proofs of
-    /// positions from random games on boards from 6x6 to 7x7.
+    /// The static proof-size estimate for the side that has just moved. The weights were fitted to
+    /// the proof sizes of positions from random games on boards from 6x6 to 7x7.
     #[inline(always)]
     pub(super) fn static_ease(&self, position: &KonanePosition<B>) -> Ease {
         let game = &self.game;
@@ -53,9 +53,10 @@ impl<B: Bits> ProofSizeEstimator<B> {
             + 20 * (lead(movable & self.edges) + lead(alone) + lead(position.stones & self.corners))
     }
 
-    /// The size of the proof against the defender, who is to move, after looking `rounds` moves of
-    /// each side ahead: the sum over its moves of the least among the two likeliest answers. Any size
-    /// from `enough` on may be given as less than it is.
+    /// Estimates the size of the proof against the defender, who is to move, by looking `rounds`
+    /// moves of each side ahead. As with proof numbers, it sums over the defender's moves, and
+    /// takes the minimum over the answers, of which it tries the best two. It cuts off at `enough`,
+    /// so a result that large is only a lower bound.
     #[inline(always)]
     pub(super) fn proof_size(
         &self,

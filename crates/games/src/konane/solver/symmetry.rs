@@ -1,19 +1,19 @@
-//! Folds the images of a Konane position into one, fast enough for a solver.
+//! Table-driven canonicalisation of Konane positions under symmetry, fast enough for the solver.
 
 use sowstone_core::bits::Bits;
 use sowstone_core::game::Size;
 
 use crate::konane::rules::{KonanePosition, Symmetry};
 
-/// A [`Symmetry`] as tables.
+/// A [`Symmetry`] as look-up tables.
 struct Folding<B> {
-    /// For each eight squares, the image of every set of them.
+    /// For each byte of the bitboard, the image of each of its 256 values.
     images: Vec<[B; 256]>,
-    /// Whether it moves the stones onto the other side's squares.
+    /// Whether the symmetry swaps the colours of the squares, and so the sides.
     swaps_sides: bool,
 }
 
-/// All but the identity.
+/// The board's symmetries, without the identity.
 pub(super) struct Symmetries<B>(Vec<Folding<B>>);
 
 impl<B: Bits> Symmetries<B> {
@@ -31,7 +31,8 @@ impl<B: Bits> Symmetries<B> {
         Self(Symmetry::all(size).skip(1).map(folding).collect())
     }
 
-    /// The one image that stands for all. It has the same score once the removals are over.
+    /// The canonical form: the least of the position's symmetric images. It has the same score once
+    /// the opening removals are over.
     #[inline(always)]
     pub(super) fn canonical(&self, position: KonanePosition<B>) -> KonanePosition<B> {
         let mut least = position;

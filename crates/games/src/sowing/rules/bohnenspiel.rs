@@ -1,8 +1,8 @@
 //! Bohnenspiel, the German bean game.
 //!
-//! A last bean that makes 2, 4 or 6 in a pit of either row captures them, and so each pit before it
-//! that holds 2, 4 or 6. When the mover's row is empty the other side takes what is left. At a
-//! repetition the stores decide.
+//! A last bean that makes 2, 4 or 6 in a pit of either row captures that pit, and the unbroken run
+//! of pits before it that hold 2, 4 or 6. When the mover's row is empty the other side takes what
+//! is left. At a repetition the stores decide.
 
 use super::spread::{Circuit, Spreads};
 use super::{Pit, PitSet, Pits, Row, Variant};
@@ -19,8 +19,9 @@ fn ripe(row: Row) -> PitSet {
     row.between(2, 6) & !row.odd()
 }
 
-/// Captures backward from the last `reached` pit of `near`, on into `far` and, if all of
-/// that goes, round into `near` again. Returns both rows and the beans taken.
+/// Captures backward from the last `reached` pit of `near`, the row where sowing ended. The run may
+/// go on into `far` and, if it takes all of `far`, into `near` again. Returns both rows and the
+/// beans taken.
 #[inline(always)]
 fn capture(near: Row, far: Row, reached: PitSet) -> (Row, Row, u32) {
     let mut from_near = ripe(near).run_back_from(reached);

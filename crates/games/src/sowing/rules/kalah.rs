@@ -17,7 +17,7 @@ pub struct Kalah {
 }
 
 impl Kalah {
-    /// `size` is the pits a side by the seeds a pit. The default is 6x4.
+    /// `size` is the pits per side by the seeds per pit. The default is 6x4.
     pub fn new(size: Option<Size>) -> Result<Self, SpecError> {
         match size {
             None => Ok(Self { seeds_per_pit: 4 }),

@@ -38,7 +38,7 @@ impl Pits {
         self.own
     }
 
-    /// Those of the other side.
+    /// The row and the store of the other side.
     #[inline(always)]
     pub fn other(&self) -> Row {
         self.other
@@ -95,11 +95,11 @@ impl Pits {
     }
 }
 
-/// What sets one sowing game apart.
+/// The rules that differ between sowing games.
 pub trait Variant: Clone + Send + Sync + 'static {
     /// Whether a position can come up twice, which then ends the game.
     const CAN_REPEAT: bool = true;
-    /// Whether a repetition leaves the lead as it stands.
+    /// Whether a repetition leaves the lead unchanged, as the tablebase assumes.
     const SHARES_EVENLY: bool = true;
     /// The name without a size.
     const FAMILY: &str;
@@ -133,13 +133,13 @@ pub trait SowingGame: Game {
     fn spreads() -> &'static Spreads;
 }
 
-/// The game that a variant defines, as in `Sowing(Oware)`.
+/// The [`Game`] that a variant defines, as in `Sowing(Oware)`.
 #[derive(Clone)]
 pub struct Sowing<V>(pub V);
 
 impl<V: Variant> Sowing<V> {
-    /// Shows each unfinished position and move that lead to `pits` and bank nothing. The stores must
-    /// be empty.
+    /// The unmove generator for retrograde analysis. Calls `show` with each unfinished position and
+    /// move that lead to `pits` and add no seed to a store. The stores must be empty.
     #[inline(always)]
     pub(crate) fn each_quiet_origin(&self, pits: &Pits, mut show: impl FnMut(&Pits, Pit)) {
         let (sown, total) = (pits.passed(), pits.seeds());

@@ -11,7 +11,7 @@ pub(super) fn pit_letter(pit: Pit, owner: Side) -> char {
     char::from(FIRST_LETTERS[owner] + pit.index() as u8)
 }
 
-/// The letter's case names the row, so it is the one place where case matters.
+/// The letter's case names the row, so this is the only move notation that is case-sensitive.
 pub(super) fn parse_pit(text: &str, mover: Side) -> Result<Pit, IllegalMove> {
     let pit_of = |owner: Side| match *text.as_bytes() {
         [letter] => Pit::new(letter.wrapping_sub(FIRST_LETTERS[owner]).into()),

@@ -1,8 +1,8 @@
 //! Oware under the abapa tournament rules, and Awari as solved by Romein and Bal in "Awari is
 //! Solved".
 //!
-//! Sowing passes over the pit it came from. A last seed that makes 2 or 3 in an enemy pit captures
-//! them, and so each enemy pit before it with 2 or 3. A store of 25 ends the game.
+//! Sowing skips the pit it came from. A last seed that makes 2 or 3 in an enemy pit captures that
+//! pit, and the unbroken run of enemy pits before it with 2 or 3. A store of 25 ends the game.
 
 use super::spread::{Circuit, Spreads};
 use super::{Pit, PitSet, Pits, Variant};
@@ -29,8 +29,10 @@ fn final_stores(pits: &Pits, stuck: bool) -> Option<Stores> {
     stuck.then(|| pits.swept())
 }
 
-/// An empty enemy row must be fed, and a move that would take all its seeds takes none. At a
-/// repetition, or with no legal move, each side adds its own row to its store.
+/// Oware under the abapa rules, as a variant for [`Sowing`](super::Sowing).
+///
+/// An empty enemy row must be fed, and a grand slam (a move that would capture all its seeds)
+/// captures none. At a repetition, or with no legal move, each side adds its own row to its store.
 #[derive(Clone)]
 pub struct Oware;
 
@@ -69,6 +71,8 @@ impl Variant for Oware {
     }
 }
 
+/// Awari as solved by Romein and Bal, as a variant for [`Sowing`](super::Sowing).
+///
 /// A move that leaves the enemy row empty is legal only if every move does, and then it captures.
 /// At a repetition the seeds on the board are shared evenly.
 #[derive(Clone)]
@@ -95,7 +99,8 @@ impl Variant for Awari {
     #[inline(always)]
     fn legal_pits(&self, pits: &Pits) -> PitSet {
         let filled = pits.own.filled();
-        // A pit of three or more outlives any move: sowing into it makes too many to capture.
+        // No move can empty an enemy pit of three or more: sowing into it makes too many to
+        // capture.
         if !pits.other.at_least(3).is_empty() {
             return filled;
         }

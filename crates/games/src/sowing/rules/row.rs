@@ -1,7 +1,7 @@
 //! One side's six pits and store, packed a byte each into one word.
 //!
-//! No count reaches 128, so the top bit of each byte is free to hold the answer to a comparison,
-//! and all six pits are compared at once.
+//! No count reaches 128, so the top bit of each byte is free to hold the result of a comparison,
+//! and all six pits are compared at once (SWAR).
 
 use std::ops::{BitAnd, BitOr, Not};
 
@@ -23,7 +23,7 @@ impl Pit {
         (index < 6).then_some(Self(index as u8))
     }
 
-    /// From 0 in the direction of sowing.
+    /// The pit's index, from 0 in the direction of sowing.
     #[inline(always)]
     pub fn index(self) -> u32 {
         self.0.into()
@@ -36,7 +36,7 @@ impl Pit {
     }
 }
 
-/// Some of a row's pits. As an iterator it gives them in order.
+/// A set of pits of one row. As an iterator it gives them in sowing order.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct PitSet(u64);
 
@@ -76,7 +76,8 @@ impl PitSet {
         self.size() as i32 - other.size() as i32
     }
 
-    /// The unbroken run of these pits that ends with the last of `reached`, which is the first few.
+    /// The unbroken run of this set's pits that ends at the last pit of `reached`, which must be a
+    /// prefix of the row.
     #[inline(always)]
     pub(super) fn run_back_from(self, reached: Self) -> Self {
         // The low bit keeps the shift in range when nothing breaks the run.
@@ -159,7 +160,7 @@ impl Row {
         (self.0.wrapping_mul(EACH_PIT) >> 40) as u32 & 0xff
     }
 
-    /// For each pit, `start` plus its seeds and those of the pits before it.
+    /// Prefix sums: for each pit, `start` plus its seeds and those of the pits before it.
     #[inline(always)]
     pub(crate) fn running_totals(self, start: u32) -> [u8; 8] {
         (self.0 + u64::from(start)).wrapping_mul(EACH_PIT).to_le_bytes()
@@ -170,7 +171,7 @@ impl Row {
         Self(self.0 & ALL_PITS)
     }
 
-    /// Undoes [`changed`](Self::changed), unless that takes more from a place than it holds.
+    /// Undoes [`changed`](Self::changed). `None` if a pit or the store would go negative.
     #[inline(always)]
     pub(super) fn before_change(self, change: u64) -> Option<Self> {
         let before = self.0.wrapping_sub(change);
@@ -210,7 +211,8 @@ impl Row {
         PitSet((self.0 + EACH_PIT * (128 - steps) - PLACES_TO_END) & TOP_BITS)
     }
 
-    /// The places to the end of the row, summed over the seeds that can be sown without passing it.
+    /// The tempo moves in reserve: each seed's distance to the row's last pit, summed over the pits
+    /// whose sowing stays within the row.
     #[inline(always)]
     pub(crate) fn spare_steps(self) -> u32 {
         const WEIGHTS: u64 = 0x0504_0302_0100;

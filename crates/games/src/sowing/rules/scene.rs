@@ -1,4 +1,4 @@
-//! The pits as a picture, and a move as the steps that a hand would take.
+//! The [`Scene`] of a sowing position, and the [`Effect`]s that animate a move.
 
 use super::spread::Spreads;
 use super::{Pit, Pits};
@@ -8,7 +8,7 @@ pub(super) fn scene(pits: &Pits, skips: Option<[u8; 2]>) -> Scene {
     Scene::Pits { seeds: pits.counts(), skips }
 }
 
-/// `after` is the position that playing `pit` leads to.
+/// The steps of playing `pit`, which leads from `before` to `after`.
 pub(super) fn effects(spreads: &Spreads, before: &Pits, pit: Pit, after: &Pits) -> Vec<Effect> {
     let by = before.mover;
     let drops = Vec::from_iter(spreads.drops(before, pit));

@@ -17,7 +17,7 @@ pub(super) enum Circuit {
 #[derive(Clone, Copy)]
 pub(super) struct Landing {
     place: u8,
-    /// The pits of its row up to and including it, if that is the other row.
+    /// The other row's pits up to and including the landing pit. Empty if the seed fell elsewhere.
     pub(super) reached: PitSet,
 }
 
@@ -35,7 +35,7 @@ impl Landing {
         Pit::new(self.place.into())
     }
 
-    /// The pits of its row, whichever that is, up to and including it.
+    /// The pits of the landing row, whichever that is, up to and including the landing pit.
     #[inline(always)]
     pub(super) fn row_so_far(self) -> PitSet {
         PitSet::first(u32::from(self.place) % OTHER_ROW as u32 + 1)
@@ -49,7 +49,8 @@ struct Spread {
     last: Landing,
 }
 
-/// Indexed by seeds, then pit. Both lengths are powers of two, which spares the bounds checks.
+/// The precomputed change to both rows for every sowing, indexed by seeds, then pit. Both lengths
+/// are powers of two, so that masked indices need no bounds checks.
 pub struct Spreads([[Spread; 8]; 128]);
 
 impl Spreads {
@@ -73,7 +74,7 @@ impl Spreads {
         (Pits { own, other, mover: pits.mover }, spread.last)
     }
 
-    /// Where each seed of `pit` falls, in turn: the nth falls where the last of n would.
+    /// Where each seed of `pit` falls, in order. Seed n falls where a sowing of n seeds would end.
     pub(super) fn drops(&self, pits: &Pits, pit: Pit) -> impl Iterator<Item = Place> {
         let spreads = self.0.iter().skip(1).take(pits.own.at(pit) as usize);
         let mover = pits.mover;
@@ -84,7 +85,7 @@ impl Spreads {
         })
     }
 
-    /// How many of the mover's pits would drop their last seed into the other row and make `seeds`.
+    /// The number of the mover's pits whose last seed would bring an enemy pit to exactly `seeds`.
     #[inline(always)]
     pub(crate) fn pits_that_make(&self, pits: &Pits, seeds: u32) -> u32 {
         let mut count = 0;
@@ -96,7 +97,7 @@ impl Spreads {
         count
     }
 
-    /// Takes back what so many `seeds` from `pit` would have dropped, if it is all there.
+    /// Undoes the sowing of `seeds` seeds from `pit`. `None` if a pit lacks the seeds to take back.
     #[inline(always)]
     pub(super) fn gather(&self, sown: &Pits, pit: Pit, seeds: u32) -> Option<Pits> {
         let spread = &self.0[seeds as usize % 128][pit.index() as usize % 8];

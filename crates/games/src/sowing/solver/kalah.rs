@@ -1,4 +1,5 @@
-//! Kalah for the prover. No position can come up twice, so its search can run to the tables.
+//! Kalah for the prover. No position can repeat, so the search can run all the way to the
+//! tablebase.
 
 use std::sync::Arc;
 
@@ -10,13 +11,14 @@ use crate::sowing::tablebase::{Tablebase, final_value};
 use sowstone_search::solve::Bounds;
 use sowstone_search::solve::proof::{ChildList, ProofGame};
 
-/// A search is small if it has to bank at most this many seeds to reach the tables.
+/// A subtree is small, and uses the per-thread transposition table, if at most this many seeds have
+/// to leave the board to reach the tablebase.
 const SMALL_SEEDS: u32 = 2;
 
 pub(super) struct KalahProofGame {
     game: Sowing<Kalah>,
     tables: Arc<Tablebase>,
-    /// How many tables there were when the search began.
+    /// The number of tablebase slices when the search began. They cover positions with fewer seeds.
     pub(super) reach: u32,
 }
 

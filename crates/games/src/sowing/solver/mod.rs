@@ -18,11 +18,12 @@ use sowstone_search::solve::{
 struct SowingSolver<G: TablebaseGame> {
     cache: TablebaseCache,
     deepening: DeepeningSolver<G>,
-    /// The faster search, where no position can come up twice.
+    /// A faster search than `deepening`, for Kalah, where no position can repeat.
     prover: Option<Prover<KalahProofGame>>,
-    /// False while it plays a game that must not depend on what the cache holds.
+    /// Whether the tablebase may be probed. False in a reproducible game, which must not depend on
+    /// what the cache holds.
     may_read: bool,
-    /// In play it never stops to build a table.
+    /// Whether the solver serves a player, and so must never wait for a slice to be built.
     plays: bool,
 }
 
@@ -34,7 +35,7 @@ impl<G: TablebaseGame> SowingSolver<G> {
     }
 }
 
-/// For the games in which a position can come up twice.
+/// The solver for the games in which a position can repeat.
 pub fn solver<G: TablebaseGame>(
     game: &G,
     resources: &Resources,
@@ -47,7 +48,7 @@ pub(crate) fn kalah_solver(
     resources: &Resources,
 ) -> io::Result<Box<dyn GameSolver<Sowing<Kalah>>>> {
     let mut solver = SowingSolver::new(game, resources);
-    // In play it only reads the tablebase, so the prover's memory would go unused.
+    // In play the solver only probes the tablebase, so the prover's memory would go unused.
     if !resources.plays {
         let proof_game = KalahProofGame::new(game.clone(), solver.cache.tables().clone());
         solver.prover = Some(Prover::new(proof_game, resources)?);

@@ -1,4 +1,5 @@
-//! Gets a solver its tables: those of the user's folder, or the cache's and small ones on demand.
+//! The tablebase cache. It loads slices from the folder that the user named or else from the cache
+//! folder, and builds small missing ones on demand.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,16 +13,18 @@ use super::{BuildProgress, MOST_SEEDS, Tablebase, TablebaseRules, cache_folder};
 use sowstone_search::Upkeep;
 use sowstone_search::solve::{Effort, Resources};
 
-/// The tables that a player makes for itself, and a solver for a position that is in them: 30 MB,
-/// in about ten seconds.
+/// Slices up to this many seeds are built in the background for play, and on demand to solve a
+/// position that they cover: 30 MB, in about ten seconds.
 pub const USUAL_SEEDS: u32 = 16;
-/// For a larger position a solver waits only for these: 2.7 MB, in about half a second.
+/// For a position with more than `USUAL_SEEDS`, a solver builds slices only up to this many seeds:
+/// 2.7 MB, in about half a second.
 const QUICK_SEEDS: u32 = 12;
 
-/// What a solver shares with the thread that builds its tables.
+/// The state that a solver shares with the thread that builds its slices.
 struct SharedTablebase {
     tables: Arc<Tablebase>,
-    /// The user's cache, unless the user named a folder. Nothing is ever written to such a one.
+    /// The cache folder, where new slices are saved. `None` if the user named a folder, which is
+    /// never written to.
     folder: Option<PathBuf>,
     is_named: bool,
     is_opened: AtomicBool,
@@ -34,7 +37,7 @@ impl SharedTablebase {
         self.tables.load(folder, MOST_SEEDS).unwrap_or_else(|refusal| self.upkeep.warn(refusal));
     }
 
-    /// Opens the cache and fills it on another thread, so that no clock waits for it.
+    /// Loads the cache and builds missing slices on another thread, so that no clock time is spent.
     fn fill_in_background(self: Arc<Self>) {
         if self.is_named || self.is_opened.swap(true, Relaxed) {
             return;
@@ -49,7 +52,7 @@ impl SharedTablebase {
         }
     }
 
-    /// Makes the tables that are missing up to `seeds`, and keeps them in the cache if it can.
+    /// Builds the missing slices up to `seeds`, and saves them in the cache if it can.
     fn grow_to(&self, seeds: u32, threads: usize, progress: BuildProgress) {
         let cache = self.folder.as_deref();
         if self.tables.count() > seeds {
@@ -67,7 +70,7 @@ impl SharedTablebase {
                     Err(error) => return log::info!("an endgame table was not made: {error}"),
                 }
             }
-            // A damaged table that is now replaced may have hidden larger ones.
+            // Loading stops at a damaged slice. If one was just rebuilt, larger ones may load now.
             cache.into_iter().for_each(|cache| self.load(cache));
         };
         match ThreadPoolBuilder::new().num_threads(threads).build() {
@@ -113,7 +116,7 @@ impl TablebaseCache {
         self.shared.clone().fill_in_background();
     }
 
-    /// Gets the tables that help to solve a position with so many seeds.
+    /// Loads or builds the slices that help to solve a position with `seeds` seeds.
     pub(crate) fn fill_to_solve(&self, seeds: u32, effort: &Effort) {
         let shared = &self.shared;
         if !shared.is_opened.swap(true, Relaxed) {

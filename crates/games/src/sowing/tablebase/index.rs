@@ -1,6 +1,7 @@
-//! Numbers the ways to spread some seeds over twelve pits, without gaps.
+//! The tablebase index: a gapless ranking of the ways to put n seeds in twelve pits, by the
+//! combinatorial number system.
 //!
-//! The mover's pits come first. With s(i) the seeds in the first i pits, the number is the sum of
+//! The mover's pits come first. With s(i) the seeds in the first i pits, the index is the sum of
 //! the binomial coefficients C(s(i) + i - 1, i) for i from 1 to 11.
 
 use super::MOST_SEEDS;
@@ -25,7 +26,7 @@ static TERMS: [[u32; TOTALS]; 11] = {
     terms
 };
 
-/// How many positions have exactly so many seeds on the board.
+/// The number of positions with exactly `seeds` seeds on the board.
 pub fn positions_with(seeds: u32) -> usize {
     TERMS[10][seeds as usize + 1] as usize
 }
@@ -46,7 +47,7 @@ pub(super) fn index_of(pits: &Pits) -> usize {
 pub fn pits_at(seeds: u32, index: usize) -> Pits {
     let (mut counts, mut rest, mut so_far) = ([0; 12], index as u32, seeds);
     for (pit, terms) in TERMS.iter().enumerate().rev() {
-        // Counting has no branch to mispredict, and takes a few vector instructions.
+        // Unlike a search, counting has no branch to mispredict, and it vectorises.
         let total = terms.iter().map(|&term| u32::from(term <= rest)).sum::<u32>() - 1;
         counts[pit + 1] = (so_far - total) as u8;
         (rest, so_far) = (rest - terms[total as usize % TOTALS], total);

@@ -1,9 +1,8 @@
 //! The endgame tablebase of a sowing game: the value of every position with few seeds on the board.
 //!
-//! There is one [slice](slice) for each number of seeds, in which a position is found by its
-//! [index](index). [`retrograde`] builds a slice, [`probe`] turns a stored value into what is proven,
-//! and [`cache`] finds or builds the slices that a solver needs. One thread may add slices while others
-//! read.
+//! There is one slice (or table) for each number of seeds, and `index` gives a position's place in
+//! it. `retrograde` builds a slice, `probe` turns a stored value into proven bounds, and `cache`
+//! loads or builds the slices that a solver needs. One thread may add slices while others read.
 
 mod cache;
 mod index;
@@ -30,18 +29,20 @@ pub use self::slice::{BadTable, Label, TablebaseSlice};
 use self::slice::TableValue;
 use super::rules::Pits;
 
-/// The indices of a table with one seed more would barely fit 32 bits.
+/// The seeds of the largest slice. With one seed more, the indices would barely fit 32 bits.
 pub const MOST_SEEDS: u32 = 30;
 
-/// Hears of so many more steps of a build, two for a position, and returns whether to go on.
+/// A progress callback. It receives the steps done since the last call (a build takes two for each
+/// position), and returns false to cancel the build.
 pub type BuildProgress<'a> = &'a (dyn Fn(u64) -> bool + Sync);
 
-/// A game's rules, as far as its tables need them.
+/// The game-specific part of a tablebase: building and verifying slices.
 pub trait TablebaseRules: Send + Sync {
-    /// The game's name in its files.
+    /// The game's name in tablebase files.
     fn name(&self) -> &'static str;
 
-    /// Needs all smaller tables, and works on the current pool of threads.
+    /// Builds the slice for `seeds` on the current rayon pool. `smaller` must hold all smaller
+    /// slices.
     fn build(
         &self,
         seeds: u32,
@@ -49,7 +50,8 @@ pub trait TablebaseRules: Send + Sync {
         progress: BuildProgress,
     ) -> io::Result<TablebaseSlice>;
 
-    /// The first position with so many seeds whose worth does not follow from its successors'.
+    /// Verifies the slice for `seeds`. Returns the `fen` of the first position whose value does not
+    /// follow from its successors' values.
     fn first_fault(
         &self,
         seeds: u32,
@@ -73,7 +75,7 @@ impl Tablebase {
         Self { rules, by_seeds: Default::default() }
     }
 
-    /// How many there are, and so the seeds of the next one.
+    /// The number of slices, which is also the seed count of the next one to build.
     pub fn count(&self) -> u32 {
         self.by_seeds.iter().take_while(|table| table.get().is_some()).count() as u32
     }
@@ -91,7 +93,7 @@ impl Tablebase {
         self.by_seeds[seeds as usize].get_or_init(|| table);
     }
 
-    /// Adds the folder's tables, up to `most` seeds or the first that is missing or damaged.
+    /// Loads the folder's slices, up to `most` seeds or the first that is missing or damaged.
     pub fn load(&self, folder: &Path, most: u32) -> Result<(), BadTable> {
         for seeds in self.count()..=most.min(MOST_SEEDS) {
             let Some(table) = TablebaseSlice::open(self.label(seeds), folder)? else { break };
@@ -100,7 +102,8 @@ impl Tablebase {
         Ok(())
     }
 
-    /// Builds the next table and adds it. The inner error tells that it could not be saved.
+    /// Builds the next slice, adds it, and saves it in `folder`. The inner error is a failure to
+    /// save.
     pub fn grow(
         &self,
         folder: Option<&Path>,

@@ -1,8 +1,9 @@
-//! What the tables prove in each game, and what they only suggest.
+//! Tablebase probing: when a stored value is a proof, and when it is only an estimate.
 //!
-//! A table counts endless play as an even share. That is the rule in Awari and Bohnenspiel, so there
-//! a value is exact for a position with no history. With a history, a repetition can only draw the
-//! value toward 0. In Oware a repetition gives each side its own row, so a value is only a guide.
+//! The tablebase scores endless play as an even split. That is the rule in Awari and Bohnenspiel,
+//! so there a value is exact for a position with no history. With a history, a repetition can only
+//! pull the value toward 0. In Oware a repetition gives each side its own row, so a value is only
+//! an estimate.
 
 use super::Tablebase;
 use super::retrograde::{final_value, move_value};
@@ -12,16 +13,16 @@ use crate::sowing::rules::{
 use sowstone_core::game::{Game, GameState};
 use sowstone_search::solve::{Bounds, TablebaseHit, TablebaseProbe};
 
-/// A sowing game, as far as it can use tables.
+/// A sowing game that can probe a tablebase.
 pub trait TablebaseGame: SowingGame {
-    /// The rules of its tables.
+    /// The variant whose tablebase the game uses.
     type Rules: Variant;
 
     const EXACT: bool;
 
     fn rules(&self) -> Sowing<Self::Rules>;
 
-    /// Whether the tables say anything of this position.
+    /// Whether the tablebase applies to this position.
     #[inline(always)]
     fn is_covered(_position: &Self::Position) -> bool {
         true
@@ -29,8 +30,8 @@ pub trait TablebaseGame: SowingGame {
 
     fn sowing(pit: Pit) -> Self::Move;
 
-    /// The mover's final lead if the game is over. Play counts as going on past a store of more than
-    /// half the seeds, which never changes the winner.
+    /// The mover's final lead if the game is over. Play counts as going on past a store of more
+    /// than half the seeds, which never changes the winner.
     fn final_lead(state: &GameState<Self>) -> Option<i32>;
 }
 
@@ -56,7 +57,8 @@ impl<V: Variant> TablebaseGame for Sowing<V> {
     }
 }
 
-/// Once the skips are used up, only the limit on plies sets it apart from Bohnenspiel.
+/// Uses Bohnenspiel's tablebase: once the skips are used up, only the ply limit sets the games
+/// apart.
 impl TablebaseGame for McGill {
     type Rules = Bohnenspiel;
 
@@ -81,7 +83,7 @@ impl TablebaseGame for McGill {
     }
 }
 
-/// What is proven of the final lead without a search.
+/// The bounds on the mover's final lead that are proven without a search.
 pub(crate) fn static_bounds<G: TablebaseGame>(tables: &Tablebase, state: &GameState<G>) -> Bounds {
     if let Some(lead) = G::final_lead(state) {
         return Bounds::exactly(lead);
@@ -97,10 +99,11 @@ pub(crate) fn static_bounds<G: TablebaseGame>(tables: &Tablebase, state: &GameSt
     to_be_won.plus(pits.lead())
 }
 
-/// Whether the side that stands to gain can follow the table without meeting an earlier position.
+/// Whether the side with the positive value can follow the tablebase's moves without repeating a
+/// position of the game's history.
 ///
-/// Its path keeps or raises its value, and at one value never comes back. So it is enough that each
-/// earlier position was worth less to it, or led here along that very path.
+/// Along those moves that side's value never falls, and no position recurs at the same value. So it
+/// is enough that each earlier position had a lower value for it, or led here by those moves.
 fn history_is_harmless<G: TablebaseGame>(
     tables: &Tablebase,
     state: &GameState<G>,
@@ -112,7 +115,7 @@ fn history_is_harmless<G: TablebaseGame>(
     state.history().since_irreversible(state.game(), state.position()).map(G::pits).all(|pits| {
         let Some(worth) = tables.worth(pits) else { return false };
         let then = if pits.mover == gainer { worth.value() } else { -worth.value() };
-        // A table with wrong values may name an empty pit.
+        // A corrupt slice may name an empty pit.
         let leads_here = |pit| pits.own.at(pit) > 0 && rules.play(pits, pit) == *later;
         let followed = worth.progress().is_none_or(leads_here);
         on_path &= then == gain && followed;
@@ -121,8 +124,8 @@ fn history_is_harmless<G: TablebaseGame>(
     })
 }
 
-/// A proven win if there is one, and otherwise the move that the table rates highest. Of equals it
-/// is the one that makes progress. The upper bound is that of all moves.
+/// The tablebase move: a proven win if there is one, and otherwise the move with the highest value.
+/// Ties go to the stored move, which makes progress. The upper bound returned covers all moves.
 pub fn best_move<G: TablebaseGame>(
     tables: &Tablebase,
     state: &GameState<G>,

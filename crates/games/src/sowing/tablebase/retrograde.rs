@@ -1,9 +1,9 @@
-//! Builds one table from the smaller ones by retrograde analysis, and checks one.
+//! Builds a tablebase slice from the smaller ones by retrograde analysis, and verifies slices.
 //!
-//! A move that banks seeds leads to a smaller table, where its value is known. The *quiet* moves
-//! stay in this one. For each value from the highest down, the positions that gain or lose exactly
-//! that much are found by walking quiet moves backward. What is left at the end is worth 0: play
-//! that never ends shares the seeds evenly.
+//! A move that adds seeds to a store leads to a smaller slice, where its value is known. The other,
+//! *quiet* moves stay in this slice. For each value from the highest down, the positions that gain
+//! or lose exactly that much are found by unmaking quiet moves. What is left at the end has the
+//! value 0: play that never ends shares the seeds evenly.
 
 use std::io;
 use std::ops::Range;
@@ -23,7 +23,7 @@ use crate::sowing::rules::{Pit, Pits, Sowing, Variant};
 
 /// The positions that a thread takes at a time.
 const CHUNK: usize = 1 << 12;
-/// So many cells are fetched from memory at once.
+/// The positions whose predecessors are prefetched together, to overlap the cache misses.
 const BATCH: usize = 16;
 
 impl<V: Variant> TablebaseRules for Sowing<V> {
@@ -82,16 +82,16 @@ pub(super) fn move_value(tables: &Tablebase, pits: &Pits, next: &Pits) -> Option
     Some(if next.mover == pits.mover { lead } else { -lead } - pits.lead())
 }
 
-/// A position while its table is built. An open one holds, from the low bits up, its quiet moves
-/// that are not yet known to lose in 3 bits, the pit of its best other move in 3, and that move's
-/// value. A decided one holds its worth.
+/// A position's state during the build. An open (undecided) cell holds, from the low bits up: the
+/// number of its quiet moves not yet known to lose in 3 bits, the pit of its best non-quiet move in
+/// 3, and that move's value. A decided cell holds its `TableValue`.
 #[derive(Clone, Copy)]
 struct WorkingCell(u16);
 
 impl WorkingCell {
     const DECIDED: u16 = 1 << 15;
-    /// Decided in this round. Of several moves found in one round the lowest pit is kept, so that
-    /// the table does not depend on the threads' timing.
+    /// Marks a cell that was decided in this round. Of several moves found in one round the lowest
+    /// pit is kept, so that the slice does not depend on the threads' timing.
     const FRESH: u16 = 1 << 14;
     /// Lower than any value.
     const NO_VALUE: i32 = -64;
@@ -121,7 +121,7 @@ impl WorkingCell {
         u32::from(self.0 >> 3 & 7)
     }
 
-    /// Beyond any value if the cell is decided.
+    /// The value of the best non-quiet move. For a decided cell it is above any real value.
     #[inline(always)]
     fn value(self) -> i32 {
         i32::from(self.0 >> 6) + Self::NO_VALUE
@@ -152,7 +152,7 @@ impl<V: Variant> TieredJob for Build<'_, V> {
     fn run<T: Tier>(self, tier: T) -> io::Result<TablebaseSlice> {
         let count = positions_with(self.seeds);
         let cells = Words::<AtomicU16>::zeroed(count)?;
-        // Half of the progress is made here, and the rest as positions are decided.
+        // This first pass reports half of the progress. The rest comes as positions are decided.
         let mut reported = count as u64;
         chunks(count).try_for_each(|chunk| {
             self.report(chunk.len() as u64)?;
@@ -208,8 +208,8 @@ impl<V: Variant> Build<'_, V> {
         WorkingCell::open(quiet_moves, best.1, best.0)
     }
 
-    /// Tells the positions before those just `decided` that their move there is worth `value`, and
-    /// returns the ones that this decides.
+    /// One retrograde step: tells each predecessor of the `decided` positions that its move there
+    /// is worth `value`. Returns the predecessors that this decides.
     fn walk_back<T: Tier>(
         &self,
         tier: T,
@@ -261,7 +261,8 @@ impl<V: Variant> Build<'_, V> {
     }
 }
 
-/// Decides the open positions that get `value` from a move that is not quiet, and can do no better.
+/// Decides the open positions that get `value` from a non-quiet move and can do no better, and
+/// returns their indices.
 fn decide(cells: &[AtomicU16], value: i32) -> Vec<u32> {
     let decides = |&index: &usize| {
         let cell = WorkingCell(cells[index].load(Relaxed));

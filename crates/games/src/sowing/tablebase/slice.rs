@@ -1,7 +1,7 @@
-//! The table of all positions with one number of seeds, and its file.
+//! A tablebase slice, which holds all positions with one number of seeds, and its file format.
 //!
-//! A file is a line of text, `sowstone endgames 1 GAME SEEDS`, a byte for each position in the order
-//! of their indices, and a checksum of those bytes in eight more.
+//! A file is a line of text, `sowstone endgames 1 GAME SEEDS`, a byte for each position in index
+//! order, and an eight-byte checksum of those bytes.
 
 use std::fs::File;
 use std::io::{self, ErrorKind};
@@ -21,9 +21,9 @@ use crate::sowing::rules::{Pit, Pits};
 const FORMAT: &str = "sowstone endgames 1";
 const CHECKSUM_BYTES: usize = 8;
 
-/// The net seeds that the mover still wins. Only a side that stands to gain has to make progress,
-/// so a positive value also names a pit that does. Bytes up to 36 are the values 0 to -36, and then
-/// each value from 1 has six.
+/// A tablebase entry: the net seeds that the mover still wins. Only the side that gains has to make
+/// progress, so a positive value also stores a pit that does. Bytes 0 to 36 are the values 0 to
+/// -36. After them, each value from 1 has six bytes, one for each pit.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct TableValue(pub(super) u8);
 
@@ -57,7 +57,7 @@ pub struct BadTable {
     cause: String,
 }
 
-/// Which table, of which game.
+/// Identifies a slice by its game and its number of seeds.
 #[derive(Clone, Copy)]
 pub struct Label<'a> {
     pub game: &'a str,
@@ -93,21 +93,21 @@ impl TablebaseSlice {
         &self.memory[self.worths.clone()]
     }
 
-    /// The position must have this table's number of seeds.
+    /// Looks up a position, which must have this slice's number of seeds.
     #[inline(always)]
     pub(super) fn worth(&self, pits: &Pits) -> TableValue {
         debug_assert_eq!(self.worths.len(), positions_with(pits.seeds()));
         TableValue(self.bytes()[index_of(pits)])
     }
 
-    /// `None` if there is no such file.
+    /// Maps and validates the slice's file. `None` if there is no such file.
     pub fn open(label: Label, folder: &Path) -> Result<Option<Self>, BadTable> {
         let file = match File::open(label.path(folder)) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             opened => opened.map_err(|error| label.refuse(folder, error))?,
         };
-        // SAFETY: a table is never changed in place, only replaced whole by renaming, which leaves
-        // this map on the old file.
+        // SAFETY: a slice's file is never changed in place, only replaced whole by renaming, which
+        // leaves this map on the old file.
         let memory = unsafe { Mmap::map(&file) }.map_err(|error| label.refuse(folder, error))?;
         let worths = check(label, &memory).map_err(|cause| label.refuse(folder, cause))?;
         Ok(Some(Self { memory, worths }))
@@ -120,7 +120,7 @@ impl TablebaseSlice {
     }
 }
 
-/// Where the worths are in a sound file.
+/// Validates a file's header, length and checksum, and returns the byte range of its entries.
 fn check(label: Label, file: &[u8]) -> Result<Range<usize>, String> {
     let header = label.header();
     let worths = header.len()..header.len() + positions_with(label.seeds);

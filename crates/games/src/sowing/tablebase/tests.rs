@@ -1,4 +1,5 @@
-//! The tables against a second method on a second implementation of the rules, and in play.
+//! Tests the tablebase against value iteration on an independent implementation of the rules, and
+//! in play.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -26,7 +27,7 @@ fn counts(pits: &Pits) -> [u32; 12] {
     std::array::from_fn(|at| if at < 6 { pits.own } else { pits.other }.at(Pit::ALL[at % 6]))
 }
 
-/// Starts from "nothing more is won", and applies the rule of the best move until nothing changes.
+/// Value iteration: starts with all values at 0, and applies negamax backups until nothing changes.
 /// A gain spreads only where it can be forced, so endless play stays at 0.
 fn plain_values(spec: &str, most: u32) -> HashMap<[u32; 12], i32> {
     let mut values = HashMap::new();
@@ -71,7 +72,7 @@ fn tables_agree_with_a_plain_implementation() {
     compare_tables(Sowing(Kalah::new(None).unwrap()));
 }
 
-/// Thirteen seeds are the fewest with which a move goes all the way round.
+/// Thirteen seeds are the fewest with which a move can lap the board in every variant.
 #[test]
 #[ignore = "builds 20 million positions"]
 fn tables_with_laps_follow_from_their_successors() {
@@ -99,7 +100,7 @@ fn a_wrong_value_is_found_even_under_a_right_checksum() {
     assert!(tables.first_fault(4, &|_| {}).is_some());
 }
 
-/// So many seeds on the board, and the rest shared between the stores.
+/// A random position with `seeds` seeds on the board, and the rest split between the stores.
 fn random_endgame<G: TablebaseGame<Position = Pits>>(
     game: &G,
     seeds: u32,
@@ -114,7 +115,8 @@ fn random_endgame<G: TablebaseGame<Position = Pits>>(
     GameState::new(game.clone(), pits)
 }
 
-/// Whether the mover's final lead reaches `goal`, by trying every game with its whole history.
+/// Whether the mover's final lead reaches `goal`, by exhaustive search with the full history.
+/// `None` if the node budget `fuel` runs out.
 fn reaches<G: TablebaseGame>(state: &mut GameState<G>, goal: i32, fuel: &mut u32) -> Option<bool> {
     if let Some(lead) = G::final_lead(state) {
         return Some(lead >= goal);
@@ -133,7 +135,8 @@ fn reaches<G: TablebaseGame>(state: &mut GameState<G>, goal: i32, fuel: &mut u32
     Some(false)
 }
 
-/// The solver gets tables up to `tabled` seeds, and positions with up to `most` and a history.
+/// Checks the solver against `reaches`, with slices up to `tabled` seeds, on positions that have up
+/// to `most` seeds and a history.
 fn compare_solver<V: Variant>(
     game: Sowing<V>,
     solver: NewSolver<Sowing<V>>,
