@@ -2,32 +2,32 @@
 
 use sowstone_core::game::{Game, Side};
 
-/// What is certain of an unfinished position without searching it.
+/// The result of an unfinished position, as far as it is known without a search.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub enum StaticResult {
-    /// Nothing.
+    /// The result is not known.
     Open,
     /// With best play the side to move wins in exactly this many plies, which is under 1,000.
     WinIn(u32),
-    /// With best play it loses in exactly this many plies.
+    /// With best play the side to move loses in exactly this many plies.
     LossIn(u32),
     /// This side wins, whatever is played from here.
     Winner(Side),
 }
 
-/// Hints for the tuned search. Every one has a default, so an empty `impl` will do.
-/// The one that pays first is [`move_code`](Self::move_code).
+/// Hints for the tuned search. Every one has a default, so an empty `impl` will do. The most useful
+/// one to implement is [`move_code`](Self::move_code).
 pub trait SearchHints: Game {
     /// One more than the highest [`move_code`](Self::move_code); at most 65,536.
     const MOVE_CODES: usize = 1 << 10;
 
-    /// The least depth at which a look in the transposition table pays for its wait.
+    /// The least remaining depth at which a transposition table probe is worth its memory latency.
     const TABLE_DEPTH: u32 = 1;
 
-    /// A number that tells a move from the others in its position. The search remembers good moves
-    /// by it, so moves that are alike in different positions should share a code. The default is
-    /// the move's place in the list, which is slow and says little.
+    /// A number that tells a move from the others in its position. The search indexes its move
+    /// ordering tables by this code, so moves that are alike in different positions should share
+    /// one. The default is the move's index in the move list, which is slow and orders poorly.
     fn move_code(&self, position: &Self::Position, legal: Self::Move) -> u16 {
         self.moves(position).take_while(|&listed| listed != legal).count() as u16
     }
@@ -44,27 +44,28 @@ pub trait SearchHints: Game {
         self.moves(position)
     }
 
-    /// How good a move looks before it is made. Higher is tried first. A few hundred nudge the
-    /// order that the search would choose, and a million, the most either way, overrules it.
+    /// A static move-ordering score: higher is tried first. A few hundred only nudge the search's
+    /// own ordering, and ±1,000,000, the limit, overrules it.
     #[inline(always)]
     fn move_order_score(&self, position: &Self::Position, legal: Self::Move) -> i32 {
         self.promise(position, legal)
     }
 
-    /// What is certain of an unfinished position without a search, such as a win in one move.
+    /// The result of an unfinished position, if it is known without a search, such as a win in one.
     #[inline(always)]
     fn static_result(&self, position: &Self::Position) -> StaticResult {
         self.foresee(position)
     }
 
-    /// The pieces that are still in play. It is not for other crates, whose games have no tables.
+    /// The number of pieces in play, which decides whether to probe a tablebase. It is hidden
+    /// because only built-in games have tablebases.
     #[doc(hidden)]
     #[inline(always)]
     fn pieces(&self, _position: &Self::Position) -> u32 {
         u32::MAX
     }
 
-    /// A guess at how many more moves the side to move will have to think about.
+    /// An estimate of how many more moves the side to move will search, for time management.
     fn moves_left(&self, _position: &Self::Position) -> u32 {
         25
     }

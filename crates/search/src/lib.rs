@@ -1,11 +1,12 @@
-//! The algorithms that name no game.
+//! The game-independent search algorithms.
 //!
-//! There are two alpha-beta searches on purpose: [`textbook`] reads like the page it comes from, and
-//! tests use it as the reference for [`tuned`], which plays. They share only the scale of values and
-//! the time manager. [`mcts`] needs no evaluation at all. [`eval`] has evaluations and networks, and
+//! There are two alpha-beta searches on purpose: [`textbook`] follows the published pseudocode, and
+//! tests use it as the reference for [`tuned`], which plays. They share only [`Value`] and the time
+//! manager. [`mcts`] needs no evaluation at all. [`eval`] has evaluations and networks, and
 //! [`solve`] the searches that prove exact scores.
 //!
-//! This crate is internal, and may change in any version. Only the package `sowstone` is promised.
+//! This crate is internal, and may change in any version. Only the package `sowstone` has a stable
+//! API.
 
 pub mod eval;
 #[warn(missing_docs)]

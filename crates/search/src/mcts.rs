@@ -9,16 +9,16 @@ use sowstone_core::{Counters, Score, Verdict};
 
 use super::{BestLine, LineCallback, ScoredLine, SearchHints, Task, TimeManager};
 
-/// UCB1's weight of exploration, for results from 0 to 1.
+/// UCB1's exploration constant, for rewards from 0 to 1.
 const EXPLORATION: f32 = 1.0;
-/// What each ply of `go depth` stands for. The search reports at this many playouts, and each time
-/// that they have doubled.
+/// The playouts that each ply of `go depth` stands for. The search also reports at this count, and
+/// each time the count doubles.
 const PLAYOUTS_A_PLY: u64 = 1000;
 /// Keeps the counts of a node from overflowing.
 const MOST_VISITS: u32 = 1 << 30;
-/// The next search's root is looked for this far down the tree.
+/// For tree reuse: how many plies below the old root the new root is looked for.
 const REUSE_PLIES: u32 = 4;
-/// The score that is shown for winning every playout.
+/// The score that is reported for a win rate of 100%.
 const CP_OF_CERTAINTY: f64 = 1000.0;
 
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ struct MctsNode<M> {
     /// The move that leads here.
     played: M,
     visits: u32,
-    /// For the side that played it.
+    /// The total reward (win 2, draw 1) of the side that made the move `played`.
     half_points: u32,
     first_child: u32,
     children: u32,
@@ -40,7 +40,7 @@ impl<M> MctsNode<M> {
 }
 
 pub struct MctsTree<G: Game> {
-    /// The root comes first, and each node's children stand together.
+    /// The node arena. The root comes first, and each node's children are contiguous.
     nodes: Vec<MctsNode<G::Move>>,
     root: Option<GameState<G>>,
     most_nodes: usize,
@@ -49,7 +49,7 @@ pub struct MctsTree<G: Game> {
 
 impl<G: SearchHints> MctsTree<G> {
     pub fn new(bytes: usize, seed: Seed) -> Self {
-        // Half is left for the copy that a change of root makes.
+        // Half of the memory is reserved for copying the kept subtree when the root changes.
         let most_nodes = (bytes / 2 / size_of::<MctsNode<G::Move>>()).min(1 << 31);
         Self { nodes: Vec::new(), root: None, most_nodes, random: Random::new(seed) }
     }
@@ -65,7 +65,7 @@ impl<G: SearchHints> MctsTree<G> {
             Some(node) => self.keep_only(node),
             None => self.nodes = Vec::from_iter(task.choices.first().map(|&any| fresh(any, None))),
         }
-        // What is proven of some moves is not proven of the position.
+        // A tree of only some root moves is not reused: its proofs may not hold for the position.
         self.root = is_whole.then(|| task.state.clone());
         let (state, counters) = (task.state.clone(), Counters::default());
         MctsSearch {
@@ -81,7 +81,8 @@ impl<G: SearchHints> MctsTree<G> {
         .run()
     }
 
-    /// The node at or below `node`, which is `state`, that is `wanted` with the same history.
+    /// Finds the node of `wanted`, with the same history, at most `plies` below `node`. `state` is
+    /// the position at `node`.
     fn find(
         &self,
         node: usize,
@@ -113,7 +114,7 @@ impl<G: SearchHints> MctsTree<G> {
         self.nodes = kept;
     }
 
-    /// The child to play: a proven win before all, a proven loss after all, and else the most tried.
+    /// The child to play: a proven win first, a proven loss last, and otherwise the most visited.
     fn favourite(&self, node: usize, mover: Side) -> Option<usize> {
         let parent = &self.nodes[node];
         parent.children().rev().max_by_key(|&child| {
@@ -155,7 +156,7 @@ struct MctsSearch<'a, 'b, G: SearchHints> {
     listener: LineCallback<'b, G::Move>,
     state: GameState<G>,
     counters: Counters,
-    /// The nodes of this playout, each with the side that moves there.
+    /// The tree nodes that this playout selected, each with its side to move.
     path: Vec<(usize, Side)>,
     undo: Vec<G::Position>,
     deepest: usize,
@@ -224,7 +225,7 @@ impl<G: SearchHints> MctsSearch<'_, '_, G> {
         self.undo.push(self.state.make(legal));
     }
 
-    /// Gives the current node its children, and returns its result if they prove it.
+    /// Expands `node`, the current position, and returns its result if its children prove one.
     #[inline(always)]
     fn grow(&mut self, node: usize, moves: impl Iterator<Item = G::Move>) -> Option<Outcome> {
         let nodes = &mut self.tree.nodes;
@@ -232,7 +233,7 @@ impl<G: SearchHints> MctsSearch<'_, '_, G> {
         for legal in moves {
             nodes.push(fresh(legal, self.state.after(legal, |next| next.outcome())));
         }
-        // Untried children are taken in order, so the order must favour none.
+        // Unvisited children are selected in order, so shuffle them to avoid a bias.
         self.tree.random.shuffle(&mut nodes[first..]);
         let count = nodes.len() - first;
         (nodes[node].first_child, nodes[node].children) = (first as u32, count as u32);
@@ -241,7 +242,8 @@ impl<G: SearchHints> MctsSearch<'_, '_, G> {
         self.prove(node, self.state.side_to_move())
     }
 
-    /// Notes a node's result if one child is a proven win for the mover, or all are proven.
+    /// The MCTS-Solver backup: a node is proven if a child is a proven win for the mover, or if all
+    /// its children are proven.
     fn prove(&mut self, node: usize, mover: Side) -> Option<Outcome> {
         let children = &self.tree.nodes[self.tree.nodes[node].children()];
         let best = children
@@ -303,7 +305,7 @@ impl<G: SearchHints> MctsSearch<'_, '_, G> {
         }
     }
 
-    /// Tells the listener the line of favourites, and returns it.
+    /// Reports the principal variation to the listener, and returns it.
     fn report(&mut self) -> Vec<G::Move> {
         let (mut state, mut line) = (self.state.clone(), Vec::new());
         let (mover, mut node) = (state.side_to_move(), 0);

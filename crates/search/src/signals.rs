@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 /// Ends a search from another thread, or from its own callback. Clones share one flag.
 ///
-/// It stays stopped, so a later search needs a new handle.
+/// A handle stays stopped, so a later search needs a new handle.
 #[derive(Clone, Debug, Default)]
 pub struct StopHandle(Arc<Flags>);
 
@@ -39,16 +39,16 @@ impl StopHandle {
     }
 }
 
-/// A search's stop handle and its clock. By default the clock is at rest, as for pondering.
+/// A search's stop handle and its clock. By default the clock has not started, as in pondering.
 #[derive(Default)]
 pub struct Signals {
     pub stop: StopHandle,
-    /// When the clock started, if it does not wait for a ponder hit.
+    /// When the clock started. With `None` it starts at the ponder hit.
     pub started: Option<Instant>,
 }
 
 impl Signals {
-    /// The time on the clock, if it runs.
+    /// The time since the clock started, or `None` if it has not.
     pub fn elapsed(&self) -> Option<Duration> {
         self.started.as_ref().or(self.stop.0.ponder_hit.get()).map(Instant::elapsed)
     }

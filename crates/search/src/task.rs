@@ -14,14 +14,14 @@ pub struct Task<'a, G: Game> {
     pub choices: &'a [G::Move],
     pub limits: &'a Limit,
     pub signals: &'a Signals,
-    /// The time held back for the way to the GUI.
+    /// The move overhead: the time reserved for communication with the GUI.
     pub overhead: Duration,
-    /// How many of the best moves should get a score of their own.
+    /// MultiPV: how many of the best moves get a score of their own.
     pub lines: usize,
     pub trace: Option<Trace<'a>>,
 }
 
-/// Told of each node of a textbook search, once it has its value.
+/// A callback for each node of a textbook search, called once the node has its value.
 pub type Trace<'a> = &'a (dyn Fn(&TraceNode) + Sync);
 
 /// A line of play that a search has scored.
@@ -38,10 +38,11 @@ pub struct ScoredLine<M> {
     pub moves: Vec<M>,
 }
 
-/// Told the best lines, best first, and the nodes so far. No lines means only the nodes are new.
+/// A callback that gets the best lines, best first, and the node count. An empty slice only updates
+/// the node count.
 pub type LineCallback<'a, M> = &'a mut dyn FnMut(&[ScoredLine<M>], u64);
 
-/// What a search came to.
+/// The result of a search.
 pub struct BestLine<M> {
     /// The move to play, then the line expected after it.
     pub line: Vec<M>,

@@ -13,24 +13,24 @@ use sowstone_core::{Counters, NodeKind, TraceNode, Verdict, hash};
 use super::{BestLine, LineCallback, ScoredLine, SearchHints, Task, TimeManager, Value};
 use crate::eval::{Evaluator, Leaf};
 
-/// The default is plain minimax.
+/// The variant of the search to run. The default is plain minimax.
 #[derive(Clone, Copy, Default)]
 pub struct Style {
     pub prunes: bool,
-    /// Whether a node two plies or more from the horizon tries the moves that look best first.
+    /// Whether nodes two plies or more from the horizon order their moves by static evaluation.
     pub orders: bool,
-    /// Whether the root's moves stay as they are given even so.
+    /// Whether the root's moves keep their given order even with `orders`.
     pub keeps_root_order: bool,
     pub blur: Option<Blur>,
 }
 
-/// An error in every estimate, which is the same whenever its position comes up.
+/// Evaluation noise. It is hashed from the position, so a position always gets the same error.
 #[derive(Clone, Copy)]
 pub struct Blur {
     pub seed: Seed,
-    /// The largest error, in cp. Small ones are likelier.
+    /// The largest error, in cp. The distribution is triangular, so small errors are likelier.
     pub reach: i32,
-    /// Whether the estimate has the wrong sign too.
+    /// Whether the evaluation is also negated.
     pub reverses: bool,
 }
 
@@ -44,7 +44,7 @@ impl Blur {
     }
 }
 
-/// One pass for a fixed depth; under any other limit, one pass for each depth in turn.
+/// Searches once for a fixed depth, and by iterative deepening under any other limit.
 pub fn search<G: SearchHints>(
     task: &Task<G>,
     evaluator: &impl Evaluator<G>,
@@ -59,7 +59,7 @@ pub fn search<G: SearchHints>(
     let mut line = Vec::new();
     let first_depth = if time.is_fixed_depth() { time.depth() } else { 1 };
     for depth in first_depth..=time.depth() {
-        // A pass of one ply is never cut short, so there is a move even if the only pass was.
+        // If no pass has finished, fall back to depth 1, which is never aborted, to have a move.
         let fallback = line.is_empty().then_some(1);
         let finished = pass(depth, &mut counters).or_else(|| pass(fallback?, &mut counters));
         listener(finished.as_slice(), counters.nodes);
@@ -110,15 +110,16 @@ impl<G: Game, E: Evaluator<G>> Pass<'_, G, E> {
     }
 }
 
-/// The three functions of the textbook. Each returns `None` once the search has to end.
+/// The textbook's mutually recursive `value`, `max_value` and `min_value`. Each returns `None` once
+/// the search is aborted.
 struct GameTree<'a, G: Game, E> {
     pass: Pass<'a, G, E>,
-    /// Copies, which spare the hot loops an indirection.
+    /// The game and the evaluator are copies, which spares the hot loops an indirection.
     game: G,
     evaluator: E,
 
     max: Side,
-    /// The best line found from the current node of each ply.
+    /// The triangular PV table: the best line from the current node of each ply.
     lines: Vec<Vec<G::Move>>,
     /// The moves from the root to the current node.
     path: Vec<G::Move>,
@@ -129,7 +130,7 @@ struct GameTree<'a, G: Game, E> {
 }
 
 impl<G: Game, E: Evaluator<G>> GameTree<'_, G, E> {
-    /// The worth to MAX of a move that ends on `ply`.
+    /// Makes a move, and returns the value for MAX of the resulting node, which is at `ply`.
     #[inline(always)]
     fn value(
         &mut self,
@@ -281,12 +282,12 @@ impl<G: Game, E: Evaluator<G>> GameTree<'_, G, E> {
         });
     }
 
-    /// Makes the move and the line after it the line of `ply`, if it `is_best` so far.
+    /// Updates the PV of `ply` to this move and its child's PV, if the move `is_best` so far.
     #[inline(always)]
     fn note_line(&mut self, ply: u32, legal: G::Move, is_best: bool) {
         let [line, rest, ..] = &mut self.lines[ply as usize..] else { return };
         match &mut line[..] {
-            // Most moves lead to leaves, and then there is no need for a branch that is hard to foresee.
+            // Most moves lead to leaves, where a conditional move avoids a hard-to-predict branch.
             [first] if rest.is_empty() => *first = select_unpredictable(is_best, legal, *first),
             _ if is_best => {
                 line.clear();

@@ -1,4 +1,4 @@
-//! Turns the limits of a `go` into the moments at which a search ends.
+//! Time management: turns the limits of a `go` into soft and hard time limits.
 
 use std::time::{Duration, Instant};
 
@@ -6,21 +6,21 @@ use sowstone_core::MOST_PLIES;
 
 use super::{SearchHints, Signals, Task};
 
-/// The search when `go` names no limit.
+/// The search time when `go` names no limit.
 const DEFAULT_MOVETIME: Duration = Duration::from_secs(1);
-/// A shorter `movetime` gives up only its share of the overhead.
+/// Below this `movetime`, the move overhead that is deducted shrinks in proportion.
 const MOVETIME_FOR_FULL_OVERHEAD: Duration = Duration::from_millis(250);
-/// Longer times are cut to this, which keeps the arithmetic below in range.
+/// Longer times are cut to this, so that the time arithmetic cannot overflow.
 const LONGEST: Duration = Duration::from_secs(1 << 32);
-/// About 40 µs of search, against 30 ns to read the time.
+/// The interval for polling the limits: about 40 µs of search, against 30 ns to read the clock.
 const NODES_BETWEEN_POLLS: u64 = 1024;
 
-/// A solver's time in an endless search.
+/// The solver's time limit while the clock is not running, as in `go infinite` and pondering.
 const ENDLESS_SOLVING: Duration = Duration::from_secs(2);
-/// A solver's speed. It only decides whether solving is worth a try.
+/// The solver's assumed speed. It only decides whether solving is worth a try.
 const SOLVER_NODES_A_SECOND: f64 = 4e6;
 
-/// The part of a search's limits that a solver may use up before it.
+/// The share of a move's limits that the solver may use before the heuristic search starts.
 pub struct SolverBudget<'a> {
     signals: &'a Signals,
     began: Instant,
@@ -29,7 +29,8 @@ pub struct SolverBudget<'a> {
 }
 
 impl SolverBudget<'_> {
-    /// `None` with only a depth to keep to, which gives a solver nothing.
+    /// About how many nodes the budget allows. `None` if depth is the only limit, which gives the
+    /// solver no budget.
     pub fn expected_nodes(&self) -> Option<u64> {
         let is_endless = self.signals.elapsed().is_none();
         let time = self.time.map(|time| if is_endless { ENDLESS_SOLVING } else { time });
@@ -53,7 +54,7 @@ pub struct TimeManager<'a> {
     signals: &'a Signals,
     depth: u32,
     nodes: Option<u64>,
-    /// After this no new depth is begun.
+    /// The soft time limit: no new iteration starts after it. `deadline` is the hard limit.
     last_start: Option<Duration>,
     deadline: Option<Duration>,
 }
@@ -94,12 +95,13 @@ impl<'a> TimeManager<'a> {
         self.deadline.is_none() && self.nodes.is_none()
     }
 
-    /// Whether no clock has a say in it, so that it has to go the same way every time.
+    /// Whether there is no time limit, in which case the search has to be deterministic.
     pub fn is_repeatable(&self) -> bool {
         self.deadline.is_none()
     }
 
-    /// A failed proof costs the search a ply or two, and one that succeeds settles the game.
+    /// The solver's budget. It is generous, since a failed proof costs the search only a ply or
+    /// two, and a successful one settles the game.
     pub fn solver_share(&self) -> SolverBudget<'a> {
         let time = self.deadline.into_iter().chain(self.last_start).min();
         SolverBudget {
@@ -130,7 +132,7 @@ impl<'a> TimeManager<'a> {
     }
 }
 
-/// The time for this move that was asked for, or that is meant when nothing was.
+/// The `movetime` that was asked for, or the default if `go` named no limit.
 pub fn movetime<G: SearchHints>(task: &Task<G>) -> Option<Duration> {
     let (limits, side) = (task.limits, task.state.side_to_move());
     let unlimited = limits.depth.or(limits.nodes).is_none() && limits.time[side].is_none();
@@ -142,12 +144,13 @@ fn overhead_share(movetime: Duration, overhead: Duration) -> Duration {
     overhead.mul_f64(share).min(movetime / 2)
 }
 
-/// The last moment to begin a depth, and the deadline, with `moves` to make on this clock.
+/// The soft and hard time limits, with `moves` still to make on this clock.
 fn allot(clock: Duration, increment: Duration, moves: u32) -> (Duration, Duration) {
     let share = clock / moves.max(1) + increment;
     // The increment arrives only after the move, so it is no reason to empty the clock.
     let deadline = (share * 3).min(if moves <= 1 { clock * 9 / 10 } else { clock / 2 });
-    // A depth takes about as long as all before it, so the mean spent is near the share.
+    // An iteration takes about as long as all earlier ones together, so this soft limit makes the
+    // mean time per move about `share`.
     ((share * 2 / 3).min(deadline / 2), deadline)
 }
 

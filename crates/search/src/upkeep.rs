@@ -1,11 +1,11 @@
-//! The link between an engine and the tables deep inside it, for work and news outside a search.
+//! Deferred work and warnings, passed up to an engine from its hash tables and tablebases.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 type DeferredTask = Box<dyn FnOnce() + Send>;
 
-/// Whatever has slow preparation to do, or trouble with its files, leaves that here. Its owner
-/// runs the preparation while no clock runs, and passes the warnings on to the user.
+/// A shared queue of slow initialisation tasks and of warnings about files. Its owner runs the
+/// tasks while no clock is running, and passes the warnings on to the user.
 #[derive(Clone, Default)]
 pub struct Upkeep {
     deferred: Arc<Mutex<Vec<DeferredTask>>>,
@@ -13,7 +13,7 @@ pub struct Upkeep {
 }
 
 impl Upkeep {
-    /// `task` may never run, so it can only save time.
+    /// Queues `task`. It may never run, so it must be only an optimisation.
     pub fn defer(&self, task: impl FnOnce() + Send + 'static) {
         lock(&self.deferred).push(Box::new(task));
     }

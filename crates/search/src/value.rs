@@ -1,12 +1,12 @@
-//! One scale for estimates and proofs, on which every proof outranks every estimate.
+//! The scale of search values, on which every proven result outranks every heuristic estimate.
 
 use std::ops::Neg;
 
 use sowstone_core::game::{Outcome, Side};
 use sowstone_core::{Score, Verdict};
 
-/// A position's worth to one side. From the middle outward, for either sign, there are estimates,
-/// results that are certain at an unknown distance, and results at a known distance.
+/// A position's value for one side. From zero outward, for either sign: heuristic estimates, proven
+/// results at an unknown distance, and mate scores, whose distance is known.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub struct Value(i32);
 
@@ -18,7 +18,7 @@ const WON: i32 = 32_000;
 impl Value {
     pub(crate) const DRAW: Self = Self(0);
     pub(crate) const INFINITE: Self = Self(WON + 1);
-    /// No win is worth less.
+    /// A lower bound on the value of any win.
     pub(crate) const LEAST_WIN: Self = Self(HIGHEST_ESTIMATE + 1);
 
     #[inline(always)]
@@ -26,7 +26,7 @@ impl Value {
         Self(cp.clamp(-HIGHEST_ESTIMATE, HIGHEST_ESTIMATE))
     }
 
-    /// This estimate, in a position whose winner is already certain.
+    /// Shifts this estimate into the range of proven results, for a position whose winner is known.
     #[inline(always)]
     pub(crate) fn made_certain(self, won: bool) -> Self {
         Self(self.0 + if won { CERTAIN } else { -CERTAIN })
@@ -58,13 +58,13 @@ impl Value {
         Self(self.0 - 1)
     }
 
-    /// How far it lies above `other`, in cp if both are estimates.
+    /// The difference `self - other`, which is in cp if both are estimates.
     #[inline(always)]
     pub fn above(self, other: Self) -> i32 {
         self.0 - other.0
     }
 
-    /// The number itself, unless it is a bound that nothing reaches.
+    /// The raw number, or `None` for an infinite bound.
     pub(crate) fn finite(self) -> Option<i32> {
         (self.0.abs() < Self::INFINITE.0).then_some(self.0)
     }
@@ -88,7 +88,8 @@ impl Value {
         }
     }
 
-    /// For a table: distances are counted from the node at `ply`, since it may come up at another.
+    /// Mate score adjustment for the transposition table: distances are stored from the node at
+    /// `ply`, not from the root, since the position may be probed at another ply.
     #[inline(always)]
     pub(crate) fn pack(self, ply: u32) -> i16 {
         debug_assert!(Self::shift(self.0, ply as i32).abs() <= i16::MAX.into());

@@ -12,7 +12,7 @@ use super::network::Network;
 use super::weights::{Endings, View, Weight, WeightedTerm, Weights};
 use sowstone_core::game::{Game, Outcome, Side};
 
-/// What a search knows of a position that it scores.
+/// The search context of a position that is being evaluated.
 #[derive(Clone, Copy)]
 pub struct Leaf {
     pub root: Side,
@@ -22,19 +22,19 @@ pub struct Leaf {
 
 /// An evaluation as the searches need it.
 pub trait Evaluator<G: Game>: Clone + Send + Sync + 'static {
-    /// The worth in cp to the side at the root.
+    /// The static evaluation in cp, for the side to move at the root.
     fn leaf_value(&self, game: &G, position: &G::Position, leaf: Leaf) -> i32;
 
-    /// The worth in cp of an unfinished position to its mover, in a search for `root`.
+    /// The static evaluation in cp of an unfinished position for its mover, in a search for `root`.
     fn estimate(&self, game: &G, position: &G::Position, root: Side) -> i32;
 
-    /// Whether its estimates are odds of winning, on the scale of a network's.
+    /// Whether its estimates are log-odds of winning, on the same scale as a network's.
     fn is_calibrated(&self) -> bool;
 
-    /// Whether it is to score finished games too.
+    /// Whether finished games are evaluated by the terms too, instead of by their result.
     fn scores_endings(&self) -> bool;
 
-    /// Whether a position can be worth something else in a search for the other side.
+    /// Whether the evaluation is asymmetric: it can depend on which side is to move at the root.
     fn depends_on_root(&self) -> bool;
 
     /// How far the game has come, from 0 to 1.
@@ -47,11 +47,11 @@ pub trait Evaluator<G: Game>: Clone + Send + Sync + 'static {
 pub struct TermScore {
     /// The term's name in weights files. A network is one term, `network`.
     pub name: String,
-    /// How much of it the position has.
+    /// The value of the term's feature in the position.
     pub amount: f64,
-    /// The worth of one unit.
+    /// The weight of one unit of `amount`.
     pub weight: f64,
-    /// What it adds, in cp.
+    /// The term's contribution, in cp.
     pub cp: f64,
 }
 
@@ -67,7 +67,7 @@ impl TermScore {
 pub struct GameEvaluator<G: Game, E, F: Features<G>> {
     builtin: E,
     input_features: F::Inputs,
-    /// There is at most one of these two.
+    /// At most one of `formula` and `network` is set.
     formula: Option<Arc<Formula>>,
     network: Option<Arc<Network>>,
 }
@@ -77,12 +77,13 @@ impl<G: Game, E: Evaluation<G>, F: Features<G>> GameEvaluator<G, E, F> {
         Self { builtin, input_features: F::Inputs::new(game), formula: None, network: None }
     }
 
-    /// `network` must be of the game's family. With none it is the built-in one, if there is one.
+    /// Evaluates with `network`, which must be of the game's family. `None` selects the built-in
+    /// network, if the game has one.
     pub fn learned(self, network: Option<Arc<Network>>) -> Self {
         Self { network: network.or_else(|| self.input_features.family()?.network()), ..self }
     }
 
-    /// With none it stays the game's own.
+    /// Evaluates with `weights`. `None` keeps the game's built-in weights.
     pub fn weighted(self, game: &G, weights: Option<&Weights>) -> Self {
         Self {
             formula: weights.map(|weights| Arc::new(Formula::new(weights, &self.words(game)))),
@@ -113,7 +114,8 @@ impl<G: Game, E: Evaluation<G>, F: Features<G>> GameEvaluator<G, E, F> {
         Weights { view: View::Mover, endings: Endings::Result, scale: 1.0, terms: terms.collect() }
     }
 
-    /// The terms for the side to move. There are none if the result scores the position.
+    /// The evaluation term by term, for the side to move. `None` for a finished game that is scored
+    /// by its result.
     pub fn itemise(
         &self,
         game: &G,
@@ -143,7 +145,7 @@ impl<G: Game, E: Evaluation<G>, F: Features<G>> GameEvaluator<G, E, F> {
         Some(weights.terms.iter().cloned().map(item).collect())
     }
 
-    /// The sum of a layer for `side`.
+    /// The weighted sum of `layer` for `side`, in fixed point.
     #[inline(always)]
     fn add_up(
         &self,
@@ -178,7 +180,8 @@ impl<G: Game, E: Evaluation<G>, F: Features<G>> GameEvaluator<G, E, F> {
         self.add_up(layer, game, position, side, leaf)
     }
 
-    /// The worth in cp to the root. It is `INLINE` where most time goes into it.
+    /// The value of `formula` in cp for the root side. Set `INLINE` where evaluation dominates the
+    /// search time.
     #[inline(always)]
     fn apply<const INLINE: bool>(
         &self,
@@ -202,7 +205,8 @@ impl<G: Game, E: Evaluation<G>, F: Features<G>> GameEvaluator<G, E, F> {
         sign * rounded(sum)
     }
 
-    /// Out of line, so that the tuned search stays small for the network.
+    /// The evaluation without a network. It is out of line to keep the tuned search's code small,
+    /// since that search usually runs with a network.
     #[inline(never)]
     fn estimate_apart(&self, game: &G, position: G::Position, root: Side) -> i32 {
         let Some(formula) = &self.formula else { return self.builtin.estimate(game, &position) };
@@ -211,7 +215,8 @@ impl<G: Game, E: Evaluation<G>, F: Features<G>> GameEvaluator<G, E, F> {
         if game.side_to_move(&position) == root { cp } else { -cp }
     }
 
-    /// Out of line, so that the textbook search stays small for terms.
+    /// The network's evaluation. It is out of line to keep the textbook search's code small, since
+    /// that search usually runs with terms.
     #[inline(never)]
     fn ask_apart(&self, network: &Network, game: &G, position: G::Position) -> i32 {
         network.estimate(&self.input_features, game, &position)

@@ -1,20 +1,21 @@
-//! What the published evaluations measure in a position. A weights file may name any of it.
+//! The hand-crafted features that the published evaluations use. A weights file may name any of
+//! them.
 
 use super::Leaf;
 use super::inputs::{InputFeatures, NoInputs};
 use sowstone_core::game::{Game, Side};
 
 pub trait Features<G: Game>: Clone + Send + Sync + 'static {
-    /// What the game's network is told instead.
+    /// The input features of the game's network, which does not use these features.
     type Inputs: InputFeatures<G>;
 
     /// Offers every feature to `visitor`, always in the same order. The game may be over.
     fn offer(game: &G, position: &G::Position, leaf: Leaf, visitor: &mut impl FeatureVisitor);
 }
 
-/// Takes the features that it wants. The others are never worked out.
+/// Visits a position's features. Each comes as a closure, so unused ones are never computed.
 pub trait FeatureVisitor {
-    /// A number that each side has. It gives three terms: the own, the other side's, and the lead.
+    /// A count that each side has. It gives three terms: `own-NAME`, `other-NAME` and `NAME-lead`.
     fn count(&mut self, name: &'static str, meaning: &'static str, of: impl Fn(Side) -> u32);
 
     /// One term, for the side that the position is scored for.
@@ -29,7 +30,7 @@ pub fn whole(amount: i32) -> Ratio {
     Ratio(amount, 1)
 }
 
-/// A game from another crate has only the terms of its own evaluation.
+/// For a user-defined game, which has only the terms of its own evaluation.
 #[derive(Clone)]
 pub struct NoFeatures;
 

@@ -1,21 +1,24 @@
-//! Weights laid out for speed: a factor for every amount that a game offers, most of them 0.
+//! Weights compiled for speed: a dense array with a fixed-point factor for each feature of the
+//! game, most of them 0.
 
 use super::features::{FeatureVisitor, Ratio};
 use super::weights::{Curve, Phased, Weight, Weights};
 use sowstone_core::game::Side;
 
-/// A game's own evaluation and its features have so many amounts at most.
+/// The most values that a game's built-in terms and its features can have together.
 const SLOTS: usize = 64;
 /// The game's own terms have the slots before this one.
 pub(super) const FIRST_FEATURE: usize = 32;
 
-/// Sums are whole numbers of this part of a cp, which is quicker than floating point.
+/// Sums are fixed point, in cp with this many fraction bits, which is quicker than floating point.
 const FRACTION_BITS: u32 = 24;
 pub(super) const UNIT: f64 = (1 << FRACTION_BITS) as f64;
-/// No factor is larger, in cp. That is beyond the scale of scores, and keeps sums in range.
+/// Factors are clamped to this many cp, which is beyond the range of scores and prevents overflow.
 const LARGEST_FACTOR: f64 = 20_000.0;
 
-/// The nearest whole cp. The excess over a half keeps one from falling short by rounded factors.
+/// Rounds a fixed-point sum to the nearest cp, halves up. It adds slightly more than a half: the
+/// factors were rounded to fixed point, so a sum that should end in exactly .5 can fall just short,
+/// and would otherwise round down.
 #[inline(always)]
 pub(super) fn rounded(sum: i64) -> i32 {
     const HALF: i64 = (1 << (FRACTION_BITS - 1)) + (1 << (FRACTION_BITS / 2));
@@ -37,7 +40,7 @@ impl TermDefinition {
     }
 }
 
-/// Lists the words of the features that it is offered.
+/// Collects a [`TermDefinition`] for each term of the features that it visits.
 pub(super) struct TermLister {
     pub(super) words: Vec<TermDefinition>,
     pub(super) slot: usize,
@@ -64,7 +67,7 @@ impl FeatureVisitor for TermLister {
     }
 }
 
-/// One weighted sum.
+/// The fixed-point factors of one weighted sum, by slot.
 #[derive(Clone)]
 pub(super) struct Layer {
     pub(super) factors: [i64; SLOTS],
@@ -85,9 +88,9 @@ impl Layer {
 
 pub(super) struct Formula {
     pub(super) weights: Weights,
-    /// In cp, at the start of the game.
+    /// The factors at the start of the game, scaled to cp.
     pub(super) start: Layer,
-    /// What is added to that by the end, along each curve that is used.
+    /// For tapered weights: the change from `start` by the end of the game, for each curve in use.
     pub(super) changes: Vec<(Curve, Layer)>,
 }
 
@@ -110,7 +113,7 @@ impl Formula {
     }
 }
 
-/// Adds up a layer for one side. Once it is inlined, each slot is a constant.
+/// Computes a layer's weighted sum for one side. After inlining, each slot index is a constant.
 pub(super) struct WeightedSum<'a> {
     pub(super) layer: &'a Layer,
     pub(super) side: Side,
@@ -119,7 +122,7 @@ pub(super) struct WeightedSum<'a> {
 }
 
 impl WeightedSum<'_> {
-    /// Adds the next slot's share, which is worked out from its factor unless that is 0.
+    /// Adds the next slot's contribution. A factor of 0 skips computing the feature.
     #[inline(always)]
     fn add(&mut self, share: impl FnOnce(i64) -> i64) {
         let factor = self.layer.factors[self.slot % SLOTS];

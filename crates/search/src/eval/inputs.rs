@@ -1,4 +1,4 @@
-//! What each game's network is told of a position. A change here outdates the networks of that
+//! The input features of the networks. Changing a game's features invalidates every network of its
 //! family, users' too, so it needs a new family name.
 
 use super::network::layers::Inputs;
@@ -10,10 +10,10 @@ pub trait InputFeatures<G: Game>: Clone + Send + Sync + 'static {
 
     fn family(&self) -> Option<&'static Family>;
 
-    /// For layers. The position is unfinished, and seen from the side of the mover.
+    /// The inputs of a layered network, for an unfinished position, from the mover's point of view.
     fn layer_inputs(&self, game: &G, position: &G::Position) -> Inputs;
 
-    /// For pattern tables. Shows the page and the index of each entry that applies.
+    /// The inputs of an n-tuple network: calls `show` with the page and index of each active entry.
     #[inline(always)]
     fn patterns(&self, _position: &G::Position, _show: impl FnMut(usize, u16)) {}
 }
@@ -36,8 +36,8 @@ impl<G: Game> InputFeatures<G> for NoInputs {
     }
 }
 
-/// One value for both sides' counts. The lead matters most, so counts beyond the `choices` of
-/// each lose what they have in common.
+/// Encodes both sides' counts as one input, with `choices` values for each count. The lead matters
+/// most, so if a count is too large, both are reduced by the same amount.
 #[inline(always)]
 pub fn count_pair(own: u16, other: u16, choices: u16) -> u16 {
     let excess = own.max(other).saturating_sub(choices - 1);

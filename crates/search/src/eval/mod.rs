@@ -1,7 +1,8 @@
-//! Estimates of a position's worth, as sums of named and weighted terms.
+//! Static evaluation, as sums of named and weighted terms.
 //!
 //! Each game has an [`Evaluation`] of its own. The papers' evaluations and the users' files are
-//! [`weights`] over its terms and over the [`features`], and an [`GameEvaluator`] searches with either.
+//! [`weights`] over its terms and over the [`features`], and a [`GameEvaluator`] gives a search
+//! either kind.
 
 mod evaluator;
 pub mod features;
@@ -22,7 +23,8 @@ use crate::SearchHints;
 /// One feature of a position, and what each unit of it is worth.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Term {
-    /// What `eval` and weights files call it: a word of its own, of lower-case letters, digits and `-`.
+    /// The name in `eval` and in weights files: a unique word of lower-case letters, digits and
+    /// `-`.
     pub name: &'static str,
     /// How much of the feature the position has.
     pub amount: i32,
@@ -33,9 +35,10 @@ pub struct Term {
 /// Scores unfinished positions for the side to move.
 ///
 /// Choose weights that make a clear lead a few hundred cp: the levels and the review of games count
-/// on that scale. An estimate is held within ±9,999.
+/// on that scale. An estimate is clamped to ±9,999.
 pub trait Evaluation<G: Game>: Clone + Send + Sync + 'static {
-    /// The terms that add up to the estimate: always the same ones in the same order, and 32 at most.
+    /// The terms that add up to the estimate: always the same ones in the same order, and 32 at
+    /// most.
     fn terms(&self, game: &G, position: &G::Position) -> impl IntoIterator<Item = Term>;
 
     /// The estimate in cp. A faster version has to give the same sum.
@@ -53,13 +56,14 @@ pub trait Evaluation<G: Game>: Clone + Send + Sync + 'static {
         ""
     }
 
-    /// How far the game has come, from 0 to 1. Weights and chances may change with it.
+    /// How far the game has come, from 0 to 1. Tapered weights and the chance of a random move
+    /// depend on it.
     fn progress(&self, _game: &G, _position: &G::Position) -> f64 {
         0.0
     }
 }
 
-/// Holds every unfinished position to be even.
+/// Evaluates every unfinished position as 0.
 #[derive(Clone)]
 pub struct Neutral;
 
@@ -86,8 +90,8 @@ pub fn lead(own: u32, other: u32) -> i32 {
     own as i32 - other as i32
 }
 
-/// The evaluation that agents use in a game unless the option `Eval` names another. With the default
-/// they search blindly, but correctly.
+/// The evaluation that agents use in a game unless the option `Eval` names another. The default
+/// scores every unfinished position as 0, so the search is unguided but correct.
 pub trait DefaultEvaluation: SearchHints {
     /// The built-in evaluation.
     fn evaluation(&self) -> impl Evaluation<Self> {

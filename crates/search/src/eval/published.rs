@@ -4,7 +4,7 @@ use super::weights::{Endings, Range, View, Weight, WeightedTerm, Weights};
 
 pub struct Published {
     pub name: String,
-    /// What the specs of its games begin with.
+    /// The prefixes of the specs of the games that it is for.
     pub games: &'static [&'static str],
     pub source: &'static str,
     pub weights: Weights,

@@ -1,4 +1,4 @@
-//! An evaluation as data: named terms, their weights, and whose side they take.
+//! An evaluation as data: named terms, their weights, and the point of view that they score from.
 
 use serde::{Deserialize, Serialize};
 
@@ -13,16 +13,16 @@ pub struct Weights {
     pub terms: Vec<WeightedTerm>,
 }
 
-/// For whom a leaf's terms are taken.
+/// The side from whose point of view a leaf's terms are computed.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum View {
-    /// The side to move there. The other side gets the negative.
+    /// The side to move at the leaf. The other side gets the negative, as in negamax.
     #[default]
     Mover,
-    /// The side that searches.
+    /// The side to move at the root.
     Root,
-    /// The side to move there, but the side that searches takes the sum for its own.
+    /// The side to move at the leaf, but the root side uses the sum without negating it.
     MoverNotNegated,
 }
 
@@ -40,7 +40,7 @@ pub enum Endings {
 pub struct WeightedTerm {
     pub name: String,
     pub weight: Weight,
-    /// Where a tuner may look for the weight.
+    /// The range in which a tuner may vary the weight.
     pub range: Option<Range>,
 }
 
@@ -50,7 +50,7 @@ pub enum Weight {
     Phased(Phased),
 }
 
-/// A weight that moves from `start` to `end` as the game goes on.
+/// A tapered weight, interpolated from `start` to `end` as the game goes on.
 #[derive(Clone, Copy, PartialEq, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Phased {
@@ -74,12 +74,12 @@ pub enum Curve {
 pub struct Range {
     pub from: f64,
     pub to: f64,
-    /// Without it, any real number will do.
+    /// The spacing of the values to try. `None` allows any real number.
     pub step: Option<f64>,
 }
 
 impl View {
-    /// The side to take the terms for, and the sign that makes their sum the root's.
+    /// The side to compute the terms for, and the sign that turns their sum into the root's score.
     #[inline(always)]
     pub(super) fn for_root(self, root: Side, mover: Side) -> (Side, i32) {
         let side = if self == Self::Root { root } else { mover };
@@ -88,7 +88,7 @@ impl View {
 }
 
 impl Curve {
-    /// How much of the change has come about, at a `progress` from 0 to 1.
+    /// The interpolation factor at a game `progress` from 0 to 1.
     #[inline(always)]
     pub(super) fn share(self, progress: f64) -> f64 {
         match self {
@@ -109,7 +109,7 @@ impl Weight {
         }
     }
 
-    /// The one or two numbers that make it up.
+    /// The weight's parameters: its fixed value, or its start and end.
     pub fn numbers_mut(&mut self) -> Vec<&mut f64> {
         match self {
             Self::Fixed(weight) => vec![weight],

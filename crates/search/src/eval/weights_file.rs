@@ -12,7 +12,8 @@ use super::TermDefinition;
 use super::weights::{Endings, Phased, Range, View, Weight, WeightedTerm, Weights};
 
 const FORMAT: i64 = 1;
-/// No sum of such numbers overflows, and any larger one is beyond the scale of scores.
+/// The largest magnitude of a number in the file. Sums of such numbers cannot overflow, and a
+/// larger one would be beyond the range of scores.
 const LARGEST: f64 = 1e6;
 const WEIGHT_FORMS: &str = "a weight is a number, or { start = 1, end = 2, curve = \"linear\" } \
                             with the curve linear, sqrt or quadratic";
@@ -148,7 +149,7 @@ fn is_sound(&Range { from, to, step }: &Range) -> bool {
     ordered && step.is_none_or(|step| step > 0.0 && step.is_finite())
 }
 
-/// The name of a choice, in quotes.
+/// The serialised name of an enum variant, in quotes.
 fn keyword(choice: impl Serialize) -> String {
     serde_json::to_string(&choice).unwrap_or_default()
 }

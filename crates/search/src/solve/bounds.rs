@@ -2,7 +2,7 @@
 
 use std::ops::Neg;
 
-/// The least and the most that a score can be. Its sign says who wins.
+/// Inclusive lower and upper bounds on a score, or a search window. A score's sign says who wins.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Bounds {
     pub lower: i32,
@@ -28,7 +28,7 @@ impl Bounds {
         Self { lower: -most, upper: most }
     }
 
-    /// The window that asks only whether the score reaches `goal`.
+    /// The null window that asks only whether the score reaches `goal`.
     pub fn around(goal: i32) -> Self {
         Self { lower: goal - 1, upper: goal }
     }
@@ -37,20 +37,20 @@ impl Bounds {
         (self.lower == self.upper).then_some(self.lower)
     }
 
-    /// These bounds when all scores beyond an end of `window` count as that end.
+    /// These bounds, clamped to `window`.
     pub fn seen_through(self, window: Self) -> Self {
         let clamp = |score: i32| score.clamp(window.lower, window.upper);
         Self { lower: clamp(self.lower), upper: clamp(self.upper) }
     }
 
-    /// Whether nothing is left to find out inside `window`. So it is with bounds that contradict each
-    /// other, which a table with wrong values can give.
+    /// Whether these bounds leave nothing to find out inside `window`. That includes contradictory
+    /// bounds, which a table with wrong values can give.
     pub fn settles(self, window: Self) -> bool {
         let Self { lower, upper } = self.seen_through(window);
         lower >= upper
     }
 
-    /// What both know together.
+    /// The intersection of two bounds on the same score.
     #[inline(always)]
     pub fn and(self, other: Self) -> Self {
         Self { lower: self.lower.max(other.lower), upper: self.upper.min(other.upper) }
@@ -66,13 +66,14 @@ impl Bounds {
         Self { lower: self.lower + points, upper: self.upper + points }
     }
 
-    /// The same bounds for the other side, unless `same_side`.
+    /// Negates the bounds for the other side, unless `same_side`.
     #[inline(always)]
     pub fn turned_unless(self, same_side: bool) -> Self {
         if same_side { self } else { -self }
     }
 
-    /// The bound that tells whether the score reaches `goal`, if either does.
+    /// The fail-soft result of a null-window test against `goal`, if these bounds decide it: the
+    /// lower bound for a fail high, and the upper for a fail low.
     #[inline(always)]
     pub fn answer(self, goal: i32) -> Option<i32> {
         if self.lower >= goal {
@@ -82,7 +83,7 @@ impl Bounds {
         }
     }
 
-    /// What such an answer says.
+    /// The bounds that a fail-soft [`answer`](Self::answer) for `goal` proves.
     pub(crate) fn of_answer(answer: i32, goal: i32) -> Self {
         if answer >= goal {
             Self { lower: answer, ..Self::ANY }

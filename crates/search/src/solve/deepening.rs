@@ -1,7 +1,8 @@
-//! The solver for games in which history matters, and for games of which only the rules are known.
+//! An iterative-deepening solver, for games in which repetitions make the score depend on the path,
+//! and for games that supply only their rules.
 //!
-//! It asks, for each side in turn and at ever greater depths, whether that side can force a score.
-//! Whatever is still open at the horizon counts against it.
+//! At each depth it runs a boolean search for each side: can that side force a given score? A
+//! position that is unresolved at the horizon counts as a failure for that side.
 
 use std::io;
 
@@ -10,19 +11,21 @@ use sowstone_core::hash;
 
 use super::{Bounds, Effort, GameSolver, Resources};
 
-/// No round goes deeper, which bounds the recursion.
+/// No iteration goes deeper, which bounds the recursion.
 const DEEPEST: u32 = 1000;
 const NODES_BETWEEN_POLLS: u64 = 256;
 
-/// What a glance proves of a score. It must be exact when the game is over.
+/// Gives the bounds on a score that are known without a search. They must be exact when the game is
+/// over.
 pub type StaticBounds<'a, G> = &'a dyn Fn(&GameState<G>) -> Bounds;
 
 #[derive(Clone, Copy)]
 struct DeepeningEntry<G: Game> {
     position: G::Position,
-    /// Proven for the position with no history.
+    /// Bounds that hold only when no earlier position can repeat, which avoids the graph history
+    /// interaction (GHI) problem.
     proven: Bounds,
-    /// A hash of the last question that could not be answered with yes, and its depth.
+    /// The last search that failed here: a hash of its goal, side and history, and its depth.
     failure: (u64, u32),
     best: Option<G::Move>,
 }
@@ -93,13 +96,14 @@ struct DeepeningSearch<'a, G: Game> {
     capacity: usize,
     static_bounds: StaticBounds<'a, G>,
     effort: &'a Effort<'a>,
-    /// Goals are this side's.
+    /// The side that tries to force the goal.
     side: Side,
     nodes: u64,
 }
 
 impl<G: Game> DeepeningSearch<'_, G> {
-    /// Whether the side can force the goal within `depth` plies, unless the effort is spent.
+    /// Whether `self.side` can force a score of `goal` within `depth` plies. `None` if the budget
+    /// ran out.
     fn forces(&mut self, state: &mut GameState<G>, goal: i32, depth: u32) -> Option<bool> {
         let (game, position) = (state.game().clone(), *state.position());
         let own_turn = state.side_to_move() == self.side;
@@ -143,8 +147,8 @@ impl<G: Game> DeepeningSearch<'_, G> {
         Some(forced)
     }
 
-    /// The notes grow with the search, so that a short one does not pay for a large table. Old ones
-    /// that end up in the wrong slot are only lost.
+    /// Grows the transposition table with the node count, so that a short search does not pay for a
+    /// large table. Entries are not rehashed: one that ends up in the wrong slot is merely lost.
     fn make_room(&mut self) {
         let wanted = (8 * self.nodes as usize).next_power_of_two().max(1 << 10).min(self.capacity);
         let more = wanted.saturating_sub(self.notes.len());
@@ -171,7 +175,7 @@ pub fn sign_of(outcome: Outcome, mover: Side) -> Bounds {
     }
 }
 
-/// The solver that any game has.
+/// The fallback solver, which needs only the rules of the game.
 pub fn by_rules_alone<G: Game>(_: &G, resources: &Resources) -> io::Result<Box<dyn GameSolver<G>>> {
     Ok(Box::new(DeepeningSolver::new(resources)))
 }

@@ -5,12 +5,13 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::Bounds;
 
-/// Shared by all threads of a solver. A node is a position whose moves were listed.
+/// A solver's node count and budget, shared by its threads. A node is a position whose moves were
+/// generated.
 pub struct Effort<'a> {
     nodes: AtomicU64,
-    /// Asked now and then, with the nodes so far.
+    /// Polled with the node count so far.
     must_stop: &'a (dyn Fn(u64) -> bool + Sync),
-    /// Told whenever a test has narrowed the score.
+    /// Called whenever a null-window search has narrowed the bounds on the score.
     listener: &'a (dyn Fn(Bounds) + Sync),
 }
 
@@ -43,12 +44,12 @@ impl<'a> Effort<'a> {
         (self.must_stop)(self.nodes())
     }
 
-    /// Does `work` on about `most` nodes at most, which count toward this effort.
+    /// Runs `work` with a budget of about `most` nodes, which count toward this budget too.
     pub fn capped<R>(&self, most: u64, work: impl FnOnce(&Effort) -> R) -> R {
         self.part(|nodes, is_spent| nodes >= most || is_spent, work)
     }
 
-    /// Does `work` on so many nodes at least, even if this effort is spent.
+    /// Runs `work` with a budget of at least `least` nodes, even if this budget is spent.
     pub(crate) fn with_grace<R>(&self, least: u64, work: impl FnOnce(&Effort) -> R) -> R {
         self.part(|nodes, is_spent| nodes >= least && is_spent, work)
     }

@@ -1,4 +1,5 @@
-//! Exact answers: a solver for each family of games, endgame tables and solved openings.
+//! The game-independent parts of the solvers. Each family's own solver, its tablebases and its
+//! solved openings are in `sowstone_games`.
 //!
 //! A *score* is for the side to move, and its sign says who wins. In Connect N it is Pons's score,
 //! in Konane 1 or -1, and in a sowing game the final lead in seeds.
@@ -29,9 +30,10 @@ pub struct Resources {
     pub threads: usize,
     /// Whether to look positions up among the solved openings.
     pub book: bool,
-    /// The folder of endgame tables, if it is not the user's cache.
+    /// The folder of tablebases, if it is not the user's cache.
     pub tables: Option<PathBuf>,
-    /// Whether it advises a player, whose clock must not wait for a table to be built.
+    /// Whether the solver is used in play, where the clock must not wait for a tablebase to be
+    /// built.
     pub plays: bool,
     pub upkeep: Upkeep,
 }
@@ -39,7 +41,8 @@ pub struct Resources {
 pub type NewSolver<G> = fn(&G, &Resources) -> io::Result<Box<dyn GameSolver<G>>>;
 
 pub trait GameSolver<G: Game>: Send {
-    /// Narrows the score until it settles `window`, or the effort is spent. The game may be over.
+    /// Narrows the bounds on the score until they settle `window`, or the budget is spent. The game
+    /// may be over.
     fn solve(&mut self, state: &GameState<G>, window: Bounds, effort: &Effort) -> Bounds;
 
     /// Whether a score says more than who wins.
@@ -52,39 +55,40 @@ pub trait GameSolver<G: Game>: Send {
         0
     }
 
-    /// A move that is stored as the one to play, and what is proven of the score after it.
+    /// The best move according to the solved openings or a tablebase, and the bounds on its score.
     fn look_up(&self, _state: &GameState<G>) -> Option<(G::Move, Bounds)> {
         None
     }
 
-    /// Whether so many nodes have a fair chance to find the winner.
+    /// Whether a search of `nodes` nodes has a fair chance to find the winner.
     fn is_in_reach(&self, _position: &G::Position, _nodes: u64) -> bool {
         false
     }
 
-    /// Whether any position is ever in reach.
+    /// Whether the solver needs a share of `Hash` in play, which it does if any position is ever
+    /// [in reach](Self::is_in_reach).
     fn needs_memory_in_play(&self) -> bool {
         false
     }
 
-    /// How many more plies the game lasts, if a score that is no draw tells.
+    /// The plies to the end of the game, if they follow from this winning or losing `score`.
     fn plies_to_end(&self, _position: &G::Position, _score: i32) -> Option<u32> {
         None
     }
 
-    /// Prepares for a move in a game, and gives the tables to search with. A `repeatable` search
-    /// gets only those that the user named.
+    /// Prepares for a move in a game, and returns the tablebases for the search to probe. A
+    /// `repeatable` (deterministic) search gets only the tablebases that the user named.
     fn endgames(&mut self, _repeatable: bool) -> Option<Arc<dyn TablebaseProbe<G>>> {
         None
     }
 
-    /// After this, it solves exactly as a new solver would.
+    /// Clears all search state, so that the solver behaves exactly like a new one.
     fn forget(&mut self);
 }
 
-/// The scores of all positions with few pieces, for a search that meets them.
+/// An endgame tablebase as a search probes it: the scores of all positions with few pieces.
 pub trait TablebaseProbe<G: Game>: Send + Sync {
-    /// Positions with fewer pieces than this may be known.
+    /// Only positions with fewer pieces than this can be in the tablebase.
     fn reach(&self) -> u32;
 
     fn probe(&self, position: &G::Position) -> Option<TablebaseHit<G::Move>>;
@@ -93,8 +97,9 @@ pub trait TablebaseProbe<G: Game>: Send + Sync {
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct TablebaseHit<M> {
     pub score: i32,
-    /// Whether it is the true score when no earlier position can come up again. If not, it is a guide.
+    /// Whether `score` is exact, provided that no earlier position can repeat. Otherwise it is only
+    /// a heuristic.
     pub exact: bool,
-    /// The move that brings a gain nearer, if the mover stands to gain.
+    /// The move that makes progress toward a capture, if the mover stands to gain.
     pub progress: Option<M>,
 }

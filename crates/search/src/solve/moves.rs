@@ -1,16 +1,18 @@
-//! From the scores of positions to the scores of moves, for any solver.
+//! Solves individual root moves, with any solver of positions.
 
 use super::{Bounds, Effort, GameSolver};
 use sowstone_core::game::{Game, GameState};
 
-/// What each move gets in the first round. The proof of a position usually holds its best move's.
+/// Each move's node budget in the first round. It is small because solving a position usually
+/// leaves the proof of its best move in the transposition table.
 const FIRST_ROUND_NODES: u64 = 256;
 
-/// Some legal moves of a position, and what is proven of the score after each, for its mover.
+/// Some legal moves of a position, each with proven bounds on its score for the side that plays it.
 pub struct MoveBounds<'a, G: Game> {
     state: &'a GameState<G>,
     moves: Vec<(G::Move, Bounds)>,
-    /// A stored move, which is played however the others stand.
+    /// A move from the solved openings or a tablebase. It outranks the others whatever their
+    /// bounds.
     favourite: Option<G::Move>,
 }
 
@@ -28,7 +30,7 @@ impl<'a, G: Game> MoveBounds<'a, G> {
         self.iter().find(|&(legal, _)| legal == wanted).map_or(Bounds::ANY, |(_, bounds)| bounds)
     }
 
-    /// Notes that no move is better than `best`, and what it gets.
+    /// Records that `best` is a best move, and that its score is within `bounds`.
     pub fn favour(&mut self, best: G::Move, bounds: Bounds) {
         self.favourite = Some(best);
         self.cap(bounds.upper);
@@ -37,14 +39,15 @@ impl<'a, G: Game> MoveBounds<'a, G> {
         }
     }
 
-    /// Higher is better: a proven win or draw, then what is open, then the losses that may last.
+    /// A move's sort key. From the highest: the stored move, proven wins, proven draws or better,
+    /// unresolved moves, and then losses, those that may last longest first.
     pub fn standing(&self, legal: G::Move) -> impl Ord + use<G> {
         let bounds = self.bounds_of(legal);
         let proven = if bounds.lower >= 0 { bounds.lower + 1 } else { bounds.upper.min(0) };
         (self.favourite == Some(legal), proven, bounds.exact().is_some() && proven < 0)
     }
 
-    /// The `count` moves that stand highest, and those that stand as high as the last of them.
+    /// The `count` moves with the highest [`standing`](Self::standing), and any tied with the last.
     pub fn shortlist(&self, count: usize) -> Vec<G::Move> {
         let standings: Vec<_> = self.iter().map(|(legal, _)| self.standing(legal)).collect();
         let is_in = |own| standings.iter().filter(|&other| other > own).count() < count;
@@ -55,7 +58,7 @@ impl<'a, G: Game> MoveBounds<'a, G> {
             .collect()
     }
 
-    /// The bounds on the best of them.
+    /// The bounds on the best move's score.
     pub fn best(&self) -> Bounds {
         let all = self.moves.iter().map(|&(_, bounds)| bounds);
         all.reduce(Bounds::or_better).unwrap_or(Bounds::ANY)
@@ -68,7 +71,7 @@ impl<'a, G: Game> MoveBounds<'a, G> {
         }
     }
 
-    /// Solves the move at `at` as far as `window` asks.
+    /// Solves the move with index `at` until its bounds settle `window`, or the budget is spent.
     pub fn solve(
         &mut self,
         at: usize,
@@ -91,13 +94,15 @@ impl<'a, G: Game> MoveBounds<'a, G> {
         self.take_turns(solver, window, effort, |_| false);
     }
 
-    /// Solves the position, and then looks for a move that gets its score. They must be all its moves.
+    /// Solves the position, and then looks for a move that gets its score. The list must hold all
+    /// legal moves.
     pub fn solve_best(&mut self, solver: &mut dyn GameSolver<G>, window: Bounds, effort: &Effort) {
         let whole = solver.solve(self.state, window, effort);
         self.cap(whole.upper);
         let goal = whole.seen_through(window).lower;
         if goal > window.lower {
-            // A proof that came at the last moment is worth the few nodes that name its move.
+            // If the proof used up the budget, allow a few more nodes to find the move that it
+            // needs.
             let grace = 2 * FIRST_ROUND_NODES * self.moves.len() as u64;
             effort.with_grace(grace, |effort| {
                 self.take_turns(solver, Bounds::around(goal), effort, |best| best.lower >= goal);
@@ -105,7 +110,8 @@ impl<'a, G: Game> MoveBounds<'a, G> {
         }
     }
 
-    /// Gives the moves ever longer turns, so that a hard one does not hold up an easy one.
+    /// Solves the moves round-robin with a growing node budget, so that a hard move does not hold
+    /// up an easy one.
     fn take_turns(
         &mut self,
         solver: &mut dyn GameSolver<G>,
@@ -124,7 +130,7 @@ impl<'a, G: Game> MoveBounds<'a, G> {
                     return;
                 }
             }
-            // A solver that has given up would be asked for ever.
+            // Stop at `u64::MAX` too, or a solver that has given up would be called for ever.
             if settled || is_enough(self.best()) || effort.is_spent() || nodes == u64::MAX {
                 return;
             }

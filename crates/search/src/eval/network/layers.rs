@@ -1,30 +1,31 @@
-//! A small neural network.
+//! A small quantised neural network, like NNUE but without incremental updates.
 //!
-//! Each input picks one row of weights. The rows' sum, cut to 0..=127, feeds 16 rectified units,
-//! and they feed the estimate. These last two layers exist once for each phase of the game.
+//! Each input selects one row of first-layer weights. The sum of the rows (the accumulator) goes
+//! through a clipped ReLU (0..=127) into 16 ReLU units, which feed the output. These last two
+//! layers are bucketed by game phase.
 
-/// A row is a whole number of blocks.
+/// The weights in one SIMD block. A row is a whole number of blocks.
 pub const BLOCK: usize = 64;
 pub const MOST_BLOCKS: usize = 4;
 pub const UNITS: usize = 16;
 pub const PHASES: usize = 4;
 const MOST_INPUTS: usize = 32;
 
-/// What stands for 1.0 in a row, and in a unit's weights.
+/// The quantisation scales: 1.0 in a first-layer row, and in a hidden unit's weights.
 pub const ROW_ONE: i32 = 127;
 pub const WEIGHT_ONE: i32 = 64;
-/// The last layer's sum is this many binary places above cp.
+/// The output is fixed point: cp with this many fraction bits.
 pub const OUTPUT_SHIFT: u32 = 10;
 
-/// A position as the layers see it.
+/// The network's input for one position: the active first-layer rows, and the phase.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Inputs {
     rows: [u16; MOST_INPUTS],
     count: u8,
     phase: u8,
-    /// The rows that the inputs so far could have picked.
+    /// The number of rows that belong to the inputs so far, and so the next input's first row.
     offered: u16,
-    /// The layers estimate how far off this is, in cp.
+    /// A baseline evaluation in cp. The network predicts the residual, which is added to it.
     pub guess: i16,
 }
 
@@ -35,7 +36,7 @@ impl Inputs {
         Self { rows: [0; MOST_INPUTS], count: 0, phase, offered: 0, guess: guess as i16 }
     }
 
-    /// Adds inputs with so many `choices` each. Any value beyond them counts as the last.
+    /// Adds one-hot inputs with `choices` values each. A larger value is clamped to the last.
     #[inline(always)]
     pub fn add<const N: usize>(&mut self, values: [u16; N], choices: u16) {
         let (first, offered) = (usize::from(self.count), self.offered);
@@ -60,7 +61,7 @@ impl Inputs {
     }
 }
 
-/// Aligned so that it takes no more cache lines than it must.
+/// Part of a weight vector, aligned so that it spans as few cache lines as possible.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[repr(C, align(64))]
 pub struct Block<T>(pub [T; BLOCK]);
@@ -77,7 +78,7 @@ pub struct Head {
 
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Layers {
-    /// Row after row, each of as many blocks as a head has.
+    /// The first-layer weights in row-major order. A row has as many blocks as a head's `weights`.
     pub rows: Vec<Block<i16>>,
     pub heads: [Head; PHASES],
 }
@@ -111,7 +112,8 @@ impl Layers {
         head.conclude(units, inputs)
     }
 
-    /// One block of the sum of the rows. Sums wrap round, so that no file can cause a panic.
+    /// One block of the accumulator. Sums wrap, so that no network file can cause an overflow
+    /// panic.
     #[inline(always)]
     fn sum(&self, inputs: &Inputs, block: usize) -> [i16; BLOCK] {
         let (mut sums, blocks) = ([0i16; BLOCK], self.blocks());

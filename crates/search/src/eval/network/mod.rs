@@ -1,7 +1,9 @@
-//! The learned evaluations. They work in whole numbers, so every machine gives the same estimate.
+//! The learned evaluations. They use only integer arithmetic, so every machine gives the same
+//! estimate.
 //!
-//! A network is either [`layers`] or pattern tables, whose entries just add up (Lucas, "Learning to
-//! Play Othello with N-Tuple Systems"). Each family has the kind that won at equal time.
+//! A network is either a neural network ([`layers`]) or an n-tuple network: pattern tables whose
+//! entries are summed (Lucas, "Learning to Play Othello with N-Tuple Systems"). Each family uses
+//! the kind that played better at equal time.
 
 mod file;
 pub mod layers;
@@ -16,16 +18,16 @@ use self::layers::Layers;
 use super::inputs::InputFeatures;
 use sowstone_core::game::Game;
 
-/// An estimate of this many cp means odds of e to 1.
+/// The logistic scale: an estimate of this many cp means winning odds of e to 1.
 pub const CP_PER_LOGIT: i32 = 250;
-/// A table's entry is this many binary places above cp.
+/// Pattern table entries are fixed point: cp with this many fraction bits.
 pub const ENTRY_SHIFT: u32 = 4;
-/// The tables come in pages, so that any `u16` is an index.
+/// The entries in one page of the pattern tables, so that any `u16` is a valid index.
 pub const PAGE: usize = 1 << u16::BITS;
 
 #[derive(Clone, Copy)]
 pub enum NetworkShape {
-    /// A network may have rows of another number of `blocks` than a newly trained one gets.
+    /// `blocks` is the row width for a newly trained network. A loaded one may have another.
     Layers {
         rows: usize,
         blocks: usize,
@@ -48,7 +50,7 @@ impl Family {
         Self { name, shape, shipped, opened: OnceLock::new() }
     }
 
-    /// The one that is built in.
+    /// The family's built-in network, parsed on first use.
     pub fn network(&self) -> Option<Arc<Network>> {
         let open = || Network::parse(self.shipped).ok().filter(|found| found.is_of(self));
         self.opened.get_or_init(|| open().map(Arc::new)).clone()
@@ -82,7 +84,7 @@ impl Network {
         fits && self.family == family.name
     }
 
-    /// The worth in cp to the side to move, as a `input_features` of its family sees the position.
+    /// The evaluation in cp for the side to move. `input_features` must be of the network's family.
     #[inline(always)]
     pub fn estimate<G: Game>(
         &self,

@@ -1,4 +1,4 @@
-//! The layers' estimate with AVX2, for the CPUs that have it.
+//! Network inference with AVX2, for the CPUs that have it.
 
 use std::arch::x86_64::*;
 use std::mem::transmute;
@@ -46,7 +46,8 @@ fn of_width<const BLOCKS: usize>(layers: &Layers, inputs: &Inputs) -> i32 {
         for (unit, product) in (first..).zip(&mut products) {
             for (signals, weights) in signals.iter().zip(weights) {
                 for (&signal, by) in signals.iter().zip(bytes(&weights[unit])) {
-                    // Two products of at most 127 and 128 never saturate.
+                    // `maddubs` cannot saturate: each of its two products is at most 127 * 128 in
+                    // size.
                     let pairs = _mm256_maddubs_epi16(signal, by);
                     *product =
                         _mm256_add_epi32(*product, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
@@ -60,7 +61,7 @@ fn of_width<const BLOCKS: usize>(layers: &Layers, inputs: &Inputs) -> i32 {
     head.conclude(units, inputs)
 }
 
-/// Both, in order, as bytes from 0 to 127.
+/// The clipped ReLU: packs the i16 lanes of `low` and then `high` into bytes from 0 to 127.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn cut(low: __m256i, high: __m256i) -> __m256i {

@@ -1,7 +1,7 @@
-//! The search that proves scores in games whose positions cannot come up twice.
+//! The search that proves scores in games whose positions cannot repeat.
 //!
-//! It only ever asks whether a score reaches a goal, depth first and to the end of the game. A
-//! [`ProofGame`] tells it what a glance proves and which moves look best.
+//! It runs only null-window alpha-beta searches ("does the score reach this goal?"), to the end of
+//! the game. A [`ProofGame`] supplies static bounds and move ordering.
 
 mod table;
 mod worker;
@@ -26,10 +26,11 @@ pub trait ProofGame: Sync + Sized {
     type Node: Copy + Send + Sync;
     type Key: Bits;
 
-    /// How far a move's record of success can shift its rank.
+    /// The weight of the history heuristic: the most that it can add to or take from a move's rank.
     const HISTORY_WEIGHT: i32;
 
-    /// The two parts together must tell apart all nodes that can differ in score.
+    /// The transposition table key. Both parts together must tell apart all nodes that can differ
+    /// in score.
     fn key(&self, node: &Self::Node) -> (Self::Key, Side);
 
     fn mover(&self, node: &Self::Node) -> Side;
@@ -40,33 +41,35 @@ pub trait ProofGame: Sync + Sized {
         0
     }
 
-    /// Whether the search below is so small that a wait for main memory would cost more than a
-    /// large table saves. All nodes below a small one must be small.
+    /// Whether the subtree is so small that a cache miss in the large table would cost more than
+    /// the table saves. All descendants of a small node must be small.
     fn is_small(&self, node: &Self::Node, goal: i32) -> bool;
 
-    /// Shows `list` each move of an unfinished node, until it [`is_settled`](ChildList::is_settled).
+    /// Passes `list` each move of an unfinished node, until it
+    /// [`is_settled`](ChildList::is_settled).
     fn expand(&self, tier: impl Tier, node: &Self::Node, list: &mut ChildList<Self>);
 }
 
-/// Helpers start only after this many nodes, since a thread takes about as long to start.
+/// Helper threads start only after this many nodes, which take about as long as starting a thread.
 const NODES_ALONE: u64 = 2048;
-/// Tests for a quick win or loss get this many nodes, and a share of all others.
+/// The budget for null-window tests for a quick win or loss: this many nodes, plus one in
+/// `QUICK_TEST_SHARE` of the nodes searched so far.
 const QUICK_TEST_NODES: u64 = 3000;
 const QUICK_TEST_SHARE: u64 = 50;
 /// Scores nearer to a draw than this are no cheaper to test than a draw.
 const QUICK_SCORE: i32 = 4;
-/// So many nodes for each thread make a result worth a write to every core's cache.
+/// A small node's result is stored in every thread's table if it took this many nodes per thread.
 const SENDING_NODES: u64 = 12;
 
 pub struct Prover<P: ProofGame> {
     pub proof_game: P,
-    /// For the nodes that are not small.
+    /// The shared transposition table, for the nodes that are not [small](ProofGame::is_small).
     large: ProofTable<P::Key>,
-    /// One of each for a thread. Such a table fits the core's own cache.
+    /// A table for small nodes per thread, sized to fit the core's own cache.
     small: Vec<ProofTable<P::Key>>,
     thread_memories: Vec<ThreadMemory<P>>,
     busy: Busy,
-    /// Clearing the large table takes longer than many a search, so it is done only when needed.
+    /// Whether the large table needs clearing, which takes longer than many searches do.
     used_large: bool,
     used: bool,
 }
@@ -99,10 +102,11 @@ impl<P: ProofGame> Prover<P> {
         }
     }
 
-    /// Narrows what is `known` of an unfinished node until that settles `window`.
+    /// Narrows the `known` bounds of an unfinished node by null-window searches, until they settle
+    /// `window`.
     ///
-    /// It finds the winner first and then steps away from a draw, since each test leaves in the
-    /// table most of what the next one needs.
+    /// It finds the winner first and then steps away from a draw, since each search leaves in the
+    /// transposition table most of what the next one needs.
     pub fn narrow(
         &mut self,
         root: &P::Node,
@@ -136,7 +140,7 @@ impl<P: ProofGame> Prover<P> {
         known
     }
 
-    /// Whether the score reaches `goal`, unless the effort is spent first.
+    /// A null-window search for whether the score reaches `goal`. `None` if the budget ran out.
     pub fn test(&mut self, root: &P::Node, goal: i32, effort: &Effort) -> Option<Bounds> {
         if self.thread_memories.len() == 1 {
             return self.test_alone(root, goal, effort);
@@ -180,22 +184,24 @@ impl<P: ProofGame> Prover<P> {
     }
 }
 
-/// The test at the far end of what is known. A game that short is cheap to find or to rule out.
+/// The goal for a null-window test at the end of `known` that is farthest from a draw. Such a score
+/// means a short game, which is cheap to find or to rule out.
 fn quickest_test(known: Bounds) -> Option<i32> {
     let goal = if known.upper >= -known.lower { known.upper - 1 } else { known.lower + 2 };
     let is_far = known.upper.max(-known.lower) >= QUICK_SCORE;
     (is_far && known.upper - known.lower > 2).then_some(goal)
 }
 
-/// What the threads of one test share. Nothing that changes often is in its cache lines.
+/// What the threads of one null-window search share. It is aligned against false sharing with data
+/// that changes often.
 #[repr(align(128))]
 struct SharedProof<'a, P: ProofGame> {
     proof_game: &'a P,
     large: &'a ProofTable<P::Key>,
     small: &'a [ProofTable<P::Key>],
-    /// The nodes from which the result of a small search goes into every thread's table.
+    /// The least node count at which a small node's result is stored in every thread's table.
     worth_sending: u64,
-    /// There is none for a single thread.
+    /// ABDADA's table of the nodes being searched. `None` with a single thread.
     busy: Option<&'a Busy>,
     effort: &'a Effort<'a>,
     finished: AtomicBool,

@@ -1,8 +1,8 @@
-//! The table of proven bounds. It stores whole keys, so no position is ever taken for another.
+//! The prover's transposition table. It verifies whole keys, so a probe never gives a false hit.
 //!
-//! A key of 64 bits is scrambled one to one. Its high bits choose the bucket, so only the low ones
-//! are stored, and an entry is a single word. A wider key is stored as it is, in a bucket with a
-//! sequence lock.
+//! A 64-bit ("narrow") key is hashed by a bijection. The high bits choose the bucket, so only the
+//! low ones are stored, and an entry is a single atomic word. A wider key is stored as it is, in a
+//! bucket with a sequence lock.
 
 use std::io;
 use std::marker::PhantomData;
@@ -21,15 +21,17 @@ const DATA: u64 = (1 << DATA_BITS) - 1;
 const SIDE_BIT: u32 = DATA_BITS - 1;
 const NARROW_WAYS: usize = 4;
 const WIDE_WAYS: usize = 3;
-/// With fewer buckets than this allows, the bits that a narrow entry drops would not be implied.
+/// The least table size. With fewer buckets, the bucket index would not determine the key bits that
+/// a narrow entry drops.
 pub(super) const LEAST_BYTES: usize = (8 * NARROW_WAYS) << DATA_BITS;
 
-/// From the low bits up: score 8, is a lower bound 1, work 4. Zero is an empty entry.
+/// An entry's data. From the low bits up: 8 of score, 1 that marks a lower bound, and 4 for the
+/// logarithm of the subtree's size. Zero is an empty entry.
 #[derive(Clone, Copy)]
 pub(super) struct PackedBound(u64);
 
 impl PackedBound {
-    /// The `answer` to whether a score reaches `goal`, found in so many `nodes`.
+    /// Packs the fail-soft `answer` of a null-window search against `goal` that took `nodes` nodes.
     #[inline(always)]
     pub(super) fn new(answer: i32, goal: i32, nodes: u64) -> Self {
         debug_assert!(answer.abs() <= BEYOND);
@@ -47,24 +49,25 @@ impl PackedBound {
         }
     }
 
-    /// Of the entries in a bucket, the one for which this is lowest is replaced.
+    /// The replacement priority: the lowest in a bucket, the smallest subtree, is replaced.
     #[inline(always)]
     fn worth(self) -> u64 {
         1 + (self.0 & ((1 << SIDE_BIT) - 1))
     }
 }
 
-/// Where a position's entry would be, and what it would be known by.
+/// A position's bucket, and the tag and key that identify its entry there.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct ProofSlot<K> {
     bucket: usize,
-    /// The side to move, in its bit of the data. In a narrow entry the key's bits are above it.
+    /// The side to move at `SIDE_BIT`. For a narrow key, the stored bits of its hash are above
+    /// that.
     tag: u64,
     key: K,
 }
 
 impl<K> ProofSlot<K> {
-    /// A number that other places seldom have.
+    /// A nonzero hash of the slot, for ABDADA's table of busy nodes.
     pub(super) fn fingerprint(&self) -> u64 {
         self.tag.wrapping_add(self.bucket as u64) | 1 << 63
     }
@@ -118,7 +121,8 @@ impl<K: Bits> ProofTable<K> {
         self.bucket(slot).iter().step_by(8).for_each(cpu::prefetch);
     }
 
-    /// The entry in `way`, less the place's tag. It is below the side bit if it is the place's own.
+    /// The entry in `way`, XORed with the slot's tag. It is below `1 << SIDE_BIT` if the key and
+    /// the side match.
     #[inline(always)]
     fn entry(bucket: &[AtomicU64], way: usize, slot: &ProofSlot<K>) -> u64 {
         if Self::NARROW {
@@ -142,7 +146,7 @@ impl<K: Bits> ProofTable<K> {
         let mut found = 0;
         for way in 0..Self::WAYS {
             let entry = Self::entry(bucket, way, slot);
-            // Two threads may have stored one position twice, so entries must not be mixed.
+            // Select one match and never OR them: two threads may each have stored the position.
             found = std::hint::select_unpredictable(entry >> SIDE_BIT == 0, entry, found);
         }
         if !Self::NARROW {

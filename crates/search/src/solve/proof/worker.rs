@@ -1,7 +1,7 @@
 //! One thread of the prover.
 //!
-//! Threads share a search as in Weill's "The ABDADA Distributed Minimax Search Algorithm": all try
-//! a node's first move, and then each leaves for last the moves that another is busy with.
+//! Threads share a search as in Weill's "The ABDADA Distributed Minimax Search Algorithm": all
+//! search a node's first move, and then each defers the moves that another thread is searching.
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -13,17 +13,18 @@ use super::{ProofGame, SharedProof};
 use crate::solve::bounds::{BEYOND, Bounds};
 
 const NODES_BETWEEN_POLLS: u64 = 128;
-/// Whatever is searched below a node that another thread has answered is wasted, so this is low.
+/// How often a thread probes the nodes on its path for another thread's result. All work below a
+/// solved node is wasted, so the interval is short.
 const NODES_BETWEEN_PROBES: u64 = 16;
 const MOVE_CODES: usize = 1 << 10;
-/// Merits stay within 1 << this, and each success or failure moves one by about `HISTORY_STEP`.
+/// History scores stay within ±(1 << this). Each bonus or penalty is about `HISTORY_STEP`.
 const HISTORY_BITS: u32 = 10;
 const HISTORY_STEP: i32 = 24;
 
-/// What a thread keeps from one search to the next. No two share a cache line.
+/// What a thread keeps from one search to the next. It is aligned against false sharing.
 #[repr(align(128))]
 pub(super) struct ThreadMemory<P: ProofGame> {
-    /// How often each move reached the goal after another had failed.
+    /// The history heuristic: rewards moves that caused a cutoff after an earlier move had failed.
     history: Box<[i32; 4 * MOVE_CODES]>,
     /// The children of all nodes on the path, and the order in which they are tried.
     children: Vec<Child<P>>,
@@ -32,7 +33,8 @@ pub(super) struct ThreadMemory<P: ProofGame> {
 
 impl<P: ProofGame> ThreadMemory<P> {
     pub(super) fn new() -> Self {
-        // Short lists would share cache lines with what other threads read.
+        // Small allocations could share cache lines with data that other threads read (false
+        // sharing).
         let (children, order) = (Vec::with_capacity(1024), Vec::with_capacity(1024));
         Self { history: Box::new([0; 4 * MOVE_CODES]), children, order }
     }
@@ -42,7 +44,7 @@ impl<P: ProofGame> ThreadMemory<P> {
     }
 }
 
-/// The tables as one thread sees them.
+/// One thread's transposition tables: the shared large one and its own small one.
 pub(super) struct ThreadTables<'a, P: ProofGame> {
     proof_game: &'a P,
     large_and_small: [&'a ProofTable<P::Key>; 2],
@@ -54,7 +56,7 @@ impl<P: ProofGame> ThreadTables<'_, P> {
         self.large_and_small[usize::from(small)]
     }
 
-    /// `goal` is that of the parent's mover.
+    /// Builds a child and prefetches its table bucket. `goal` is for the parent's mover.
     #[inline(always)]
     fn child(&self, node: P::Node, same_mover: bool, goal: i32) -> Child<P> {
         let (proof_game, goal) = (self.proof_game, if same_mover { goal } else { 1 - goal });
@@ -65,7 +67,7 @@ impl<P: ProofGame> ThreadTables<'_, P> {
         Child { node, slot, goal, rank: 0, history_slot: 0, same_mover, small }
     }
 
-    /// What the tables know of a child, for its own mover.
+    /// The transposition table's bounds on a child's score, for the child's mover.
     #[inline(always)]
     fn probe(&self, child: &Child<P>) -> Bounds {
         self.table(child.small).probe(&child.slot).plus(self.proof_game.banked(&child.node))
@@ -75,10 +77,10 @@ impl<P: ProofGame> ThreadTables<'_, P> {
 struct Child<P: ProofGame> {
     node: P::Node,
     slot: ProofSlot<P::Key>,
-    /// The goal of its own mover.
+    /// The score that this node's mover has to reach for a cutoff.
     goal: i32,
     rank: i32,
-    /// Where the merit of the move to it is kept.
+    /// The history table index of the move that leads here.
     history_slot: u16,
     same_mover: bool,
     small: bool,
@@ -92,7 +94,7 @@ impl<P: ProofGame> Clone for Child<P> {
     }
 }
 
-/// A child's rank above its index, so that one comparison sorts both.
+/// A child's move-order score in the high bits and its index in the low, to sort as one integer.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct RankedChild(i64);
 
@@ -114,27 +116,30 @@ pub struct ChildList<'a, P: ProofGame> {
     tables: &'a ThreadTables<'a, P>,
     memory: &'a mut ThreadMemory<P>,
     mover: Side,
-    /// Each side has one set of merits for small nodes and one for large.
+    /// Which of the four history tables to use: each side has one for small nodes and one for
+    /// large.
     history: usize,
     goal: i32,
-    /// The highest answer for any move so far.
+    /// The best fail-soft score of any move so far.
     best: i32,
 }
 
 impl<P: ProofGame> ChildList<'_, P> {
-    /// Whether a move is known to reach the goal, so that the others do not matter.
+    /// Whether there is a cutoff: some move is known to reach the goal, so the others do not
+    /// matter.
     #[inline(always)]
     pub fn is_settled(&self) -> bool {
         self.best >= self.goal
     }
 
-    /// Whether `bounds` are all that needs to be known of a move. If so, it is done with.
+    /// Whether a move's `bounds` already decide if it reaches the goal. If so, its score is
+    /// recorded, and it need not be added.
     #[inline(always)]
     pub fn accepts(&mut self, bounds: Bounds) -> bool {
         bounds.answer(self.goal).inspect(|&answer| self.best = self.best.max(answer)).is_some()
     }
 
-    /// For a puzzle that takes long over one node.
+    /// Whether the budget is spent, for a [`ProofGame`] that takes long to expand one node.
     pub fn is_out_of_time(&self) -> bool {
         self.shared_proof.effort.is_spent()
     }
@@ -164,9 +169,11 @@ pub(super) struct ProofThread<'a, P: ProofGame, T> {
     tier: T,
     nodes: u64,
     shared_nodes: u64,
-    /// The large nodes on the path, if another thread might answer one of them first.
+    /// The large nodes on the current path, which another thread might solve first. Empty with one
+    /// thread.
     path: Vec<Child<P>>,
-    /// The length of the path at such a node, and the answer.
+    /// Set once another thread has solved a node of `path`: the path's length there, and the
+    /// result.
     overtaken: Option<(usize, i32)>,
 }
 
@@ -193,7 +200,8 @@ impl<'a, P: ProofGame, T: Tier> ProofThread<'a, P, T> {
         }
     }
 
-    /// A bound that tells whether the root's score reaches `goal`, unless it is interrupted.
+    /// A null-window search of the root: a fail-soft bound against `goal`, or `None` if
+    /// interrupted.
     pub(super) fn answer(mut self, root: &P::Node, goal: i32) -> Option<i32> {
         let answer = self.search(&self.tables.child(*root, true, goal));
         self.shared_proof.effort.add(self.nodes - self.shared_nodes);
@@ -202,7 +210,7 @@ impl<'a, P: ProofGame, T: Tier> ProofThread<'a, P, T> {
 
     #[inline(always)]
     fn search(&mut self, child: &Child<P>) -> Option<i32> {
-        // Its parent looked it up too, but searching its siblings may have settled it since.
+        // The parent probed this child too, but searching its siblings may have solved it since.
         if let Some(answer) = self.tables.probe(child).answer(child.goal) {
             return Some(answer);
         }
@@ -241,7 +249,7 @@ impl<'a, P: ProofGame, T: Tier> ProofThread<'a, P, T> {
         }
         let banked = self.shared_proof.proof_game.banked(&parent.node);
         let data = PackedBound::new(answer? - banked, parent.goal - banked, self.nodes - before);
-        // Reading another core's cache is slow, so a result that took some work is sent to each.
+        // Reading another core's cache is slow, so a costly result goes into every thread's table.
         if parent.small && self.nodes - before >= self.shared_proof.worth_sending {
             self.shared_proof.small.iter().for_each(|table| table.store(&parent.slot, data));
         } else {
@@ -266,7 +274,7 @@ impl<'a, P: ProofGame, T: Tier> ProofThread<'a, P, T> {
             best: -BEYOND,
         };
         shared_proof.proof_game.expand(self.tier, &parent.node, &mut list);
-        // All children are looked up before any is searched: one of them may be known to do.
+        // Enhanced transposition cutoff (ETC): probe all children before searching any.
         for index in first_child..list.memory.children.len() {
             if list.is_settled() {
                 break;
@@ -298,8 +306,8 @@ impl<'a, P: ProofGame, T: Tier> ProofThread<'a, P, T> {
         Some(best)
     }
 
-    /// Brings the best of the turns up to `listed` to `at`. Those beyond were put off, and keep
-    /// their order.
+    /// One step of selection sort: moves the best child in `at..listed` to `at`. Children from
+    /// `listed` on were deferred, and keep their order.
     #[inline(always)]
     fn take_turn(&mut self, at: usize, listed: usize) -> RankedChild {
         let order = &mut self.memory.order;
@@ -311,7 +319,8 @@ impl<'a, P: ProofGame, T: Tier> ProofThread<'a, P, T> {
         best
     }
 
-    /// The inner `None` means that the child has been put off.
+    /// ABDADA: searches the child, or defers it if `may_wait` and another thread is searching it.
+    /// The inner `None` means that it was deferred.
     #[inline(never)]
     fn search_or_put_off(
         &mut self,
@@ -331,7 +340,8 @@ impl<'a, P: ProofGame, T: Tier> ProofThread<'a, P, T> {
         self.search(child).map(Some)
     }
 
-    /// Credits the last of the turns from `first` to `end`, and blames the others.
+    /// Updates the history: a bonus for the cutoff move, the last of `first..end`, and a penalty
+    /// for the moves before it.
     #[inline(always)]
     fn learn(&mut self, first: usize, end: usize) {
         let ThreadMemory { history, children, order, .. } = self.memory;
