@@ -1,4 +1,4 @@
-//! The score of every move of a position, put together from a search with a line for each.
+//! The score of every move of a position, from a MultiPV search of all moves.
 
 use std::collections::HashMap;
 use std::fmt;
@@ -14,9 +14,9 @@ use crate::{Board, Engine, Error, Request};
 
 /// More lines than any position has moves.
 const ALL_LINES: usize = usize::MAX;
-/// Nobody can read faster.
+/// The least time between updates, since nobody can read them faster.
 const BETWEEN_UPDATES: Duration = Duration::from_millis(80);
-/// The first of the searches that share a `movetime`.
+/// The length of the first of the searches that share a `movetime`.
 const FIRST_STAGE: Duration = Duration::from_millis(100);
 
 /// What each move of a position is worth. As JSON it is a line of `sowstone analyse --json`.
@@ -31,9 +31,9 @@ pub struct Analysis {
     pub nodes: u64,
     /// The leaves scored by the searches that have ended.
     pub evals: u64,
-    /// Their cut-offs.
+    /// The cutoffs in those searches.
     pub cutoffs: u64,
-    /// The branching factor of the last of them.
+    /// The branching factor of the last search that has ended.
     pub branching: Option<f64>,
 }
 
@@ -49,7 +49,7 @@ pub struct MoveScore {
     pub cp: Option<i32>,
     /// The plies to a win, or minus those to a loss.
     pub mate: Option<i32>,
-    /// What is proven of it.
+    /// The move's proven result, if it has one.
     pub proven: Option<Verdict>,
     /// The share of the points that the player can expect, from 0 to 1.
     pub chance: f64,
@@ -58,7 +58,7 @@ pub struct MoveScore {
 }
 
 impl Engine {
-    /// Scores every legal move in one search. That takes the agent `best` at full strength.
+    /// Scores every legal move in one search. This needs the agent `best` at full strength.
     ///
     /// ```
     /// # use sowstone_engine as sowstone;
@@ -75,10 +75,11 @@ impl Engine {
         Analyser::default().search(self, board, &Request::new(limit), &mut |_| {})
     }
 
-    /// The same for any [`Request`], while `on_update` is shown the analysis as it deepens.
+    /// Like [`analyse`](Self::analyse), for any [`Request`]. `on_update` gets the analysis as it
+    /// deepens.
     ///
-    /// A `movetime` is spent in searches that double in length, until every move is proven. One long
-    /// search would be silent for as long as the solver had its share.
+    /// A `movetime` is spent in searches that double in length, until every move is proven. One
+    /// long search would report nothing while the solver used its share of the time.
     pub fn analyse_with(
         &mut self,
         board: &Board,
@@ -104,7 +105,7 @@ impl Engine {
 /// The analysis of one position, which each further search adds to.
 #[derive(Default)]
 pub(crate) struct Analyser {
-    /// The lines of the deepest depth that was finished, and of the depth under way.
+    /// The lines of the last finished iteration, and of the iteration under way.
     finished: Vec<Info>,
     under_way: Vec<Info>,
     proofs: HashMap<String, Verdict>,
@@ -145,7 +146,7 @@ impl Analyser {
         Err(Error::NoAnalysis)
     }
 
-    /// Takes in a report of a search that scores so many `moves`.
+    /// Records an `info` line of a search that scores `moves` root moves.
     fn add(&mut self, info: &Info, moves: usize) {
         self.nodes_under_way = info.nodes.unwrap_or(self.nodes_under_way);
         self.proofs.extend(info.pv.first().cloned().zip(info.proven));
@@ -155,7 +156,8 @@ impl Analyser {
         if info.score.is_some() && !info.lower_bound {
             self.under_way.push(info.clone());
         }
-        // A later search begins at depth 1 again. One that ends early has proven its scores.
+        // A later search restarts at depth 1, so a shallower iteration replaces a deeper one only
+        // if all its scores are mates, which end the search early.
         let reached = self.finished.first().and_then(|it| it.depth);
         let is_exact = |it: &Info| matches!(it.score, Some(Score::Mate(_)));
         if self.under_way.len() == moves
@@ -175,7 +177,7 @@ impl Analyser {
     fn so_far(&self) -> Analysis {
         let score = |info| MoveScore::new(info, &self.proofs);
         let mut scores = Vec::from_iter(self.finished.iter().filter_map(score));
-        // A proof may have come since the search ranked them.
+        // A proof may have come since the search ranked the moves.
         scores
             .sort_by_key(|it| (it.proven != Some(Verdict::Win), it.proven == Some(Verdict::Loss)));
         // The solver may know that a move is no better than a draw, whatever its estimate says.

@@ -83,14 +83,14 @@ impl Board {
         Ok(played)
     }
 
-    /// Plays a [list of moves](Self::split_moves). After an error, those before the illegal one stay
-    /// played.
+    /// Plays a [list of moves](Self::split_moves). After an error, those before the illegal one
+    /// stay played.
     pub fn push_all(&mut self, list: &str) -> Result<(), LineError> {
         self.push_each(&self.split_moves(list), |_, text| Ok(text.into()))
     }
 
-    /// Plays moves in a notation of your own. `read` gets the board before each, and gives the move as
-    /// [`push`](Self::push) takes it.
+    /// Plays moves in a notation of your own. `read` gets the board before each, and gives the move
+    /// as [`push`](Self::push) takes it.
     pub fn push_each(
         &mut self,
         moves: &[&str],
@@ -170,8 +170,8 @@ impl Board {
         self.state.effects(text)
     }
 
-    /// Counts the move sequences of exactly `depth` plies. It asks `give_up` now and then, and
-    /// returns `None` if that says so.
+    /// Counts the move sequences of exactly `depth` plies. It polls `give_up`, and returns `None`
+    /// once that returns true.
     pub fn perft(&self, depth: u32, give_up: impl Fn() -> bool) -> Option<u64> {
         self.state.perft(depth, &give_up)
     }

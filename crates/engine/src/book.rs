@@ -16,10 +16,10 @@ use crate::{Board, OptionError};
 const HEADING: [&str; 2] = ["sowstone", "book"];
 const FORMAT: &str = "1";
 
-/// A move that scores within so many cp of the best is played as often.
+/// Book moves within this many cp of the best are played as often as the best.
 pub const NEAR_EQUAL: i32 = 30;
 
-/// One position. Its moves are legal, and there is one at least.
+/// One book position with its scored moves. They are legal, and there is one at least.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Page {
     pub line: Vec<String>,
@@ -43,7 +43,7 @@ impl Page {
 pub struct Book {
     spec: String,
     pub pages: Vec<Page>,
-    /// Where the page of each [`Board::canonical_key`] is.
+    /// Maps a [`Board::canonical_key`] to its index in `pages`.
     index: HashMap<u64, usize>,
 }
 
@@ -56,7 +56,7 @@ impl Book {
         texts.iter().find_map(|text| Self::parse(text, rules).ok())
     }
 
-    /// The error names the file.
+    /// Reads a book file. An error names the file.
     pub fn read(path: &Path, rules: &Board) -> Result<Self, OptionError> {
         let text = read_text(path)?;
         let refuse = |cause| OptionError::BadFile(format!("in {}: {cause}", quote_path(path)));
@@ -107,7 +107,7 @@ impl Book {
         Ok(())
     }
 
-    /// The number of the page for this position, or for an image of it.
+    /// The index of the page for this position, or for a mirror image of it.
     pub fn find(&self, board: &Board) -> Option<usize> {
         self.index.get(&board.canonical_key()).copied()
     }
@@ -117,7 +117,7 @@ impl Book {
         self.pages.push(page);
     }
 
-    /// One of the `choices` that are worth playing here, picked at random, and its score.
+    /// A random one of the `choices` that score within [`NEAR_EQUAL`] of the best, and its score.
     pub(crate) fn pick(
         &self,
         board: &Board,

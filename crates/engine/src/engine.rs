@@ -14,9 +14,10 @@ use crate::book::Book;
 use crate::catalog::{Searcher, TextTask, work_so_far};
 use crate::{Board, Entry, Error, OptionError, Options, Request};
 
-/// Chooses moves in any game, on the calling thread and as many more as its option `Threads` asks for.
+/// Chooses moves in any game, on the calling thread and as many more as its option `Threads` asks
+/// for.
 ///
-/// It takes the memory for its tables at its first search. It keeps what it learns from one search to
+/// It allocates its hash tables at its first search, and keeps their contents from one search to
 /// the next, until [`new_game`](Self::new_game) or a board of another game.
 ///
 /// ```
@@ -59,21 +60,21 @@ struct LoadedGame {
     upkeep: Upkeep,
 }
 
-/// What a search came to.
+/// The result of a search.
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub struct SearchResult {
     /// The move to play.
     pub best: String,
-    /// Its worth to the side to move. An agent that does not search gives none.
+    /// The move's score for the side to move. An agent that does not search gives none.
     pub score: Option<Score>,
-    /// What is proven of it.
+    /// The move's proven result, if it has one.
     pub proven: Option<Verdict>,
     /// The principal variation: that move, and the play expected after it.
     pub pv: Vec<String>,
     /// The last depth that was finished. It is 0 for a move from the opening book.
     pub depth: Option<u64>,
-    /// The work that it took.
+    /// The search's node counts.
     pub counters: Counters,
 }
 
@@ -83,7 +84,8 @@ impl Engine {
         Self { wanted: options, ..Self::default() }
     }
 
-    /// The options in force. Once there is a game, a default stands in for each that does not fit it.
+    /// The options in force. Once there is a game, a default stands in for each that does not fit
+    /// it.
     pub fn options(&self) -> &Options {
         self.loaded.as_ref().map_or(&self.wanted, |game| &game.options)
     }
@@ -113,34 +115,36 @@ impl Engine {
         board.entry().agents().into_iter().map(AgentKind::name).collect()
     }
 
-    /// Starts afresh in the game of `board`, and takes the memory for it now.
+    /// Starts afresh in the game of `board`, and allocates its hash tables now.
     pub fn set_game(&mut self, board: &Board) -> Result<(), Error> {
         self.loaded = Some(LoadedGame::new(board.entry(), &self.wanted, self.seed)?);
         Ok(())
     }
 
-    /// Does the slow preparation for the game of `board`, so that no clock has to wait for it.
+    /// Does the slow initialisation for the game of `board`, so that no clock has to wait for it.
     pub fn warm_up(&mut self, board: &Board) -> Result<(), Error> {
         self.load(board).map(|game| game.upkeep.run_deferred())
     }
 
-    /// Forgets all searches, so that the next one goes as in a new engine.
+    /// Clears all search state, so that the next search runs as in a new engine.
     pub fn new_game(&mut self) {
         self.restart(None);
     }
 
-    /// The same, and every random choice follows from `seed` unless the option `Seed` is set.
+    /// Like [`new_game`](Self::new_game), and every random choice follows from `seed` unless the
+    /// option `Seed` is set.
     pub fn new_game_seeded(&mut self, seed: u64) {
         self.restart(Some(Seed(seed)));
     }
 
     /// The options that do not fit the present game, such as another game's evaluation. A search
-    /// fails with the first of them until they are taken. After that the defaults stand in.
+    /// fails with the first of these errors until this call has taken them. After that it uses the
+    /// defaults for those options.
     pub fn take_misfits(&mut self) -> Vec<OptionError> {
         self.loaded.as_mut().map(|game| std::mem::take(&mut game.misfits)).unwrap_or_default()
     }
 
-    /// The trouble with endgame tables since the last call. The engine plays on without them.
+    /// The warnings about tablebases since the last call. The engine plays on without those tables.
     pub fn take_warnings(&mut self) -> Vec<String> {
         self.loaded.as_ref().map(|game| game.upkeep.take_warnings()).unwrap_or_default()
     }
@@ -162,7 +166,7 @@ impl Engine {
         self.search_with(board, &Request::new(limit), |_| {})
     }
 
-    /// The same for any [`Request`]. `on_info` gets each line at each depth.
+    /// Like [`search`](Self::search), for any [`Request`]. `on_info` gets each PV at each depth.
     pub fn search_with(
         &mut self,
         board: &Board,
@@ -172,7 +176,7 @@ impl Engine {
         self.search_lines(board, request, self.wanted.lines, &mut on_info)
     }
 
-    /// `lines` replaces the option `MultiPV`.
+    /// Like [`search_with`](Self::search_with), with `lines` in place of the option `MultiPV`.
     pub(crate) fn search_lines(
         &mut self,
         board: &Board,

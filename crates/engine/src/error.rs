@@ -29,7 +29,7 @@ pub enum Error {
     /// The rules refuse a `fen`.
     #[error(transparent)]
     Position(#[from] PositionError),
-    /// Some text is no position line.
+    /// The text cannot be parsed as a position line.
     #[error(transparent)]
     Syntax(#[from] SyntaxError),
     /// A position line or a list of moves cannot be played.
@@ -96,7 +96,7 @@ pub enum OptionError {
     #[error("{0}")]
     BadFile(String),
     /// An agent or an evaluation cannot be used here, as when it is for another game. The message
-    /// says what can.
+    /// says what can be used.
     #[error("{0}")]
     Misfit(String),
 }

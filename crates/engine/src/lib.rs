@@ -1,7 +1,8 @@
-//! The library's front: [`Board`], the engine and the solver, for any game of a [`Catalog`]. Every
-//! search is compiled here, once for each built-in game.
+//! The library's main types: [`Board`], the engine and the solver, for any game of a [`Catalog`].
+//! Every search is compiled here, once for each built-in game.
 //!
-//! This crate is internal, and may change in any version. Only the package `sowstone` is promised.
+//! This crate is internal, and may change in any version. Only the package `sowstone` has a stable
+//! API.
 
 mod agent;
 mod analysis;

@@ -7,26 +7,27 @@ use sowstone_core::random::{Random, Seed};
 
 use crate::Board;
 
-/// An opening that either side wins by force within this many plies tests nobody.
+/// An opening that either side wins by force within this many plies says nothing about the players.
 const SAFE_PLIES: u32 = 4;
-/// The default openings grow from the first length to the last as each runs out.
+/// The least and greatest default length. Openings get a ply longer whenever a length runs out.
 const DEFAULT_PLIES: (u32, u32) = (4, 16);
-/// This many draws in a row without a new opening end a length, or the last length.
+/// After this many random tries in a row without a new opening, the length grows, or at the
+/// greatest length the iterator ends.
 const MISSES_TO_LENGTHEN: u32 = 20;
 const MISSES_TO_END: u32 = 2000;
 
-/// The openings in order. They depend on the game, the length and the seed alone.
+/// An iterator of openings. They depend on the game, the length and the seed alone.
 pub struct RandomOpenings {
     rules: Board,
     random: Random,
-    /// Hashes of the positions drawn, whether they were kept or not.
+    /// Hashes of the positions generated, whether they were kept or not.
     seen: HashSet<u64>,
     plies: u32,
     longest: u32,
 }
 
 impl RandomOpenings {
-    /// Without a length in `plies`, they are as short as their number allows.
+    /// Without a length in `plies`, the openings are as short as their number allows.
     pub fn new(rules: &Board, plies: Option<u32>, seed: Seed) -> Self {
         let (plies, longest) = plies.map_or(DEFAULT_PLIES, |plies| (plies, plies));
         let (rules, random) = (rules.at_start(), Random::new(seed));

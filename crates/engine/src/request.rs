@@ -38,19 +38,19 @@ impl Request {
         Self { moves: list.into(), ..self }
     }
 
-    /// Keeps the clock at rest until the handle's [`ponder_hit`](StopHandle::ponder_hit). Until then
-    /// no time limit ends the search, as in `go ponder` and `go infinite`.
+    /// Does not start the clock until the handle's [`ponder_hit`](StopHandle::ponder_hit). Until
+    /// then no time limit ends the search, as in `go ponder` and `go infinite`.
     pub fn ponder(self) -> Self {
         Self { ponders: true, ..self }
     }
 
-    /// Shows `on_node` each node of `minimax` or `alphabeta`, once it has its value.
+    /// Calls `on_node` for each node of `minimax` or `alphabeta`, once the node has its value.
     pub fn trace(self, on_node: impl Fn(&TraceNode) + Send + Sync + 'static) -> Self {
         Self { trace: Some(Arc::new(on_node)), ..self }
     }
 
-    /// Refuses what an engine with these options cannot do in any position. Each search begins with
-    /// this.
+    /// Refuses what an engine with these options cannot do in any position. Every search calls this
+    /// first.
     pub fn check(&self, options: &Options) -> Result<(), Error> {
         if self.limit.depth > Some(MOST_PLIES.into()) {
             return Err(Error::TooDeep);

@@ -1,4 +1,4 @@
-//! Going through a game to find where it was thrown away.
+//! Game review: finds the mistakes and blunders in a played game.
 
 use serde::Serialize;
 use sowstone_core::game::Side;
@@ -41,8 +41,8 @@ pub struct ReviewedMove {
 }
 
 impl Engine {
-    /// Grades each move that has been played on `game`, with one [analysis](Self::analyse) to `limit`
-    /// for each.
+    /// Grades each move that has been played on `game`, with one [analysis](Self::analyse) to
+    /// `limit` for each.
     ///
     /// ```
     /// # use sowstone_engine as sowstone;
@@ -58,10 +58,12 @@ impl Engine {
         self.review_with(game, &Request::new(limit), |_| {})
     }
 
-    /// The same for a [`Request`], while `on_move` is shown each move as soon as it is graded.
+    /// Like [`review`](Self::review), for a [`Request`]. `on_move` gets each move once it is
+    /// graded.
     ///
-    /// The last move comes first, so that the search of a position knows what became of it. A review
-    /// that is stopped therefore lacks the first moves. The result is in the order of the game.
+    /// The game is analysed backward, so that each search finds the later positions in the
+    /// transposition table. A review that is stopped therefore lacks the first moves. The result is
+    /// in the order of the game.
     pub fn review_with(
         &mut self,
         game: &Board,

@@ -1,4 +1,4 @@
-//! Exact values.
+//! The library's solver, which finds game-theoretic values.
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -21,8 +21,8 @@ const MILLIS_BETWEEN_REPORTS: u64 = 100;
 
 /// Finds the value of a position under perfect play, in any game.
 ///
-/// It takes the memory for its table at its first position. It keeps what it proves from one position
-/// to the next, until [`forget`](Self::forget) or a board of another game.
+/// It allocates its transposition table at its first position. It keeps what it proves from one
+/// position to the next, until [`forget`](Self::forget) or a board of another game.
 ///
 /// ```
 /// # use sowstone_engine as sowstone;
@@ -51,12 +51,12 @@ pub struct Solver {
 pub struct SolverOptions {
     /// How many threads search each position, from 1 to 256. The default is 1.
     pub threads: usize,
-    /// The size of the table of proven bounds. The default is 64.
+    /// The size of the transposition table. The default is 64.
     pub hash_megabytes: usize,
-    /// Whether to look positions up among the solved openings, as it does by default.
+    /// Whether to look positions up among the solved openings, as the solver does by default.
     pub book: bool,
-    /// A folder of endgame tables, which is only read. By default it uses the user's cache, and
-    /// builds small tables there.
+    /// A folder of tablebases, which is only read. By default the solver uses the user's cache, and
+    /// builds small tablebases there.
     pub tables: Option<PathBuf>,
 }
 
@@ -82,7 +82,7 @@ impl Question {
         Self::default()
     }
 
-    /// Asks only who wins, which is quicker.
+    /// Asks only who wins (a weak solution), which is quicker.
     pub fn weak(self) -> Self {
         Self { weak: true, ..self }
     }
@@ -107,8 +107,8 @@ impl Question {
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub enum ExactValue {
-    /// In Connect N, 0 for a draw, and otherwise higher the sooner the win. In a sowing game, the net
-    /// seeds that are still to be won.
+    /// In Connect N, 0 for a draw, and otherwise higher the sooner the win. In a sowing game, the
+    /// net seeds that are still to be won.
     Score(i32),
     /// Who wins, if the question was weak or the game has no finer score.
     Verdict(Verdict),
@@ -124,7 +124,7 @@ pub struct Solution {
     pub value: ExactValue,
     /// Each legal move with its value, if they were asked for.
     pub moves: Vec<(String, ExactValue)>,
-    /// The positions whose moves were listed.
+    /// The node count: positions whose moves were generated.
     pub nodes: u64,
     /// How long the search took.
     pub time: Duration,
@@ -162,22 +162,22 @@ impl Solver {
         Ok(Self { options, ..Self::default() })
     }
 
-    /// Changes to the game of `board` now, which the next question would otherwise do.
+    /// Switches to the game of `board` now, instead of at the next solve.
     pub fn set_game(&mut self, board: &Board) -> Result<(), Error> {
         self.load(board).map(drop)
     }
 
-    /// Has the system hand over the table's memory now, so that a timed search does not wait for it.
+    /// Prefaults the transposition table, so that a timed search does not wait for page faults.
     pub fn warm_up(&mut self, board: &Board) -> Result<(), Error> {
         self.set_game(board).map(|()| self.upkeep.run_deferred())
     }
 
-    /// Forgets all that it has proven, so that the next search goes as in a new solver.
+    /// Forgets all that it has proven, so that the next search runs as in a new solver.
     pub fn forget(&mut self) {
         self.loaded.iter_mut().for_each(|(_, solver)| solver.forget());
     }
 
-    /// The trouble with endgame tables since the last call. The solver goes on without them.
+    /// The warnings about tablebases since the last call. The solver goes on without those tables.
     pub fn take_warnings(&mut self) -> Vec<String> {
         self.upkeep.take_warnings()
     }

@@ -1,4 +1,5 @@
-//! `best`: it asks the solver first, and lets the tuned search choose among the moves that are left.
+//! `best`: it asks the solver first, and lets the tuned search choose among the moves that are
+//! left.
 
 use std::io;
 
@@ -15,9 +16,9 @@ use sowstone_search::{
 use super::Agent;
 use crate::Options;
 
-/// A solver gets one part in so many of `Hash`. It keeps only its large subtrees there.
+/// The solver gets `Hash` divided by this. It needs little, as it stores only large subtrees there.
 const SOLVER_SHARE: usize = 4;
-/// Once the move is settled, a search to this depth supplies the line to show.
+/// Once the solver has decided the move, a search to this depth supplies the PV to report.
 const SHOW_DEPTH: u64 = 12;
 
 pub(super) struct Best<G: Game, E> {
@@ -80,7 +81,7 @@ impl<G: SearchHints, E: Evaluator<G>> Agent<G> for Best<G, E> {
         };
         let mut decision =
             self.searcher.search(&rest, &self.evaluation, endgames.as_deref(), &mut amend);
-        // With several lines the search may favour a move that is known to be worse.
+        // With MultiPV the search may favour a move that is known to be worse.
         let best = options.shortlist(1);
         if !best.contains(&decision.line[0]) {
             decision.line =
@@ -96,7 +97,8 @@ impl<G: SearchHints, E: Evaluator<G>> Agent<G> for Best<G, E> {
     }
 }
 
-/// What the solver can tell of each choice in its share of the limits, and the nodes that took.
+/// Runs the solver within its share of the limits. Returns each root move's bounds, and the nodes
+/// used.
 fn consult<'a, G: SearchHints>(
     solver: &mut dyn GameSolver<G>,
     task: &Task<'a, G>,
@@ -123,7 +125,7 @@ fn consult<'a, G: SearchHints>(
     if !in_reach && stored.is_none() {
         return (options, 0);
     }
-    // Out of reach, only what is stored is to be had.
+    // If the position is too hard to solve, allow lookups but no search.
     let must_stop = |nodes| !in_reach || share.is_spent(nodes);
     let effort = Effort::new(&must_stop);
     let windows = &[Bounds::SIGN, Bounds::ANY][..=usize::from(solver.is_graded())];
@@ -134,7 +136,7 @@ fn consult<'a, G: SearchHints>(
     if !one_will_do {
         windows.iter().for_each(|&window| options.solve_all(solver, window, &effort));
     } else if options.best().exact() == Some(0) {
-        // Of several drawing moves, the search knows best which gives the other side most trouble.
+        // Find all drawing moves, so that the search can pick the one that is hardest to answer.
         options.solve_all(solver, Bounds::SIGN, &effort);
     }
     (options, effort.nodes())
@@ -144,7 +146,7 @@ fn verdict(bounds: Bounds) -> Option<Verdict> {
     bounds.seen_through(Bounds::SIGN).exact().map(Verdict::of_sign)
 }
 
-/// What to show for a move whose score is known, if that says more than the search's.
+/// The score to report for a solved move: a mate distance or a draw. `None` keeps the search's.
 fn exact_score<G: Game>(
     solver: &dyn GameSolver<G>,
     task: &Task<G>,

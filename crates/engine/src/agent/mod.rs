@@ -42,8 +42,8 @@ pub fn available<G: Game>(components: &GameComponents<G>) -> Vec<AgentKind> {
     AgentKind::ALL.into_iter().filter(plays).collect()
 }
 
-/// Fails only if the memory that `settings` asks for is not to be had. An agent that does not play
-/// the game is `best`.
+/// Builds the agent that `settings` names, or `best` if that agent does not play the game. Fails
+/// only if its memory cannot be allocated.
 pub fn create<G: DefaultEvaluation>(
     game: &G,
     components: &GameComponents<G>,

@@ -1,4 +1,5 @@
-//! The agents that do not search. Each ranks the moves by a few rules, and plays one of the highest.
+//! The agents that do not search. Each ranks the moves by a few rules, and plays one of the
+//! highest.
 
 use sowstone_core::Counters;
 use sowstone_core::game::Game;

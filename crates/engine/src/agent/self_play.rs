@@ -1,4 +1,4 @@
-//! An agent's games against itself, as examples for a network to learn from.
+//! Self-play, which generates training samples for a network.
 
 use std::time::Duration;
 
@@ -14,36 +14,39 @@ use sowstone_search::{ScoredLine, Signals, Task};
 
 /// A game opens with fewer random moves than this.
 const OPENING_PLIES: usize = 10;
-/// The share of the later moves that are random. A search meets many positions after bad moves.
+/// The exploration rate: the share of the later moves that are random. A search has to evaluate
+/// many positions that follow bad moves.
 const STRAY_SHARE: f64 = 0.12;
-/// How much of a position's worth is taken from the next one's: the λ of Sutton, "Learning to
-/// Predict by the Methods of Temporal Differences".
+/// The λ of TD(λ): how much of a position's training target comes from the next position's (Sutton,
+/// "Learning to Predict by the Methods of Temporal Differences").
 const HINDSIGHT: f32 = 0.7;
-/// A game in which one side's chance is below the first is broken off, on each move with the second.
+/// Resignation: while a side's expected score is below `HOPELESS`, each move ends the game with
+/// probability `RESIGNING_SHARE`.
 const HOPELESS: f32 = 0.02;
 const RESIGNING_SHARE: f64 = 0.2;
-/// Beside a clear favourite many depths can cost nothing, and the next one a great deal.
+/// The depth limit. Nodes are checked only between iterations, and with one clearly best move many
+/// iterations can cost almost nothing, and the next one a great deal.
 const DEEPEST: u64 = 24;
 
 #[derive(Clone, Copy)]
 pub struct SelfPlay {
-    /// It plays whole games until it has so many examples.
+    /// The least number of samples to make. Only whole games are played.
     pub examples: usize,
-    /// Each search ends with the first depth that passes this many nodes.
+    /// Each search ends with the first iteration that passes this many nodes.
     pub nodes: u64,
     pub seed: Seed,
 }
 
-/// A position as the networks of its family see it.
+/// A position's input features, in the form that its network family takes.
 pub enum SampleInputs {
     Inputs(Inputs),
-    /// Where its patterns are in the tables.
+    /// The indices of the position's entries in the pattern tables.
     Entries(Box<[u32]>),
 }
 
 pub struct Sample {
     pub inputs: SampleInputs,
-    /// What the mover can expect, from 0 for a loss to 1 for a win.
+    /// The training target: the mover's expected score, from 0 for a loss to 1 for a win.
     pub worth: f32,
 }
 
@@ -94,7 +97,7 @@ fn see<G: Game>(
     SampleInputs::Entries(entries.into())
 }
 
-/// It has one step at least, since no game starts finished.
+/// Plays one game. It has one step at least, since no game starts finished.
 fn one_game<G: Game>(
     game: &G,
     agent: &mut dyn Agent<G>,
@@ -145,7 +148,7 @@ fn worth_of<M>(line: &ScoredLine<M>) -> f32 {
     }
 }
 
-/// The worth that goes with so many logits.
+/// The logistic function: turns logits into an expected score from 0 to 1.
 pub fn expectation(logits: f32) -> f32 {
     1.0 / (1.0 + libm::expf(-logits))
 }

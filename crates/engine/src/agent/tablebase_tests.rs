@@ -1,4 +1,4 @@
-//! `best` in positions that its endgame tables hold.
+//! `best` in positions that its tablebases hold.
 
 use std::sync::Arc;
 
@@ -11,7 +11,8 @@ use sowstone_search::solve::TablebaseProbe;
 
 use crate::{Board, Engine, Options};
 
-/// `best` plays South at depth 1. North keeps its own value, and stalls at random.
+/// `best` plays South at depth 1. North picks at random among the moves that keep its tablebase
+/// value.
 fn collect<V: Variant>(game: Sowing<V>) {
     const SEEDS: u32 = 9;
     let (folder, tables) = (tempfile::tempdir().unwrap(), Tablebase::new(Arc::new(game.clone())));

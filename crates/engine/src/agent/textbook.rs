@@ -13,7 +13,7 @@ use crate::Options;
 pub(super) struct Textbook<J> {
     evaluator: J,
     style: Style,
-    /// Its own limits, besides those of each search.
+    /// The agent's own limits, which apply on top of those of each search.
     limit: Limit,
     random_ties: bool,
     random_percent: u8,
@@ -39,7 +39,8 @@ impl<J> Textbook<J> {
         Self { limit: Limit::nodes(handicap.nodes), ..Self::new(evaluator, style, &settings) }
     }
 
-    /// Yang's random move. Its chance falls with the square of what is left of the game.
+    /// Whether to play a random move, as Yang's agent does. The chance is proportional to the
+    /// square of the share of the game that is left.
     fn stumbles(&mut self, progress: f64) -> bool {
         let chance = f64::from(self.random_percent) / 100.0 * (1.0 - progress) * (1.0 - progress);
         self.random_percent > 0 && self.random.share() < chance
@@ -51,7 +52,7 @@ impl<G: SearchHints, J: Evaluator<G>> Agent<G> for Textbook<J> {
         let mut choices = task.choices.to_vec();
         let stumbles = task.trace.is_none()
             && self.stumbles(self.evaluator.progress(task.state.game(), task.state.position()));
-        // The first best move of a random order is any of the truly best, each as likely.
+        // The search keeps the first best move, so shuffling breaks ties uniformly at random.
         if self.random_ties || stumbles {
             self.random.shuffle(&mut choices);
         }

@@ -21,7 +21,7 @@ use crate::agent::self_play::{Sample, SelfPlay};
 use crate::book::Book;
 use crate::{Board, EvalChoice, OptionError, Options};
 
-/// One game at one size, with its type erased.  An [`Opener`](crate::Opener) makes one.
+/// One game at one size, with its type erased. An [`Opener`](crate::Opener) makes one.
 #[derive(Clone)]
 pub struct Entry {
     game: Arc<dyn DynGame>,
@@ -54,7 +54,8 @@ impl Entry {
         self.spec == other.spec && type_of(self) == type_of(other)
     }
 
-    /// The typed rules and their solver, if the game is a `G`. That solver is compiled already.
+    /// The typed rules and their solver, if the game is a `G`. The solver is already instantiated,
+    /// so the caller's crate need not compile it again.
     pub fn typed_solver<G: Game>(&self) -> Option<(NewSolver<G>, G)> {
         self.game.typed_solver().downcast().ok().map(|found| *found)
     }
@@ -75,7 +76,7 @@ impl Entry {
         self.game.agents()
     }
 
-    /// `settings` must [fit](Self::fit).
+    /// Builds the agent that `settings` names. `settings` must [fit](Self::fit) this game.
     pub(crate) fn searcher(
         &self,
         settings: &Options,
@@ -84,7 +85,8 @@ impl Entry {
         self.game.searcher(settings, upkeep)
     }
 
-    /// `settings` with the defaults in place of what is not for this game, and the reasons.
+    /// `settings` with a default in place of each option that does not fit this game, and an error
+    /// for each one replaced.
     pub fn fit(&self, settings: &Options) -> (Options, Vec<OptionError>) {
         let (mut fitted, mut misfits) = (settings.clone(), Vec::new());
         let (spec, agents) = (&self.spec, self.agents());
@@ -122,12 +124,12 @@ impl Entry {
         eval.check_network(spec, self.family())
     }
 
-    /// The networks that can evaluate this game.
+    /// The family of the networks that can evaluate this game.
     pub fn family(&self) -> Option<&'static Family> {
         self.game.family()
     }
 
-    /// What the agent of `settings` learns from playing itself.
+    /// Training samples from self-play by the agent of `settings`.
     pub fn self_play(&self, settings: &Options, plan: SelfPlay) -> io::Result<Vec<Sample>> {
         self.game.self_play(settings, plan)
     }

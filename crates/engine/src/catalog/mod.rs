@@ -43,8 +43,8 @@ impl Catalog {
         Self { names: Vec::new(), openers: Vec::new() }
     }
 
-    /// Adds a family of games. `names` are specs that menus and error messages offer for it, and the
-    /// catalog's first name is its default game. The opener that was added last is asked first.
+    /// Adds a family of games. `names` are specs that menus and error messages offer for it, and
+    /// the catalog's first name is its default game. The opener that was added last is asked first.
     #[must_use]
     pub fn with(mut self, names: &[&'static str], opener: Opener) -> Self {
         self.names.extend(names);

@@ -12,7 +12,7 @@ use crate::agent::Agent;
 
 /// A [`Task`] whose position is a board and whose moves are text.
 pub(crate) struct TextTask<'a> {
-    /// It has to be unfinished, and of the searcher's game.
+    /// The position, which has to be unfinished and of the searcher's game.
     pub(crate) board: &'a Board,
     /// The legal moves to choose among, if not all.
     pub(crate) choices: Option<&'a [String]>,

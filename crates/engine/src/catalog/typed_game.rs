@@ -1,4 +1,5 @@
-//! The last place where a game's type is known: it puts the game's evaluator, agents and solver together.
+//! The last place where a game's type is known: it puts the game's evaluator, agents and solver
+//! together.
 
 use std::any::Any;
 use std::io;
@@ -25,7 +26,7 @@ pub(super) trait DynGame: Any + Send + Sync {
     fn start(&self) -> Box<dyn DynBoard>;
     fn agents(&self) -> Vec<AgentKind>;
     fn books(&self) -> &'static [&'static str];
-    /// The game's [`NewSolver`], and the game.
+    /// A tuple of the game's `NewSolver` and the game, for [`Entry`](crate::Entry) to downcast.
     fn typed_solver(&self) -> Box<dyn Any>;
     fn searcher(&self, settings: &Options, upkeep: &Upkeep) -> io::Result<Box<dyn Searcher>>;
     fn solver(&self, resources: &Resources) -> io::Result<Box<dyn DynSolver>>;

@@ -37,9 +37,9 @@ pub enum OptionKind {
     Check,
     /// A whole number.
     Spin {
-        /// The least.
+        /// The least value.
         min: i64,
-        /// The greatest.
+        /// The greatest value.
         max: i64,
     },
     /// One of these words.
@@ -138,7 +138,7 @@ impl Options {
         Ok(())
     }
 
-    /// These options with one changed. An error advises for the game with this `spec`.
+    /// These options with one changed. An error suggests values for the game `spec`.
     #[doc(hidden)]
     pub fn with(
         mut self,

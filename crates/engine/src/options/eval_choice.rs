@@ -29,7 +29,7 @@ pub struct EvalChoice {
     /// A name or a path.
     pub name: String,
     pub kind: EvalKind,
-    /// Where a published one is from.
+    /// The citation, for a published evaluation.
     pub source: Option<&'static str>,
 }
 
@@ -39,7 +39,7 @@ pub enum EvalKind {
     Builtin,
     Terms,
     Weights(Arc<Weights>),
-    /// With none it is the game's own.
+    /// A network. `None` is the game's built-in one.
     Network(Option<Arc<Network>>),
 }
 
@@ -51,7 +51,8 @@ impl Default for EvalChoice {
 }
 
 impl EvalChoice {
-    /// A built-in or published evaluation, or a file. The error advises for the game `spec`.
+    /// A built-in or published evaluation, or a file. An error lists the evaluations for the game
+    /// `spec`.
     pub fn open(text: &str, spec: Option<&str>) -> Result<Self, OptionError> {
         if let Some((name, kind)) = BUILT_IN.into_iter().find(|it| it.0.eq_ignore_ascii_case(text))
         {
@@ -90,7 +91,7 @@ impl EvalChoice {
         }
     }
 
-    /// Text that changes with the weights, if they are not built in.
+    /// A fingerprint of the weights or the network, as text. It is empty for the built-in ones.
     pub fn contents(&self) -> String {
         match &self.kind {
             EvalKind::Weights(weights) => weights.print("", &[]),
@@ -99,7 +100,7 @@ impl EvalChoice {
         }
     }
 
-    /// For a use that needs terms with weights.
+    /// Refuses a network, for callers that need terms with weights.
     pub fn with_terms(self) -> Result<Self, OptionError> {
         match self.kind {
             EvalKind::Network(_) => Err(misfit!(
@@ -165,7 +166,7 @@ impl EvalChoice {
     }
 }
 
-/// A network says that it is one. Any other file is taken for weights.
+/// Reads an evaluation file: a network if it begins with the magic word, and otherwise weights.
 fn read(path: &Path) -> Result<EvalKind, OptionError> {
     let bytes = read_bytes(path)?;
     match Network::parse(&bytes) {

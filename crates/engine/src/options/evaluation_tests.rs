@@ -1,4 +1,4 @@
-//! Each published heuristic, on positions whose values were worked out on paper from its text.
+//! Each published heuristic, on positions whose values were worked out from its paper's text.
 
 use sowstone_search::eval::TermScore;
 
@@ -72,7 +72,8 @@ fn ayo_has_twelve_features_and_davis_six_of_them() {
         value("oware", "ayo5", SEEDS),
         6 - 80 - 100 + 3 * 60 - 2 * 87 + 20 + 11 * 93 - 7 * 73 - 80
     );
-    // With 12 seeds F passes over itself and ends in a, which then holds 2; that is not "more than 12".
+    // With 12 seeds F passes over itself and ends in a, which then holds 2; that is not "more than
+    // 12".
     let lap = items("awari", "ayo3", "fen 0-0-0-0-0-12-0-5-0-0-0-0-11-20-S");
     assert_eq!(
         Vec::from_iter(lap.iter().step_by(2).take(4).map(|item| item.amount)),

@@ -17,8 +17,8 @@ pub use self::eval_choice::{EvalChoice, EvalKind};
 use crate::agent::AgentKind;
 use crate::book::Book;
 
-/// The options of an [`Engine`](crate::Engine). They are the protocol's, under the same names, except
-/// that the board names the game.
+/// The options of an [`Engine`](crate::Engine). They are the protocol's, under the same names,
+/// except that the board names the game.
 ///
 /// ```
 /// # use sowstone_engine as sowstone;
@@ -36,11 +36,11 @@ pub struct Options {
     pub(crate) level: u8,
     pub(crate) random_ties: bool,
     pub(crate) move_ordering: bool,
-    /// The chance of a random move at the start of a game.
+    /// The chance of a random move at the start of a game, in percent.
     pub(crate) random_percent: u8,
     pub(crate) hash_megabytes: usize,
     pub(crate) threads: usize,
-    /// How many best moves get a score of their own.
+    /// MultiPV: how many best moves get a score of their own.
     pub(crate) lines: usize,
     pub(crate) overhead: Duration,
     /// Tells a GUI that `go ponder` works. No agent has a use for it.
@@ -49,9 +49,9 @@ pub struct Options {
     pub(crate) own_book: bool,
     /// The book to play from, if it is not the built-in one.
     pub(crate) book_file: Option<PathBuf>,
-    /// What that file holds, once the game is known.
+    /// The parsed `book_file`, once the game is known.
     pub(crate) book: Option<Arc<Book>>,
-    /// The folder of endgame tables, if it is not the user's cache.
+    /// The folder of tablebases, if it is not the user's cache.
     pub(crate) tables: Option<PathBuf>,
 }
 
@@ -59,19 +59,19 @@ impl Options {
     /// The `Level` at which `best` plays at full strength.
     pub const FULL_LEVEL: u8 = 10;
 
-    /// The option `Eval` as a value, which the lab sets to weights that are in no file.
+    /// The option `Eval` as a value, which `sowstone_lab` sets to weights that are in no file.
     #[doc(hidden)]
     pub fn eval_mut(&mut self) -> &mut EvalChoice {
         &mut self.eval
     }
 
-    /// The option `TablePath`, for a path that need not be text.
+    /// The option `TablePath`, for a path that need not be UTF-8.
     #[doc(hidden)]
     pub fn tables_mut(&mut self) -> &mut Option<PathBuf> {
         &mut self.tables
     }
 
-    /// Whether an agent made with `self` can serve under `other` as well.
+    /// Whether an agent made with `self` can be reused with `other`.
     pub(crate) fn makes_same_agent(&self, other: &Self) -> bool {
         let Self { lines, overhead, ponder, seed, .. } = *self;
         *self == Self { lines, overhead, ponder, seed, ..other.clone() }
