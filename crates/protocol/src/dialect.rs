@@ -7,7 +7,7 @@ use sowstone_core::{Info, Score};
 use sowstone_engine::Board;
 
 const CFOUR_STONES_EACH: usize = 21;
-/// Aualé shows a score as seeds, and a win is worth them all.
+/// The score of a win in cp. Aualé shows scores as seeds, and a win is worth all 48.
 const AUALE_WIN: i32 = 4800;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default, Serialize, Deserialize, clap::ValueEnum)]
@@ -28,7 +28,7 @@ impl Dialect {
     /// The `UCI_Variant` by which Cute Chess asks for its dialect.
     pub const CFOUR_VARIANT: &str = "cfour";
 
-    /// The game that it implies if none is named.
+    /// The game that the dialect implies if none is named.
     pub fn usual_game(self) -> Option<&'static str> {
         match self {
             Self::Standard => None,
@@ -37,7 +37,7 @@ impl Dialect {
         }
     }
 
-    /// The games that the dialect is for, unless the one with this full spec is among them.
+    /// `None` if the dialect fits the game with this full spec. Otherwise the games that it is for.
     pub fn misfit(self, spec: &str) -> Option<&'static str> {
         let goal =
             spec.strip_prefix("connect").and_then(|rest| number::<u32>(rest.split(':').next()?));
@@ -49,7 +49,7 @@ impl Dialect {
         }
     }
 
-    /// `line` must have its moves spelled singly, with spaces between.
+    /// Writes `line` in this dialect. Its moves must be separated by spaces.
     pub fn write_line(self, line: &PositionLine) -> PositionLine {
         let (start, fen) = match &line.start {
             Start::Initial => (Start::Initial, ""),

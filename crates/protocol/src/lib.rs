@@ -1,6 +1,7 @@
-//! The words of the protocol as types, with parsers and printers for both directions. No I/O.
+//! The UCI and UGI messages as types, with parsers and printers for both directions. No I/O.
 //!
-//! This crate is internal, and may change in any version. Only the package `sowstone` is promised.
+//! This crate is internal, and may change in any version. Only the package `sowstone` has a stable
+//! API.
 
 mod command;
 mod dialect;

@@ -4,13 +4,13 @@ use sowstone_core::game::{PositionLine, Scene};
 use sowstone_core::syntax::SyntaxError;
 use sowstone_engine::Board;
 
-/// After so many lines with a score, the next is taken to have one too.
+/// After this many lines in a row with a score, the next is assumed to have one too.
 const HABIT: usize = 3;
 
 /// Reads the position lines of one file in turn, and drops their scores.
 pub struct PositionFile<'a> {
     rules: &'a Board,
-    /// How many of the latest lines had a score.
+    /// How many lines in a row, up to the latest, had a score.
     scored: usize,
 }
 

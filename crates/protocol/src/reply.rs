@@ -37,7 +37,8 @@ pub enum Reply {
 }
 
 impl Reply {
-    /// Engines print all sorts of things, so a line that is no reply is not an error.
+    /// Parses a reply. Engines print all sorts of things, so any other line is `None`, not an
+    /// error.
     pub fn parse(line: &str, flavor: Flavor) -> Option<Self> {
         let best_move =
             (opt(word), opt(preceded(keyword("ponder"), word))).map(|(chosen, ponder)| {
@@ -144,7 +145,7 @@ fn option(input: &str) -> Parsed<'_, OptionSpec> {
     Ok((input, OptionSpec { name, default, kind }))
 }
 
-/// Fields that are unknown or malformed are passed over.
+/// Parses the fields of an `info` line, and skips those that are unknown or malformed.
 fn info(mut input: &str, flavor: Flavor) -> Parsed<'_, Info> {
     const FARTHEST: i64 = 1_000_000_000;
     let signed = || opt(integer.map(|number| number.clamp(-FARTHEST, FARTHEST) as i32));

@@ -1,10 +1,11 @@
-//! The two standards, and the `info string` lines in which Sowstone reports proofs and counters.
+//! The two protocols, UCI and UGI, and the `info string` lines in which Sowstone reports proofs and
+//! counters.
 
 use std::fmt;
 
 use sowstone_core::{Counters, Verdict};
 
-/// Which of the two standards a conversation follows.
+/// Which of the two protocols a conversation follows.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Flavor {
     Uci,
@@ -32,12 +33,12 @@ impl fmt::Display for Proof {
     }
 }
 
-/// The textbook's three counters, as an engine reports them.
+/// The search statistics that an engine reports: evaluations, cutoffs and branching factor.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub struct Stats {
     pub evals: u64,
     pub cutoffs: u64,
-    /// To two decimals.
+    /// The mean branching factor, printed to two decimals.
     pub branching: f64,
 }
 
