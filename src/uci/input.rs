@@ -20,12 +20,12 @@ pub(super) enum Event {
 /// One line of input.
 pub(super) struct Order {
     pub(super) command: Result<Command, Refusal>,
-    /// The memory that it takes while it waits.
+    /// The memory that the line takes in the queue.
     pub(super) bytes: usize,
 }
 
 impl Order {
-    /// A blank line or a comment is no order.
+    /// Parses one line. `None` for a blank line or a comment.
     fn parse(line: Line) -> Option<Self> {
         log::debug!("< {}", quote(&line.text));
         let text = Some(content(&line.text)).filter(|text| !text.is_empty())?;
@@ -41,7 +41,7 @@ impl Order {
         matches!(self.command, Ok(Command::Stop | Command::Quit))
     }
 
-    /// Whether it may run during a finite search, once it is at the head of the queue.
+    /// Whether the command may run during a finite search, once it is at the head of the queue.
     pub(super) fn is_urgent(&self) -> bool {
         matches!(self.command, Ok(Command::IsReady | Command::PonderHit | Command::Debug(_)))
     }

@@ -1,4 +1,4 @@
-//! A `go` at work on its own thread.
+//! Runs a `go` (a search or a perft) on its own thread.
 
 use std::collections::HashMap;
 use std::io;
@@ -15,12 +15,13 @@ use super::input::Event;
 use crate::{Board, Counters, Engine, Error, Info, Request, StopHandle};
 use sowstone_protocol::{Go, Mode, Proof, Reply};
 
-/// A count has no partial result, so a `quit` piped right behind it should not lose a short one.
+/// A perft ignores `stop` and `quit` for this long. It has no partial result, so a `quit` piped
+/// right behind it would otherwise lose even a short count.
 const PERFT_GRACE: Duration = Duration::from_secs(1);
 
 /// How a job ended. The errors are messages for the user.
 pub(super) enum Conclusion {
-    /// The move and the line after it, which is empty if the game is over.
+    /// The PV, best move first, and the counters. The PV is empty if the game is over.
     Search(Result<(Vec<String>, Counters), String>),
     Perft(Result<u64, String>),
 }
@@ -32,7 +33,7 @@ pub(super) struct Job {
     mode: Mode,
 }
 
-/// Tells the conversation that the job is over, however it ended.
+/// A drop guard that tells the conversation that the job is over, even after a panic.
 struct Completion {
     done: Arc<AtomicBool>,
     wake: SyncSender<Event>,
@@ -46,7 +47,8 @@ impl Drop for Completion {
     }
 }
 
-/// What `go` asks of the engine. Its clock waits for the job, which knows when that has to start.
+/// The engine request for a `go`. It always ponders, so that the [`Job`] decides when the clock
+/// starts.
 pub(super) fn request(go: &Go, board: &Board, output: &Output, stop: &StopHandle) -> Request {
     let choices = output.dialect.read_choices(board, &go.search_moves);
     let request = Request::new(go.limits).moves(&choices).stop(stop).ponder();
@@ -140,7 +142,7 @@ impl Job {
         Ok(Self { thread, stop, done, mode })
     }
 
-    /// Whether its `bestmove` has to wait for a `stop` or a `ponderhit`.
+    /// Whether the `bestmove` has to wait for a `stop` or a `ponderhit`.
     pub(super) fn is_endless(&self) -> bool {
         self.mode != Mode::Finite
     }

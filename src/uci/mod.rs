@@ -1,7 +1,8 @@
 //! One protocol conversation.
 //!
 //! This file decides *when* each command runs, so that a GUI and a shell pipe both get what they
-//! expect. [`session`] decides what it does, and [`job`] runs a `go` on a thread of its own.
+//! expect. [`session`] decides what each command does, and [`job`] runs a `go` on a thread of its
+//! own.
 
 mod display;
 mod input;
@@ -25,8 +26,8 @@ use sowstone_protocol::Command;
 /// Beyond this many bytes of waiting commands, no more input is read until some have run.
 const QUEUE_BYTES: usize = 8 << 20;
 
-/// Talks until `quit`, the end of `input` or a closed output. Returns false if the input ended
-/// and some line of it was refused.
+/// Runs the protocol loop until `quit`, the end of `input` or a closed output. Returns false if the
+/// input ended and some line of it was refused.
 pub(crate) fn converse(session: Session, input: impl Read + Send + 'static) -> io::Result<bool> {
     let (wake, events) = mpsc::sync_channel(2);
     input::read_in_background(input, wake.clone())?;
@@ -50,7 +51,7 @@ struct Conversation {
     wake: SyncSender<Event>,
     queue: VecDeque<Order>,
     queued_bytes: usize,
-    /// How many `stop` and `quit` commands wait. Each ends every `go` ahead of it.
+    /// How many `stop` and `quit` commands are queued. Each ends every `go` ahead of it.
     queued_stops: usize,
     job: Option<Job>,
     input_ended: bool,

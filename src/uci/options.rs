@@ -18,7 +18,7 @@ pub(super) fn read_game(value: &str) -> (&str, Option<Dialect>) {
     }
 }
 
-/// Each with the present `game` as its default.
+/// The options that name the game, each with the present `game` as its default.
 pub(super) fn of_game(game: &str, games: &[&str]) -> impl Iterator<Item = OptionSpec> + use<> {
     let mut variants = games.to_vec();
     let has_cfour = Dialect::Cfour.usual_game().is_some_and(|game| games.contains(&game));
@@ -32,7 +32,8 @@ pub(super) fn of_game(game: &str, games: &[&str]) -> impl Iterator<Item = Option
         .into_iter()
 }
 
-/// The engine does not know of the option `Game`, so its list of options lacks that one.
+/// Adds `Game` to the options that an unknown-option error lists, since the engine does not know
+/// that option.
 pub(super) fn with_game_listed(mut error: Error) -> Error {
     if let Error::Option(OptionError::Unknown { known, .. }) = &mut error {
         known.insert(0, GAME.into());

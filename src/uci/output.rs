@@ -30,7 +30,8 @@ impl Output {
         self.reply(&Reply::Note(text));
     }
 
-    /// Writes and flushes the lines of `text`. Some GUIs hang up on a blank one, so those go.
+    /// Writes and flushes the lines of `text`. Blank lines are dropped, since some GUIs hang up on
+    /// them.
     pub(super) fn text(&self, text: &str) {
         let mut sink = self.sink.lock().unwrap_or_else(PoisonError::into_inner);
         for line in text.lines().filter(|line| !line.trim().is_empty()) {
@@ -41,7 +42,7 @@ impl Output {
         }
     }
 
-    /// Whether the reader has gone.
+    /// Whether a write has failed, as when the GUI has closed the pipe.
     pub(super) fn is_closed(&self) -> bool {
         self.closed.load(Ordering::Relaxed)
     }

@@ -1,4 +1,4 @@
-//! A line that is not carried out, and what the engine can no longer be sure of after it.
+//! Rejected input lines, and the state that each leaves invalid.
 
 use super::options;
 
@@ -8,7 +8,8 @@ pub(crate) struct Refusal {
     pub(crate) message: String,
 }
 
-/// What a refused line meant to set. The engine then knows it no longer has what the user wants.
+/// What a refused line meant to set. After a refused game or position, the engine's board is not
+/// the one that the user wants.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(super) enum Subject {
     Game,

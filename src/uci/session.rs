@@ -18,17 +18,18 @@ pub(crate) struct Session {
     output: Output,
     /// The game as the user named it.
     game_name: String,
-    /// The dialect for those games that it fits.
+    /// The default dialect, used for every game that it fits.
     usual_dialect: Dialect,
     board: Board,
-    /// A refused game or position. While it stands, `board` is not what the user meant.
+    /// The error of a refused game or position. While it is set, `board` is not what the user
+    /// meant.
     doubt: Option<Refusal>,
     /// A search holds the lock for as long as it runs.
     engine: Arc<Mutex<Engine>>,
     /// A copy of the engine's options, for the commands that are answered during a search.
     options: Options,
-    /// The options that do not fit the game, until that has been said. Another `setoption` may yet
-    /// put it right.
+    /// Errors for options that do not fit the game. They are reported only at the next command
+    /// other than `setoption`, since a further `setoption` may yet fix them.
     misfits: Vec<OptionError>,
     last_search: Counters,
     whole_game: Counters,
@@ -73,13 +74,14 @@ impl Session {
         &self.output
     }
 
-    /// Ends the input, and tells whether any of it was refused.
+    /// For the end of input: reports pending option errors, and tells whether any line was refused.
     pub(super) fn has_refused(&mut self) -> bool {
         self.refuse_misfits();
         self.has_refused
     }
 
-    /// The options that are not for the game, each only once.
+    /// Takes the pending errors for options that do not fit the game, so that each is reported
+    /// once.
     pub(crate) fn take_misfits(&mut self) -> Vec<OptionError> {
         std::mem::take(&mut self.misfits)
     }
@@ -128,7 +130,7 @@ impl Session {
             Command::Query(query) => self.output.reply(&Reply::Response(self.answer(query))),
             Command::Debug(on) => self.debug = on,
             Command::Help => self.output.text(display::HELP),
-            // What is left steers a search, and there is none to steer.
+            // The remaining commands control a search, and none is running.
             _ => {}
         }
     }
@@ -197,7 +199,8 @@ impl Session {
     }
 
     fn evaluate(&self, board: &Board) -> Result<(), Refusal> {
-        // The session's own engine may be searching. A new one takes no memory until it does.
+        // The session's own engine may be searching. A new one allocates no tables until it
+        // searches.
         let terms = Engine::new(self.options.clone()).evaluate(board);
         let terms = terms.map_err(|error| Subject::Other.refuse(error))?;
         self.output.text(&display::evaluation(board, terms));
@@ -279,7 +282,7 @@ impl Session {
     }
 
     fn perft(&self, depth: u64, wake: &SyncSender<Event>) -> Result<Job, Refusal> {
-        // A count may go as deep as a search.
+        // Perft has the same depth limit as a search.
         Request::new(Limit::depth(depth))
             .check(&self.options)
             .map_err(|error| Subject::Other.refuse(error))?;
@@ -300,7 +303,8 @@ impl Session {
         self.output.reply(&Reply::BestMove { chosen, ponder });
     }
 
-    /// Arenas hang without an answer, so a position in doubt passes for a game that is over.
+    /// Answers a UGI `query`. Match runners hang without an answer, so after a refused game or
+    /// position the game is reported as over.
     fn answer(&self, query: Query) -> String {
         let (board, dialect) = (self.board().ok(), self.output.dialect);
         match query {
