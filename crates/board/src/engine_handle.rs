@@ -1,4 +1,4 @@
-//! An engine at a board, where nobody keeps a clock and the game may be taken back.
+//! An engine process as a person's opponent: there are no clocks, and moves may be taken back.
 
 use std::time::Duration;
 
@@ -12,10 +12,10 @@ use sowstone_referee::{
     Choice, EnginePlayer, Entrant, Observer, Plan, Player, PlayerLimit, SetupError,
 };
 
-/// A person would rather wait than win on time.
+/// The time margin. It is generous, since a person would rather wait than win on time.
 const MARGIN: Duration = Duration::from_secs(20);
 
-/// An engine and the game that it is to play. Seats with equal tickets can stand in for each other.
+/// An engine and the game that it is to play. Handles with equal configs are interchangeable.
 #[derive(Clone, PartialEq)]
 pub struct EngineConfig(Plan);
 
@@ -37,7 +37,7 @@ impl EngineConfig {
         &self.0.engines[0]
     }
 
-    /// Starts the engine once, to learn before any game whether it can be.
+    /// Starts the engine once, so that a failure to start shows before any game.
     pub fn try_out(&self, launcher: &Launcher, rules: &Board) -> Result<(), EngineFailure> {
         let player = EnginePlayer::new(&self.0, self.entrant(), launcher);
         player.try_out(rules)
@@ -61,8 +61,8 @@ impl<'a> EngineHandle<'a> {
         &self.entrant.name
     }
 
-    /// The engine's legal move in the `game` of that seed, or else what it did wrong.
-    /// Its own limit replaces `limit`.
+    /// Asks the engine for a move, and checks it. A change in the seed `game` starts a new game.
+    /// `limit` applies only if the engine has no limit of its own.
     pub(super) fn ask(
         &mut self,
         board: &Board,

@@ -1,9 +1,9 @@
 //! Boards for people: the terminal, and the browser's page with its server.
 //!
-//! Both use the library's `Board` and `Engine`. An opponent that the user describes with `--engine` is
-//! a process behind an [`EngineHandle`], and the referee's game loop judges its moves.
+//! Both use `Board` and `Engine` from `sowstone_engine`. An opponent given with `--engine` is a
+//! process behind an [`EngineHandle`], and the referee's game loop checks its moves.
 //!
-//! This crate is internal, and may change in any version. Only the package `sowstone` is promised.
+//! This crate is internal, and may change in any version. Only `sowstone` has a stable API.
 
 mod engine_handle;
 mod ogn;
@@ -22,5 +22,5 @@ pub use typing::{play_typed, understand};
 pub use web::Server;
 pub use wording::side_names;
 
-/// The opponent of someone who has not chosen one. Full strength would be no fun.
+/// The default opponent's level. Full strength would be no fun.
 pub const USUAL_LEVEL: u8 = 3;

@@ -19,7 +19,7 @@ enum Token<'a> {
     Tag(&'a str, String),
     TermDefinition(&'a str),
     Comment,
-    /// A side line opens or closes.
+    /// A variation opens (+1) or closes (-1).
     Depth(i32),
 }
 
@@ -83,7 +83,7 @@ fn add(saved: &mut SavedGame, token: Token) -> Result<bool, String> {
             {
                 return Ok(true);
             }
-            // What is left of `9.A+2!` without its number, its capture and its praise.
+            // Strips the move number, the capture count and the annotation: `9.A+2!` becomes `A`.
             let pits = word.trim_start_matches(|it: char| it.is_ascii_digit() || it == '.');
             match pits.trim_end_matches(|it: char| it.is_ascii_digit() || "+!?$".contains(it)) {
                 "" => {}

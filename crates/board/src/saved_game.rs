@@ -15,7 +15,7 @@ use sowstone_referee::openings::OpeningSource;
 use sowstone_referee::record::{GameId, GameRecord, Header, Reason};
 use sowstone_referee::{Entrant, Plan, RecordError, RecordReader};
 
-/// One game as a file tells it.
+/// One game, as stored in a file.
 pub struct SavedGame {
     /// Its number in the file.
     pub id: u64,
@@ -23,7 +23,7 @@ pub struct SavedGame {
     /// A name is empty if the file gives none.
     pub players: [String; 2],
     pub line: PositionLine,
-    /// Why a player lost, if it was not by the rules.
+    /// The details of the forfeit, if the game ended in one.
     pub forfeit: Option<String>,
 }
 
@@ -33,7 +33,7 @@ impl SavedGame {
         Self { id, spec: spec.into(), players, line, forfeit: None }
     }
 
-    /// The text of a record with this one game, unless it has not ended.
+    /// This game as the text of a referee's record, or `None` if it is unfinished.
     pub fn record(&self, rules: &Board) -> Result<Option<String>, LineError> {
         let board = rules.at(&self.line)?;
         let Some(result) = board.result() else { return Ok(None) };
@@ -102,7 +102,7 @@ impl SavedGames {
         first.starts_with(['{', '[']) || first.starts_with("1.")
     }
 
-    /// `path` only names the input in errors.
+    /// Detects the format and starts reading. `path` only names the input in errors.
     pub fn read(path: &Path, mut input: Box<dyn BufRead>) -> Result<Self, RecordError> {
         let refuse = |cause: &dyn ToString| RecordError::new(path, cause.to_string());
         let head = input.fill_buf().map_err(|error| refuse(&error))?;

@@ -41,14 +41,14 @@ pub struct Terminal<'a, W> {
     pub person: Side,
     pub opponent: EngineHandle<'a>,
     pub limit: PlayerLimit,
-    /// It gives the hints.
+    /// The engine that gives the hints.
     pub adviser: Engine,
     pub out: W,
-    /// Whether a person is typing, who needs a prompt and can undo the last move of the game.
+    /// Whether the input is interactive. If so there is a prompt, and undo works after the end.
     pub is_live: bool,
 }
 
-/// The game at one moment. To undo is to go back to an earlier one.
+/// The game at one moment. Undo restores an earlier snapshot.
 pub struct Snapshot {
     board: Board,
     /// The counters of the opponent's searches.
@@ -115,7 +115,7 @@ impl<W: Write> Terminal<'_, W> {
         Ok(())
     }
 
-    /// The next line that says anything.
+    /// The next line of input that is neither blank nor a comment.
     fn read(
         &mut self,
         input: impl Iterator<Item = io::Result<Line>>,
@@ -185,7 +185,7 @@ fn label(board: &Board, side: Side) -> String {
     }
 }
 
-/// The textbook's three counters for a whole game. Branching is the mean of the searches' own.
+/// Evaluations, cut-offs and branching factor for a whole game. The last is the mean over searches.
 fn total(work: &[Stats]) -> String {
     let sum = |count: fn(&Stats) -> u64| work.iter().map(count).fold(0, u64::saturating_add);
     let branching = work.iter().map(|it| it.branching).sum::<f64>() / work.len() as f64;

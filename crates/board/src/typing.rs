@@ -6,7 +6,7 @@ use sowstone_engine::Board;
 /// A column from 0 and a rank from 1.
 type Square = (u32, u32);
 
-/// The legal move that `typed` means, as the game spells it.
+/// The legal move that `typed` means, in the game's standard notation.
 pub fn understand(board: &Board, typed: &str) -> Result<String, IllegalMove> {
     let attempt = |text: &str| board.clone().push(text);
     let (typed, lower) = (typed.trim(), typed.trim().to_ascii_lowercase());
@@ -66,7 +66,8 @@ fn name(&(column, rank): &Square) -> String {
     format!("{}{rank}", char::from(b'a' + column as u8))
 }
 
-/// Each square after the first has to be a landing further along one line.
+/// The Konane move along `path`. Each square after the first must be a legal landing square,
+/// further along one straight line.
 fn jump(
     path: &[Square],
     attempt: impl Fn(&str) -> Result<String, IllegalMove>,

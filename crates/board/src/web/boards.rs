@@ -1,4 +1,4 @@
-//! The questions that the rules answer.
+//! Handlers for the requests that need only the rules, and no search.
 
 use std::io::Cursor;
 use std::path::Path;
@@ -24,7 +24,7 @@ const FILE_BYTES: usize = 8 << 20;
 
 type JsonReply = Result<Json<Value>, HttpError>;
 
-/// What most requests are about.
+/// The game spec and position line that most requests carry.
 #[derive(Deserialize)]
 pub(super) struct GameAndLine {
     game: String,
@@ -39,7 +39,7 @@ impl GameAndLine {
         let text = Vec::from_iter(self.line.lines().map(content)).join(" ");
         let text = text.trim().trim_start_matches("position ");
 
-        // People paste a fen without the word.
+        // People paste a FEN without the keyword `fen`.
         let is_fen = |word: &str| word.contains('/') || word.matches('-').count() >= 12;
         let line = match text.split_whitespace().next() {
             None => Ok(PositionLine::default()),
@@ -63,7 +63,7 @@ pub(super) async fn games(State(server): State<Arc<Server>>) -> Json<Value> {
 pub(super) struct PositionQuestion {
     #[serde(flatten)]
     subject: GameAndLine,
-    /// After how many of the line's moves the board is wanted, if not after all.
+    /// The ply of the position to show. The default is the end of the line.
     at: Option<usize>,
 }
 
@@ -115,7 +115,7 @@ pub(super) struct MoveQuestion {
     attempt: String,
 }
 
-/// A move as the game spells it, or why it is illegal.
+/// Checks a move. Returns it in standard notation, or why it is illegal.
 pub(super) async fn try_move(
     State(server): State<Arc<Server>>,
     JsonBody(asked): JsonBody<MoveQuestion>,
@@ -146,7 +146,7 @@ pub(super) async fn set_up(
     }))
 }
 
-/// The games in a file, which is the body. Each is checked when it is shown.
+/// Lists the games in an uploaded file. A game's moves are not checked until it is shown.
 pub(super) async fn open(body: Body) -> JsonReply {
     let bytes =
         as_utf8(Cursor::new(guard::read(body, FILE_BYTES).await?)).map_err(HttpError::bad)?;

@@ -1,5 +1,5 @@
-//! The server's engines. Each does one request at a time, and then waits for another, so that it
-//! keeps what it has learnt of a game.
+//! The server's pools of engines. An engine serves one request at a time and is then reused, so
+//! that it keeps its transposition table between moves.
 
 use std::collections::VecDeque;
 use std::panic::{self, AssertUnwindSafe};
@@ -19,15 +19,15 @@ use super::guard::HttpError;
 use crate::{EngineConfig, EngineHandle};
 
 const MOST_SEARCHES: usize = 8;
-/// Two players and two analysts.
+/// The size of each pool: enough for two players and two analysis engines.
 const MOST_IDLE: usize = 4;
 
 type GuestTask = Box<dyn FnOnce(&mut EngineHandle) + Send>;
-/// The thread that talks to a guest's process. The process quits when this is dropped.
+/// A channel to the thread that drives a guest (an `--engine` process). The process quits when the
+/// last sender is dropped.
 type GuestThread = mpsc::Sender<GuestTask>;
 
-/// What a request needs of an engine in this process. Engines with equal roles can stand in for each
-/// other.
+/// The pool key of an in-process engine. Engines with equal keys are interchangeable.
 #[derive(PartialEq)]
 struct Role {
     spec: String,
@@ -36,7 +36,7 @@ struct Role {
 
 pub(super) struct Engines {
     launcher: Arc<Launcher>,
-    /// Each with the seed of the game that it last played.
+    /// Idle in-process engines, each with the seed of the game that it last played.
     own: Pool<Role, (Engine, Option<u32>)>,
     guests: Pool<EngineConfig, GuestThread>,
     slots: Arc<Semaphore>,
@@ -48,8 +48,8 @@ impl Engines {
         Self { launcher: Arc::new(launcher), own: Pool::new(), guests: Pool::new(), slots }
     }
 
-    /// Gives `work` an engine with these options, on a thread of its own. A `game` that the engine has
-    /// not just played is a new game to it.
+    /// Runs `work` on a new thread, with an in-process engine that has these options. The engine
+    /// starts a new game unless `game` is the seed that it last played with.
     pub(super) fn with_own(
         &self,
         (options, game): (Options, u32),
@@ -65,7 +65,7 @@ impl Engines {
                 engine.new_game_seeded(game.into());
             }
             let work = || engine.warm_up(&board).and_then(|()| work(&mut engine, &board, &feed));
-            // The rules of an added game may panic, and the page has to hear of that.
+            // The rules of a third-party game may panic, and the page must get an error then.
             let Ok(outcome) = panic::catch_unwind(AssertUnwindSafe(work)) else {
                 return feed.close(Err("the search failed"));
             };
@@ -122,7 +122,7 @@ fn no_engine(error: io::Error) -> HttpError {
     busy(format!("no engine: {error}"))
 }
 
-/// Idle engines by what they are for. The one that has waited longest is first, and is dropped first.
+/// Idle engines by key, oldest first. A full pool evicts the least recently used.
 struct Pool<K, V>(Arc<Mutex<VecDeque<(K, V)>>>);
 
 impl<K: PartialEq, V> Pool<K, V> {

@@ -1,4 +1,4 @@
-//! The response to a search: a JSON object a line, each sent at once.
+//! The streamed response to a search: newline-delimited JSON, each line sent at once.
 
 use std::convert::Infallible;
 
@@ -12,10 +12,11 @@ use tokio::sync::OwnedSemaphorePermit;
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 
 pub(super) struct Feed {
-    /// Fields are dropped in order, so the page's next request finds this slot free.
+    /// Declared before `lines`, so that the slot is released before the response ends and the page
+    /// sends its next request.
     _slot: OwnedSemaphorePermit,
     lines: UnboundedSender<String>,
-    /// It is stopped when the tab has gone.
+    /// Stops the search when the client disconnects.
     pub(super) stop: StopHandle,
 }
 

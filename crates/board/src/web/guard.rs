@@ -1,4 +1,4 @@
-//! Which requests are let in, how much of them is read, and what a refusal looks like.
+//! Request checks: `Host` and `Origin`, limits on body size, and error responses.
 
 use axum::body::Body;
 use axum::extract::{FromRequest, Request, State};
@@ -11,10 +11,11 @@ use serde::de::DeserializeOwned;
 use sowstone_core::text::quote;
 
 const QUESTION_BYTES: usize = 64 << 10;
-/// A client that is still sending may miss its refusal, so this much more is read and dropped.
+/// How much of an oversized body is read and discarded. A client that is still sending might
+/// otherwise miss the error response.
 const DRAINED_BYTES: usize = 64 << 20;
 
-/// The page may load nothing from elsewhere, and no other page may frame it.
+/// Security headers. The page may load nothing from elsewhere, and no other page may frame it.
 const SAFEGUARDS: [(HeaderName, &str); 4] = [
     (
         header::CONTENT_SECURITY_POLICY,
@@ -25,7 +26,7 @@ const SAFEGUARDS: [(HeaderName, &str); 4] = [
     (header::CACHE_CONTROL, "no-store"),
 ];
 
-/// It is sent as one line of plain text.
+/// An error response: a status, and one line of plain text.
 pub(super) struct HttpError(pub(super) StatusCode, pub(super) String);
 
 impl HttpError {
@@ -50,7 +51,8 @@ pub(super) async fn admit(State(port): State<u16>, request: Request, next: Next)
     response
 }
 
-/// Another site can have a browser send requests here, under its own name or with its own origin.
+/// Why the request is refused, if it is. `Host` is checked against DNS rebinding, and `Origin`
+/// against cross-site requests.
 fn stranger(headers: &HeaderMap, port: u16) -> Option<String> {
     let values = |name| {
         let text = |value: &HeaderValue| String::from_utf8_lossy(value.as_bytes()).to_lowercase();

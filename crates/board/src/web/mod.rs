@@ -1,7 +1,7 @@
 //! The server behind the browser's board.
 //!
-//! It remembers no game: each request brings its own, so tabs cannot disturb each other. [`guard`]
-//! lets a request in, [`boards`] answers it from the rules and [`searches`] from the [`engines`].
+//! It stores no game: each request carries its own, so tabs cannot disturb each other. `guard`
+//! checks a request, `boards` answers it from the rules, and `searches` from the `engines`.
 
 mod boards;
 mod engines;
@@ -90,7 +90,7 @@ impl Server {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         runtime.block_on(async {
             let listener = tokio::net::TcpListener::from_std(listener)?;
-            // A search's reports are short, and must not wait for more.
+            // TCP_NODELAY: search updates are short, and Nagle's algorithm would delay them.
             axum::serve(listener.tap_io(|stream| drop(stream.set_nodelay(true))), routes).await
         })
     }

@@ -1,4 +1,5 @@
-//! The engines that the page may choose among. It names one, and never describes one.
+//! The opponents that the page may choose among. A request gives only an id, never a command or
+//! options.
 
 use serde::Serialize;
 use sowstone_core::text::quote;
@@ -11,7 +12,7 @@ use crate::{EngineConfig, USUAL_LEVEL};
 pub(super) enum Opponent {
     /// An engine in this process, with these options.
     Own(Vec<(&'static str, String)>),
-    /// One that was named on the command line.
+    /// An engine that was given with `--engine`.
     Guest(Box<EngineConfig>),
 }
 
@@ -20,7 +21,7 @@ pub(super) struct Offer {
     id: String,
     name: String,
     group: &'static str,
-    /// The first such offer is the opponent in a new game.
+    /// The first offer with this set is the default opponent in a new game.
     usual: bool,
     #[serde(skip)]
     opponent: Opponent,

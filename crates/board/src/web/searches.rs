@@ -1,4 +1,4 @@
-//! The questions that an engine answers, and how long it may think about them.
+//! Handlers for the requests that need a search, and their time limits.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -20,7 +20,7 @@ use super::players::Opponent;
 use super::{Server, players};
 
 const LONGEST_SEARCH_MS: u32 = 30_000;
-/// For each move of a review.
+/// The longest search for each move of a review.
 const LONGEST_LOOK_MS: u32 = 2000;
 
 #[derive(Deserialize)]
@@ -31,7 +31,7 @@ pub(super) struct SearchQuestion {
     movetime: u32,
     #[serde(default)]
     player: String,
-    /// It stands for one game: an engine that gets another seed is told of a new game.
+    /// Identifies the game: an engine starts a new game when the seed changes.
     #[serde(default)]
     seed: u32,
 }
