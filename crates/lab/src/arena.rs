@@ -1,4 +1,4 @@
-//! A match between two contenders on all cores. Each game depends only on its place in the match,
+//! A match between two contenders on all cores. Each game depends only on its index in the match,
 //! so the result does not depend on the number of threads.
 
 use rayon::prelude::*;
@@ -18,7 +18,7 @@ use super::contender::Contender;
 pub(super) struct Match<'a> {
     pub(super) game: &'a Entry,
     pub(super) contenders: [&'a Contender; 2],
-    /// An odd number is rounded up.
+    /// The number of games, rounded up to whole pairs.
     pub(super) games: u64,
     pub(super) openings: OpeningSource,
     pub(super) seed: Seed,
@@ -31,7 +31,8 @@ pub(super) struct Played {
 }
 
 impl Match<'_> {
-    /// A forfeit is a setback, since it would spoil the figures. Only programs need a `launcher`.
+    /// Plays the match. A forfeit is an error, since it would bias the results. Only external
+    /// engines need a `launcher`.
     pub(super) fn play(self, launcher: Option<&Launcher>) -> Result<Played, LabError> {
         let rules = self.game.board();
         let mut engines = self.contenders.map(|contender| contender.entrant.clone());
@@ -91,7 +92,7 @@ fn fair(game: GameRecord) -> Result<GameRecord, LabError> {
     .into())
 }
 
-/// All is from the side of the first contender.
+/// All results are from the first contender's point of view.
 impl Played {
     pub(super) fn pairs(&self) -> Pentanomial {
         self.tally.duel(0, 1).pairs
@@ -101,7 +102,7 @@ impl Played {
         score(self.pairs())
     }
 
-    /// Each game, with the side that it had there.
+    /// Each game, with the side that the first contender played.
     pub(super) fn sides(&self) -> impl Iterator<Item = (&GameRecord, Side)> {
         self.games
             .iter()
@@ -109,7 +110,7 @@ impl Played {
     }
 }
 
-/// With no games nothing is known.
+/// The score in percent. With no games it is 50, with an interval from 0 to 100.
 pub(super) fn score(pairs: Pentanomial) -> Estimate {
     pairs.score().unwrap_or(Estimate { value: 50.0, low: 0.0, high: 100.0 })
 }
@@ -131,7 +132,7 @@ mod tests {
             .value
     }
 
-    /// `scripts/levels.sh` measures the higher ones, which take minutes.
+    /// `scripts/levels.sh` measures the higher levels, which take minutes.
     #[test]
     fn the_low_levels_are_a_step_apart() {
         for spec in Catalog::default().names() {

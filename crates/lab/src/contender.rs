@@ -1,4 +1,4 @@
-//! Who plays in the lab, and each of them as one of the referee's players.
+//! A participant in the lab's matches, and its conversion to a referee `Player`.
 
 use std::sync::Arc;
 
@@ -20,12 +20,12 @@ enum Brain {
     /// One of our agents, in this process.
     Agent(Options),
     Program,
-    /// For each side, the moves of games to play again.
+    /// Replays earlier games. Holds the move lists to follow, for each side.
     Parrot(Arc<[Vec<Vec<String>>; 2]>),
 }
 
 impl Contender {
-    /// Without a `cmd` the entrant is played in this process.
+    /// An entrant without a `cmd` runs in this process.
     pub fn new(game: &Entry, mut entrant: Entrant) -> Result<Self, LabError> {
         if entrant.name.is_empty() {
             entrant.name = entrant.natural_name();
@@ -43,13 +43,13 @@ impl Contender {
             .map_or(Ok(Self { entrant, brain: Brain::Agent(settings) }), |it| Err(it.into()))
     }
 
-    /// `words` are those of the referee's `--engine`, between spaces.
+    /// Parses a contender from `words`: the referee's `--engine` settings, separated by spaces.
     pub(super) fn named(game: &Entry, name: &str, words: &str) -> Result<Self, LabError> {
         let entrant = Entrant::parse(&Vec::from_iter(words.split_whitespace().map(String::from)))?;
         Self::new(game, Entrant { name: name.into(), ..entrant })
     }
 
-    /// `alphabeta` with random ties, named after its evaluation.
+    /// `alphabeta` with random tie-breaks, named after its evaluation.
     pub(super) fn searcher(game: &Entry, eval: EvalChoice, depth: u32) -> Result<Self, LabError> {
         let mut searcher = Self::named(
             game,
@@ -64,7 +64,7 @@ impl Contender {
         Ok(searcher)
     }
 
-    /// It follows one of `games` for as long as the other side does, and then moves at random.
+    /// A player that replays one of `games` until the opponent deviates, and then moves at random.
     pub(super) fn parrot(games: [Vec<Vec<String>>; 2]) -> Self {
         Self {
             entrant: Entrant { name: "replayer".into(), ..Entrant::default() },
@@ -85,7 +85,7 @@ impl Contender {
         Ok(self)
     }
 
-    /// Its settings, and the weights that they stand for now.
+    /// The settings and the contents of the evaluation, by which a checkpoint identifies it.
     pub(super) fn description(&self) -> String {
         let weights = match &self.brain {
             Brain::Agent(settings) => settings.clone().eval_mut().contents(),
@@ -94,7 +94,7 @@ impl Contender {
         serde_json::to_string(&self.entrant).unwrap_or_default() + &weights
     }
 
-    /// `entrant` is this contender's in `plan`.
+    /// Makes a player for this contender. `entrant` is its entry in `plan`.
     pub(super) fn player<'a>(
         &'a self,
         game: &Entry,

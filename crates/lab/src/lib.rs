@@ -1,7 +1,8 @@
-//! What `sowstone-lab` does: it reruns the papers' experiments, tunes weights, and rebuilds the data
-//! that `best` ships with. Its matches go through the referee's loop, in the module `arena`.
+//! What `sowstone-lab` does: it reruns the papers' experiments, tunes weights, and rebuilds the
+//! books and networks of the agent `best`. The module `arena` plays its matches, through the
+//! referee's game loop.
 //!
-//! This crate is internal, and may change in any version. Only the package `sowstone` is promised.
+//! This crate is internal, and may change in any version. Only `sowstone` has a stable API.
 
 mod arena;
 pub mod contender;
@@ -25,7 +26,7 @@ use sowstone_system::files::{self, FileError};
 #[error("{0}")]
 pub struct LabError(String);
 
-/// The lab can only report an error, so it keeps no more of one than its message.
+/// Converts errors to `LabError`. The lab only reports errors, so the message is all that it keeps.
 macro_rules! keep_the_message {
     ($($source:ty),*) => {$(
         impl From<$source> for LabError {
@@ -43,14 +44,14 @@ fn save(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), LabError> {
         .map_err(|error| files::unwritable(path, error).into())
 }
 
-/// The file that is named as `out` with more appended.
+/// The path `out` with `.extension` appended.
 fn beside(out: &Path, extension: &str) -> PathBuf {
     let mut name = out.as_os_str().to_owned();
     name.push(format!(".{extension}"));
     name.into()
 }
 
-/// Refuses to replace a file that does not begin with `start`, as those of its `writer` do.
+/// Refuses to overwrite a file that does not begin with `start`, the signature of `writer`'s files.
 fn make_way(path: &Path, start: &str, writer: &str) -> Result<(), LabError> {
     match fs::symlink_metadata(path) {
         Ok(found) if !found.is_file() || files::is_foreign(path, start) => Err(format!(

@@ -1,4 +1,4 @@
-//! The players that need no process of their own.
+//! Players that run in this process.
 
 use std::time::{Duration, Instant};
 
@@ -27,7 +27,7 @@ impl Player for AgentPlayer {
     }
 }
 
-/// Repeats the moves of an earlier game for as long as the other side does.
+/// Replays an earlier game until the opponent deviates, and then moves at random.
 pub(super) struct Parrot<'a> {
     games: &'a [Vec<Vec<String>>; 2],
     script: Option<&'a [String]>,
@@ -35,7 +35,7 @@ pub(super) struct Parrot<'a> {
 }
 
 impl<'a> Parrot<'a> {
-    /// It has some games for each side.
+    /// `games` holds the move lists to choose from, for each side.
     pub(super) fn new(games: &'a [Vec<Vec<String>>; 2]) -> Self {
         Self { games, script: None, random: Random::new(Seed(0)) }
     }

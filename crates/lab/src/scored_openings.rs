@@ -1,8 +1,9 @@
 //! Grows an opening book by drop-out expansion (Lincke, "Strategies for the Automatic Construction
 //! of Opening Books").
 //!
-//! Scores are passed back from the end of each line. The book then grows where a game would leave
-//! it soonest and most cheaply, if one side follows the book and the other may give up some cp.
+//! Leaf scores are backed up by negamax. The book then expands its cheapest leaves, where a line
+//! costs its length plus the cp that its moves give up. One side keeps to the best moves, and the
+//! other may deviate.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
@@ -16,11 +17,11 @@ use sowstone_engine::{Board, Engine, Entry, Request};
 
 use super::{LabError, save};
 
-/// The moves that get a score in each position.
+/// How many moves are scored in each position (MultiPV).
 const CHOICES: usize = 4;
-/// So many positions are added at once, whatever the number of threads.
+/// Positions added per batch. It is fixed, so the book does not depend on the number of threads.
 const BATCH: usize = 8;
-/// Staying in the book for one more ply is worth as much as an error of so many cp.
+/// The cost of a ply in cp, which trades the depth of a line against the errors in it.
 const PLY_COST: i32 = 25;
 /// The score of a move that is proven to win.
 const WON: i32 = 9_999;
@@ -28,23 +29,23 @@ const WON: i32 = 9_999;
 pub struct Growing<'a> {
     pub game: &'a Entry,
     pub positions: usize,
-    /// For each position.
+    /// The node limit of each position's search.
     pub nodes: u64,
     pub hash_megabytes: usize,
 }
 
-/// Where a move of a page leads.
+/// Where a book move leads. A page is the book's entry for one position.
 #[derive(Clone, Copy)]
 struct Exit {
     page: Option<usize>,
-    /// Whether the same side moves there.
+    /// Whether the same side moves again.
     again: bool,
     is_over: bool,
 }
 
 impl Growing<'_> {
-    /// Goes on from the book at `path`, if there is one. Returns the positions that it has then,
-    /// which `report` hears of along the way.
+    /// Grows the book at `path`, or a new one, and returns its number of positions. `report` gets
+    /// that number after each batch.
     pub fn run(&self, path: &Path, report: &dyn Fn(usize)) -> Result<usize, LabError> {
         let rules = &self.game.board();
         let is_begun = path.metadata().is_ok_and(|file| file.len() > 0);
@@ -68,7 +69,7 @@ impl Growing<'_> {
         }
     }
 
-    /// The best few moves of an unfinished position. Of moves that mirror each other it has one.
+    /// Scores the best few moves of an unfinished position. Symmetric moves are searched only once.
     fn score(&self, board: &Board) -> Result<Vec<(String, i32)>, LabError> {
         let mut seen = HashSet::new();
         let mut choices = board.legal_moves();
@@ -116,7 +117,7 @@ fn exits(book: &Book, rules: &Board) -> Vec<Vec<Exit>> {
     book.pages.iter().map(of_page).collect()
 }
 
-/// Gives each move that stays in the book the score of the best move after it.
+/// Backs up scores by negamax: a move that stays in the book gets the value of its successor.
 fn pass_back(book: &mut Book, rules: &Board) {
     fn visit(book: &mut Book, exits: &[Vec<Exit>], visited: &mut [bool], at: usize) -> i32 {
         if !std::mem::replace(&mut visited[at], true) {
@@ -138,12 +139,12 @@ fn pass_back(book: &mut Book, rules: &Board) {
     }
 }
 
-/// The next positions to add, with the lines to them.
+/// The next batch of positions to add, cheapest first, with the lines to them.
 fn frontier(book: &Book, rules: &Board) -> Vec<(Vec<String>, Board)> {
     let Some(start) = book.find(rules) else { return vec![(Vec::new(), rules.at_start())] };
     let exits = exits(book, rules);
-    // A cost, a page, one of its moves unless the page itself is meant, and whether the mover there
-    // follows the book.
+    // Dijkstra's algorithm. An item is (cost, page, the move that leaves the book or `None` for the
+    // page itself, whether the side to move keeps to the best moves).
     let mut queue =
         BinaryHeap::from(Side::BOTH.map(|side| Reverse((0, start, None, side == Side::First))));
     let (mut visited, mut taken, mut found) = (HashSet::new(), HashSet::new(), Vec::new());

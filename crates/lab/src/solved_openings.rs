@@ -1,8 +1,8 @@
 //! Grows a book of solved Connect N openings.
 //!
-//! It holds every position of the first few plies. After those it holds what a player meets who
-//! has followed the book from the empty board, with either colour and against any replies. Scores
-//! are exact and a move is the most central of the best, so the book depends only on its shape.
+//! It holds every position of the first few plies. After those it holds the positions that a player
+//! who follows the book can reach, with either colour and against any replies. Scores are exact and
+//! ties go to the most central move, so the book depends only on its [`BookShape`].
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -17,36 +17,37 @@ use sowstone_search::solve::{Bounds, Effort, GameSolver, MoveBounds, NewSolver, 
 use sowstone_system::{files, threads};
 
 const SAVE_EVERY: Duration = Duration::from_secs(20);
-/// Neighbours in a list share most of their trees, so one thread takes several.
+/// The most positions that a thread takes at once. Neighbours in the list share most of their
+/// subtrees, so they gain from sharing a transposition table.
 const NEIGHBOURS: usize = 16;
-/// A game that is won in so few plies is solved in no time, and so is all that follows.
+/// Wins within this many plies are solved at once, so the book does not follow them further.
 const SHORT_WIN: u32 = 17;
 
 type SmallConnect = Connect<u64>;
-/// The rules, after the function that makes their solver.
+/// A solver's constructor, and the rules to call it with.
 pub type SolvableConnect = (NewSolver<SmallConnect>, SmallConnect);
 
 #[derive(Clone, Copy)]
 pub struct BookShape {
-    /// Up to this ply it holds every position.
+    /// The book holds every position up to this ply.
     pub all_plies: u32,
-    /// Up to this one it holds those on its own lines.
+    /// Up to this ply it holds the positions that a player who follows it can reach.
     pub own_plies: u32,
 }
 
-/// Told the ply, and how many of its unsolved positions are done, of how many.
+/// A progress callback: the ply, the positions solved so far at that ply, and the number to solve.
 pub type BookProgress<'a> = &'a (dyn Fn(u32, usize, usize) + Sync);
 
 pub struct Grower<'a> {
     game: SmallConnect,
     path: &'a Path,
     solvers: Vec<Box<dyn GameSolver<SmallConnect>>>,
-    /// All that is solved so far, as a book.
+    /// The serialised book of all that is solved so far.
     file: Vec<u8>,
 }
 
 impl<'a> Grower<'a> {
-    /// Goes on from the book at `path`, if there is one. Each thread gets `bytes` of table.
+    /// Resumes the book at `path`, if there is one. Each thread gets a hash table of `bytes`.
     pub fn open(
         (new_solver, game): SolvableConnect,
         path: &'a Path,
@@ -168,7 +169,7 @@ fn successors(
     distinct(game, positions.iter().flat_map(after))
 }
 
-/// One of each pair of mirror images, without the positions that need no book.
+/// Removes duplicates, mirror images, finished games and positions with an immediate win.
 fn distinct(
     game: &SmallConnect,
     positions: impl Iterator<Item = ConnectPosition<u64>>,

@@ -1,5 +1,5 @@
-//! The Ayo paper's experiments. The commercial program that it played is not to be had, so four of
-//! our levels stand in for that program's.
+//! The Ayo paper's experiments. Its opponent, the commercial program Awale, is not available, so
+//! four of our levels stand in for Awale's.
 
 use super::measures::{charted, listing, tabled, verdict};
 use super::workbench::{Outset, Workbench};
@@ -19,9 +19,9 @@ pub(super) const STUDY: Syllabus = Syllabus {
     experiments: &[evolution, levels, features_or_depth],
 };
 
-/// Each evaluation with the plies that it was played at.
+/// Each evaluation, with its search depth in the paper.
 const PLAYERS: [(&str, u32); 3] = [("ayo3", 3), ("ayo5", 5), ("davis", 7)];
-/// For initiation, beginner, amateur and grand master.
+/// Our stand-ins for Awale's levels: initiation, beginner, amateur and grand master.
 const LEVELS: [u8; 4] = [2, 4, 6, 8];
 
 fn evolved_name(eval: &str) -> String {
@@ -49,7 +49,7 @@ fn evolution(bench: &Workbench) -> Result<Experiment, LabError> {
              The built-in davis is our own evolved set, since we lack theirs. Each run's fitness is in a chart beside its weights file.",
             bench.spec()
         ));
-    // Deeper games cost more, so they get fewer.
+    // Deeper searches cost more, so they get smaller tuning runs.
     for ((eval, plies), (population, generations, games)) in
         PLAYERS.into_iter().zip([(32, 20, 96), (24, 16, 48), (16, 12, 48)])
     {
@@ -128,7 +128,7 @@ fn levels(bench: &Workbench) -> Result<Experiment, LabError> {
     Ok(experiment)
 }
 
-/// The games won, drawn and lost in percent, and the seeds, as far as the paper's text gives them.
+/// The paper's wins, draws and losses in percent, and its seeds captured, where it gives them.
 fn published(player: &str, rung: usize) -> ([Option<f64>; 3], Option<f64>) {
     let all = |shares: [f64; 3]| shares.map(Some);
     match (player, rung) {

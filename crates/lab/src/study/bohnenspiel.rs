@@ -35,7 +35,7 @@ pub(super) const STUDY: Syllabus = Syllabus {
     ],
 };
 
-/// His agent's depth, and ours for the trials whose depth he does not give.
+/// The depth of Yang's agent, and the depth that we use where he gives none.
 const PLIES: u32 = 7;
 const TRIAL_PLIES: u32 = 5;
 const TERMS: [&str; 3] = ["store-lead", "seeds-lead", "filled-pits-lead"];
@@ -44,7 +44,7 @@ fn yang(bench: &Workbench) -> Result<Contender, LabError> {
     bench.searcher("yang", bench.design.depth(PLIES))
 }
 
-/// His three terms with other weights.
+/// Yang's evaluation, with `numbers` as the weights of its three terms.
 fn blend(bench: &Workbench, numbers: [f64; 3]) -> Result<Weights, LabError> {
     let weights = bench.game.weights(&bench.game.evaluation("yang")?);
     Ok(TERMS
@@ -116,7 +116,8 @@ fn baselines(bench: &Workbench) -> Result<Experiment, LabError> {
     Ok(experiment)
 }
 
-/// Plays each variant against his agent from both outsets, and says which are clearly ahead.
+/// Plays each variant against Yang's agent, from the initial position and from random openings, and
+/// reports which are significantly ahead.
 fn try_variants(
     bench: &Workbench,
     mut experiment: Experiment,

@@ -20,7 +20,7 @@ pub(super) const STUDY: Syllabus = Syllabus {
     experiments: &[round_robin, first_player, evolution, evolved, cost, other_boards],
 };
 
-/// They give no depth.
+/// Our choice of search depth, since the paper gives none.
 const PLIES: u32 = 4;
 const RULE_PLAYERS: [&str; 3] = ["random", "rules", "rules-fork"];
 

@@ -14,7 +14,7 @@ const QUICK_GAMES: u64 = 8;
 const QUICK_DEPTH: u32 = 3;
 const QUICK_SIZES: usize = 2;
 
-/// What only some studies have a use for.
+/// A command-line flag that only some studies accept.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Flag {
     Depths,
@@ -23,14 +23,14 @@ pub(super) enum Flag {
     Engine,
 }
 
-/// What is not set is as each experiment has it.
+/// The user's settings. Where one is unset, each experiment uses its own default.
 pub struct Design {
     pub seed: Seed,
     pub quick: bool,
     pub games: Option<u64>,
     pub depth: Option<u32>,
     pub depths: Option<Vec<u32>>,
-    /// Each is a size or a whole spec.
+    /// `size` and each of `sizes` is a board size or a full game spec.
     pub size: Option<String>,
     pub sizes: Vec<String>,
     pub generations: Option<usize>,
@@ -39,7 +39,7 @@ pub struct Design {
 }
 
 impl Design {
-    /// Refuses, before any game is played, what none of `studies` can use.
+    /// Rejects settings that none of `studies` can use, before any game is played.
     pub fn check(&self, catalog: &Catalog, studies: &[Syllabus]) -> Result<(), LabError> {
         let given = [
             (Flag::Depths, "--depths", self.depths.is_some()),
@@ -96,7 +96,7 @@ impl Design {
         specs.iter().map(|spec| open(catalog, spec)).collect()
     }
 
-    /// For a score.
+    /// The number of games in a match that measures a score.
     pub(super) fn games(&self) -> u64 {
         self.games_or(GAMES)
     }
@@ -109,7 +109,7 @@ impl Design {
         self.depth.unwrap_or(self.capped(usual))
     }
 
-    /// For a depth that is part of what a player is.
+    /// `plies`, capped in a quick run. Unlike [`Self::depth`] it ignores `--depth`.
     pub(super) fn capped(&self, plies: u32) -> u32 {
         if self.quick { plies.min(QUICK_DEPTH) } else { plies }
     }

@@ -1,4 +1,4 @@
-//! Hendrick's experiments. Her listing searches one ply less than the depth that she names.
+//! Hendrick's experiments. Her published code searches one ply less than the depth that she states.
 
 use sowstone_core::game::{LineError, Outcome, Side};
 use sowstone_engine::Entry;
@@ -20,11 +20,11 @@ pub(super) const STUDY: Syllabus = Syllabus {
     experiments: &[figure_6, figure_7, figure_8, second_player, branching, replaying, board_size],
 };
 
-/// The two readings of her utility function.
+/// The two interpretations of her utility function, each with the name of its evaluation.
 const READINGS: [(&str, &str); 2] =
     [("as printed", "hendrick-printed"), ("for the root", "hendrick")];
 const SEARCHES: [&str; 2] = ["minimax", "alphabeta"];
-/// Her depth 5.
+/// The plies that her "depth 5" searches.
 const PLIES: u32 = 4;
 const IN_PLIES: &str = "depth in plies (hers is one more)";
 
@@ -140,7 +140,7 @@ fn figure_8(bench: &Workbench) -> Result<Experiment, LabError> {
 
 fn second_player(bench: &Workbench) -> Result<Experiment, LabError> {
     const SECOND: Measure = Measure { label: "the second player's score (%)", ..SCORE };
-    /// No game on 4x4 is longer.
+    /// No game on 4x4 has more plies than this.
     const WHOLE_GAME: u32 = 16;
     let mut experiment = Experiment::new("second-player", "The second player at equal depth", "board and plies")
         .claim("The second player can always win on 4x4, and usually wins when both search equally deep.")

@@ -39,7 +39,7 @@ fn counters(bench: &Workbench) -> Result<Experiment, LabError> {
     let yours = yours.map(|bot| {
         (Entrant { name: format!("your {}", bot.entrant.name), ..bot.entrant }, PROJECT_DEPTH)
     });
-    // A bot that fails should do so at once, so it goes first.
+    // The user's engine goes first, so that a failure shows at once.
     let entrants = yours.into_iter().chain([
         (ours("minimax", "agent=minimax")?, PROJECT_DEPTH),
         (ours("alphabeta", "agent=alphabeta")?, PRUNED_DEPTH),

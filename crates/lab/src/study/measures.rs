@@ -1,4 +1,4 @@
-//! What the studies read off a match, from the side of its first contender.
+//! The statistics that studies take from a match, from its first contender's point of view.
 
 use std::cmp::Ordering;
 
@@ -49,12 +49,12 @@ impl Played {
         self.reading(measure, arena::score(self.tally.first_player.pairs.reversed()))
     }
 
-    /// A number for each game that gives one.
+    /// Applies `sample` to each game and the first contender's side in it, and drops the `None`s.
     pub(super) fn samples(&self, sample: impl Fn(&GameRecord, Side) -> Option<f64>) -> Vec<f64> {
         self.sides().filter_map(|(game, side)| sample(game, side)).collect()
     }
 
-    /// The mean over the games of a number that `sample` makes of the contender's moves in each.
+    /// The mean over the games of `sample`, which gets the first contender's moves in one game.
     pub(super) fn per_game(
         &self,
         game: &Entry,
@@ -92,7 +92,7 @@ pub(super) fn time_a_move(moves: &[MoveStats]) -> Option<f64> {
     mean(moves, |stats| Some(stats.ms))
 }
 
-/// Over the moves that report the number, if any does.
+/// The sum of `number` over the moves that report it, or `None` if none does.
 pub(super) fn total(
     moves: &[MoveStats],
     number: impl Fn(&MoveStats) -> Option<u64>,
@@ -118,7 +118,7 @@ pub(super) fn verdict(one: &str, score: Estimate, other: &str) -> String {
     format!("{one} {verb} {other}, with a score of {}", with_interval(score))
 }
 
-/// The weights that a tuner may vary.
+/// The tunable weights as text: each term's name and value.
 pub(super) fn listing(weights: &Weights) -> String {
     let tuned = weights.terms.iter().filter(|term| term.range.is_some());
     let terms = tuned.flat_map(|term| {

@@ -1,5 +1,5 @@
-//! The papers' experiments, one file for each study. A mismatch with a paper is a finding: no player
-//! is bent to meet a figure.
+//! The papers' experiments, one file for each study. A mismatch with a paper is reported as a
+//! finding: no player is adjusted to match a published figure.
 
 mod awari;
 mod bohnenspiel;
@@ -32,7 +32,7 @@ type Experimenter = fn(&Workbench) -> Result<Experiment, LabError>;
 pub struct Syllabus {
     pub name: &'static str,
     source: &'static str,
-    /// The paper's game, and how the specs of the others that the study can use begin.
+    /// The spec of the paper's game. `kin` has the prefixes of the other specs that it accepts.
     game: &'static str,
     kin: &'static [&'static str],
     flags: &'static [Flag],
@@ -49,12 +49,12 @@ pub struct Site<'a> {
     pub design: &'a Design,
     pub launcher: Option<&'a Launcher>,
     pub out: &'a Path,
-    /// Hears what is being played.
+    /// Receives progress messages.
     pub tell: &'a dyn Fn(String),
 }
 
 impl Site<'_> {
-    /// Each study's files are written as soon as it is done. Returns a summary for the user.
+    /// Runs the studies, and writes each one's files as it ends. Returns a summary for the user.
     pub fn run(self, syllabi: &[Syllabus], command: &str) -> Result<String, LabError> {
         fs::create_dir_all(self.out)
             .map_err(|error| format!("cannot make {}: {error}", quote_path(self.out)))?;

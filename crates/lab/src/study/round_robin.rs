@@ -12,7 +12,9 @@ const OVERALL: Measure =
 const PAIRING: Measure = tabled("score", SCORE.label);
 
 impl Workbench<'_> {
-    /// Adds each player's score and each pairing's, and returns the score of one place against another.
+    /// Plays a round robin, and adds each player's and each pairing's score to `experiment`.
+    /// Returns a function from two indices in `players` to the first one's score against the
+    /// second.
     pub(super) fn round_robin(
         &self,
         players: &[Contender],

@@ -1,4 +1,4 @@
-//! What the experiments of one study work with.
+//! The context that a study's experiments share: its game, players, matches and tuning runs.
 
 use std::cell::Cell;
 use std::fs;
@@ -36,7 +36,7 @@ pub(super) struct Workbench<'a> {
     pub(super) game: Entry,
     site: Site<'a>,
     study: &'a Syllabus,
-    /// Numbers the records.
+    /// The number of records written, which goes into their file names.
     matches: Cell<u32>,
     time_in_tuning: Cell<Duration>,
 }
@@ -71,17 +71,17 @@ impl<'a> Workbench<'a> {
         self.design.boards(self.site.catalog, self.study, usual)
     }
 
-    /// One of the agents that need no limit.
+    /// An agent that needs no search limit, such as `random`.
     pub(super) fn agent(&self, name: &str) -> Result<Contender, LabError> {
         Contender::named(&self.game, name, &format!("agent={name}"))
     }
 
-    /// `alphabeta` with a published evaluation and random ties.
+    /// `alphabeta` with a published evaluation and random tie-breaks.
     pub(super) fn searcher(&self, eval: &str, depth: u32) -> Result<Contender, LabError> {
         Contender::searcher(&self.game, self.game.evaluation(eval)?, depth)
     }
 
-    /// The same with other weights. They are saved, so that a reader can play against them.
+    /// Like [`Self::searcher`], with `weights`. They are saved, so a reader can play against them.
     pub(super) fn weighted(
         &self,
         name: &str,
@@ -93,7 +93,7 @@ impl<'a> Workbench<'a> {
         self.saved(name, depth)
     }
 
-    /// The same with weights that the study has saved, or [tuned](Self::tune).
+    /// Like [`Self::searcher`], with weights that the study has saved or [tuned](Self::tune).
     pub(super) fn saved(&self, name: &str, depth: u32) -> Result<Contender, LabError> {
         let path = self.weights_file(name);
         let mut contender = Contender::searcher(
@@ -109,7 +109,7 @@ impl<'a> Workbench<'a> {
         self.site.out.join(format!("{}-{name}.toml", self.study.name))
     }
 
-    /// The usual number of games of the study's own game.
+    /// Plays a match of the default length in the study's own game.
     pub(super) fn duel(
         &self,
         contenders: [&Contender; 2],
@@ -118,7 +118,7 @@ impl<'a> Workbench<'a> {
         self.play(&self.game, contenders, outset, self.design.games())
     }
 
-    /// All matches have one seed, so two players that choose alike play the very same games.
+    /// Plays a match. All matches share one seed, so players that choose alike play the same games.
     pub(super) fn play(
         &self,
         game: &Entry,
@@ -158,13 +158,13 @@ impl<'a> Workbench<'a> {
         )?)
     }
 
-    /// The default run for an evaluation.
+    /// The default tuning settings for an evaluation.
     pub(super) fn tuning(&self, eval: &str, depth: u32) -> Result<Tuning, LabError> {
         let tuning = Tuning::new(self.game.clone(), self.game.evaluation(eval)?, self.design.seed);
         Ok(Tuning { depth, judge_games: self.design.games(), may_start_over: true, ..tuning })
     }
 
-    /// Runs `tuning`, which is first cut down or changed as the design says.
+    /// Runs `tuning`, after applying `--quick` and `--generations` to it.
     pub(super) fn tune(&self, name: &str, mut tuning: Tuning) -> Result<(Tuning, Tuned), LabError> {
         if self.design.quick {
             tuning = Tuning { generations: 2, games: 8, ..tuning.with_population(4) };

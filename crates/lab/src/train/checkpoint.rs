@@ -1,5 +1,5 @@
-//! How far a training run has come: a line of text, a line with the run's flags, the learner's
-//! numbers as little-endian f32, the network that plays the next round, and a checksum.
+//! A training checkpoint: a header line, a line with the run's flags, the learner's state as
+//! little-endian f32, the network for the next round of self-play, and a checksum.
 
 use std::path::Path;
 
@@ -14,15 +14,15 @@ use sowstone_search::eval::network::Network;
 const HEADING: &str = "sowstone-training 1 ";
 
 pub(super) struct TrainingCheckpoint {
-    /// The rounds that have been learnt.
+    /// The number of completed rounds.
     pub(super) done: u32,
     pub(super) learner: Box<dyn Learner>,
-    /// It lags a round behind the learner, since the two work side by side.
+    /// The self-play network. It is a round behind the learner, since the two run in parallel.
     pub(super) player: Network,
 }
 
 impl TrainingCheckpoint {
-    /// The one in the file, or else this one.
+    /// Loads the checkpoint at `path`, or returns `self` if there is none.
     pub(super) fn resumed(self, path: &Path, run: &str) -> Result<Self, LabError> {
         if !path.exists() {
             return Ok(self);

@@ -1,4 +1,4 @@
-//! Layers in floating point, and the gradient descent that fits them to examples.
+//! The layered network in floating point, trained by backpropagation and Adam, then quantised.
 
 use std::array::from_fn;
 
@@ -14,18 +14,17 @@ use sowstone_search::eval::network::layers::{
 use sowstone_search::eval::network::{Body, CP_PER_LOGIT};
 
 const BATCH: usize = 1024;
-/// Kingma and Ba, "Adam: A Method for Stochastic Optimization": how slowly the means of a gradient
-/// and of its square change.
+/// Adam's β1 and β2, the decay rates of the moving averages of the gradient and of its square
+/// (Kingma and Ba, "Adam: A Method for Stochastic Optimization").
 const INERTIA: [f32; 2] = [0.9, 0.999];
-/// Keeps a weight that is seldom used from leaping when it is.
+/// Adam's ε. It is large, so that a weight with rare gradients does not take huge steps.
 const LEAST_SPREAD: f32 = 1e-3;
-/// The pull toward 0, as a share of the rate.
+/// Decoupled weight decay (as in AdamW), relative to the learning rate.
 const DECAY: f32 = 0.01;
-/// No weight grows beyond what a unit's byte can hold.
+/// All weights are clipped to this, so that a quantised hidden weight fits in an `i8`.
 const LARGEST: f32 = i8::MAX as f32 / WEIGHT_ONE as f32;
 
-/// The weights are the rows, and then for each phase the units' weights, their biases, their
-/// outputs and the output's bias.
+/// The layout of the flat weight vector: the input layer's rows, then a head for each game phase.
 #[derive(Clone, Copy)]
 struct Layout {
     rows: usize,
@@ -41,7 +40,8 @@ impl Layout {
         self.rows * self.width + phase * self.head_length()
     }
 
-    /// The units' weights, their biases, their outputs and the output's bias.
+    /// A phase's head: the hidden weights, the hidden biases, the output weights and the output
+    /// bias.
     #[inline(always)]
     fn head(self, weights: &[f32], phase: usize) -> (&[f32], &[f32], &[f32], f32) {
         let (units, rest) = weights[self.head_start(phase)..].split_at(UNITS * self.width);
@@ -51,7 +51,7 @@ impl Layout {
 
 pub(super) struct LayerLearner {
     layout: Layout,
-    /// The weights, the mean of their gradients, and that of the gradients' squares.
+    /// The weights, and Adam's first and second moment estimates.
     state: [Vec<f32>; 3],
 }
 
@@ -95,14 +95,15 @@ impl LayerLearner {
         let mut around_zero = |reach: f32| reach * (2.0 * random.share() as f32 - 1.0);
         let mut weights =
             Vec::from_iter((0..layout.head_start(0)).map(|_| 0.01 + around_zero(0.05)));
-        // All phases begin alike, so that they agree on what the rows mean.
+        // All heads start equal, so that they agree on the meaning of the shared input layer.
         let head = Vec::from_iter((0..layout.head_length()).map(|_| around_zero(0.15)));
         (0..PHASES).for_each(|_| weights.extend(&head));
         let length = weights.len();
         Self { layout, state: [weights, vec![0.0; length], vec![1.0; length]] }
     }
 
-    /// Adds the gradient of the cross-entropy for one example, and returns the error in its worth.
+    /// Backpropagation for one sample: adds the gradient of the cross-entropy loss to `gradient`.
+    /// Returns the predicted score minus the target, `worth`.
     #[inline(always)]
     fn blame(&self, inputs: &Inputs, worth: f32, gradient: &mut [f32]) -> f32 {
         let (width, weights) = (self.layout.width, &self.state[0][..]);
@@ -140,11 +141,11 @@ impl LayerLearner {
         error
     }
 
-    /// Steps against the gradient, and clears it.
+    /// Takes one Adam step, and zeroes `gradient`.
     #[inline(always)]
     fn descend(&mut self, gradient: &mut [f32], rate: f32) {
         let [weights, means, squares] = &mut self.state;
-        // Numbers that fade into the subnormal range would be slow, so none does.
+        // Keeps the moments from decaying into subnormal floats, which are slow.
         const FLOOR: f32 = 1e-15;
         for (((weight, mean), square), slope) in
             weights.iter_mut().zip(means).zip(squares).zip(gradient)

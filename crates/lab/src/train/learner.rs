@@ -1,4 +1,4 @@
-//! What the two kinds of network have in common while they learn.
+//! The training interface of the two kinds of network: layers and pattern tables.
 //!
 //! All sums are taken in a fixed order, so that every machine learns the same weights.
 
@@ -10,10 +10,10 @@ use sowstone_engine::self_play::Sample;
 use sowstone_search::eval::network::{Body, NetworkShape};
 
 pub(super) trait Learner: Send {
-    /// All that it has learnt.
+    /// The weights and the optimiser's state, for checkpoints.
     fn numbers(&mut self) -> Box<dyn Iterator<Item = &mut f32> + '_>;
 
-    /// Goes through the examples once. Returns the sum of the squared errors in their worth.
+    /// Trains for one epoch. Returns the sum of the squared errors of the predicted scores.
     fn study(&mut self, examples: &[Sample], rate: f32) -> f64;
 
     fn body(&self) -> Body;
@@ -26,7 +26,7 @@ pub(super) fn untaught(shape: NetworkShape, random: &mut Random) -> Box<dyn Lear
     }
 }
 
-/// A weight as a whole number, on a scale where `one` stands for 1.0.
+/// Quantises a weight to fixed point, where `one` stands for 1.0.
 pub(super) fn scaled(weight: f32, one: i32) -> i32 {
     libm::roundf(weight * one as f32) as i32
 }

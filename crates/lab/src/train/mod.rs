@@ -1,5 +1,5 @@
-//! Learns a network from nothing. In each round `best` plays itself with the latest network, while
-//! the learner studies the games of the round before.
+//! Trains a network from scratch by self-play. In each round `best` plays itself with the latest
+//! network, while the learner trains on the previous round's samples.
 
 mod checkpoint;
 mod layers;
@@ -22,29 +22,31 @@ use self::checkpoint::TrainingCheckpoint;
 use self::learner::Learner;
 use super::{LabError, beside, make_way, save};
 
-/// A round is played in so many parts, whatever the number of threads. The games take turns.
+/// Self-play jobs per round. It is fixed, so the result does not depend on the number of threads.
+/// The jobs cycle through `Training::games`.
 pub const PARTS: usize = 24;
-/// How often each example is studied.
+/// Epochs over each round's samples.
 const PASSES: usize = 3;
-/// The rate of learning falls from the first to the second, in a straight line.
+/// The initial and final learning rates. The decay between them is linear.
 const RATES: [f32; 2] = [3e-3, 1e-5];
 
 pub struct Training {
-    /// All of one family.
+    /// The games to train on, which all share the network of `family`.
     pub games: Vec<Entry>,
     pub family: &'static Family,
     pub rounds: u32,
-    /// In each round.
+    /// Training samples per round.
     pub examples: usize,
-    /// For each move of the last round.
+    /// The soft node limit per move in the last round. Earlier rounds get proportionally less.
     pub nodes: u64,
-    /// The players of a sowing game have the endgame tables up to this size.
+    /// Self-play in a sowing game uses endgame tables up to this many seeds.
     pub table_seeds: u32,
     pub seed: Seed,
 }
 
 impl Training {
-    /// `report` hears of the rounds that are done, and of the last one's mean squared error.
+    /// Trains, resuming from a checkpoint if there is one. After each round `report` gets the
+    /// number of completed rounds and that round's mean squared error.
     pub fn run(&self, out: &Path, report: &dyn Fn(u32, f64)) -> Result<(), LabError> {
         let [path, tables] = ["checkpoint", "tables"].map(|ending| beside(out, ending));
         make_way(out, MAGIC, "trainer")?;
@@ -82,7 +84,7 @@ impl Training {
         Network { family: self.family.name.into(), body: learner.body() }
     }
 
-    /// What cannot be removed does no harm.
+    /// Removes the checkpoint and the tables. Errors are ignored, since leftovers do no harm.
     fn clear_away(&self, checkpoint: &Path, folder: &Path) {
         for tables in self.games.iter().filter_map(Entry::tablebase_rules).map(Tablebase::new) {
             for seeds in 0..=self.table_seeds {
@@ -92,7 +94,7 @@ impl Training {
         let _ = (fs::remove_dir(folder), fs::remove_file(checkpoint));
     }
 
-    /// All that decides the result.
+    /// The flags that determine the result, by which a checkpoint identifies its run.
     fn flags(&self) -> String {
         let Self { rounds, examples, nodes, table_seeds, seed, .. } = self;
         let specs = Vec::from_iter(self.games.iter().map(|game| game.board().spec())).join(" ");
@@ -101,7 +103,8 @@ impl Training {
         )
     }
 
-    /// The cache will not do, since what it holds differs between machines.
+    /// Builds the run's own endgame tables. The user's cache differs between machines, so using it
+    /// would make the run irreproducible.
     fn make_tables(&self, folder: &Path) -> Result<(), LabError> {
         let failed = |error| format!("cannot make tables in {}: {error}", quote_path(folder));
         for rules in self.games.iter().filter_map(Entry::tablebase_rules) {
@@ -115,7 +118,7 @@ impl Training {
         Ok(())
     }
 
-    /// There are no games after the last round.
+    /// Generates a round's samples by self-play. Returns none if `round` is past the last.
     fn play(&self, round: u32, player: &Network, tables: &Path) -> Result<Vec<Sample>, LabError> {
         let mut settings = Options::default();
         settings.set("Hash", "1")?;
@@ -138,7 +141,8 @@ impl Training {
             .collect())
     }
 
-    /// Returns the mean error on the first pass, when the examples are still new.
+    /// Trains on one round's samples. Returns the mean squared error of the first epoch, when they
+    /// are still unseen.
     fn learn(&self, round: u32, learner: &mut dyn Learner, examples: &mut [Sample]) -> f64 {
         let rate = RATES[0] + (RATES[1] - RATES[0]) * (round as f32 / self.rounds as f32);
         let mut random = Random::new(self.seed.derive(round.into()));

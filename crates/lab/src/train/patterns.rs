@@ -1,20 +1,20 @@
 //! Pattern tables in floating point.
 //!
-//! An entry is used too seldom to wait for a batch, so it steps at once, the less the more it has
-//! been blamed (Duchi, Hazan and Singer, "Adaptive Subgradient Methods for Online Learning and
-//! Stochastic Optimization").
+//! Entries are too sparse for mini-batches, so each sample updates its entries at once, by AdaGrad
+//! (Duchi, Hazan and Singer, "Adaptive Subgradient Methods for Online Learning and Stochastic
+//! Optimization").
 
 use super::learner::{Learner, scaled};
 use sowstone_engine::self_play::{Sample, SampleInputs, expectation};
 use sowstone_search::eval::network::{Body, CP_PER_LOGIT, ENTRY_SHIFT, PAGE};
 
-/// The rate of learning, as a multiple of the one for layers.
+/// The learning rate, as a multiple of the layered network's.
 const HASTE: f32 = 12.0;
-/// An entry's sum of errors starts at the first, and keeps the second of the rest over a pass.
+/// The initial value of an AdaGrad accumulator. Its excess over this decays by `MEMORY` each epoch.
 const LEAST_ERRORS: f32 = 0.3;
 const MEMORY: f32 = 0.99;
 
-/// Each entry, and the sum of the squared errors that it has lately shared in.
+/// For each entry, its weight in logits and its AdaGrad accumulator of squared gradients.
 pub(super) struct PatternLearner(Vec<[f32; 2]>);
 
 impl PatternLearner {

@@ -1,4 +1,4 @@
-//! How far a tuning run has come. It is saved after each generation, and removed at the end.
+//! A tuning checkpoint. It is saved after each generation, and removed at the end.
 
 use std::path::Path;
 
@@ -15,9 +15,9 @@ const FORMAT: u32 = 1;
 #[derive(Serialize, Deserialize)]
 pub(super) struct TuningCheckpoint {
     format: u32,
-    /// All that decides the run, but for its length.
+    /// Identifies the run: all settings that affect it, except the number of generations.
     run: String,
-    /// What the winner has to beat: the first generation's best, or where the search began.
+    /// The baseline for the winner: the first generation's best, or coordinate search's start.
     pub(super) first: Genome,
     pub(super) last: Ranked,
     pub(super) history: Vec<Generation>,
@@ -27,12 +27,12 @@ pub(super) struct TuningCheckpoint {
 pub struct Generation {
     pub leader: Estimate,
     pub mean: Estimate,
-    /// The leader's score against the yardstick, which unlike its rivals stays the same.
+    /// The best genome's score against the fixed reference, which is comparable across generations.
     pub against_yardstick: Estimate,
 }
 
 impl TuningCheckpoint {
-    /// The one in the file, or else a new one that begins from `first`.
+    /// Loads the checkpoint at `path`, or else starts a new one from `first`.
     pub(super) fn open(
         path: &Path,
         run: String,

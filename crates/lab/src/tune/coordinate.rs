@@ -1,5 +1,5 @@
-//! Yang's search: each weight on its own across its range, then small steps from where the best
-//! values meet.
+//! Yang's coordinate search: scan each weight's range on its own, combine the best values, then
+//! refine them in shrinking steps.
 
 use sowstone_core::random::Seed;
 
@@ -7,12 +7,12 @@ use super::course::Course;
 use super::genes::{Genome, snap};
 use super::{LabError, Ranked, rank};
 
-/// The first round tries each weight at the ends of so many equal parts of its range.
+/// The first round scans each weight's range on a grid of this many intervals.
 const PARTS: u32 = 8;
-/// Each later round's steps are this share of the last one's.
+/// The factor by which the step shrinks in each later round.
 const SHRINKING: f64 = 0.7;
 
-/// Plays the round numbered `number` from 0. The weights to go on from are ranked first.
+/// Plays round `number`, counted from 0. The next round's starting weights are ranked first.
 pub(super) fn round(
     course: &Course,
     from: &Genome,
@@ -22,7 +22,7 @@ pub(super) fn round(
     let (mut best, mut tried) = (from.clone(), Ranked::new());
     for (gene, range) in course.genes.ranges.iter().enumerate() {
         let part = (range.to - range.from) / f64::from(PARTS);
-        // The first round takes the weights to be independent, and the others build on each change.
+        // The first round treats the weights as independent. Later ones keep each change at once.
         let base = if number == 0 { from.clone() } else { best.clone() };
         let values = if number == 0 {
             Vec::from_iter((0..=PARTS).map(|at| range.from + part * f64::from(at)))

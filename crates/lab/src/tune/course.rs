@@ -1,4 +1,4 @@
-//! The games that a tuner plays. Those that judge its winner begin from openings of their own.
+//! A tuner's matches: fitness on the tuning openings, and validation on held-out ones.
 
 use rayon::prelude::*;
 use sowstone_core::random::{Random, Seed};
@@ -11,7 +11,7 @@ use super::{LabError, Tuning};
 use crate::arena::{self, Match};
 use crate::contender::Contender;
 
-/// Tuning goes round so many openings.
+/// The most openings in the tuning set. Fitness matches cycle through them.
 const TUNING_OPENINGS: u64 = 2000;
 
 pub(super) struct Course<'a> {
@@ -28,7 +28,8 @@ impl<'a> Course<'a> {
         let mut held_out = Vec::from_iter(
             (0..judged + TUNING_OPENINGS).map_while(|at| Some(source.get(at)?.to_string())),
         );
-        // A match with the same seed has the first openings, so it too is clear of those for tuning.
+        // The first openings are the ones held out, so that a referee match with the same seed,
+        // which starts with them, also avoids the tuning set.
         let mut for_tuning = held_out.split_off(
             held_out
                 .len()
@@ -59,8 +60,8 @@ impl<'a> Course<'a> {
         Contender::searcher(&self.tuning.game, eval, self.tuning.depth)
     }
 
-    /// The score of each genome in so many games, all from the same openings. They are against
-    /// the fixed opponents, or if there are none against `rivals`.
+    /// Each genome's score in `games` games, all from the same openings. It plays the fixed
+    /// opponents, or `rivals` if there are none.
     pub(super) fn fitness(
         &self,
         genomes: &[Genome],
@@ -105,7 +106,8 @@ impl<'a> Course<'a> {
         Ok(arena::score(sum))
     }
 
-    /// A small board may have too few openings for all the games that were asked for.
+    /// The length of a validation match. A small board may have too few openings for the number of
+    /// games that was asked for.
     pub(super) fn judge_games(&self) -> u64 {
         2 * self.held_out.len() as u64
     }

@@ -21,7 +21,7 @@ pub(super) struct Genes {
 }
 
 impl Genes {
-    /// If no weight has a range, all vary, by twice the largest either way.
+    /// If no weight has a range, all are tuned, within ± twice the largest magnitude.
     pub(super) fn new(mut weights: Weights, grain: Option<Grain>) -> Result<Self, LabError> {
         let numbers = weights.terms.iter().flat_map(|term| term.weight.numbers());
         let reach = 2.0 * numbers.fold(0.5, |largest, number| number.abs().max(largest)).min(5e5);
@@ -61,7 +61,7 @@ impl Genes {
 
     pub(super) fn random(&self, random: &mut Random) -> Genome {
         let draw = |range: &Range| {
-            // The two ends are as likely as any other step.
+            // Half a step is added at each end, or rounding would make the ends half as likely.
             let spare = range.step.unwrap_or(0.0);
             snap(range, range.from - spare / 2.0 + random.share() * (range.to - range.from + spare))
         };

@@ -1,4 +1,5 @@
-//! The genetic algorithm.
+//! The genetic algorithm: elitism, tournament selection, uniform crossover, mutation and random
+//! immigrants.
 
 use sowstone_core::random::{Random, Seed};
 
@@ -7,17 +8,18 @@ use super::genes::{Genome, snap};
 use super::{LabError, Ranked, StartingWeights, rank};
 use sowstone_search::eval::weights::Range;
 
-/// A parent is the fittest of so many that are drawn.
+/// The tournament size: a parent is the fittest of this many random genomes.
 const TOURNAMENT: usize = 3;
 /// A mutation moves a gene by up to this share of its range.
 const MUTATION_REACH: f64 = 0.35;
-/// In co-evolution all meet the same few of their own generation, the last leader among them.
+/// In co-evolution every genome plays the same sample of this many from its own generation. With
+/// elitism the sample includes the previous generation's best.
 const RIVALS: usize = 4;
-/// Luck has a hand in a single ranking, so its best few play again, this many times as long.
+/// Fitness is noisy, so the best few play a final, with `FINAL_LENGTH` times as many games.
 const FINALISTS: usize = 4;
 const FINAL_LENGTH: u64 = 4;
 
-/// Breeds a generation from the `last`, or draws the first, and ranks it.
+/// Breeds a generation from `last`, or draws the first at random, and ranks it.
 pub(super) fn generation(course: &Course, last: &Ranked, seed: Seed) -> Result<Ranked, LabError> {
     let (tuning, mut random) = (course.tuning, Random::new(seed));
     let mut genomes = Vec::new();
@@ -55,7 +57,8 @@ fn child(course: &Course, ranked: &Ranked, random: &mut Random) -> Genome {
     genes.map(inherit).collect()
 }
 
-/// The best of the last generation's leaders and of their mean, in which much of the luck cancels.
+/// Picks the winner by a final between the last generation's best few and the mean of its fitter
+/// half. Averaging cancels much of the noise.
 pub(super) fn winner(course: &Course, last: &Ranked, seed: Seed) -> Result<Genome, LabError> {
     let mut finalists =
         Vec::from_iter(last.iter().take(FINALISTS).map(|(genome, _)| genome.clone()));

@@ -42,35 +42,35 @@ pub enum StartingWeights {
 
 pub struct Tuning {
     pub game: Entry,
-    /// Its terms and ranges are tuned.
+    /// The evaluation to tune, which supplies the terms and their ranges.
     pub eval: EvalChoice,
-    /// What progress is measured against. It has no say in the run.
+    /// The fixed reference that progress is measured against. It does not affect selection.
     pub yardstick: EvalChoice,
     pub method: Method,
     pub start: StartingWeights,
     pub grain: Option<Grain>,
-    /// With none, the candidates play each other.
+    /// Fixed opponents. With none, the candidates play each other (co-evolution).
     pub opponents: Vec<Contender>,
     pub depth: u32,
     pub seed: Seed,
     pub generations: usize,
-    /// For each candidate in each generation, and for each of the winner's two matches.
+    /// Games per candidate per generation. `judge_games` is the length of each validation match.
     pub games: u64,
     pub judge_games: u64,
     pub population: usize,
-    /// How many of the fittest live on unchanged, and how many random ones join.
+    /// How many of the fittest survive unchanged (elitism). `newcomers` counts random immigrants.
     pub elite: usize,
     pub newcomers: usize,
-    /// The chance for each gene of a child.
+    /// The mutation probability for each gene of a child.
     pub mutation: f64,
-    /// Whether the checkpoint of another run is replaced, and not refused.
+    /// Whether a damaged checkpoint, or one of another run, is overwritten instead of refused.
     pub may_start_over: bool,
 }
 
-/// Genomes with their fitness, the leader first.
+/// Genomes with their fitness, best first.
 type Ranked = Vec<(Genome, Estimate)>;
 
-/// Of equally fit genomes the earlier ranks higher.
+/// Sorts by fitness. The sort is stable, so ties go to the earlier genome.
 fn rank(genomes: Vec<Genome>, fitness: Vec<Estimate>) -> Ranked {
     let mut ranked = Vec::from_iter(genomes.into_iter().zip(fitness));
     ranked.sort_by(|(_, one), (_, other)| other.value.total_cmp(&one.value));
@@ -102,7 +102,7 @@ impl Tuning {
         tuning.with_population(32)
     }
 
-    /// The default run of Yang's search. It compares few candidates, so each gets more games.
+    /// The defaults for coordinate search. It compares few candidates, so each gets more games.
     pub fn by_coordinates(self) -> Self {
         Self {
             method: Method::Coordinate,
@@ -113,7 +113,7 @@ impl Tuning {
         }
     }
 
-    /// An eighth of it are the elite, and an eighth newcomers.
+    /// Sets the population size, with an eighth as the elite and an eighth as random immigrants.
     pub fn with_population(self, population: usize) -> Self {
         Self {
             population,
@@ -123,8 +123,8 @@ impl Tuning {
         }
     }
 
-    /// Runs on from its checkpoint beside `out`, if there is one, and writes the winner to `out`.
-    /// `progress` hears how many generations are done.
+    /// Tunes, resuming from the checkpoint beside `out` if there is one, and writes the winner to
+    /// `out`. `progress` gets the number of completed generations, and the latest one's scores.
     pub fn run(
         &self,
         out: &Path,
@@ -196,7 +196,7 @@ impl Tuning {
         Ok(())
     }
 
-    /// Tells this run from any that would go differently.
+    /// A fingerprint of the settings, so that no other run's checkpoint is resumed.
     fn identity(&self) -> String {
         let Self {
             method,

@@ -1,4 +1,4 @@
-//! What a tuning run leaves: the weights, and its fitness as a table and as a chart.
+//! A tuning run's output: the weights, and the fitness history as CSV and as a chart.
 
 use std::path::Path;
 
@@ -15,7 +15,7 @@ const HEADING: &str = "Tuned by sowstone-lab:";
 pub struct Tuned {
     pub weights: Weights,
     pub(crate) history: Vec<Generation>,
-    /// The winner's scores from openings that it was not tuned on.
+    /// The winner's scores on held-out openings, against the baseline and against the reference.
     pub(crate) against_first: Estimate,
     pub against_yardstick: Estimate,
     pub(super) judge_games: u64,
@@ -33,7 +33,7 @@ pub(super) fn make_way(out: &Path) -> Result<(), LabError> {
 }
 
 impl Tuning {
-    /// What the winner has to beat.
+    /// Describes the baseline that the winner has to beat.
     pub(crate) fn first_name(&self) -> &'static str {
         if self.method == Method::Ga {
             "the first generation's best"
@@ -57,7 +57,7 @@ impl Tuned {
         )
     }
 
-    /// Its scores against the first and against the yardstick.
+    /// The winner's scores against the baseline and against the reference.
     pub(crate) fn readings(&self) -> [Reading; 2] {
         let games = self.judge_games;
         [self.against_first, self.against_yardstick].map(|ours| Reading {
