@@ -23,7 +23,7 @@ impl Clocks {
         }
     }
 
-    /// What `side` is told for its move.
+    /// The limits for the `go` command of `side`.
     pub(super) fn limits(&self, side: Side) -> Limit {
         let PlayerLimit { tc, movetime, depth, nodes } = self.limits[side];
         // Engines expect two clocks or none, so an opponent without one is shown with the mover's.
@@ -43,7 +43,7 @@ impl Clocks {
         self.limits(side).movetime.into_iter().chain(self.left[side]).min()
     }
 
-    /// What is left of `margin`. If it were granted anew each move, ignoring the clock would pay.
+    /// What is left of the time margin. If it were renewed each move, ignoring the clock would pay.
     pub(super) fn margin(&self, side: Side, margin: Duration) -> Duration {
         margin.saturating_sub(self.overdraft[side])
     }

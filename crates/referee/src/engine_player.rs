@@ -19,7 +19,7 @@ pub struct EnginePlayer<'a> {
     launcher: &'a Launcher,
     link: Option<Link<'a>>,
     seed: Seed,
-    /// The stderr of the process that made the last move, if that is gone: the move may be illegal.
+    /// The stderr of a `restart=move` process that has exited, kept in case its move is illegal.
     parting_stderr: Option<String>,
 }
 
@@ -28,7 +28,7 @@ impl<'a> EnginePlayer<'a> {
         Self { plan, entrant, launcher, link: None, seed: Seed(0), parting_stderr: None }
     }
 
-    /// Starts the engine once, to learn before any game whether it can be.
+    /// Starts the engine once, so that a failure to start shows before any game.
     pub fn try_out(mut self, rules: &Board) -> Result<(), EngineFailure> {
         let started = self.start(rules);
         if started.is_err() || self.entrant.proto.flavor().is_none() {
@@ -42,7 +42,8 @@ impl<'a> EnginePlayer<'a> {
         Ok(())
     }
 
-    /// A `line` bot shows that it has started by reading a position, which it is left to ponder.
+    /// Starts the engine. A `line` bot has no handshake, so it is sent a position and counts as
+    /// started once it reads that. Its reply is not awaited.
     pub(super) fn start(&mut self, rules: &Board) -> Result<(), Fault> {
         let limits = Limit::movetime(Duration::from_millis(1));
         let turn = Turn { board: rules, limits, patience: None };
@@ -63,7 +64,7 @@ impl<'a> EnginePlayer<'a> {
                 Link::new(process, self.entrant, self.plan.timeout())
             }
         };
-        // It is stored first, so that its stderr is at hand if the set-up fails.
+        // The link is stored first, so that the stderr is available if the set-up fails.
         let link = self.link.insert(link);
         if is_new {
             link.set_up(&self.plan.game)?;
@@ -95,7 +96,7 @@ impl<'a> EnginePlayer<'a> {
 impl Player for EnginePlayer<'_> {
     fn begin_game(&mut self, seed: Seed) -> Result<(), Fault> {
         self.seed = seed;
-        // A process that broke down after its last move has lost nothing by that.
+        // A process that failed between games is restarted, and forfeits nothing.
         self.link.take_if(|link| link.process.has_gone() || link.new_game(seed).is_err());
         if self.entrant.restart == Restart::Move { Ok(()) } else { self.running().map(drop) }
     }

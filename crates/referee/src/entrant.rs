@@ -1,4 +1,4 @@
-//! One engine of a match, as its `KEY=VALUE` words describe it.
+//! One engine of a match, as its `KEY=VALUE` settings describe it.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -48,7 +48,7 @@ pub enum Restart {
 #[serde(default)]
 pub struct Entrant {
     pub name: String,
-    /// Without it, the engine is Sowstone.
+    /// The program to run. Without one, the engine is Sowstone.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cmd: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -64,7 +64,7 @@ pub struct Entrant {
 }
 
 impl Entrant {
-    /// Of two words with the same key the later wins, except that `arg` adds up.
+    /// Parses `KEY=VALUE` settings. A repeated key overrides, except that `arg` accumulates.
     pub fn parse<'a>(words: impl IntoIterator<Item = &'a String>) -> Result<Self, SetupError> {
         let mut entrant = Self::default();
         for word in words {
@@ -136,7 +136,7 @@ fn whole_number<T: FromStr>(value: &str) -> Result<T, SetupError> {
     value.parse().map_err(|_| "it takes a whole number".into())
 }
 
-/// One of an enum's names, in any case.
+/// Parses the name of an enum's variant, ignoring case.
 fn choice<T: DeserializeOwned>(value: &str) -> Result<T, SetupError> {
     let name = value.to_ascii_lowercase().into_deserializer();
     T::deserialize(name).map_err(|error: serde::de::value::Error| {

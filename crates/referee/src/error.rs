@@ -7,7 +7,7 @@ use thiserror::Error;
 
 use super::RecordError;
 
-/// The match or the engine that the user described cannot be played. The message says what to change.
+/// Invalid settings for a match or an engine. The message says what to change.
 #[derive(Clone, PartialEq, Eq, Debug, Error)]
 #[error("{0}")]
 pub struct SetupError(String);

@@ -13,7 +13,7 @@ use super::record::{GameRecord, MoveStats, Reason};
 use super::schedule::Fixture;
 use super::{Plan, PlayerLimit};
 
-/// Fails only if the opening is illegal.
+/// Plays one game. An engine's fault is a forfeit; only an illegal opening is an error.
 pub fn play(
     plan: &Plan,
     fixture: Fixture,
@@ -85,7 +85,8 @@ impl GameInProgress {
         }
     }
 
-    /// Has the side to move `choose` a move, and returns it as the game spells it.
+    /// Gets a move from `choose`, checks its time and legality, and plays it. Returns it in the
+    /// game's standard notation.
     pub fn take_turn(
         &mut self,
         choose: impl FnOnce(&Turn) -> Result<Choice, Fault>,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::record::GameId;
 
-/// A set of games, at about a bit each.
+/// A sparse bitset of game ids.
 #[derive(Default)]
 pub struct GameSet(HashMap<u64, u64>);
 

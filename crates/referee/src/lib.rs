@@ -1,10 +1,10 @@
 //! Matches between players, in which the rules and never a player decide legality and results.
 //!
-//! A [`Plan`] says who plays what, and its [`Schedule`] numbers the games. A [`MatchRun`] hands them
-//! to the [`game_loop`], which knows players only through a trait. Each finished game goes into a
-//! [`record`] and then into a [`Tally`], of which [`report`] makes text, CSV and pages.
+//! A [`Plan`] says who plays what, and its [`Schedule`] numbers the games. A [`MatchRun`] hands
+//! them to the [`game_loop`], which drives two [`Player`]s. Each finished game goes into a
+//! [`record`] and then into a [`Tally`], from which [`report`] makes text, CSV and HTML.
 //!
-//! This crate is internal, and may change in any version. Only the package `sowstone` is promised.
+//! This crate is internal, and may change in any version. Only `sowstone` has a stable API.
 
 pub mod check;
 mod clock;

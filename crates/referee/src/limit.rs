@@ -10,7 +10,7 @@ use sowstone_core::text::{parse_seconds, quote};
 
 use super::SetupError;
 
-/// `SECONDS+INCREMENT`
+/// A Fischer time control, written `SECONDS+INCREMENT`.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct TimeControl {
@@ -18,7 +18,7 @@ pub struct TimeControl {
     pub(super) increment: Duration,
 }
 
-/// All that are set apply.
+/// A player's search limits. All that are set apply at once.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default, Serialize, Deserialize)]
 pub struct PlayerLimit {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -46,7 +46,7 @@ impl PlayerLimit {
         }
     }
 
-    /// This limit as a whole, or `fallback` if nothing is set.
+    /// `self`, or `fallback` if no field is set. The two are never mixed.
     pub fn or(self, fallback: Self) -> Self {
         if self == Self::default() { fallback } else { self }
     }

@@ -15,11 +15,11 @@ use super::process::{Heard, Process};
 use super::record::Reason;
 use super::{Entrant, Observer};
 
-/// A game that is lost on time waits this much longer, to say how late the move was.
+/// How long to keep waiting after a loss on time, in order to report how late the move was.
 const AFTER_THE_FLAG: Duration = Duration::from_millis(500);
-/// A `line` bot on a clock is advised to spend this part of it, and its increment.
+/// The move time suggested to a `line` bot is its clock divided by this, plus its increment.
 const CLOCK_SHARE: u32 = 20;
-/// What it is advised under a depth or node limit, which it cannot be told.
+/// The move time suggested to a `line` bot under a depth or node limit, which it cannot be sent.
 const UNTIMED_ADVICE: Duration = Duration::from_secs(1);
 const MOST_OPTIONS: usize = 1000;
 
@@ -28,7 +28,7 @@ pub(super) struct Link<'a> {
     entrant: &'a Entrant,
     timeout: Duration,
     options: Vec<OptionSpec>,
-    /// A `line` bot has no handshake, so only its first read shows that it has started.
+    /// Whether a position has been sent. Until it reads one, a `line` bot may still be starting.
     awake: bool,
 }
 
@@ -62,7 +62,7 @@ impl<'a> Link<'a> {
         self.send(&[Command::Handshake(flavor)]);
         self.expect(&Reply::HandshakeOk(flavor), |reply| match reply {
             Reply::Option(option) if options.len() < MOST_OPTIONS && option.name.len() < 100 => {
-                // Only a range is checked later, and the rest could be long.
+                // Only spin ranges are checked later. The rest could be long, so it is dropped.
                 let kind = if let OptionKind::Spin { .. } = option.kind {
                     option.kind
                 } else {
@@ -208,14 +208,14 @@ impl<'a> Link<'a> {
         }
     }
 
-    /// Returns the last of the engine's stderr.
+    /// Sends `quit` and ends the process. Returns the last lines of its stderr.
     pub(super) fn quit(mut self) -> Option<String> {
         self.send(&[Command::Quit]);
         self.process.wait_for_exit();
         self.process.kill()
     }
 
-    /// A `line` bot is sent nothing.
+    /// Sends protocol commands. A `line` bot is sent nothing.
     pub(super) fn send(&mut self, commands: &[Command]) {
         if let Some(flavor) = self.flavor() {
             let mut lines = String::new();
@@ -225,8 +225,8 @@ impl<'a> Link<'a> {
         }
     }
 
-    /// Sends `commands` and waits until the engine is through with them. Returns the first error
-    /// that it reported on the way.
+    /// Sends `commands` and `isready`, and waits for `readyok`. Returns the first error that the
+    /// engine reported meanwhile.
     fn synchronise(&mut self, mut commands: Vec<Command>) -> Result<Option<String>, Fault> {
         commands.push(Command::IsReady);
         self.send(&commands);
@@ -240,7 +240,7 @@ impl<'a> Link<'a> {
         Ok(error)
     }
 
-    /// Reads up to the `wanted` reply, and shows the others to `meanwhile`.
+    /// Reads up to the `wanted` reply, and passes the others to `meanwhile`.
     pub(super) fn expect(
         &mut self,
         wanted: &Reply,
@@ -311,7 +311,7 @@ fn set(option: &OptionSpec, value: &str) -> Command {
     Command::SetOption { name: option.name.clone(), value: value.into() }
 }
 
-/// What an engine said instead of the answer is often the clue to its fault.
+/// Appends the engine's last line of output to `fault`, since it often shows the cause.
 fn with_last_words(mut fault: Fault, last_words: Option<String>) -> Fault {
     fault.deed.extend(last_words.map(|words| format!("; its last line was {}", quote(&words))));
     fault

@@ -8,10 +8,10 @@ use sowstone_core::text::quote_path;
 use super::record::{EngineFailure, GameRecord, Header};
 use super::{GameSet, Plan, RecordError, RecordReader, Schedule, Shard, Tally};
 
-/// How many of a list a warning names.
+/// The most items that a warning lists.
 const NAMED: usize = 12;
 
-/// Files that have been opened and sorted by match, but not yet read.
+/// Record files that have been grouped by match, but whose games are not yet read.
 pub struct Merge {
     matches: Vec<Files>,
     pub tally: Tally,
@@ -25,7 +25,7 @@ pub struct Findings {
     pub gaps: Vec<String>,
     /// Files and games that are left out because they belong to another match.
     pub strangers: Vec<String>,
-    /// What does no harm: duplicates, and torn lines.
+    /// Harmless findings: duplicate games and truncated lines.
     pub remarks: Vec<String>,
     pub absent: Vec<EngineFailure>,
 }
@@ -35,14 +35,14 @@ struct Files {
     sources: Vec<Source>,
 }
 
-/// Files are opened again when their turn comes, since there may be more than can be open at once.
+/// A record to read. A file is reopened in its turn, to stay within the limit on open files.
 enum Source {
     File(PathBuf),
     Pipe(RecordReader),
 }
 
 impl Merge {
-    /// Without `pool`, the first file says which match is meant.
+    /// Groups the files by match. Without `pool`, only the first file's match is kept.
     pub fn open(paths: &[PathBuf], pool: bool) -> Result<Self, RecordError> {
         let (mut matches, mut findings) = (Vec::<Files>::new(), Findings::default());
         let mut names = Vec::<String>::new();
@@ -87,8 +87,8 @@ impl Merge {
         self.matches.iter().map(|files| &files.plan)
     }
 
-    /// Counts each game once and shows it to `visit`. Of matches that share a pairing, only the
-    /// last one's games between those two count.
+    /// Counts each game once and passes it to `visit`. If several matches have the same pairing,
+    /// only the last match's games of that pairing count.
     pub fn read<E: From<RecordError>>(
         &mut self,
         mut visit: impl FnMut(&GameRecord, &mut Tally) -> Result<(), E>,
@@ -164,7 +164,7 @@ impl Findings {
         count: u64,
     ) {
         let Some(Header { plan, .. }) = headers.first() else { return };
-        // An engine is excused only if it could be started nowhere.
+        // An engine counts as absent only if it failed to start in every shard.
         let everywhere = |absence: &&EngineFailure| {
             headers
                 .iter()
@@ -178,7 +178,7 @@ impl Findings {
                 self.absent.push(absence.clone());
             }
         }
-        // An SPRT ends when it ends.
+        // An SPRT may stop at any game, so no game counts as missing.
         let due = schedule.games_of(Shard::WHOLE, &absent);
         if plan.sprt.is_some() || due == 0 {
             return;

@@ -1,4 +1,4 @@
-//! Someone who watches an engine think, and may lose interest.
+//! Receives an engine's `info` lines, and can cancel its search.
 
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 use super::process::{Heard, Process};
 use sowstone_protocol::{Command, Flavor, Reply};
 
-/// The onlooker is asked at least this often.
+/// The callback is called at least this often, so that it can cancel a silent engine.
 const POLL_INTERVAL: Duration = Duration::from_millis(40);
-/// An engine that has not moved so long after the onlooker left is given up.
+/// How long to wait for the engine's move after a cancellation.
 const TIME_TO_STOP: Duration = Duration::from_millis(500);
 
-/// Gets each reply, or nothing when the engine is quiet. A break ends the search.
+/// Gets each reply, or `None` when the engine is quiet. Returning `Break` cancels the search.
 type ReplyCallback<'a> = &'a mut dyn FnMut(Option<Reply>) -> ControlFlow<()>;
 
 pub struct Observer<'a> {
@@ -24,7 +24,8 @@ impl<'a> Observer<'a> {
         Self { on_reply, cancelled_at: None }
     }
 
-    /// Like [`Process::listen`]. A `line` bot has no `flavor`, and cannot be told to stop.
+    /// Like [`Process::listen`], but runs the callback. A `line` bot has no `flavor`, and cannot be
+    /// sent `stop`.
     pub(super) fn listen(
         &mut self,
         process: &mut Process,

@@ -62,7 +62,7 @@ impl OpeningSource {
     }
 }
 
-/// A position line that is legal and not yet over, spelled as the game spells it.
+/// Parses an opening, checks that it is legal and unfinished, and normalises its notation.
 fn checked(
     text: &str,
     positions: &mut PositionFile,
@@ -75,14 +75,14 @@ fn checked(
     }
 }
 
-/// The openings in order. Random ones depend on the rules and the seed alone, and are drawn again
+/// The openings in order. Random ones depend on the rules and the seed alone, and are regenerated
 /// rather than stored, so a long match keeps only a hash of each.
 pub struct Openings<'a> {
     source: &'a OpeningSource,
     rules: &'a Board,
     seed: Seed,
     stream: Box<dyn Iterator<Item = PositionLine> + Send + 'a>,
-    /// How many the stream has given, and the last of them.
+    /// How many openings `stream` has yielded. `latest` is the last of them.
     drawn: u64,
     latest: PositionLine,
     total: Option<u64>,
@@ -120,13 +120,13 @@ impl<'a> Openings<'a> {
         Some(self.latest.clone())
     }
 
-    /// The opening for a round. When they run out they come round again, and if the game is too
-    /// small to have any, it is the initial position.
+    /// The opening for a round. The list wraps around when it runs out. A game that is too small to
+    /// have any openings starts from the initial position.
     pub fn for_round(&mut self, round: u64) -> PositionLine {
         self.get(round).or_else(|| self.get(round.checked_rem(self.total?)?)).unwrap_or_default()
     }
 
-    /// How many there are, once one too many has been asked for.
+    /// The number of openings, which is known only after a request past the last.
     pub fn total(&self) -> Option<u64> {
         self.total
     }

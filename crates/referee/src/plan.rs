@@ -17,16 +17,16 @@ pub(super) const MOST_GAMES: u64 = 1_000_000_000;
 
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 pub struct Plan {
-    /// The full spec.
+    /// The game's full spec.
     pub game: String,
     pub engines: Vec<Entrant>,
-    /// Not called `format`, which in a record is the record's version.
+    /// Set by `--format`. In a record the key `format` is taken by the file's version.
     pub pairing: Pairing,
-    /// For each pairing. Without it, the match goes on until its SPRT is decided.
+    /// Games per pairing. With `None`, the match goes on until its SPRT is decided.
     pub games: Option<u64>,
     pub seed: Seed,
     pub openings: OpeningSource,
-    /// The lateness that is forgiven.
+    /// The time margin: how far an engine may overrun its time without forfeiting.
     pub margin_ms: u32,
     /// The longest wait for anything that is not on a clock.
     pub timeout_ms: u64,
@@ -62,7 +62,7 @@ impl Default for Plan {
 }
 
 impl Plan {
-    /// Gives each engine without a name one of its own.
+    /// Gives each unnamed engine a unique name.
     pub fn name_engines(&mut self) {
         for at in 0..self.engines.len() {
             if self.engines[at].name.is_empty() {
@@ -75,7 +75,7 @@ impl Plan {
         }
     }
 
-    /// Names ignore case.
+    /// The index of the engine with this name, ignoring case.
     pub(crate) fn engine_named(&self, name: &str) -> Option<usize> {
         self.engines.iter().position(|engine| engine.name.to_lowercase() == name.to_lowercase())
     }

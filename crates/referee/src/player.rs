@@ -1,4 +1,4 @@
-//! Whoever makes the moves for one side.
+//! The interface between the game loop and whatever chooses a side's moves.
 
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use super::record::Reason;
 use sowstone_protocol::Stats;
 
 pub trait Player {
-    /// Gets ready for a game, on nobody's clock. Its random choices follow from `seed`.
+    /// Prepares for a game, before the clocks start. `seed` determines the player's random choices.
     fn begin_game(&mut self, seed: Seed) -> Result<(), Fault>;
 
     fn choose(&mut self, turn: &Turn) -> Result<Choice, Fault>;
@@ -27,7 +27,7 @@ pub trait Player {
 pub struct Turn<'a> {
     pub board: &'a Board,
     pub limits: Limit,
-    /// After this long the move is a loss on time, if it is timed at all.
+    /// The time allowed plus the margin, after which the move loses on time. `None` if untimed.
     pub(crate) patience: Option<Duration>,
 }
 
@@ -35,7 +35,7 @@ pub struct Turn<'a> {
 pub struct Choice {
     pub text: String,
     pub spent: Duration,
-    /// The player's last word on its search.
+    /// The latest search info that the player reported.
     pub info: Info,
     pub stats: Option<Stats>,
 }
@@ -43,7 +43,7 @@ pub struct Choice {
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Fault {
     pub reason: Reason,
-    /// What the player did, to be read after its name.
+    /// What the player did, as a phrase to follow its name: "was 12 ms late".
     pub deed: String,
 }
 

@@ -1,4 +1,4 @@
-//! The lines of a record file. Readers ignore the fields and reasons that they do not know.
+//! The lines of a record file (JSON Lines). Readers ignore unknown fields and reasons.
 
 use std::fmt;
 
@@ -39,8 +39,8 @@ impl Header {
     }
 }
 
-/// What an engine did instead of starting or moving. A record lists those that could not be started,
-/// whose games were left out.
+/// An engine's failure to start or to move. A record's header lists the engines that failed to
+/// start, whose games were left out.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
 pub struct EngineFailure {
     pub name: String,
@@ -49,7 +49,7 @@ pub struct EngineFailure {
     pub stderr: Option<String>,
 }
 
-/// A game's place in the whole schedule, from 1. Games 1 and 2 are the first pair.
+/// A game's number in the whole schedule, from 1. Games 1 and 2 are the first pair.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Serialize, Deserialize)]
 pub struct GameId(pub u64);
 
@@ -63,7 +63,7 @@ impl GameId {
         self.0.div_ceil(2)
     }
 
-    /// Whether it is the second game of its pair, with the sides changed.
+    /// Whether it is the second game of its pair, with colours reversed.
     pub fn is_return_game(self) -> bool {
         self.0.is_multiple_of(2)
     }
@@ -85,7 +85,7 @@ pub struct GameRecord {
     pub p2: String,
     /// `startpos` or `fen F`.
     pub start: String,
-    /// The opening included.
+    /// All moves, including the opening's.
     pub moves: Vec<String>,
     pub opening_plies: usize,
     /// One for each move after the opening.
@@ -98,7 +98,7 @@ pub struct GameRecord {
     pub detail: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stores: Option<[u32; 2]>,
-    /// The last that a forfeiting engine wrote there.
+    /// The last lines of a forfeiting engine's stderr.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stderr: Option<String>,
 }
@@ -108,7 +108,7 @@ impl GameRecord {
         [&self.p1, &self.p2][side]
     }
 
-    /// Plays the game again under `rules`, and shows `watch` each move with the board after it.
+    /// Replays the game under `rules`, and passes `watch` each move with the board after it.
     pub fn replay<E: From<LineError>>(
         &self,
         rules: &Board,
@@ -129,7 +129,7 @@ impl GameRecord {
         match self.start.split_once(' ') {
             None if self.start.eq_ignore_ascii_case("startpos") => Start::Initial,
             Some((word, fen)) if word.eq_ignore_ascii_case("fen") => Start::Fen(fen.into()),
-            // The rules will say what is wrong with it.
+            // Treated as a FEN, so that the FEN parser reports the error.
             _ => Start::Fen(self.start.clone()),
         }
     }
@@ -151,11 +151,11 @@ pub struct Ply<'a> {
     pub number: usize,
     pub side: Side,
     pub text: &'a str,
-    /// A move of the opening has none.
+    /// `None` for a move of the opening.
     pub stats: Option<&'a MoveStats>,
 }
 
-/// The time is the referee's measurement; the rest is the engine's own word.
+/// Statistics of one move. The referee measures the time; the engine reports the rest.
 #[derive(Clone, Copy, PartialEq, Debug, Default, Serialize, Deserialize)]
 pub struct MoveStats {
     #[serde(default)]
@@ -166,7 +166,7 @@ pub struct MoveStats {
     pub nodes: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cp: Option<i32>,
-    /// In plies.
+    /// The mate score, in plies.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) mate: Option<i32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -186,7 +186,7 @@ pub enum Reason {
     Time,
     Crash,
     Stall,
-    /// One that a later version wrote, or a fault that only `check` looks for.
+    /// A reason from a later version, or a fault that only `check` looks for.
     #[serde(other)]
     Other,
 }

@@ -46,7 +46,7 @@ pub struct RecordReader {
     headers: Vec<Header>,
     line: Vec<u8>,
     line_number: u64,
-    /// The bytes in the lines that were read whole.
+    /// The total length of the complete lines read so far.
     intact: u64,
     torn: bool,
 }
@@ -83,7 +83,7 @@ impl RecordReader {
         &self.path
     }
 
-    /// Empty if the file is, or if it was torn in its first line.
+    /// The headers read so far. There are none if the file is empty or its first line is truncated.
     pub fn headers(&self) -> &[Header] {
         &self.headers
     }
@@ -150,7 +150,8 @@ impl RecordReader {
         }
     }
 
-    /// A file that is no record must not pass for a torn one, since resuming would then empty it.
+    /// Whether the current line is a torn write. A file that is not a record must not pass for a
+    /// torn one, since resuming would then empty it.
     fn looks_torn(&self) -> bool {
         // A power cut can leave zeros where the rest should be.
         let written = self.line.split(|&byte| byte == 0).next().unwrap_or_default();
@@ -166,7 +167,7 @@ impl RecordReader {
     }
 }
 
-/// Blank lines, comments and lines of an unknown type are no entry.
+/// Parses one line. Blank lines, comments and lines of an unknown type give `None`.
 fn parse(line: &[u8]) -> Result<Option<RecordLine>, String> {
     #[derive(Deserialize)]
     struct Kind {
@@ -187,7 +188,7 @@ fn parse(line: &[u8]) -> Result<Option<RecordLine>, String> {
     };
     let game =
         || serde_json::from_str(text).map(|game| Some(RecordLine::Game(game))).map_err(broken);
-    // Nearly every line is a game, and this spares reading it twice.
+    // Nearly every line is a game, and this avoids parsing it twice.
     if line.starts_with(GAME_START) {
         return game();
     }

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::{RecordError, RecordReader};
 
-/// A power cut loses at most the games of this long. A kill loses none.
+/// The time between syncs, which bounds the games lost to a power cut. A kill loses none.
 const SYNC_INTERVAL: Duration = Duration::from_secs(5);
 const LOCK_PATIENCE: Duration = Duration::from_millis(500);
 
@@ -85,7 +85,7 @@ impl RecordWriter {
         if self.synced.elapsed() > SYNC_INTERVAL { self.sync() } else { Ok(()) }
     }
 
-    /// Network file systems report a full disk only here.
+    /// Syncs the file to disk. Network file systems may report a full disk only here.
     pub fn sync(&mut self) -> io::Result<()> {
         self.synced = Instant::now();
         match &self.file {
@@ -99,7 +99,8 @@ impl RecordWriter {
     }
 }
 
-/// An engine that a killed referee was just starting holds that referee's lock for a moment.
+/// Locks the file, with retries: a child that a killed referee had just forked holds that referee's
+/// lock for a moment.
 fn lock(file: &File) -> Result<(), TryLockError> {
     let started = Instant::now();
     loop {

@@ -1,4 +1,4 @@
-//! The record file of a match, from before its first game: new or resumed.
+//! Opening the record file of a match, new or resumed.
 
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use super::{
     GameSet, MatchError, RecordError, RecordReader, RecordWriter, Schedule, SetupError, Tally,
 };
 
-/// Claims the record, checks what it holds against the match, and hands it over for writing.
+/// Locks the record, checks what it holds against the match, and hands it over for writing.
 pub struct MatchRecorder {
     path: Option<PathBuf>,
     /// The locked file. A new one is created only once the match begins.
@@ -18,8 +18,8 @@ pub struct MatchRecorder {
 }
 
 impl MatchRecorder {
-    /// Records to `path` if there is one, where `-` is the standard output. A file that is not empty is
-    /// refused, unless the match is to `resume` from it.
+    /// Records to `path` if there is one, where `-` is the standard output. A file that is not
+    /// empty is refused, unless the match is to `resume` from it.
     pub fn open(path: Option<&Path>, resume: bool) -> Result<Self, MatchError> {
         if resume && path.is_none_or(|path| path.as_os_str() == "-") {
             return Err(
@@ -80,7 +80,8 @@ impl MatchRecorder {
         Ok(played)
     }
 
-    /// Makes the first change to the file, so a match that is refused before this leaves no trace.
+    /// Writes the header, or repairs a resumed record's last line. This is the first change to the
+    /// file, so a match that is refused earlier leaves no trace.
     pub(super) fn begin(&mut self, header: &Header) -> Result<(), MatchError> {
         let is_new = self.resumed().is_none();
         if let (None, Some(path)) = (&self.writer, &self.path) {
@@ -99,7 +100,7 @@ impl MatchRecorder {
         self.writer.as_mut()
     }
 
-    /// Makes the record safe on disk, after a run of games that came to `outcome`.
+    /// Syncs the record to disk, and reports an error in `outcome` or else in the sync.
     pub(super) fn finish(&mut self, outcome: io::Result<()>) -> Result<(), MatchError> {
         let synced = self.writer.as_mut().map_or(Ok(()), RecordWriter::sync);
         outcome.and(synced).map_err(|error| self.write_failure(error))

@@ -1,4 +1,4 @@
-//! A whole match or tournament, from the roll call to the last line of its record.
+//! A whole match or tournament, from the engines' start-up check to the last line of its record.
 
 use std::fs::File;
 use std::io;
@@ -19,11 +19,11 @@ use super::{
     process,
 };
 
-/// One run of a match. Apart from its [`Plan`], a resumed run may differ from the first.
+/// One run of a match. A resumed run must have the same [`Plan`], but other settings may differ.
 pub struct MatchRun<'a> {
     pub plan: &'a Plan,
     pub rules: &'a Board,
-    /// Without one it plays the shard of the record that it resumes, or else all games.
+    /// The shard to play. The default is the resumed record's shard, or else all games.
     pub shard: Option<Shard>,
     /// How many games are played at once.
     pub concurrency: usize,
@@ -33,24 +33,24 @@ pub struct MatchRun<'a> {
     pub log: Option<&'a Path>,
 }
 
-/// Hears how a match goes, in order to show it.
+/// Receives the events of a match, in order to show its progress.
 pub trait MatchListener: Send {
     fn warn(&mut self, warning: &str);
 
     fn cannot_start(&mut self, engine: &EngineFailure);
 
-    /// The games begin, with so many `played` already. `due` is their number in all, if that is known.
+    /// Called before the first game. `played` counts resumed games; `due` is the total, if known.
     fn begin(&mut self, played: u64, due: Option<u64>);
 
     /// One more game is in the record and in the `tally`.
     fn scored(&mut self, tally: &Tally, sprt: Option<SprtState>);
 }
 
-/// The games of a run that has ended, with those that it resumed from.
+/// The results of a run, including the games that it resumed from.
 pub struct MatchResult {
     pub tally: Tally,
     pub absent: Vec<EngineFailure>,
-    /// It says how to go on, if a signal ended the run.
+    /// Set if a signal ended the run. The message says how to resume, if that is possible.
     pub interruption: Option<MatchError>,
 }
 
@@ -116,7 +116,7 @@ impl MatchRun<'_> {
         })
     }
 
-    /// The places of the engines that cannot start, if the match may do without them.
+    /// The indices of the engines that cannot start, or an error if the match needs them.
     fn excuse(
         &self,
         absences: &[EngineFailure],

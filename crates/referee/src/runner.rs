@@ -15,7 +15,7 @@ use sowstone_engine::Board;
 
 /// Takes the finished games, one at a time.
 pub trait Scorer: Send {
-    /// Breaks when no more games are wanted.
+    /// Stores a finished game. Returns `Break` when no more games are wanted.
     fn keep(&mut self, game: &GameRecord) -> io::Result<ControlFlow<()>>;
     fn warn(&mut self, warning: String);
 }
@@ -27,7 +27,7 @@ pub struct Runner<'a> {
     pub concurrency: usize,
 }
 
-/// What the tables share. None of them holds it while a clock runs.
+/// The state that the worker threads share. None holds its lock while that thread's clocks run.
 struct Dispatcher<'a> {
     pairs: Box<dyn Iterator<Item = Vec<Fixture>> + Send + 'a>,
     openings: Openings<'a>,
@@ -51,7 +51,7 @@ impl Runner<'_> {
         Ok(absent)
     }
 
-    /// Plays the games of `shard` that are not `played`, until the scorer has had enough or the
+    /// Plays the games of `shard` that are not `played`, until the scorer returns `Break` or the
     /// launcher is cancelled.
     pub fn run(
         &self,
@@ -89,8 +89,8 @@ impl Runner<'_> {
         self.launcher.breakdown().map_or(Ok(()), Err)
     }
 
-    /// Only the two engines at the table have processes, so a large class needs no more memory
-    /// than a duel.
+    /// A worker thread's loop. It keeps processes only for the two engines that are playing, so a
+    /// large tournament needs no more memory than a two-engine match.
     fn run_table(&self, dispatcher: &Mutex<Dispatcher>) -> io::Result<()> {
         let mut running: Vec<(usize, EnginePlayer)> = Vec::new();
         while let Some((games, opening)) = self.next_pair(dispatcher) {

@@ -18,7 +18,7 @@ pub struct Fixture {
     pub id: GameId,
     /// From 0.
     pub round: u64,
-    /// Who moves first and who second, as places in the list of engines.
+    /// The first and the second player, as indices into the plan's engines.
     pub engines: [usize; 2],
 }
 
@@ -55,7 +55,7 @@ impl Schedule {
 
     /// How many games [`pairs_of`](Self::pairs_of) gives.
     pub(crate) fn games_of(&self, shard: Shard, absent: &[usize]) -> u64 {
-        // The pairings that a shard gets come round again after this many pairs of the schedule.
+        // A shard's sequence of pairings repeats after this many pairs of the schedule.
         let period = shard.parts * self.pairings.len() as u64;
         let within = |pairs: u64| {
             let head = Self {

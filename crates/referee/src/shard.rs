@@ -20,7 +20,7 @@ impl Shard {
     pub const WHOLE: Self = Self { part: 1, parts: 1 };
     const MOST_PARTS: u64 = 100_000;
 
-    /// All the parts of which this is one.
+    /// All the shards of the match, including this one.
     pub(crate) fn siblings(self) -> impl Iterator<Item = Self> {
         (1..=self.parts).map(move |part| Self { part, ..self })
     }

@@ -9,21 +9,22 @@ use sowstone_engine::Board;
 use super::record::{GameId, GameRecord, MoveStats, Reason};
 use super::stats::{Duels, Pentanomial, Results};
 
-/// How many of each engine's forfeits are kept whole, unless more are asked for.
+/// How many forfeited games are kept in full for each engine, unless `wants_all_evidence` is set.
 const EVIDENCE: usize = 10;
 
 pub struct Tally {
     pub players: Vec<PlayerTally>,
-    /// By the two players' places in the list, the lower first, and from that one's side.
+    /// Keyed by the two players' indices, the lower first, and counted from its point of view.
     duels: BTreeMap<[usize; 2], Duel>,
-    /// From the side of whoever moved first.
+    /// All results, from the point of view of whoever moved first.
     pub first_player: Duel,
-    /// Games in which two engines repeated one of their games move for move.
+    /// How many games duplicate an earlier game between the same two engines, move for move.
     pub repeats: u64,
     seen: HashSet<u64>,
-    /// For each pair with one game so far: the half points of the lower place and of the first mover.
+    /// For each pair with one game so far: the half points of the lower-indexed player and of the
+    /// first mover.
     unpaired: HashMap<(usize, u64), [usize; 2]>,
-    /// Counts the matches that have been pooled, since each numbers its own games.
+    /// The index of the current match in a pool, since each match numbers its own games.
     source: usize,
 }
 
@@ -37,7 +38,7 @@ pub struct Duel {
 pub struct PlayerTally {
     pub name: String,
     pub(crate) forfeits: BTreeMap<Reason, u64>,
-    /// Its earliest forfeits.
+    /// The records of this player's earliest forfeits.
     pub(crate) evidence: BTreeMap<(usize, GameId), GameRecord>,
     pub wants_all_evidence: bool,
     pub effort: MoveTotals,
@@ -87,7 +88,7 @@ impl Tally {
         }
     }
 
-    /// Names ignore case.
+    /// The index of the player with this name, ignoring case.
     pub fn place_of(&self, name: &str) -> Option<usize> {
         let place =
             |same: &dyn Fn(&str) -> bool| self.players.iter().position(|player| same(&player.name));
@@ -95,7 +96,7 @@ impl Tally {
             .or_else(|| place(&|listed| listed.to_lowercase() == name.to_lowercase()))
     }
 
-    /// The places of a game's first and second player.
+    /// The indices of a game's first and second player.
     pub fn places(&self, game: &GameRecord) -> Option<[usize; 2]> {
         Some([self.place_of(&game.p1)?, self.place_of(&game.p2)?])
     }
@@ -134,7 +135,8 @@ impl Tally {
         }
     }
 
-    /// Adds the search statistics of a game. It has to be played through to know whose each move is.
+    /// Adds a game's search statistics. The game is replayed to find who made each move, since
+    /// turns need not alternate.
     pub fn add_effort(&mut self, game: &GameRecord, rules: &Board) -> Result<(), LineError> {
         let Some(places) = self.places(game) else { return Ok(()) };
         let replayed = game.replay(rules, |ply, _| {
@@ -170,7 +172,7 @@ impl Tally {
             .fold(Results::default(), Results::plus)
     }
 
-    /// The places of every two players that have met.
+    /// The indices of every two players that have met.
     pub fn pairings(&self) -> impl Iterator<Item = [usize; 2]> {
         self.duels.keys().copied()
     }

@@ -1,4 +1,4 @@
-//! Tests one engine before a match does, and tells its author what to fix.
+//! Conformance tests for one engine, with hints that tell its author what to fix.
 
 mod positions;
 
@@ -22,15 +22,15 @@ use sowstone_protocol::{Command, Go, Mode, Reply};
 
 const LINES_SHOWN: usize = 24;
 const LONGEST_SHOWN: usize = 400;
-/// How long an engine is watched for words that it should not say.
+/// How long to watch for unexpected output, and to let a search run before `stop`.
 const HUSH: Duration = Duration::from_millis(100);
-/// How long it may take to obey `stop` or `quit`.
+/// How long an engine may take to obey `stop` or `quit`.
 const PROMPTLY: Duration = Duration::from_secs(2);
 
 /// How one test went.
 pub struct CheckResult {
     pub test: String,
-    /// False for what a match needs only now and then.
+    /// False for a feature that only some matches need, so that a failure is just a note.
     pub required: bool,
     pub problem: Option<Problem>,
 }
@@ -135,7 +135,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// An engine that was given a limit has been timed under it already.
+    /// Tests a few time controls. An engine with a limit of its own has been timed under that.
     fn timing(&mut self) -> io::Result<()> {
         if self.entrant.limit != PlayerLimit::default() {
             return Ok(());
@@ -245,7 +245,7 @@ impl Checker<'_> {
     }
 }
 
-/// One move, judged as a match would judge it.
+/// Asks for one move, and checks its time and legality as a match would.
 fn ask(
     player: &mut EnginePlayer,
     rules: &Board,
@@ -289,7 +289,7 @@ fn stop(player: &mut EnginePlayer) -> Result<(), Fault> {
     }
 }
 
-/// Its input stays open, so that the end of it cannot do the work of `quit`.
+/// Tests `quit`. Stdin stays open, or an engine that exits only at end of file would pass.
 fn quit(player: &mut EnginePlayer) -> Result<(), Fault> {
     let (link, until) = (player.running()?, Instant::now() + PROMPTLY);
     link.send(&[Command::Quit]);

@@ -7,7 +7,7 @@ use sowstone_core::random::{Random, Seed};
 use sowstone_engine::Board;
 
 const GAMES: u32 = 200;
-/// Large boards get fewer games.
+/// The budget of plies over all games, so large boards get fewer games.
 const PLIES: usize = 20_000;
 const EXAMPLES: usize = 4;
 
@@ -35,7 +35,8 @@ pub(super) fn rare(rules: &Board) -> BTreeMap<&'static str, Vec<PositionLine>> {
     found
 }
 
-/// `words` gathers the moves that have been legal in this game, to see which rules now forbid them.
+/// The rare kinds that this position is of. `words` collects moves that were legal earlier in the
+/// game, which are retried to see which rule now forbids them.
 fn kinds_of(board: &Board, words: &mut BTreeSet<String>) -> Vec<&'static str> {
     const MOST_WORDS: usize = 16;
     let legal = board.legal_moves();

@@ -12,7 +12,8 @@ use super::{Process, System, Transcript, interrupted, system};
 use crate::Entrant;
 
 pub struct Launcher {
-    /// The referee's own executable. A sibling binary might be stale or missing.
+    /// The referee's own executable, which also runs the built-in engine. A sibling binary might be
+    /// stale or missing.
     executable: PathBuf,
     reaper: system::Reaper,
     transcript: Option<Transcript>,
@@ -21,7 +22,7 @@ pub struct Launcher {
 }
 
 impl Launcher {
-    /// The first arguments that make any of our programs the engine, and the reaper.
+    /// Hidden first arguments that make any of our programs run as the engine or as the reaper.
     pub const ENGINE: &str = "__engine";
     pub const REAPER: &str = "__reaper";
 
@@ -38,7 +39,7 @@ impl Launcher {
         })
     }
 
-    /// Ends every wait for an engine, now and later. The games that this cuts short mean nothing.
+    /// Aborts every wait for an engine, now and later. Games that this cuts short must not count.
     pub(crate) fn cancel(&self) {
         self.cancelled.store(true, Ordering::SeqCst);
     }
@@ -47,7 +48,7 @@ impl Launcher {
         self.cancelled.load(Ordering::SeqCst) || interrupted()
     }
 
-    /// The fault of the machine that cancelled the match, if one did.
+    /// The resource shortage that cancelled the match, if one did.
     pub(crate) fn breakdown(&self) -> Option<io::Error> {
         let cause = self.breakdown.get()?;
         Some(io::Error::other(format!(
@@ -59,7 +60,7 @@ impl Launcher {
         self.transcript.as_ref()
     }
 
-    /// The error says what is wrong, to be read after the engine's name.
+    /// Starts an engine's process. The error is a phrase to follow the engine's name.
     pub(crate) fn launch(&self, entrant: &Entrant) -> Result<Process<'_>, String> {
         let dir = entrant.dir.as_deref().unwrap_or(Path::new("."));
         if !dir.is_dir() {
@@ -75,7 +76,7 @@ impl Launcher {
             .args(entrant.cmd.is_none().then_some(Self::ENGINE))
             .args(&entrant.args)
             .current_dir(dir);
-        // Python holds back what it prints to a pipe unless it is told not to.
+        // Python buffers its output to a pipe unless it is told not to.
         command.env("PYTHONUNBUFFERED", "1");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let program = PathBuf::from(command.get_program());
@@ -102,12 +103,12 @@ impl Launcher {
     }
 }
 
-/// A bare name is looked for on the `PATH` first, and then any name in the engine's folder. Only a
-/// path through other folders may also start from the referee's, or a missing `./run` of a student's
-/// would become the teacher's.
+/// Resolves `cmd`. A bare name is looked up on the `PATH` first, and any name then in the engine's
+/// folder. Only a path with folders in it falls back to the referee's working directory; otherwise
+/// a student's missing `./run` would resolve to the teacher's.
 fn locate(cmd: &str, dir: Option<&Path>) -> PathBuf {
     let (cmd, in_dir) = (Path::new(cmd), dir.unwrap_or(Path::new(".")).join(cmd));
-    // Windows leaves out `.exe`.
+    // On Windows a command may omit `.exe`.
     let with_suffix = in_dir.with_extension(std::env::consts::EXE_EXTENSION);
     let in_dir =
         if in_dir.extension().is_none() && with_suffix.is_file() { with_suffix } else { in_dir };

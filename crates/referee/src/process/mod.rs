@@ -1,7 +1,7 @@
 //! An engine's process, which cannot block the referee, nor on Unix outlive it.
 //!
-//! What differs between systems is behind [`System`]: `unix` has the real thing, and `portable`
-//! makes do with the standard library.
+//! Platform code is behind the trait `System`: `unix` gives all the guarantees, and `portable` is a
+//! fallback that uses only the standard library.
 
 mod launcher;
 #[cfg(any(test, not(unix)))]
@@ -30,9 +30,9 @@ use self::transcript::{Direction, Notes};
 
 /// The longest single wait. It bounds how late an exit or a cancellation is noticed.
 const SLICE: Duration = Duration::from_millis(50);
-/// How long an engine that was told to leave may take.
+/// How long an engine gets to exit by itself.
 const FAREWELL: Duration = Duration::from_millis(500);
-/// Only the start of a longer line is read.
+/// Longer lines are truncated.
 const STDOUT_LINE_BYTES: usize = 1 << 16;
 const STDERR_LINES_KEPT: usize = 20;
 const STDERR_LINE_BYTES: usize = 300;
@@ -53,7 +53,7 @@ trait System: Sized {
     fn close_input(&mut self);
     /// Whether it is known that the child has not yet read all it was sent.
     fn has_unread_input(&self) -> bool;
-    /// Passes on what arrives within `patience`; no bytes means that a stream has ended.
+    /// Passes what arrives within `patience` to `receive`. An empty slice marks a stream's end.
     fn wait(&mut self, patience: Duration, receive: &mut dyn FnMut(Stream, &[u8]));
     /// Ends the child and, where the system can, all that it started.
     fn kill(&mut self);
@@ -77,7 +77,7 @@ pub struct Process<'a> {
     open_streams: Vec<Stream>,
     /// The latest time at which the lines in `stdout` can have arrived.
     heard_at: Instant,
-    /// All that was said before this moment has been read.
+    /// All output written before this moment has been read.
     read_until: Instant,
 }
 
@@ -104,7 +104,7 @@ impl<'a> Process<'a> {
         self.system.write(lines.as_bytes());
     }
 
-    /// Brings the log up to date. No clock may be running.
+    /// Flushes the log. The write may be slow, so call this only while no clock runs.
     pub(crate) fn write_log(&mut self) {
         self.notes.flush();
     }
@@ -137,7 +137,7 @@ impl<'a> Process<'a> {
         self.heard_at
     }
 
-    /// Drops what the engine said while nobody asked, such as a second `bestmove`.
+    /// Drops unsolicited output, such as a second `bestmove`.
     pub(crate) fn discard_output(&mut self) {
         let now = Instant::now();
         while let Heard::Line(_) = self.listen(now) {}
@@ -158,9 +158,9 @@ impl<'a> Process<'a> {
         true
     }
 
-    /// How an engine that is [`Heard::Gone`] went.
+    /// Describes how an engine that is [`Heard::Gone`] ended: its exit status, or a closed stdout.
     pub(crate) fn manner_of_leaving(&mut self) -> String {
-        // Its pipes close a moment before its status can be had.
+        // The pipes close a moment before the exit status is available.
         let until = Instant::now() + FAREWELL;
         while self.exit_status().is_none() && Instant::now() < until {
             self.pump(Instant::now() + Duration::from_millis(1));
@@ -172,7 +172,7 @@ impl<'a> Process<'a> {
         self.exit_status().is_some()
     }
 
-    /// Ends the engine's input and gives it a moment to leave by itself.
+    /// Closes the engine's stdin, and gives it a moment to exit by itself.
     pub(crate) fn wait_for_exit(&mut self) {
         self.close_input();
         let until = Instant::now() + FAREWELL;
@@ -194,7 +194,7 @@ impl<'a> Process<'a> {
         self.system.child().try_wait().ok().flatten()
     }
 
-    /// Reads what arrives within one slice of time, and tells whether anything did.
+    /// Reads what arrives within one `SLICE` at most, and returns whether anything did.
     fn pump(&mut self, until: Instant) -> bool {
         let start = Instant::now();
         let patience = until.saturating_duration_since(start).min(SLICE);

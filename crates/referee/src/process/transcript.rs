@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use sowstone_core::text::Printable;
 
-/// An engine that floods its output must not fill the disk that the record needs.
+/// The most that is logged per turn, so that a flood of output cannot fill the record's disk.
 const BYTES_PER_TURN: usize = 1 << 17;
 
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ impl Transcript {
     }
 }
 
-/// One process's entries. They are held back while its clock runs, since a write may be slow.
+/// One process's log entries. They are buffered while its clock runs, since a write may be slow.
 pub(super) struct Notes<'a> {
     transcript: Option<&'a Transcript>,
     label: String,

@@ -12,7 +12,7 @@ const WIDTH: f64 = 760.0;
 const PLOT_HEIGHT: f64 = 300.0;
 const LETTER_WIDTH: f64 = 7.0;
 const INK: &str = "#1d2430";
-/// Okabe and Ito's colours, which people with any colour vision tell apart. Shapes help too.
+/// Based on Okabe and Ito's colour-blind-safe palette. The markers' shapes differ too.
 const COLOURS: [&str; 8] =
     ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#7a5195", "#8c8c8c"];
 const SHAPES: [&str; 4] = [
@@ -25,11 +25,10 @@ const DIAMOND: &str = "m0 -6l6 6l-6 6l-6 -6z";
 /// With more points than this, a series has a line and bars but no marks.
 const MANY_POINTS: usize = 24;
 
-/// If every point is at a number, the chart has a line for each series. Otherwise it has a row for
-/// each name.
+/// A line chart if every point's label is a number, and otherwise a dot plot with a row per label.
 pub struct Chart<'a> {
     pub(crate) title: &'a str,
-    /// What the points are at, and what they measure.
+    /// The axis titles: the independent `variable`, and the `measure` that is plotted against it.
     pub(crate) variable: &'a str,
     pub measure: &'a str,
     pub spacing: Spacing,
@@ -40,11 +39,11 @@ pub struct Chart<'a> {
 pub struct Series {
     pub name: String,
     pub(crate) points: Vec<(String, Estimate)>,
-    /// Such a series is drawn in outline.
+    /// Whether these are a paper's figures, which get hollow markers and a dashed line.
     pub(crate) is_published: bool,
 }
 
-/// Where a series' point and the two ends of its bar go.
+/// Maps a series' index, a point's label and a value to SVG coordinates.
 type Placing<'a> = &'a dyn Fn(usize, &str, f64) -> [f64; 2];
 
 impl Chart<'_> {
@@ -73,7 +72,7 @@ impl Chart<'_> {
         }
     }
 
-    /// What the points are at, each once.
+    /// The distinct labels of the points.
     fn places(&self) -> Vec<&str> {
         super::distinct(
             self.series.iter().flat_map(|series| &series.points).map(|(at, _)| at.as_str()),
@@ -91,7 +90,7 @@ impl Chart<'_> {
         format!("{}{scale}", self.measure)
     }
 
-    /// Returns how far down it reaches.
+    /// Draws the legend, and returns the y of its last row.
     fn legend(&self, svg: &mut Vec<Markup>) -> f64 {
         let (mut x, mut y) = (16.0, 48.0);
         for (number, series) in self
@@ -125,7 +124,7 @@ impl Chart<'_> {
         }
         svg.push(text([(left + right) / 2.0, bottom + 40.0], "middle", self.variable));
         svg.push(upright(18.0, (top + bottom) / 2.0, &self.measure_label()));
-        // Equal points would hide each other.
+        // Each series is shifted a little, or equal points would hide each other.
         let nudge = |number: usize| 3.0 * (number as f64 - (self.series.len() - 1) as f64 / 2.0);
         self.draw(svg, true, &|number, at, value| {
             [across.at(at.parse().unwrap_or(0.0)) + nudge(number), up.at(value)]
@@ -194,7 +193,7 @@ impl Chart<'_> {
         }
     }
 
-    /// Published series come last. The first is in ink, and a second in grey.
+    /// A series' colour. Published series come last: the first is near-black, and the rest grey.
     fn colour(&self, number: usize) -> &'static str {
         match self.series.iter().position(|series| series.is_published) {
             Some(first) if number == first => INK,

@@ -46,7 +46,7 @@ impl<W: Write> CsvWriter<W> {
         self.out.flush()
     }
 
-    /// The error keeps its kind, by which a closed pipe is known.
+    /// Writes a row. An I/O error keeps its kind, so that the caller can recognise a broken pipe.
     fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<[u8]>>) -> io::Result<()> {
         self.out.write_record(cells).map_err(|error| match error.kind() {
             csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
@@ -105,7 +105,8 @@ fn number(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-/// One line that no spreadsheet takes for a formula, even one that splits cells at semicolons.
+/// Escapes a cell to one line, and against formula injection, even in a spreadsheet that splits
+/// cells at semicolons.
 pub(super) fn text(cell: &str) -> String {
     let defuse = |part: &str| {
         let is_formula = part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);

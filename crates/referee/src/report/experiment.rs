@@ -15,22 +15,22 @@ pub struct Measure {
     pub key: &'static str,
     /// With its unit.
     pub label: &'static str,
-    /// Without it, the measure is only in the table.
+    /// The scale of its chart. With `None`, the measure is only in the table.
     pub chart: Option<Spacing>,
-    /// Such a measure alone changes from run to run.
+    /// Whether it is a timing. Only timings differ between runs with the same seed.
     pub is_timing: bool,
 }
 
 pub const SCORE: Measure =
     Measure { key: "score", label: "score (%)", chart: Some(Spacing::Percent), is_timing: false };
 
-/// One measure of some games.
+/// The value of one measure over some games.
 #[derive(Clone, Copy)]
 pub struct Reading {
     pub measure: Measure,
     pub ours: Estimate,
     pub games: u64,
-    /// A figure, or a range.
+    /// The paper's figure or range.
     pub published: Option<Estimate>,
 }
 
@@ -39,7 +39,7 @@ impl Reading {
         Self { published: published.map(Estimate::exactly), ..self }
     }
 
-    /// The published figure, and how ours stands to it.
+    /// The published figure, and how ours compares with it.
     pub(super) fn comparison(&self) -> Option<String> {
         let published = self.published?;
         let verdict = match self.ours.compare(published) {
@@ -60,7 +60,7 @@ pub(super) struct Figure {
 pub struct Experiment {
     pub key: &'static str,
     pub(super) title: &'static str,
-    /// What the figures are at.
+    /// The name of the independent variable.
     pub(super) variable: &'static str,
     pub(super) claim: String,
     pub(super) method: String,
@@ -91,7 +91,7 @@ impl Experiment {
         Self { method: method.into(), ..self }
     }
 
-    /// A measure that the games did not give is left out.
+    /// Adds a data point, unless `reading` is `None`.
     pub fn add(&mut self, series: &str, at: impl ToString, reading: impl Into<Option<Reading>>) {
         let figure = |reading| Figure { series: series.into(), at: at.to_string(), reading };
         self.figures.extend(reading.into().map(figure));
@@ -105,7 +105,7 @@ impl Experiment {
         distinct(self.figures.iter().map(|figure| figure.reading.measure))
     }
 
-    /// One for each measure that has one, with that measure.
+    /// Each charted measure, with its chart.
     pub fn charts(&self) -> impl Iterator<Item = (Measure, Chart<'_>)> {
         self.measures().into_iter().filter_map(|measure| {
             let (spacing, series) = (measure.chart?, self.series(measure));
@@ -122,7 +122,7 @@ impl Experiment {
         })
     }
 
-    /// Ours, then the published ones. Series that are held against the same figures share those.
+    /// Our series, then the published ones. Identical published series are drawn only once.
     fn series(&self, measure: Measure) -> Vec<Series> {
         let figures = || self.figures.iter().filter(|figure| figure.reading.measure == measure);
         let points = |name: &str, estimate: fn(&Reading) -> Option<Estimate>| {
@@ -158,7 +158,7 @@ impl Experiment {
     }
 }
 
-/// To three digits, or as a whole number.
+/// Formats a number to about three significant digits, or from 1000 up as an integer.
 fn figure(number: f64) -> String {
     let places = 2.0 - libm::log10(number.abs().max(1e-4)).floor();
     decimals(number, if number.abs() >= 1000.0 { 0 } else { (places as u8).max(1) }).to_string()

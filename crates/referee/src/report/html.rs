@@ -8,7 +8,7 @@ use super::{Summary, plot, wording};
 use crate::record::GameRecord;
 use crate::stats::Results;
 
-/// How every page begins, by which an old report is told from a file that must not be replaced.
+/// The signature of every page. It tells an old report from a file that must not be overwritten.
 pub const PAGE_START: &str = "<!DOCTYPE html>\n<!-- Sowstone report -->\n";
 /// Up to this many players the crosstable has room to spare.
 const FEW_PLAYERS: usize = 10;

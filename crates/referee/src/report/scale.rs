@@ -1,26 +1,26 @@
-//! From numbers to places along an axis.
+//! Axis scales: from values to coordinates, and ticks.
 
 use sowstone_core::text::decimals;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Spacing {
-    /// From 0, or from below.
+    /// A linear axis that includes 0.
     Linear,
-    /// A share of the points, with 50 in view.
+    /// A score in percent, on an axis that includes 50.
     Percent,
     Log,
 }
 
 pub(super) struct Scale {
     spacing: Spacing,
-    /// The two ends and the distance of the ticks. On a log scale they are exponents.
+    /// The axis range; `step` is the tick spacing. On a log scale both are in powers of ten.
     ends: [f64; 2],
     step: f64,
     places: [f64; 2],
 }
 
 impl Scale {
-    /// It begins and ends on a tick.
+    /// A scale that covers `values`, extended to a tick at each end. `places` has its coordinates.
     pub(super) fn new(
         values: impl Iterator<Item = f64>,
         spacing: Spacing,
@@ -32,7 +32,7 @@ impl Scale {
             Spacing::Log => extremes(values.filter(|&value| value > 0.0).map(libm::log10)),
         };
         let step = if spacing == Spacing::Log { 1.0 } else { tick_step(high - low) };
-        // A step of 20 would pass over 50.
+        // A step of 20 would have no tick at 50.
         let step = if spacing == Spacing::Percent { step.min(10.0) } else { step };
         Self {
             spacing,
@@ -42,7 +42,7 @@ impl Scale {
         }
     }
 
-    /// It spans just these numbers, and has its ticks at whole ones.
+    /// A linear scale that spans just `numbers`, with ticks at integers.
     pub(super) fn over(numbers: &[f64], places: [f64; 2]) -> Self {
         let [low, high] = extremes(numbers.iter().copied());
         Self {
@@ -53,7 +53,7 @@ impl Scale {
         }
     }
 
-    /// What is off the scale goes to its end.
+    /// The coordinate of `value`, clamped to the axis.
     pub(super) fn at(&self, value: f64) -> f64 {
         let value = if self.spacing == Spacing::Log {
             libm::log10(value.max(f64::MIN_POSITIVE))
@@ -82,7 +82,7 @@ impl Scale {
     }
 }
 
-/// The least and the greatest, which are never the same.
+/// The minimum and the maximum, moved apart if they are equal.
 fn extremes(values: impl Iterator<Item = f64>) -> [f64; 2] {
     let span = values.fold(None, |span, value| {
         let [low, high]: [f64; 2] = span.unwrap_or([value; 2]);

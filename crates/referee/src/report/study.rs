@@ -13,7 +13,7 @@ use super::table::{Align, TextTable};
 
 /// A longer table is folded away, unless it has published figures.
 const SHORT_TABLE: usize = 24;
-/// More would not fit across the page.
+/// The most measures in one table. More would not fit across the page.
 const MEASURES_A_TABLE: usize = 2;
 const PUBLISHED: (&str, Align) = ("published", Align::Left);
 
@@ -24,7 +24,8 @@ pub struct Study {
 }
 
 impl Study {
-    /// A row for each figure. The timings have a file of their own, so that the other repeats.
+    /// CSV with a row for each figure: either the timings or all the rest. They are kept apart so
+    /// that the file without timings is reproducible.
     pub fn csv(&self, timings: bool) -> io::Result<Vec<u8>> {
         let mut out = csv::Writer::from_writer(Vec::new());
         let values = if timings { "time,time_low,time_high" } else { "value,low,high" };
@@ -59,7 +60,7 @@ impl Study {
     }
 }
 
-/// `command` is the one that made it.
+/// The HTML page of `studies`. It quotes `command`, the command line that ran them.
 pub fn study_page(studies: &[Study], command: &str) -> String {
     let body = html! {
         p {
@@ -110,14 +111,14 @@ fn section(experiment: &Experiment) -> Markup {
     }
 }
 
-/// Each series and place that has one of `measures`.
+/// The distinct (series, label) pairs that have a value for one of `measures`.
 fn places<'a>(experiment: &'a Experiment, measures: &[Measure]) -> Vec<(&'a String, &'a String)> {
     let shown =
         experiment.figures.iter().filter(|figure| measures.contains(&figure.reading.measure));
     distinct(shown.map(|figure| (&figure.series, &figure.at)))
 }
 
-/// A row for each series and place, and a column or two for each measure.
+/// A table with a row for each series and label, and a column or two for each measure.
 fn table(experiment: &Experiment, measures: &[Measure]) -> TextTable {
     let (figures, places) = (&experiment.figures, places(experiment, measures));
     let mut table = TextTable {

@@ -1,4 +1,4 @@
-//! What a tally says. Serialised, it is the JSON summary.
+//! The standings, ratings and tests computed from a tally. Serialised, it is the JSON summary.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +9,7 @@ use crate::record::{EngineFailure, GameRecord, Reason};
 use crate::stats::{self, Pentanomial, Rating, Results, Sprt, SprtState};
 use crate::tally::Duel;
 
-/// A large field of equals has thousands of circles. Only the clearest are listed.
+/// How many intransitive cycles are listed, clearest first. A large, even field has thousands.
 const CIRCLES_LISTED: usize = 5;
 
 #[derive(Serialize)]
@@ -57,7 +57,7 @@ pub(super) struct Standing<'a> {
     pub(super) forfeits: &'a BTreeMap<Reason, u64>,
 }
 
-/// For a match of two, from the side of the first.
+/// The statistics of a two-player match, from the first-listed player's point of view.
 #[derive(Serialize)]
 pub(super) struct HeadToHead {
     pub(super) pentanomial: Pentanomial,
@@ -76,7 +76,7 @@ struct PairingSummary<'a> {
     pentanomial: Pentanomial,
 }
 
-/// Each player outscored the next, and the last the first.
+/// An intransitive cycle: each player outscored the next, and the last the first.
 #[derive(Serialize)]
 pub(super) struct Circle<'a> {
     pub(super) players: [&'a str; 3],
@@ -175,7 +175,7 @@ impl HeadToHead {
     }
 }
 
-/// Short games repeat by chance, so a few say nothing.
+/// Warns if more than 5% of the games are duplicates. A few short games repeat by chance.
 fn repeats_warning(tally: &Tally) -> Option<String> {
     (tally.repeats * 20 > tally.games()).then(|| {
         format!(

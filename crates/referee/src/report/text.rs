@@ -42,7 +42,7 @@ impl fmt::Display for EngineFailure {
     }
 }
 
-/// Each line on a new one, marked as the engine's.
+/// Formats an engine's stderr, each line on a new line with the prefix `stderr|`.
 pub(super) fn stderr(text: Option<&str>) -> String {
     let lines = text.unwrap_or_default().lines();
     lines.map(|line| format!("\n  stderr| {}", Printable(&line.replace('\t', "    ")))).collect()

@@ -1,4 +1,4 @@
-//! The tables and sentences that the terminal and the page have in common. Nothing here escapes.
+//! The tables and sentences that the text and HTML reports share. Callers must escape them.
 
 use super::Summary;
 use super::summary::{HeadToHead, Showing, Standing};
@@ -9,9 +9,9 @@ use crate::stats::{Hypothesis, SprtState};
 use crate::tally::MoveTotals;
 use sowstone_core::game::Side;
 
-/// With fewer pairs than this the normal approximation claims too much.
+/// With fewer pairs than this the normal approximation is overconfident.
 const FEWEST_PAIRS: u64 = 10;
-/// The likelihood at which the 95% interval leaves zero.
+/// The likelihood of superiority (LOS) at which the 95% interval excludes zero.
 const CONVINCING: f64 = 0.975;
 const UNKNOWN: &str = "-";
 

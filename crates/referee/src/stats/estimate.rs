@@ -36,7 +36,8 @@ impl Estimate {
         Some(Self::mean(&squares)?.map(|variance| variance.max(0.0).sqrt()))
     }
 
-    /// A share of so many independent trials, in percent. Wilson's interval holds near 0 and 100.
+    /// A proportion of independent `trials`, in percent, with the Wilson score interval, which
+    /// stays valid near 0 and 100.
     pub fn percent(share: f64, trials: f64) -> Self {
         let pull = Z_95 * Z_95 / trials;
         let middle = (share + pull / 2.0) / (1.0 + pull);
@@ -45,20 +46,21 @@ impl Estimate {
         Self { value: share, low, high }.map(|share| 100.0 * share)
     }
 
-    /// `rising` must keep the order of numbers.
+    /// Applies `rising`, which must be non-decreasing, to the value and to both bounds.
     pub fn map(self, rising: impl Fn(f64) -> f64) -> Self {
         Self { value: rising(self.value), low: rising(self.low), high: rising(self.high) }
     }
 
-    /// Equal if the two intervals meet.
+    /// Orders two estimates. They are `Equal` if their intervals overlap.
     pub fn compare(self, other: Self) -> std::cmp::Ordering {
         (self.low > other.high).cmp(&(self.high < other.low))
     }
 }
 
 impl Pentanomial {
-    /// The share of the points, in percent. The spread of the pairs says how many independent games
-    /// they are worth. A few pairs cannot show their spread, so it is drawn toward that of coin tosses.
+    /// The score in percent, with a Wilson interval. The pentanomial variance gives the effective
+    /// sample size. A few pairs estimate it badly, so it is shrunk toward that of independent games
+    /// without draws.
     pub fn score(&self) -> Option<Estimate> {
         const PRIOR_PAIRS: f64 = 4.0;
         const OF_COIN_TOSSES: f64 = 0.5;

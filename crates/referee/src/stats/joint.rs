@@ -1,4 +1,4 @@
-//! What a whole tournament says: one rating for each player, and circles that no rating can express.
+//! Tournament statistics: Bradley-Terry ratings, and the intransitive cycles that ratings miss.
 
 use std::collections::BTreeMap;
 use std::f64::consts::LN_10;
@@ -8,15 +8,15 @@ use super::{Pentanomial, Rating};
 
 const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
 
-/// The pairs between each two players, the lower place first and from its side.
+/// The pentanomial of each pairing. The lower player index is first, and the counts are its own.
 pub type Duels = BTreeMap<[usize; 2], Pentanomial>;
 
 type Matrix = Vec<Vec<f64>>;
 
-/// Each player's rating, and the place of the player that is at 0.
+/// Each player's rating, and the index of the anchor, which is at 0.
 ///
 /// A rating difference is finite only between players who have taken points from each other,
-/// directly or through others. The largest such group is rated, from its last-listed player.
+/// directly or through others. The largest such group is rated, anchored at its last-listed player.
 pub(crate) fn ratings(players: usize, duels: &Duels) -> (Vec<Rating>, usize) {
     let group = largest_group(players, duels);
     let (mut ratings, anchor) =
@@ -36,7 +36,7 @@ pub(crate) fn ratings(players: usize, duels: &Duels) -> (Vec<Rating>, usize) {
     (ratings, anchor)
 }
 
-/// Shows every three players of whom each outscored the next, the lowest place first.
+/// Calls `show` for each cycle of three players who each outscored the next, lowest index first.
 pub fn each_circle(players: usize, duels: &Duels, mut show: impl FnMut([usize; 3])) {
     let beats = relation(players, duels, |score| score > 0.5);
     for first in 0..players {
@@ -48,7 +48,7 @@ pub fn each_circle(players: usize, duels: &Duels, mut show: impl FnMut([usize; 3
     }
 }
 
-/// For each two players, whether the mean score of the first against the second `counts`.
+/// A matrix of whether the row player's mean score against the column player satisfies `counts`.
 fn relation(players: usize, duels: &Duels, counts: impl Fn(f64) -> bool) -> Vec<Vec<bool>> {
     let mut related = vec![vec![false; players]; players];
     for (&[one, other], pairs) in duels {
@@ -59,7 +59,8 @@ fn relation(players: usize, duels: &Duels, counts: impl Fn(f64) -> bool) -> Vec<
     related
 }
 
-/// In order of place. Of equally large groups it is the one with the last-listed player.
+/// The largest strongly connected component of "took points from", in index order. Ties go to the
+/// component with the last-listed player.
 fn largest_group(players: usize, duels: &Duels) -> Vec<usize> {
     let mut reaches = relation(players, duels, |score| score > 0.0);
     for via in 0..players {
@@ -98,7 +99,7 @@ fn fit(free: usize, duels: &[([usize; 2], Pentanomial)]) -> Vec<Rating> {
         inverse = invert(&curvature, free);
         let step: Vec<f64> = inverse.iter().map(|row| dot(row, &slope)).collect();
         let longest = step.iter().fold(0.0, |longest: f64, step| longest.max(step.abs()));
-        // A full step overshoots when results are lopsided.
+        // The Newton step is capped, since a full one overshoots when results are lopsided.
         strength
             .iter_mut()
             .zip(step)
@@ -107,7 +108,7 @@ fn fit(free: usize, duels: &[([usize; 2], Pentanomial)]) -> Vec<Rating> {
             break;
         }
     }
-    // Fitting hides as much of the spread as there are ratings.
+    // Degrees-of-freedom correction: the residuals of a fit understate the variance.
     let pairs: f64 = duels.iter().map(|(_, pairs)| pairs.pairs() as f64).sum();
     let correction = pairs / (pairs - free as f64);
     let rating = |(row, strength): (&Vec<f64>, f64)| {

@@ -1,4 +1,4 @@
-//! What results say about strength. Whatever cannot be estimated is `None`, never infinite.
+//! Match statistics: scores, Elo and SPRT. Whatever cannot be estimated is `None`, never infinite.
 
 mod estimate;
 mod joint;
@@ -15,7 +15,7 @@ pub use sprt::{Hypothesis, Sprt, SprtState};
 
 use sowstone_core::game::{Outcome, Side};
 
-/// One player's games.
+/// One player's wins, draws and losses.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default, serde::Serialize)]
 pub struct Results {
     pub wins: u64,

@@ -1,5 +1,5 @@
-//! Statistics over pairs of games. The two games of a pair share an opening, so they are not
-//! independent, but pairs are.
+//! Pentanomial statistics over game pairs. The two games of a pair share an opening, so they are
+//! not independent, but pairs are.
 
 use std::f64::consts::{LN_10, SQRT_2};
 
@@ -7,7 +7,7 @@ use serde::Serialize;
 
 /// The normal quantile for a two-sided 95% interval.
 pub(super) const Z_95: f64 = 1.959_964;
-/// Normalised Elo for each standard deviation of a pair's score.
+/// Converts (mean pair score - 0.5) / standard deviation to normalised Elo.
 pub(super) const NELO_PER_DEVIATION: f64 = 800.0 / LN_10 / SQRT_2;
 pub(super) const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 
@@ -23,7 +23,7 @@ pub struct Rating {
 }
 
 impl Rating {
-    /// The player that the others are measured from.
+    /// The rating of the anchor, the player that the others are measured from.
     pub(crate) const ANCHOR: Self = Self { elo: Some(0.0), elo_error: Some(0.0) };
 }
 
@@ -37,7 +37,7 @@ impl Pentanomial {
         (self.pairs() > 0).then(|| moments(&self.0.map(|count| count as f64)))
     }
 
-    /// The mean and its standard error. Pairs that are all alike say nothing about the spread.
+    /// The mean and its standard error, or `None` if the sample variance is zero.
     fn mean_and_error(&self) -> Option<(f64, f64)> {
         let (mean, variance) = self.moments().filter(|&(_, variance)| variance > 0.0)?;
         Some((mean, (variance / self.pairs() as f64).sqrt()))

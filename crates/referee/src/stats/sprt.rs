@@ -1,5 +1,5 @@
-//! The sequential probability ratio test on pairs of games, with hypotheses in normalised Elo, as
-//! in Van den Bergh's "Comments on Normalized Elo".
+//! The generalised sequential probability ratio test (SPRT) on pentanomial counts, with hypotheses
+//! in normalised Elo, as in Van den Bergh's "Comments on Normalized Elo".
 
 use serde::{Deserialize, Serialize};
 
@@ -7,16 +7,16 @@ use super::Pentanomial;
 use super::pentanomial::{NELO_PER_DEVIATION, PAIR_SCORES, moments};
 use crate::SetupError;
 
-/// Stands in for a count of zero, so that every result stays possible.
+/// Replaces a count of zero, so that every pair score keeps a positive probability.
 const UNSEEN: f64 = 0.001;
-/// Beyond this the fit below no longer settles.
+/// The largest magnitude of an Elo bound. Beyond it `likeliest` does not converge.
 const WIDEST_ELO: f64 = 200.0;
 
 #[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
 pub struct Sprt {
     pub elo0: f64,
     pub elo1: f64,
-    /// The chance of accepting H1 when H0 holds, and of the reverse.
+    /// The type I error rate: the chance of accepting H1 when H0 holds. `beta` is the reverse.
     pub alpha: f64,
     pub beta: f64,
 }
@@ -72,10 +72,10 @@ impl Sprt {
     }
 }
 
-/// The distribution with this normalised Elo under which `counts` are likeliest.
+/// The maximum-likelihood distribution for `counts`, constrained to this normalised Elo.
 ///
-/// The constraint on mean over deviation is not linear, so it is replaced by its tangent at the
-/// last fit, again and again. A linear constraint has a Lagrange multiplier, found by bisection.
+/// The constraint on mean over deviation is not linear, so each iteration linearises it at the
+/// previous fit. The linear constraint's Lagrange multiplier is found by bisection.
 fn likeliest(counts: &[f64; 5], nelo: f64) -> [f64; 5] {
     let (total, ratio) = (counts.iter().sum::<f64>(), nelo / NELO_PER_DEVIATION);
     let mut fit = [0.2; 5];

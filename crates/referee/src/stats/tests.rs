@@ -55,7 +55,7 @@ fn the_figures_equal_those_of_fastchess() {
         let (Rating { elo, elo_error }, llr) = (pairs.rating(), sprt(0.0, 5.0).judge(&pairs).llr);
         let found = [elo, elo_error, pairs.nelo(), pairs.los().map(|los| 100.0 * los), Some(llr)];
         for (found, published) in found.into_iter().zip(row.split(' ')) {
-            // Half a unit of the last digit, and a hair for 88.7394999, which is given as 88.740.
+            // Half a unit of the last digit, plus a little for 88.7394999, published as 88.740.
             let slack = published
                 .split_once('.')
                 .map_or(0.0, |(_, digits)| 0.501 / 10f64.powi(digits.len() as i32));

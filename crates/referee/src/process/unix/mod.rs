@@ -35,7 +35,7 @@ pub(super) struct Spawned {
     closing: bool,
     outputs: [Option<PipeReader>; 2],
     chunk: Box<[u8]>,
-    /// Held until the group has been killed.
+    /// The reaper and this child's id with it, held until the process group has been killed.
     registration: Option<(Reaper, u32)>,
 }
 
@@ -105,7 +105,7 @@ impl System for Spawned {
     fn kill(&mut self) {
         if let Some((reaper, ticket)) = self.registration.take() {
             kill_group(self.child.id());
-            // It may have left its group.
+            // The child may have left its process group.
             let _ = self.child.kill();
             reaper.tell(ticket, 0);
             let _ = self.child.wait();
@@ -134,7 +134,7 @@ impl Spawned {
             match input.write(&self.outbox) {
                 Ok(written) => drop(self.outbox.drain(..written)),
                 Err(error) if error.kind() == ErrorKind::WouldBlock => {}
-                // Nobody will ever read it. The bytes stay, as the sign of that.
+                // The pipe is broken. `outbox` is kept, so that `has_unread_input` stays true.
                 Err(_) => self.input = None,
             }
         }

@@ -16,13 +16,13 @@ pub(super) fn kill_group(leader: u32) {
     }
 }
 
-/// The referee's end of the pipe to the reaper. A message is a ticket and the process group that
-/// it now stands for, or 0 for none.
+/// The referee's end of the pipe to the reaper. A message is a child's registration id and its
+/// process group, or 0 to unregister it.
 #[derive(Clone, Default)]
 pub(in crate::process) struct Reaper(Option<Arc<PipeWriter>>);
 
 impl Reaper {
-    /// `command` must end up in [`reap`].
+    /// Spawns the reaper. `command` must run a program that calls [`reap`].
     pub(in crate::process) fn start(mut command: Command) -> io::Result<Self> {
         let (reader, writer) = io::pipe()?;
         command
@@ -34,7 +34,8 @@ impl Reaper {
         Ok(Self(Some(Arc::new(writer))))
     }
 
-    /// Eight bytes are written whole or not at all, and without allocating.
+    /// Sends one message. An eight-byte pipe write is atomic and does not allocate, so this is safe
+    /// between fork and exec.
     pub(super) fn tell(&self, ticket: u32, group: u32) {
         if let Some(mut pipe) = self.0.as_deref() {
             let _ = pipe.write(&(u64::from(ticket) << 32 | u64::from(group)).to_ne_bytes());
@@ -42,7 +43,8 @@ impl Reaper {
     }
 }
 
-/// The reaper's whole life: its input ends when the referee does, however that came about.
+/// The reaper's main loop. Its stdin closes however the referee exits, and it then kills every
+/// group that is still registered.
 pub fn reap() {
     ignore_interrupts();
     let (mut groups, mut message) = (HashMap::new(), [0; 8]);
