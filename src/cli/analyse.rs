@@ -121,7 +121,7 @@ fn review_file(
     if reviewed == 0 { Err(RecordError::new(&path, missing).into()) } else { Ok(()) }
 }
 
-/// `saved` has the number and the players of `game`.
+/// Reviews `game` and prints the result. `saved` supplies its number and its players' names.
 fn review(
     engine: &mut Engine,
     game: &Board,

@@ -1,4 +1,4 @@
-//! `sowstone bench`: fixed searches, whose node count identifies the behaviour of `best`.
+//! `sowstone bench`: fixed searches, whose node count is a signature of the agent `best`.
 
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
@@ -16,7 +16,7 @@ use crate::{Catalog, Engine, Error, Request, StopHandle};
 const WIDE_BOARDS: [&str; 2] = ["konane:10x10", "connect5:15x15"];
 /// Each position is this many random plies from the start.
 const OPENING_PLIES: [u32; 6] = [0, 4, 6, 8, 10, 12];
-/// Each search ends with the first depth that passes this many nodes, which suits any board.
+/// The soft node limit of each search. Unlike a fixed depth, it suits any board.
 const NODES: u64 = 1_000_000;
 
 /// Run fixed searches, and print their node count and speed
@@ -89,7 +89,7 @@ fn search_positions(rules: &Board) -> Result<Work, Error> {
     Ok(work)
 }
 
-/// The start, if the game is too small to have an undecided position after so many plies.
+/// A random opening of `plies` plies, or the initial position if no such opening is undecided.
 fn opening(rules: &Board, plies: u32) -> Board {
     let mut openings = RandomOpenings::new(rules, Some(plies), Seed(plies.into()));
     openings.next().unwrap_or_else(|| rules.at_start())

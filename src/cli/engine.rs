@@ -61,7 +61,7 @@ pub(super) struct EngineArgs {
 
 /// Runs the `sowstone` command on the games of `catalog`.
 ///
-/// Call it first thing in `main`: the program starts itself again for each engine that it needs.
+/// Call it first thing in `main`: the program re-executes itself for each built-in engine process.
 ///
 /// ```no_run
 /// fn main() -> std::process::ExitCode {

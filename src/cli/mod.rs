@@ -35,9 +35,9 @@ enum Failure {
     Usage(String),
     /// The work failed. Exit code 1.
     Failed(String),
-    /// It failed, and has said why. Exit code 1.
+    /// The work failed, and the error has already been printed. Exit code 1.
     Reported,
-    /// Whoever read the output has had enough, which is no fault.
+    /// The reader closed the output pipe, as `head` does. Exit code 0.
     PipeClosed,
 }
 
@@ -57,7 +57,7 @@ impl From<io::Error> for Failure {
     }
 }
 
-/// Prints a line on stderr. Unlike `eprintln!` it does not panic if nobody listens.
+/// Prints a line on stderr. Unlike `eprintln!` it does not panic if stderr is closed.
 fn tell(line: impl std::fmt::Display) {
     use io::Write;
     let _ = writeln!(io::stderr(), "{line}");

@@ -81,7 +81,7 @@ pub(super) fn run(catalog: &Catalog, arguments: &PlayArgs) -> Result<(), Failure
         out: io::stdout(),
         is_live: io::stdin().is_terminal(),
     };
-    // The input is opened when it is first read, since that waits for a line.
+    // Opening the input blocks until a line arrives, so it is put off until the first read.
     let input = std::iter::once_with(|| open_input(Path::new("-")));
     let lines = input.flatten().flat_map(|input| read_lines(input, LONGEST_LINE));
     terminal.play(start, lines).map_err(|trouble| match trouble {

@@ -33,7 +33,8 @@ impl Input {
         })
     }
 
-    /// A bad line is reported, and the rest are still done.
+    /// Calls `work` on each position. A bad line is reported and skipped, and fails the command at
+    /// the end.
     pub(super) fn each_position(
         self,
         rules: &Board,
@@ -61,7 +62,7 @@ fn failure(path: &Path, error: io::Error) -> Failure {
     })
 }
 
-/// A blank line holds none.
+/// Parses one line of input. A blank line gives `None`.
 fn read_position(
     line: &Line,
     positions: &mut PositionFile,

@@ -1,4 +1,5 @@
-//! What the three programs share: their start, shell completions, and the children they can be.
+//! What the three programs share: start-up, shell completions, and the hidden modes in which they
+//! run as an engine or as the reaper.
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -59,7 +60,7 @@ fn start<Cli: Parser>(
     }
 }
 
-/// A catalog may lack the built-in games, so each default of `--game` is its own first one.
+/// Makes `game` the default of each `--game` that has one: a catalog may lack the built-in games.
 fn with_default_game(command: Command, game: &'static str) -> Command {
     let has_default = |flag: &Arg| flag.get_id() == "game" && !flag.get_default_values().is_empty();
     command.mut_subcommands(|subcommand| {
@@ -75,7 +76,7 @@ fn completions() -> Command {
 }
 
 fn print_completions(shell: Shell, command: &mut Command) -> io::Result<()> {
-    // The generator panics if it cannot write, as into a closed pipe.
+    // The script is buffered, since the generator panics if it cannot write, as to a closed pipe.
     let (mut script, name) = (Vec::new(), command.get_name().to_owned());
     clap_complete::generate(shell, command, name, &mut script);
     io::stdout().write_all(&script)

@@ -2,7 +2,7 @@
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-/// With no `length` the template cannot have a bar.
+/// A progress bar, or with no `length` a spinner, whose `template` must then have no bar.
 pub(super) fn bar(length: Option<u64>, template: &str) -> ProgressBar {
     let style =
         ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());

@@ -34,7 +34,7 @@ pub(super) struct ServeArgs {
     engine: Vec<String>,
 }
 
-/// Only `matches` knows where the words of one `--engine` end.
+/// Runs the server. `matches` is needed since `arguments` flattens all `--engine`s into one list.
 pub(super) fn run(
     catalog: Catalog,
     arguments: &ServeArgs,

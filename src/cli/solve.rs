@@ -23,7 +23,7 @@ A line is `startpos [moves ...]`, `fen F [moves ...]` or just moves. Its value i
 move: in Connect N, 0 for a draw and otherwise higher the sooner the win; in a sowing game, the net
 seeds still to be won; in Konane, win or loss.";
 
-/// A search that is over sooner shows no progress.
+/// Progress is shown only once a search has run this long.
 const QUIET_TIME: Duration = Duration::from_millis(500);
 
 /// Print the exact value of each position in a file

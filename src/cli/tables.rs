@@ -22,7 +22,7 @@ Examples:
   sowstone tables verify --game awari
   sowstone tables info --game oware --dir my-tables";
 
-/// What building a table takes, as measured.
+/// The measured memory use per position while a table is built.
 const BYTES_A_POSITION: u64 = 5;
 
 /// Build, check or list the endgame tables of a sowing game

@@ -10,7 +10,7 @@ use sowstone_system::threads::{THREADS, cores};
 
 use super::Failure;
 
-/// It stands for the catalog's first game, once that is known.
+/// A placeholder default for `--game`. `program::with_default_game` puts in the catalog's own.
 pub(super) const USUAL_GAME: &str = "konane";
 
 #[cfg(feature = "referee")]
@@ -58,7 +58,7 @@ impl Cores {
         self.threads.unwrap_or_else(cores)
     }
 
-    /// Starts the threads that do the work.
+    /// Starts rayon's global thread pool.
     pub(super) fn claim(&self) -> Result<(), Failure> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.count()).build_global();
         pool.map_err(|error| Failure::Failed(format!("cannot start the threads: {error}")))

@@ -54,7 +54,7 @@ pub(super) struct BookArgs {
 }
 
 impl BookArgs {
-    /// The size of each thread's table, if there is memory for them all.
+    /// The size of each thread's hash table, or an error if they do not all fit in memory.
     fn megabytes(&self, usual: u64) -> Result<usize, Failure> {
         let (each, threads) = (self.hash.unwrap_or(usual), self.cores.count() as u64);
         let refuse = |cause| Failure::Usage(format!("{cause}: lower --hash or --threads"));

@@ -28,7 +28,8 @@ enum LabCommand {
     Book(book::BookArgs),
 }
 
-/// Runs the `sowstone-lab` command on the games of `catalog`, as [`engine_main`](crate::engine_main) does.
+/// Runs the `sowstone-lab` command on the games of `catalog`, as
+/// [`engine_main`](crate::engine_main) does.
 pub fn lab_main(catalog: Catalog) -> ExitCode {
     program::run(catalog, |catalog, cli: LabCli, matches| match cli.command {
         LabCommand::Study(arguments) => study::run(&catalog, &arguments),

@@ -1,5 +1,5 @@
-//! A TOML file of flags. It is turned into the words of a command line, so that it has the same
-//! names, checks and errors as one.
+//! The `--config` TOML file. It is converted to command-line arguments, so that it has the same
+//! names, checks and errors as the flags.
 
 use std::ffi::OsString;
 
@@ -29,7 +29,7 @@ pub(super) fn apply(
     let mut words = vec![OsString::from("match")];
     for (key, value) in &table {
         let flag = key.to_ascii_lowercase().replace('_', "-");
-        // A limit is one thing, however many flags it takes.
+        // Any limit on the command line replaces all of the file's limit flags.
         if typed.timing.limit() == PlayerLimit::default() || !LIMITS.contains(&flag.as_str()) {
             words.extend(flag_words(&flag, value).map_err(refuse)?.into_iter().map(OsString::from));
         }
@@ -79,7 +79,7 @@ fn flag_words(flag: &str, value: &Value) -> Result<Vec<String>, String> {
 }
 
 fn engine_words(key: &str, value: &Value, words: &mut Vec<String>) -> Result<(), String> {
-    // A list and a table read better in the plural.
+    // The plurals are accepted too, since they read better for a list and a table.
     let key = match key.to_ascii_lowercase().as_str() {
         "args" => "arg",
         "options" => "option",

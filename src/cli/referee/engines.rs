@@ -15,7 +15,7 @@ pub(super) fn entrants(matches: &ArgMatches) -> Result<Vec<Entrant>, Failure> {
         listed.push((position, entrant(&each, &words)?));
     }
     for (position, words) in occurrences(matches, "engines") {
-        // An unquoted pattern arrives as the folders that the shell found for it.
+        // The shell expands an unquoted pattern into several folders.
         let patterns = 1 + words.iter().skip(1).take_while(|word| Path::new(word).exists()).count();
         let (patterns, keys) = words.split_at(patterns.min(words.len()));
         for folder in folders(patterns)? {
@@ -35,7 +35,7 @@ pub(super) fn entrants(matches: &ArgMatches) -> Result<Vec<Entrant>, Failure> {
     Ok(listed.into_iter().map(|(_, entrant)| entrant).collect())
 }
 
-/// An engine's own limit replaces that of `--each` as a whole.
+/// Merges `--each` with an engine's own settings. Its own limit replaces the other as a whole.
 fn entrant(each: &[&String], own: &[&String]) -> Result<Entrant, Failure> {
     let parse = |words: &[&String]| Entrant::parse(words.iter().copied()).map_err(Failure::usage);
     Ok(Entrant { limit: parse(own)?.limit.or(parse(each)?.limit), ..parse(&[each, own].concat())? })
@@ -55,7 +55,7 @@ fn occurrences<'a>(matches: &'a ArgMatches, flag: &str) -> Vec<(usize, Vec<&'a S
     .collect()
 }
 
-/// In alphabetical order, without hidden folders and those that Python and macOS leave behind.
+/// The folders that match, in alphabetical order, except hidden ones, `__pycache__` and `__MACOSX`.
 fn folders(patterns: &[&String]) -> Result<Vec<PathBuf>, Failure> {
     let mut found = Vec::new();
     for pattern in patterns {

@@ -148,7 +148,7 @@ impl TimingArgs {
 }
 
 impl MatchArgs {
-    /// What the flags leave open is taken from the match that is `resumed`, or else by default.
+    /// Builds the plan. Unset flags take their values from the `resumed` match, or else defaults.
     pub(super) fn plan(
         &self,
         catalog: &Catalog,

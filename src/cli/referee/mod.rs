@@ -40,7 +40,8 @@ enum RefereeCommand {
     Openings(openings::OpeningsArgs),
 }
 
-/// Runs the `sowstone-referee` command on the games of `catalog`, as [`engine_main`](crate::engine_main) does.
+/// Runs the `sowstone-referee` command on the games of `catalog`, as
+/// [`engine_main`](crate::engine_main) does.
 pub fn referee_main(catalog: Catalog) -> ExitCode {
     program::run(catalog, |catalog, cli: RefereeCli, matches| match cli.command {
         RefereeCommand::Match(typed) => {

@@ -97,7 +97,7 @@ pub(super) fn print(summary: &Summary, json: bool, out: &mut dyn Write) -> io::R
     Ok(())
 }
 
-/// The test that was asked for, or else the one that the match itself ran.
+/// The SPRT given with `--sprt`, or else the one that the match itself ran.
 fn sprt(arguments: &ReportArgs, merge: &Merge) -> Result<Option<Sprt>, Failure> {
     let Some(asked) = arguments.sprt.test() else {
         return Ok(merge.plans().find_map(|plan| plan.sprt).filter(|_| merge.plans().count() == 1));
@@ -123,7 +123,7 @@ fn focus_on(name: &str, tally: &mut Tally) -> Result<usize, Failure> {
     Ok(place)
 }
 
-/// Replaces an earlier report, but nothing else.
+/// Writes the HTML page. It overwrites an earlier report, but no other file.
 fn write_page(path: &Path, page: &str) -> Result<(), Failure> {
     let written = match files::is_foreign(path, PAGE_START) {
         true => Err(io::Error::other("it exists and is not a report; name another file")),

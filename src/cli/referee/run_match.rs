@@ -35,7 +35,7 @@ pub(super) fn run(
     progress.0.finish_and_clear();
     let MatchResult { tally, absent, interruption } = result?;
     let summary = Summary::new(&plan.game, &tally, &absent, plan.sprt, None);
-    // When the record has the standard output, the summary makes way.
+    // When the record goes to stdout, the summary goes to stderr.
     match arguments.out.as_ref().is_some_and(|path| path.as_os_str() == "-") {
         true => report::print(&summary, arguments.json, &mut io::stderr())?,
         false => report::print(&summary, arguments.json, &mut io::stdout())?,
