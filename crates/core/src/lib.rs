@@ -14,6 +14,7 @@ mod limit;
 pub mod random;
 #[warn(missing_docs)]
 mod score;
+pub mod sort;
 pub mod syntax;
 pub mod text;
 

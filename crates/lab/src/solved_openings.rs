@@ -5,16 +5,17 @@
 //! ties go to the most central move, so the book depends only on its [`BookShape`].
 
 use std::collections::HashSet;
+use std::io;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
-use std::{io, thread};
 
 use sowstone_core::game::{Game, GameState, Side};
 use sowstone_games::connect::rules::{Connect, ConnectMove, ConnectPosition};
 use sowstone_games::connect::solver::book::{BookEntry, SolvedBook, canonical};
 use sowstone_search::solve::{Bounds, Effort, GameSolver, MoveBounds, NewSolver, Resources};
-use sowstone_system::{files, threads};
+use sowstone_system::files;
+use sowstone_system::threads::{self, HelperJob};
 
 const SAVE_EVERY: Duration = Duration::from_secs(20);
 /// The most positions that a thread takes at once. Neighbours in the list share most of their
@@ -129,15 +130,18 @@ impl<'a> Grower<'a> {
             }
             io::Result::Ok(())
         };
-        thread::scope(|scope| {
-            let (own, others) = self.solvers.split_at_mut(1);
-            let jobs = others.iter_mut().map(|solver| || work(&mut **solver));
-            let helpers = threads::spawn_each(scope, jobs);
-            work(&mut *own[0])?;
-            helpers.into_iter().try_for_each(|helper| {
-                helper.join().map_err(|_| io::Error::other("a thread failed"))?
-            })
-        })?;
+        let mut outcomes = Vec::from_iter(self.solvers.iter().map(|_| Ok(())));
+        let mut jobs = Vec::<HelperJob>::new();
+        for (solver, outcome) in self.solvers.iter_mut().zip(&mut outcomes) {
+            jobs.push(Box::new(|| *outcome = work(&mut **solver)));
+        }
+        let mut own = jobs.pop();
+        let is_sound =
+            threads::with_helpers(jobs, &mut move || own.take().into_iter().for_each(|job| job()));
+        if !is_sound {
+            return Err(io::Error::other("a thread failed"));
+        }
+        outcomes.into_iter().collect::<io::Result<()>>()?;
         self.file =
             SolvedBook::write(&game, solved.into_inner().unwrap_or_else(PoisonError::into_inner).0);
         self.save()

@@ -234,7 +234,7 @@ impl<G: Game, E: Evaluator<G>> GameTree<'_, G, E> {
     }
 
     /// The utility of a finished game, or the evaluation of any other.
-    #[inline(always)]
+    #[inline(never)]
     fn static_value(&mut self, state: &GameState<G>, outcome: Option<Outcome>, ply: u32) -> Value {
         self.pass.counters.evaluations += 1;
         if let Some(outcome) = outcome.filter(|_| !self.evaluator.scores_endings()) {

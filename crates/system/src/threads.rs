@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::thread::{Builder, Scope, ScopedJoinHandle};
+use std::thread::{self, Builder};
 
 use sowstone_core::hash;
 
@@ -19,21 +19,30 @@ pub fn searcher() -> Builder {
     Builder::new().name("search".into()).stack_size(STACK_BYTES)
 }
 
-/// Starts a thread for each job, or for as many as the system allows.
-pub fn spawn_each<'scope, R: Send + 'scope>(
-    scope: &'scope Scope<'scope, '_>,
-    jobs: impl Iterator<Item = impl FnOnce() -> R + Send + 'scope>,
-) -> Vec<ScopedJoinHandle<'scope, R>> {
-    let spawn = |job| {
-        let helper = searcher().spawn_scoped(scope, job);
-        helper.inspect_err(|error| log::warn!("searching with fewer threads: {error}")).ok()
-    };
-    jobs.map_while(spawn).collect()
+/// The work of one helper thread. It is boxed, so that the code for threads is compiled only once.
+pub type HelperJob<'a> = Box<dyn FnOnce() + Send + 'a>;
+
+/// Runs `main` on this thread, beside a thread for each helper or for as many as the system allows.
+/// Returns once all have ended, and tells whether no helper panicked.
+pub fn with_helpers(helpers: Vec<HelperJob>, main: &mut dyn FnMut()) -> bool {
+    if helpers.is_empty() {
+        main();
+        return true;
+    }
+    thread::scope(|scope| {
+        let spawn = |job| {
+            let helper = searcher().spawn_scoped(scope, job);
+            helper.inspect_err(|error| log::warn!("searching with fewer threads: {error}")).ok()
+        };
+        let threads = Vec::from_iter(helpers.into_iter().map_while(spawn));
+        main();
+        threads.into_iter().filter_map(|helper| helper.join().err()).count() == 0
+    })
 }
 
 /// How many threads keep every core busy.
 pub fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
+    thread::available_parallelism().map_or(1, usize::from)
 }
 
 /// The ABDADA table: the nodes that threads are searching, so that other threads can defer them

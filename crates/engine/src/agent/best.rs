@@ -5,6 +5,7 @@ use std::io;
 
 use sowstone_core::game::{Game, Outcome};
 use sowstone_core::random::Seed;
+use sowstone_core::sort::sort_by_key;
 use sowstone_core::{Limit, Score, Verdict};
 use sowstone_search::eval::Evaluator;
 use sowstone_search::solve::{Bounds, Effort, GameSolver, MoveBounds, NewSolver, Resources};
@@ -75,7 +76,7 @@ impl<G: SearchHints, E: Evaluator<G>> Agent<G> for Best<G, E> {
                 line.verdict = verdict(bounds).or(line.verdict);
                 line.score = exact_score(solver, task, bounds).unwrap_or(line.score);
             }
-            found.sort_by_key(|line| std::cmp::Reverse(options.standing(line.moves[0])));
+            sort_by_key(&mut found, |line| std::cmp::Reverse(options.standing(line.moves[0])));
             leader = found.first().map(|line| line.moves.clone()).or(leader.take());
             listener(&found, solver_nodes + nodes);
         };

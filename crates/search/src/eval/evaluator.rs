@@ -126,7 +126,7 @@ impl<G: Game, E: Evaluation<G>, F: Features<G>> GameEvaluator<G, E, F> {
             return None;
         }
         if let Some(network) = &self.network {
-            let cp = network.estimate(&self.input_features, game, position).into();
+            let cp = self.ask_apart(network, game, *position).into();
             return Some(vec![TermScore { name: "network".into(), amount: cp, weight: 1.0, cp }]);
         }
         let (root, words, weights) =

@@ -24,12 +24,12 @@ mod static_eval;
 mod table;
 mod worker;
 
+use std::io;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::{io, thread};
 
 use sowstone_core::Counters;
 use sowstone_core::cpu::{self, Tier, TieredJob};
-use sowstone_system::threads::{self, Busy};
+use sowstone_system::threads::{self, Busy, HelperJob};
 
 use self::ordering::MoveHistory;
 use self::table::TranspositionTable;
@@ -127,19 +127,19 @@ impl<G: SearchHints, E: Evaluator<G>> TieredJob for SearchJob<'_, '_, G, E> {
     fn run<T: Tier>(self, tier: T) -> Self::Output {
         let Self { shared, move_history, listener } = self;
         let (own, others) = move_history.split_at_mut(1);
-        thread::scope(|scope| {
-            let help = |(number, move_history)| {
-                move || SearchThread::new(shared, move_history, tier).help(number)
-            };
-            let helpers = threads::spawn_each(scope, (1..).zip(others).map(help));
-            let mut decision = {
-                let _stop_helpers = StopHelpers(&shared.finished);
-                SearchThread::new(shared, &mut own[0], tier).iterative_deepening(listener)
-            };
-            for helper in helpers {
-                decision.counters += helper.join().unwrap_or_else(|_| Counters::default());
-            }
-            decision
-        })
+        let mut helped = vec![Counters::default(); others.len()];
+        let mut helpers = Vec::<HelperJob>::new();
+        for ((number, move_history), counters) in (1..).zip(others).zip(&mut helped) {
+            helpers.push(Box::new(move || {
+                *counters = SearchThread::new(shared, move_history, tier).help(number)
+            }));
+        }
+        let mut best = BestLine { line: Vec::new(), counters: Counters::default() };
+        threads::with_helpers(helpers, &mut || {
+            let _stop_helpers = StopHelpers(&shared.finished);
+            best = SearchThread::new(shared, &mut own[0], tier).iterative_deepening(listener);
+        });
+        helped.into_iter().for_each(|counters| best.counters += counters);
+        best
     }
 }

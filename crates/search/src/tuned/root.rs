@@ -1,6 +1,7 @@
 //! The root: iterative deepening, aspiration windows, MultiPV, and the proof of a draw.
 
 use sowstone_core::cpu::Tier;
+use sowstone_core::sort::sort_by_key;
 use sowstone_core::{Counters, MOST_PLIES, Verdict};
 
 use super::child::MoveAttempt;
@@ -112,7 +113,7 @@ impl<G: SearchHints, E: Evaluator<G>, T: Tier> SearchThread<'_, G, E, T> {
         // Of equal moves the first is played. The tablebase's move goes first, since the others could
         // keep the same value for ever without winning it.
         let progress = self.shared.tablebase.and_then(|tables| tables.probe(root)?.progress);
-        moves.sort_by_key(|it| {
+        sort_by_key(&mut moves, |it| {
             (
                 Some(it.first) != progress,
                 -it.static_eval.estimate,

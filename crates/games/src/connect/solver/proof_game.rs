@@ -4,11 +4,12 @@
 use sowstone_core::bits::Bits;
 use sowstone_core::cpu::Tier;
 use sowstone_core::game::{Game, Side};
+use sowstone_core::sort::sort_by_key;
+use sowstone_search::solve::Bounds;
+use sowstone_search::solve::proof::{ChildList, ProofGame};
 
 use super::follow_up::FollowUp;
 use crate::connect::rules::{Connect, ConnectMove, ConnectPosition};
-use sowstone_search::solve::Bounds;
-use sowstone_search::solve::proof::{ChildList, ProofGame};
 
 /// A subtree of fewer plies than this is small: it uses the per-thread transposition table.
 const SMALL_PLIES: i32 = 23;
@@ -67,7 +68,7 @@ impl<B: Bits> ConnectProofGame<B> {
         // A set of lines has only `B::CAPACITY` bits. Lines serve only for move ordering, so
         // dropping the excess costs little.
         let mut lines = game.lines();
-        lines.sort_by_key(|&line| {
+        sort_by_key(&mut lines, |&line| {
             (!(line & line >> 1).is_empty(), line.lowest() % (size.height + 1))
         });
         lines.truncate(B::CAPACITY as usize);

@@ -4,11 +4,12 @@
 use sowstone_core::bits::Bits;
 use sowstone_core::cpu::Tier;
 use sowstone_core::game::{Game, Side};
+use sowstone_core::sort::sort_by_key;
+use sowstone_search::solve::proof::{ChildList, ProofGame};
 
 use super::proof_size::{Ease, ProofSizeEstimator, WON, ease_at};
 use super::symmetry::Symmetries;
 use crate::konane::rules::{Konane, KonaneMove, KonanePosition};
-use sowstone_search::solve::proof::{ChildList, ProofGame};
 
 /// Keys are canonical under symmetry up to this many holes. Later, symmetric transpositions are
 /// rare.
@@ -70,7 +71,7 @@ impl<B: Bits> KonaneProofGame<B> {
             }
             moves.push((self.estimator.static_ease(&next), legal, next));
         }
-        moves.sort_by_key(|&(ease, ..)| -ease);
+        sort_by_key(&mut moves, |&(ease, ..)| -ease);
         let mut least = f32::MAX;
         for (place, &(static_ease, legal, next)) in (0..).zip(&moves) {
             let mut ease = static_ease - WON;

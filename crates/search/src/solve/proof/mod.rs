@@ -6,14 +6,15 @@
 mod table;
 mod worker;
 
+use std::io;
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::{io, thread};
 
 use sowstone_core::bits::Bits;
 use sowstone_core::cpu::{self, Tier, TieredJob};
 use sowstone_core::game::Side;
-use sowstone_system::threads::{self, Busy};
+use sowstone_system::threads::{self, Busy, HelperJob};
 
 pub use self::worker::ChildList;
 
@@ -219,22 +220,21 @@ impl<P: ProofGame> TieredJob for NullWindowTest<'_, P> {
 
     fn run<T: Tier>(self, tier: T) -> Option<i32> {
         let Self { shared_proof, thread_memories, root, goal } = self;
-        let work = |number, memory: &mut ThreadMemory<P>| {
-            let answer = ProofThread::new(shared_proof, number, memory, tier).answer(root, goal);
+        let answer = OnceLock::new();
+        let work = &|number, memory: &mut ThreadMemory<P>| {
+            if let Some(found) =
+                ProofThread::new(shared_proof, number, memory, tier).answer(root, goal)
+            {
+                answer.get_or_init(|| found);
+            }
             shared_proof.finished.store(true, Relaxed);
-            answer
         };
         let (own, others) = thread_memories.split_first_mut()?;
-        if others.is_empty() {
-            return work(0, own);
+        let mut helpers = Vec::<HelperJob>::new();
+        for (number, memory) in (1..).zip(others) {
+            helpers.push(Box::new(move || work(number, memory)));
         }
-        thread::scope(|scope| {
-            let helpers = threads::spawn_each(
-                scope,
-                (1..).zip(others).map(|(number, memory)| move || work(number, memory)),
-            );
-            let answer = work(0, own);
-            helpers.into_iter().fold(answer, |answer, helper| answer.or(helper.join().ok()?))
-        })
+        threads::with_helpers(helpers, &mut || work(0, own));
+        answer.get().copied()
     }
 }
