@@ -13,7 +13,7 @@ use sowstone_engine::Board;
 use sowstone_referee::RecordError;
 
 use super::positions::{Input, InputPosition};
-use super::values::{USUAL_GAME, assignment};
+use super::values::{DEFAULT_GAME, assignment};
 use super::{Failure, progress, values};
 use crate::{Analysis, Catalog, Engine, Grade, Limit, Request, ReviewedMove};
 
@@ -32,7 +32,7 @@ pub(super) struct AnalyseArgs {
     /// Position lines, a referee's record or an Oware .ogn file; the default, or -, is the standard input
     file: Option<PathBuf>,
     /// The game of position lines
-    #[arg(long, value_name = "SPEC", default_value = USUAL_GAME)]
+    #[arg(long, value_name = "SPEC", default_value = DEFAULT_GAME)]
     game: String,
     /// Search each position to this depth
     #[arg(long, value_name = "N", group = "limit", value_parser = values::plies())]

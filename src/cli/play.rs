@@ -9,10 +9,12 @@ use sowstone_protocol::LONGEST_LINE;
 use sowstone_system::files::open_input;
 use sowstone_system::lines::read_lines;
 
-use super::values::{ENGINE_KEYS, USUAL_GAME, assignment};
+use super::values::{DEFAULT_GAME, ENGINE_KEYS, assignment};
 use super::{Failure, values};
 use crate::{Catalog, Engine};
-use sowstone_board::{EngineConfig, EngineHandle, Snapshot, Terminal, TerminalError, USUAL_LEVEL};
+use sowstone_board::{
+    DEFAULT_LEVEL, EngineConfig, EngineHandle, Snapshot, Terminal, TerminalError,
+};
 use sowstone_referee::process::Launcher;
 use sowstone_referee::{Entrant, PlayerLimit, SetupError};
 
@@ -27,7 +29,7 @@ Examples:
 #[command(after_help = format!("{ENGINE_KEYS}\n\n{EXAMPLES}"))]
 pub(super) struct PlayArgs {
     /// The game, such as konane:6x6, connect4, oware or kalah
-    #[arg(long, value_name = "SPEC", default_value = USUAL_GAME)]
+    #[arg(long, value_name = "SPEC", default_value = DEFAULT_GAME)]
     game: String,
     /// The side that you play
     #[arg(long, value_enum, ignore_case = true, default_value = "first")]
@@ -92,7 +94,7 @@ pub(super) fn run(catalog: &Catalog, arguments: &PlayArgs) -> Result<(), Failure
 
 fn opponent(arguments: &PlayArgs) -> Result<Entrant, SetupError> {
     let mut entrant = Entrant::parse(arguments.engine.iter().flatten())?;
-    if let Some(level) = arguments.level.or(arguments.engine.is_none().then_some(USUAL_LEVEL)) {
+    if let Some(level) = arguments.level.or(arguments.engine.is_none().then_some(DEFAULT_LEVEL)) {
         entrant.set_option("Level", &level.to_string())?;
     }
     arguments.options.iter().try_for_each(|(name, value)| entrant.set_option(name, value))?;

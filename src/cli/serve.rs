@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, TcpListener};
 
 use clap::{ArgAction, ArgMatches, Args};
 
-use super::values::{ENGINE_KEYS, USUAL_GAME};
+use super::values::{DEFAULT_GAME, ENGINE_KEYS};
 use super::{Failure, tell};
 use crate::Catalog;
 use sowstone_board::{EngineConfig, Server};
@@ -13,7 +13,7 @@ use sowstone_referee::Entrant;
 use sowstone_referee::process::Launcher;
 
 /// A fixed port keeps the links to games alive from one run to the next.
-const USUAL_PORT: u16 = 7420;
+const DEFAULT_PORT: u16 = 7420;
 const EXAMPLES: &str = "\
 Examples:
   sowstone serve
@@ -24,7 +24,7 @@ Examples:
 #[command(after_help = format!("{ENGINE_KEYS}\n\n{EXAMPLES}"))]
 pub(super) struct ServeArgs {
     /// The game that the page opens with, and that each --engine plays
-    #[arg(long, value_name = "SPEC", default_value = USUAL_GAME)]
+    #[arg(long, value_name = "SPEC", default_value = DEFAULT_GAME)]
     game: String,
     /// The port on 127.0.0.1; 0 picks a free one [default: 7420 if it is free]
     #[arg(long, value_name = "N")]
@@ -58,7 +58,7 @@ pub(super) fn run(
 }
 
 fn listen(port: Option<u16>) -> Result<TcpListener, Failure> {
-    let wanted = port.unwrap_or(USUAL_PORT);
+    let wanted = port.unwrap_or(DEFAULT_PORT);
     let listener = match TcpListener::bind((Ipv4Addr::LOCALHOST, wanted)) {
         Err(error) if port.is_none() && error.kind() == ErrorKind::AddrInUse => {
             TcpListener::bind((Ipv4Addr::LOCALHOST, 0))

@@ -10,7 +10,7 @@ use serde_json::json;
 use sowstone_core::text::{Printable, quote_path};
 
 use super::positions::{Input, InputPosition};
-use super::values::{self, USUAL_GAME};
+use super::values::{self, DEFAULT_GAME};
 use super::{Failure, progress, tell};
 use crate::{Board, Catalog, Error, OptionError, Question, Solution, Solver, SolverOptions};
 
@@ -33,7 +33,7 @@ pub(super) struct SolveArgs {
     /// One position a line; the default, or -, is the standard input
     file: Option<PathBuf>,
     /// The game, such as connect4, connect5:9x6, konane:6x6 or awari
-    #[arg(long, value_name = "SPEC", default_value = USUAL_GAME)]
+    #[arg(long, value_name = "SPEC", default_value = DEFAULT_GAME)]
     game: String,
     /// Find only who wins: win, loss or draw
     #[arg(long)]

@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum, value_parser};
 use indicatif::ProgressBar;
 use sowstone_core::text::quote_path;
 use sowstone_games::sowing::tablebase::{
-    MOST_SEEDS, Tablebase, TablebaseSlice, USUAL_SEEDS, cache_folder, positions_with,
+    DEFAULT_SEEDS, MOST_SEEDS, Tablebase, TablebaseSlice, cache_folder, positions_with,
 };
 use sowstone_system::capacity;
 
@@ -67,7 +67,7 @@ pub(super) fn run(catalog: &Catalog, arguments: &TablesArgs) -> Result<(), Failu
         folder.ok_or(Failure::usage("there is no cache folder here: name one with --dir"))?;
     arguments.cores.claim()?;
     match arguments.action {
-        Action::Build => build(&tables, &folder, arguments.seeds.unwrap_or(USUAL_SEEDS)),
+        Action::Build => build(&tables, &folder, arguments.seeds.unwrap_or(DEFAULT_SEEDS)),
         Action::Verify => verify(&tables, &folder, arguments.seeds),
         Action::Info => list(&tables, &folder, arguments.seeds.unwrap_or(MOST_SEEDS)),
     }
@@ -134,7 +134,7 @@ fn verify(tables: &Tablebase, folder: &Path, wanted: Option<u32>) -> Result<(), 
     let bar = progress_bar(positions_up_to(most));
     for seeds in 0..=most {
         bar.set_message(seeds.to_string());
-        if let Some(fen) = tables.first_fault(seeds, &|steps| bar.inc(steps)) {
+        if let Some(fen) = tables.first_inconsistency(seeds, &|steps| bar.inc(steps)) {
             let cause = format!("the value of {fen} does not follow from its moves");
             return Err(Failure::failed(tables.label(seeds).refuse(folder, cause)));
         }

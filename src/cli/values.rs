@@ -11,7 +11,7 @@ use sowstone_system::threads::{THREADS, cores};
 use super::Failure;
 
 /// A placeholder default for `--game`. `program::with_default_game` puts in the catalog's own.
-pub(super) const USUAL_GAME: &str = "konane";
+pub(super) const DEFAULT_GAME: &str = "konane";
 
 #[cfg(feature = "referee")]
 pub(super) const ENGINE_KEYS: &str = "\

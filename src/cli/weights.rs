@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use clap::Args;
 
 use super::Failure;
-use super::values::USUAL_GAME;
+use super::values::DEFAULT_GAME;
 use crate::Catalog;
 
 const EXAMPLE: &str = "\
@@ -18,7 +18,7 @@ Example:
 #[command(after_help = EXAMPLE)]
 pub(super) struct WeightsArgs {
     /// The game
-    #[arg(long, value_name = "SPEC", default_value = USUAL_GAME)]
+    #[arg(long, value_name = "SPEC", default_value = DEFAULT_GAME)]
     game: String,
     /// builtin, a published evaluation, or a weights file to check
     #[arg(long, value_name = "NAME", default_value = "builtin")]

@@ -29,7 +29,7 @@ info                                  show the game, the agent, the position and
 d, eval, help                         show the board, its evaluation, or this text";
 
 pub(super) fn board(board: &Board) -> String {
-    format!("{}\nfen {}\n{}", board.to_string(), board.fen(), status(board))
+    format!("{}\nfen {}\n{}", board, board.fen(), status(board))
 }
 
 pub(super) fn evaluation(board: &Board, items: Option<Vec<TermScore>>) -> String {

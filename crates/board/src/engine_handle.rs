@@ -70,14 +70,14 @@ impl<'a> EngineHandle<'a> {
         observer: Option<&mut Observer>,
     ) -> Result<Choice, EngineFailure> {
         let limits = [self.entrant.limit.or(limit); 2];
-        let mut judge = GameInProgress::new(board.clone(), limits, MARGIN);
+        let mut in_progress = GameInProgress::new(board.clone(), limits, MARGIN);
         let is_new = self.game.replace(game) != Some(game);
-        let choice = judge.take_turn(|turn| {
+        let choice = in_progress.take_turn(|turn| {
             if is_new {
                 self.player.end_game();
                 self.player.begin_game(game)?;
             }
-            self.player.choose_before(turn, observer)
+            self.player.choose_observed(turn, observer)
         });
         choice.map_err(|fault| {
             self.game = None;

@@ -23,4 +23,4 @@ pub use web::Server;
 pub use wording::side_names;
 
 /// The default opponent's level. Full strength would be no fun.
-pub const USUAL_LEVEL: u8 = 3;
+pub const DEFAULT_LEVEL: u8 = 3;

@@ -17,7 +17,7 @@ const MOST_GAMES: usize = 100_000;
 #[derive(Clone)]
 enum Token<'a> {
     Tag(&'a str, String),
-    TermDefinition(&'a str),
+    Word(&'a str),
     Comment,
     /// A variation opens (+1) or closes (-1).
     Depth(i32),
@@ -76,7 +76,7 @@ fn add(saved: &mut SavedGame, token: Token) -> Result<bool, String> {
             }
             _ => {}
         },
-        Token::TermDefinition(word) => {
+        Token::Word(word) => {
             let is_count =
                 |text: &str| text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'/');
             if word == "*" || word.split_once('-').is_some_and(|(a, b)| is_count(a) && is_count(b))
@@ -113,8 +113,7 @@ fn token(input: &str) -> IResult<&str, Token<'_>> {
         value(Token::Comment, (char('#'), take_till(|it| it == '\n'))),
         value(Token::Depth(1), char('(')),
         value(Token::Depth(-1), char(')')),
-        take_while1(|it: char| !it.is_whitespace() && !"[]{}()".contains(it))
-            .map(Token::TermDefinition),
+        take_while1(|it: char| !it.is_whitespace() && !"[]{}()".contains(it)).map(Token::Word),
     ))
     .parse(input)
 }

@@ -153,8 +153,8 @@ impl<W: Write> Terminal<'_, W> {
 
     fn show(&mut self, Snapshot { board, work }: &Snapshot) -> io::Result<()> {
         writeln!(self.out, "\n{}\n", board)?;
-        let Some(ending) = ending(&board) else {
-            let (side, moves) = (label(&board, self.person), board.legal_moves().join(" "));
+        let Some(ending) = ending(board) else {
+            let (side, moves) = (label(board, self.person), board.legal_moves().join(" "));
             return writeln!(self.out, "Your move as {side}: {moves}");
         };
         writeln!(self.out, "{ending}\nThe game: {}", board.line())?;

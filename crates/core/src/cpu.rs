@@ -21,28 +21,28 @@ pub trait TieredJob {
 
 /// Runs `job` on the best tier that the CPU has, unless `SOWSTONE_CPU=baseline` is set.
 pub fn dispatch<J: TieredJob>(job: J) -> J::Output {
-    match modern() {
+    match avx2() {
         Some(tier) => job.run(tier),
         None => job.run(Baseline),
     }
 }
 
 pub fn tier_name() -> &'static str {
-    if has_vectors() { "avx2" } else { "baseline" }
+    if has_avx2() { "avx2" } else { "baseline" }
 }
 
 /// Whether AVX2 may be used.
 #[inline(always)]
-pub fn has_vectors() -> bool {
-    modern().is_some()
+pub fn has_avx2() -> bool {
+    avx2().is_some()
 }
 
 #[inline(always)]
-fn modern() -> Option<Modern> {
-    static DETECTED: OnceLock<Option<Modern>> = OnceLock::new();
+fn avx2() -> Option<Avx2> {
+    static DETECTED: OnceLock<Option<Avx2>> = OnceLock::new();
     *DETECTED.get_or_init(|| {
         let held_back = std::env::var_os("SOWSTONE_CPU").is_some_and(|tier| tier == "baseline");
-        if held_back { None } else { Modern::detect() }
+        if held_back { None } else { Avx2::detect() }
     })
 }
 
@@ -57,7 +57,7 @@ impl Tier for Baseline {
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-type Modern = Baseline;
+type Avx2 = Baseline;
 
 #[cfg(not(target_arch = "x86_64"))]
 impl Baseline {
@@ -70,10 +70,10 @@ impl Baseline {
 /// the CPU has them.
 #[cfg(target_arch = "x86_64")]
 #[derive(Clone, Copy)]
-struct Modern(());
+struct Avx2(());
 
 #[cfg(target_arch = "x86_64")]
-impl Modern {
+impl Avx2 {
     fn detect() -> Option<Self> {
         use std::arch::is_x86_feature_detected as has;
         (has!("popcnt") && has!("lzcnt") && has!("bmi1") && has!("bmi2") && has!("avx2"))
@@ -82,7 +82,7 @@ impl Modern {
 }
 
 #[cfg(target_arch = "x86_64")]
-impl Tier for Modern {
+impl Tier for Avx2 {
     #[inline(always)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx2")]

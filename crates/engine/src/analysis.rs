@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::Serialize;
 use sowstone_core::text::decimals;
 use sowstone_core::{Counters, Info, Limit, Score, Verdict};
 use sowstone_search::StopHandle;
 use sowstone_search::eval::network::CP_PER_LOGIT;
+use web_time::Instant;
 
 use crate::{Board, Engine, Error, Request};
 

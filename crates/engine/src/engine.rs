@@ -2,12 +2,12 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::time::Instant;
 
 use sowstone_core::random::{Random, Seed};
 use sowstone_core::{Counters, Info, Limit, Score, Verdict};
 use sowstone_search::eval::TermScore;
 use sowstone_search::{Signals, Trace, Upkeep};
+use web_time::Instant;
 
 use crate::agent::AgentKind;
 use crate::book::Book;
@@ -158,7 +158,7 @@ impl Engine {
             None => entry.fit(&self.wanted),
         };
         refuse_misfits(&misfits)?;
-        Ok(entry.itemise(board, &options))
+        Ok(entry.term_scores(board, &options))
     }
 
     /// Searches until `limit`, and chooses a move.

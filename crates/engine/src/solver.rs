@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 use sowstone_core::Verdict;
@@ -13,6 +13,7 @@ use sowstone_search::solve::{Bounds, Effort, Resources};
 use sowstone_search::{StopHandle, Upkeep};
 use sowstone_system::capacity::{self, MEGABYTES};
 use sowstone_system::threads::THREADS;
+use web_time::Instant;
 
 use crate::catalog::DynSolver;
 use crate::{Board, Entry, Error, OptionError};
@@ -213,7 +214,7 @@ impl Solver {
             let (nodes, narrowed) = (counted.load(Relaxed), Some(known.lower..=known.upper));
             on_progress(&SolverProgress { nodes, time: started.elapsed(), narrowed });
         };
-        let effort = Effort::new(&must_stop).heard_by(&on_narrowed);
+        let effort = Effort::new(&must_stop).with_listener(&on_narrowed);
         let (value, moves) = solver.solve(board, question, &effort);
         Ok(Solution { value, moves, nodes: effort.nodes(), time: started.elapsed() })
     }

@@ -15,7 +15,7 @@ use super::sowing::tablebase::TablebaseRules;
 pub struct GameComponents<G: Game> {
     pub new_solver: NewSolver<G>,
     /// The game's rule-based agents.
-    pub rule_books: Vec<RuleBook<G>>,
+    pub rule_agents: Vec<RuleAgent<G>>,
     pub ladder: Ladder,
     /// The opening books of this family of games, as text. Each names the one spec that it is for.
     pub books: &'static [&'static str],
@@ -32,8 +32,8 @@ impl<G: Game> GameComponents<G> {
     /// The default with another solver. Unlike `default`, this does not instantiate the generic
     /// solver for the game.
     pub(crate) fn with_solver(new_solver: NewSolver<G>) -> Self {
-        let (rule_books, ladder) = (Vec::new(), Ladder::USUAL);
-        Self { new_solver, rule_books, ladder, books: &[], tablebase: None }
+        let (rule_agents, ladder) = (Vec::new(), Ladder::USUAL);
+        Self { new_solver, rule_agents, ladder, books: &[], tablebase: None }
     }
 }
 
@@ -51,11 +51,11 @@ pub type Rank = [u32; 4];
 
 /// A rule-based agent that does not search. It ranks the moves, and plays one of the best.
 #[derive(Clone)]
-pub struct RuleBook<G: Game> {
+pub struct RuleAgent<G: Game> {
     /// Its name in the option `Agent`.
     pub agent: &'static str,
     pub rank: fn(&GameState<G>, G::Move) -> Rank,
     /// Whether ties are always broken at random. If not, the first of equal moves is played, unless
     /// `RandomTies` is set.
-    pub draws_lots: bool,
+    pub random_ties: bool,
 }

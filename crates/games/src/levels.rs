@@ -6,16 +6,16 @@ pub struct Handicap {
     /// The node limit. Depth 1 is always searched.
     pub nodes: u64,
     /// The largest noise added to an evaluation, in cp.
-    pub blur: i32,
+    pub noise: i32,
     /// Whether the evaluation is negated, so that good positions look bad.
-    pub is_misguided: bool,
+    pub negates_eval: bool,
 }
 
 /// The handicaps of levels 1 to 9.
 pub struct Ladder(pub [Handicap; 9]);
 
-pub const fn level(nodes: u64, blur: i32) -> Handicap {
-    Handicap { nodes, blur, is_misguided: false }
+pub const fn level(nodes: u64, noise: i32) -> Handicap {
+    Handicap { nodes, noise, negates_eval: false }
 }
 
 impl Ladder {

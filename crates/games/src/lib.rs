@@ -21,7 +21,7 @@ mod tests;
 use sowstone_core::bits::Bits;
 use sowstone_core::game::SpecError;
 
-pub use components::{FromGame, GameComponents, Rank, RuleBook};
+pub use components::{FromGame, GameComponents, Rank, RuleAgent};
 pub use levels::{Handicap, Ladder};
 
 use sowstone_search::eval::published::Published;

@@ -7,21 +7,21 @@ use sowstone_referee::process::Launcher;
 use sowstone_referee::{EnginePlayer, Entrant, Plan, Player};
 
 use super::LabError;
-use super::players::{AgentPlayer, Parrot};
+use super::players::{AgentPlayer, Replayer};
 
 #[derive(Clone)]
 pub struct Contender {
     pub entrant: Entrant,
-    brain: Brain,
+    kind: PlayerKind,
 }
 
 #[derive(Clone)]
-enum Brain {
+enum PlayerKind {
     /// One of our agents, in this process.
     Agent(Options),
     Program,
     /// Replays earlier games. Holds the move lists to follow, for each side.
-    Parrot(Arc<[Vec<Vec<String>>; 2]>),
+    Replayer(Arc<[Vec<Vec<String>>; 2]>),
 }
 
 impl Contender {
@@ -31,7 +31,7 @@ impl Contender {
             entrant.name = entrant.natural_name();
         }
         if entrant.cmd.is_some() {
-            return Ok(Self { entrant, brain: Brain::Program });
+            return Ok(Self { entrant, kind: PlayerKind::Program });
         }
         let (spec, mut options) = (game.board().spec(), entrant.options.iter());
         let wishes = options.try_fold(Options::default(), |settings, (name, value)| {
@@ -40,7 +40,7 @@ impl Contender {
         let (settings, mut misfits) = game.fit(&wishes);
         misfits
             .pop()
-            .map_or(Ok(Self { entrant, brain: Brain::Agent(settings) }), |it| Err(it.into()))
+            .map_or(Ok(Self { entrant, kind: PlayerKind::Agent(settings) }), |it| Err(it.into()))
     }
 
     /// Parses a contender from `words`: the referee's `--engine` settings, separated by spaces.
@@ -58,17 +58,17 @@ impl Contender {
         )?
         .with(game, "RandomTies", "true")?;
         searcher.entrant.options.insert("Eval".into(), eval.name.clone());
-        if let Brain::Agent(settings) = &mut searcher.brain {
+        if let PlayerKind::Agent(settings) = &mut searcher.kind {
             *settings.eval_mut() = eval;
         }
         Ok(searcher)
     }
 
     /// A player that replays one of `games` until the opponent deviates, and then moves at random.
-    pub(super) fn parrot(games: [Vec<Vec<String>>; 2]) -> Self {
+    pub(super) fn replayer(games: [Vec<Vec<String>>; 2]) -> Self {
         Self {
             entrant: Entrant { name: "replayer".into(), ..Entrant::default() },
-            brain: Brain::Parrot(Arc::new(games)),
+            kind: PlayerKind::Replayer(Arc::new(games)),
         }
     }
 
@@ -79,16 +79,17 @@ impl Contender {
         value: &str,
     ) -> Result<Self, LabError> {
         self.entrant.options.insert(option.into(), value.into());
-        if let Brain::Agent(settings) = self.brain {
-            self.brain = Brain::Agent(settings.with(option, value, Some(&game.board().spec()))?);
+        if let PlayerKind::Agent(settings) = self.kind {
+            self.kind =
+                PlayerKind::Agent(settings.with(option, value, Some(&game.board().spec()))?);
         }
         Ok(self)
     }
 
     /// The settings and the contents of the evaluation, by which a checkpoint identifies it.
     pub(super) fn description(&self) -> String {
-        let weights = match &self.brain {
-            Brain::Agent(settings) => settings.clone().eval_mut().contents(),
+        let weights = match &self.kind {
+            PlayerKind::Agent(settings) => settings.clone().eval_mut().contents(),
             _ => String::new(),
         };
         serde_json::to_string(&self.entrant).unwrap_or_default() + &weights
@@ -101,16 +102,16 @@ impl Contender {
         (plan, entrant): (&'a Plan, &'a Entrant),
         launcher: Option<&'a Launcher>,
     ) -> Result<Box<dyn Player + 'a>, LabError> {
-        Ok(match &self.brain {
-            Brain::Agent(settings) => {
+        Ok(match &self.kind {
+            PlayerKind::Agent(settings) => {
                 let mut engine = Engine::new(settings.clone());
                 engine.set_game(&game.board())?;
                 Box::new(AgentPlayer(engine))
             }
-            Brain::Program => {
+            PlayerKind::Program => {
                 Box::new(EnginePlayer::new(plan, entrant, launcher.ok_or("no cmd= can play here")?))
             }
-            Brain::Parrot(games) => Box::new(Parrot::new(games)),
+            PlayerKind::Replayer(games) => Box::new(Replayer::new(games)),
         })
     }
 }

@@ -28,20 +28,20 @@ impl Player for AgentPlayer {
 }
 
 /// Replays an earlier game until the opponent deviates, and then moves at random.
-pub(super) struct Parrot<'a> {
+pub(super) struct Replayer<'a> {
     games: &'a [Vec<Vec<String>>; 2],
     script: Option<&'a [String]>,
     random: Random,
 }
 
-impl<'a> Parrot<'a> {
+impl<'a> Replayer<'a> {
     /// `games` holds the move lists to choose from, for each side.
     pub(super) fn new(games: &'a [Vec<Vec<String>>; 2]) -> Self {
         Self { games, script: None, random: Random::new(Seed(0)) }
     }
 }
 
-impl Player for Parrot<'_> {
+impl Player for Replayer<'_> {
     fn begin_game(&mut self, seed: Seed) -> Result<(), Fault> {
         (self.script, self.random) = (None, Random::new(seed));
         Ok(())

@@ -5,7 +5,7 @@ use sowstone_core::syntax::SyntaxError;
 use sowstone_engine::Board;
 
 /// After this many lines in a row with a score, the next is assumed to have one too.
-const HABIT: usize = 3;
+const STREAK: usize = 3;
 
 /// Reads the position lines of one file in turn, and drops their scores.
 pub struct PositionFile<'a> {
@@ -21,7 +21,7 @@ impl<'a> PositionFile<'a> {
 
     pub fn read(&mut self, text: &str) -> Result<PositionLine, SyntaxError> {
         let typed = text.parse::<PositionLine>()?;
-        let line = without_score(typed.clone(), self.rules, self.scored >= HABIT);
+        let line = without_score(typed.clone(), self.rules, self.scored >= STREAK);
         self.scored = if line == typed { 0 } else { self.scored + 1 };
         Ok(line)
     }

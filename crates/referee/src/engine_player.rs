@@ -73,7 +73,7 @@ impl<'a> EnginePlayer<'a> {
         Ok(link)
     }
 
-    pub fn choose_before(
+    pub fn choose_observed(
         &mut self,
         turn: &Turn,
         observer: Option<&mut Observer>,
@@ -102,7 +102,7 @@ impl Player for EnginePlayer<'_> {
     }
 
     fn choose(&mut self, turn: &Turn) -> Result<Choice, Fault> {
-        self.choose_before(turn, None)
+        self.choose_observed(turn, None)
     }
 
     fn end_game(&mut self) {

@@ -38,7 +38,7 @@ impl Runner<'_> {
     /// Starts each engine once, and returns those that cannot play.
     pub(crate) fn roll_call(&self) -> io::Result<Vec<EngineFailure>> {
         let (waiting, absent) = (Mutex::new(self.plan.engines.iter()), Mutex::new(Vec::new()));
-        self.at_every_table(|| {
+        self.on_every_worker(|| {
             while let Some(entrant) = { lock(&waiting).next() } {
                 let tried =
                     EnginePlayer::new(self.plan, entrant, self.launcher).try_out(self.rules);
@@ -71,11 +71,11 @@ impl Runner<'_> {
             openings: Openings::new(&self.plan.openings, self.rules, self.plan.seed),
             scorer,
         });
-        self.at_every_table(|| self.run_table(&dispatcher))
+        self.on_every_worker(|| self.run_worker(&dispatcher))
     }
 
     /// Runs `work` on `concurrency` threads. The first error cancels the rest.
-    fn at_every_table(&self, work: impl Fn() -> io::Result<()> + Sync) -> io::Result<()> {
+    fn on_every_worker(&self, work: impl Fn() -> io::Result<()> + Sync) -> io::Result<()> {
         let cancel = |_: &io::Error| self.launcher.cancel();
         thread::scope(|scope| {
             let spawn =
@@ -91,7 +91,7 @@ impl Runner<'_> {
 
     /// A worker thread's loop. It keeps processes only for the two engines that are playing, so a
     /// large tournament needs no more memory than a two-engine match.
-    fn run_table(&self, dispatcher: &Mutex<Dispatcher>) -> io::Result<()> {
+    fn run_worker(&self, dispatcher: &Mutex<Dispatcher>) -> io::Result<()> {
         let mut running: Vec<(usize, EnginePlayer)> = Vec::new();
         while let Some((games, opening)) = self.next_pair(dispatcher) {
             for fixture in games {

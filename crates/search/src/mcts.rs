@@ -115,7 +115,7 @@ impl<G: SearchHints> MctsTree<G> {
     }
 
     /// The child to play: a proven win first, a proven loss last, and otherwise the most visited.
-    fn favourite(&self, node: usize, mover: Side) -> Option<usize> {
+    fn best_child(&self, node: usize, mover: Side) -> Option<usize> {
         let parent = &self.nodes[node];
         parent.children().rev().max_by_key(|&child| {
             let MctsNode { proven, visits, half_points, children, .. } = self.nodes[child];
@@ -168,7 +168,7 @@ impl<G: SearchHints> MctsSearch<'_, '_, G> {
         let most_playouts =
             self.task.limits.depth.map_or(u64::MAX, |_| u64::from(time.depth()) * PLAYOUTS_A_PLY);
         if self.tree.nodes[0].children == 0 {
-            self.grow(0, self.task.choices.iter().copied());
+            self.expand(0, self.task.choices.iter().copied());
         }
         let (mut next_poll, mut next_report) = (0, PLAYOUTS_A_PLY);
         for playouts in 0..most_playouts {
@@ -204,7 +204,7 @@ impl<G: SearchHints> MctsSearch<'_, '_, G> {
                     break self.play_out();
                 }
                 let (game, position) = (self.state.game().clone(), *self.state.position());
-                if let Some(outcome) = self.grow(node, game.moves(&position)) {
+                if let Some(outcome) = self.expand(node, game.moves(&position)) {
                     break outcome;
                 }
             }
@@ -227,7 +227,7 @@ impl<G: SearchHints> MctsSearch<'_, '_, G> {
 
     /// Expands `node`, the current position, and returns its result if its children prove one.
     #[inline(always)]
-    fn grow(&mut self, node: usize, moves: impl Iterator<Item = G::Move>) -> Option<Outcome> {
+    fn expand(&mut self, node: usize, moves: impl Iterator<Item = G::Move>) -> Option<Outcome> {
         let nodes = &mut self.tree.nodes;
         let first = nodes.len();
         for legal in moves {
@@ -309,7 +309,7 @@ impl<G: SearchHints> MctsSearch<'_, '_, G> {
     fn report(&mut self) -> Vec<G::Move> {
         let (mut state, mut line) = (self.state.clone(), Vec::new());
         let (mover, mut node) = (state.side_to_move(), 0);
-        while let Some(child) = self.tree.favourite(node, state.side_to_move()) {
+        while let Some(child) = self.tree.best_child(node, state.side_to_move()) {
             line.push(self.tree.nodes[child]);
             state.make(self.tree.nodes[child].played);
             node = child;

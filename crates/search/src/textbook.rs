@@ -21,12 +21,12 @@ pub struct Style {
     pub orders: bool,
     /// Whether the root's moves keep their given order even with `orders`.
     pub keeps_root_order: bool,
-    pub blur: Option<Blur>,
+    pub noise: Option<Noise>,
 }
 
 /// Evaluation noise. It is hashed from the position, so a position always gets the same error.
 #[derive(Clone, Copy)]
-pub struct Blur {
+pub struct Noise {
     pub seed: Seed,
     /// The largest error, in cp. The distribution is triangular, so small errors are likelier.
     pub reach: i32,
@@ -34,7 +34,7 @@ pub struct Blur {
     pub reverses: bool,
 }
 
-impl Blur {
+impl Noise {
     #[inline(always)]
     fn distort(self, cp: i32, key: u64) -> i32 {
         let bits = hash::combine(key, self.seed.0);
@@ -242,8 +242,8 @@ impl<G: Game, E: Evaluator<G>> GameTree<'_, G, E> {
         }
         let (game, position) = (state.game(), state.position());
         let cp = self.evaluator.leaf_value(game, position, Leaf { root: self.max, ply, outcome });
-        Value::estimate(match self.pass.style.blur {
-            Some(blur) => blur.distort(cp, game.key(position)),
+        Value::estimate(match self.pass.style.noise {
+            Some(noise) => noise.distort(cp, game.key(position)),
             None => cp,
         })
     }

@@ -1,8 +1,9 @@
 //! Time management: turns the limits of a `go` into soft and hard time limits.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use sowstone_core::MOST_PLIES;
+use web_time::Instant;
 
 use super::{SearchHints, Signals, Task};
 
@@ -54,9 +55,9 @@ pub struct TimeManager<'a> {
     signals: &'a Signals,
     depth: u32,
     nodes: Option<u64>,
-    /// The soft time limit: no new iteration starts after it. `deadline` is the hard limit.
-    last_start: Option<Duration>,
-    deadline: Option<Duration>,
+    /// The soft time limit: no new iteration starts after it. `hard_limit` is the hard limit.
+    soft_limit: Option<Duration>,
+    hard_limit: Option<Duration>,
 }
 
 impl<'a> TimeManager<'a> {
@@ -74,15 +75,15 @@ impl<'a> TimeManager<'a> {
             allot(time.min(LONGEST).saturating_sub(task.overhead), increment, moves)
         });
         // With a forced move there is nothing to spend the clock on.
-        let last_start = |(time, _)| if task.choices.len() > 1 { time } else { Duration::ZERO };
+        let soft_limit = |(time, _)| if task.choices.len() > 1 { time } else { Duration::ZERO };
         Self {
             signals: task.signals,
             depth: limits
                 .depth
                 .map_or(MOST_PLIES, |depth| depth.clamp(1, MOST_PLIES.into()) as u32),
             nodes: limits.nodes,
-            last_start: clocked.map(last_start),
-            deadline: fixed.into_iter().chain(clocked.map(|(_, deadline)| deadline)).min(),
+            soft_limit: clocked.map(soft_limit),
+            hard_limit: fixed.into_iter().chain(clocked.map(|(_, hard_limit)| hard_limit)).min(),
         }
     }
 
@@ -92,18 +93,18 @@ impl<'a> TimeManager<'a> {
 
     /// Whether only the depth, or `stop`, can end the search.
     pub(crate) fn is_fixed_depth(&self) -> bool {
-        self.deadline.is_none() && self.nodes.is_none()
+        self.hard_limit.is_none() && self.nodes.is_none()
     }
 
     /// Whether there is no time limit, in which case the search has to be deterministic.
-    pub fn is_repeatable(&self) -> bool {
-        self.deadline.is_none()
+    pub fn is_deterministic(&self) -> bool {
+        self.hard_limit.is_none()
     }
 
     /// The solver's budget. It is generous, since a failed proof costs the search only a ply or
     /// two, and a successful one settles the game.
     pub fn solver_share(&self) -> SolverBudget<'a> {
-        let time = self.deadline.into_iter().chain(self.last_start).min();
+        let time = self.hard_limit.into_iter().chain(self.soft_limit).min();
         SolverBudget {
             signals: self.signals,
             began: Instant::now(),
@@ -120,11 +121,11 @@ impl<'a> TimeManager<'a> {
     pub fn must_stop(&self, nodes: u64) -> bool {
         self.signals.stop.is_stopped()
             || self.nodes.is_some_and(|limit| nodes >= limit)
-            || self.is_past(self.deadline)
+            || self.is_past(self.hard_limit)
     }
 
     pub(crate) fn may_deepen(&self, nodes: u64) -> bool {
-        !self.must_stop(nodes) && !self.is_past(self.last_start)
+        !self.must_stop(nodes) && !self.is_past(self.soft_limit)
     }
 
     fn is_past(&self, moment: Option<Duration>) -> bool {
@@ -148,10 +149,10 @@ fn overhead_share(movetime: Duration, overhead: Duration) -> Duration {
 fn allot(clock: Duration, increment: Duration, moves: u32) -> (Duration, Duration) {
     let share = clock / moves.max(1) + increment;
     // The increment arrives only after the move, so it is no reason to empty the clock.
-    let deadline = (share * 3).min(if moves <= 1 { clock * 9 / 10 } else { clock / 2 });
+    let hard_limit = (share * 3).min(if moves <= 1 { clock * 9 / 10 } else { clock / 2 });
     // An iteration takes about as long as all earlier ones together, so this soft limit makes the
     // mean time per move about `share`.
-    ((share * 2 / 3).min(deadline / 2), deadline)
+    ((share * 2 / 3).min(hard_limit / 2), hard_limit)
 }
 
 #[cfg(test)]
@@ -165,8 +166,8 @@ mod tests {
     #[test]
     fn a_move_never_takes_the_whole_clock() {
         for (clock, increment, moves) in [(1000, 0, 1), (1000, 0, 20), (10, 5000, 20), (1, 0, 0)] {
-            let (last_start, deadline) = allot(ms(clock), ms(increment), moves);
-            assert!(last_start < deadline && deadline < ms(clock), "{clock}+{increment}");
+            let (soft_limit, hard_limit) = allot(ms(clock), ms(increment), moves);
+            assert!(soft_limit < hard_limit && hard_limit < ms(clock), "{clock}+{increment}");
         }
     }
 

@@ -6,7 +6,7 @@ use std::ops::Deref;
 use std::sync::atomic::{AtomicU16, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use memmap2::{MmapMut, MmapRaw};
+use self::mapping::{Mapping, map_zeroed};
 
 /// An atomic integer, for which zeroed memory is a valid value.
 pub trait Word {}
@@ -21,18 +21,14 @@ pub struct Words<W = AtomicU64> {
 }
 
 struct Pages {
-    map: MmapRaw,
+    map: Mapping,
     /// Whether every page has been faulted in. The lock is held during `clear` and `prefault`.
     touched: Mutex<bool>,
 }
 
 impl<W: Word> Words<W> {
     pub fn zeroed(count: usize) -> io::Result<Self> {
-        let map = MmapRaw::from(MmapMut::map_anon(count.saturating_mul(size_of::<W>()))?);
-        // Without huge pages, random access misses the TLB on most look-ups. This is only a hint,
-        // so a failure is ignored.
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
+        let map = map_zeroed(count.saturating_mul(size_of::<W>()))?;
         Ok(Self { pages: Arc::new(Pages { map, touched: false.into() }), word: PhantomData })
     }
 }
@@ -71,7 +67,7 @@ impl<W: Word> Deref for Words<W> {
 
     #[inline(always)]
     fn deref(&self) -> &[W] {
-        // SAFETY: the map is private to this module, writable, page-aligned and initialised to
+        // SAFETY: the map is private to this module, writable, aligned and initialised to
         // zero, it lives as long as the slice, and it is only ever reached through these atomics.
         unsafe {
             std::slice::from_raw_parts(
@@ -79,5 +75,46 @@ impl<W: Word> Deref for Words<W> {
                 self.pages.map.len() / size_of::<W>(),
             )
         }
+    }
+}
+
+#[cfg(not(target_family = "wasm"))]
+mod mapping {
+    use std::io;
+
+    pub(super) use memmap2::MmapRaw as Mapping;
+
+    pub(super) fn map_zeroed(bytes: usize) -> io::Result<Mapping> {
+        let map = Mapping::from(memmap2::MmapMut::map_anon(bytes)?);
+        // Without huge pages, most random look-ups miss the TLB. The system may ignore the advice.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(map)
+    }
+}
+
+/// WebAssembly cannot map memory, so there a table is on the heap.
+#[cfg(target_family = "wasm")]
+mod mapping {
+    use std::io;
+    use std::sync::atomic::AtomicU64;
+
+    pub(super) struct Mapping(Vec<AtomicU64>);
+
+    impl Mapping {
+        pub(super) fn as_mut_ptr(&self) -> *mut u8 {
+            self.0.as_ptr().cast_mut().cast()
+        }
+
+        pub(super) fn len(&self) -> usize {
+            size_of_val(&self.0[..])
+        }
+    }
+
+    pub(super) fn map_zeroed(bytes: usize) -> io::Result<Mapping> {
+        let (mut words, count) = (Vec::new(), bytes.div_ceil(size_of::<AtomicU64>()));
+        words.try_reserve_exact(count)?;
+        words.resize_with(count, AtomicU64::default);
+        Ok(Mapping(words))
     }
 }

@@ -53,6 +53,12 @@ pub struct Busy(Box<[AtomicU64; 1 << 10]>);
 /// Keeps a node [`Busy`] until it is dropped.
 pub struct Claim<'a>(&'a AtomicU64);
 
+impl Default for Busy {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl Busy {
     pub fn new() -> Self {
         Self(Box::new([const { AtomicU64::new(0) }; _]))

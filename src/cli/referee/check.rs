@@ -9,7 +9,7 @@ use sowstone_core::text::Printable;
 use super::flags::TimingArgs;
 use crate::Catalog;
 use crate::cli::Failure;
-use crate::cli::values::{ENGINE_KEYS, USUAL_GAME};
+use crate::cli::values::{DEFAULT_GAME, ENGINE_KEYS};
 use sowstone_referee::check::{self, CheckResult};
 use sowstone_referee::{Entrant, Plan};
 
@@ -22,7 +22,7 @@ Example:
 #[command(after_help = format!("{ENGINE_KEYS}\n\n{EXAMPLE}"))]
 pub(super) struct CheckArgs {
     /// The game
-    #[arg(long, value_name = "SPEC", default_value = USUAL_GAME)]
+    #[arg(long, value_name = "SPEC", default_value = DEFAULT_GAME)]
     game: String,
     /// The engine; see the keys below
     #[arg(long, num_args = 0.., value_name = "KEY=VALUE", required = true, action = clap::ArgAction::Set)]

@@ -64,7 +64,7 @@ impl From<RecordError> for Failure {
 
 /// A board at the start of the game that the user named.
 fn rules(catalog: &Catalog, spec: &str) -> Result<Board, Failure> {
-    Ok(catalog.open(spec).map_err(Failure::usage)?)
+    catalog.open(spec).map_err(Failure::usage)
 }
 
 fn warn(warning: &str) {

@@ -8,7 +8,7 @@ use sowstone_core::random::Seed;
 use super::warn;
 use crate::Catalog;
 use crate::cli::Failure;
-use crate::cli::values::USUAL_GAME;
+use crate::cli::values::DEFAULT_GAME;
 use sowstone_referee::openings::{OpeningSource, Openings};
 
 /// Print distinct random openings that neither side wins by force within four plies
@@ -18,7 +18,7 @@ use sowstone_referee::openings::{OpeningSource, Openings};
 )]
 pub(super) struct OpeningsArgs {
     /// The game
-    #[arg(long, value_name = "SPEC", default_value = USUAL_GAME)]
+    #[arg(long, value_name = "SPEC", default_value = DEFAULT_GAME)]
     game: String,
     /// The length of each [default: as short as their number allows]
     #[arg(long, value_name = "N")]

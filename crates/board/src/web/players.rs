@@ -7,7 +7,7 @@ use sowstone_engine::{Board, Engine, Options};
 
 use super::Server;
 use super::guard::HttpError;
-use crate::{EngineConfig, USUAL_LEVEL};
+use crate::{DEFAULT_LEVEL, EngineConfig};
 
 pub(super) enum Opponent {
     /// An engine in this process, with these options.
@@ -40,7 +40,7 @@ pub(super) fn menu(server: &Server, game: &Board) -> Vec<Offer> {
         id: format!("level{level}"),
         name: format!("Level {level}"),
         group: "Sowstone",
-        usual: level == USUAL_LEVEL,
+        usual: level == DEFAULT_LEVEL,
         // The book makes one game differ from the next.
         opponent: Opponent::Own(vec![("Level", level.to_string()), ("OwnBook", "true".into())]),
     });

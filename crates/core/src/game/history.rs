@@ -27,6 +27,12 @@ struct HistoryEntry<P> {
     run: u32,
 }
 
+impl<G: Game> Default for History<G> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl<G: Game> History<G> {
     pub fn new() -> Self {
         Self { visits: Vec::new(), filter: [0; FILTER_SLOTS] }

@@ -54,7 +54,7 @@ pub(super) fn create<G: SearchHints>(
 impl<G: SearchHints, E: Evaluator<G>> Agent<G> for Best<G, E> {
     fn choose(&mut self, task: &Task<G>, listener: LineCallback<G::Move>) -> BestLine<G::Move> {
         let time = TimeManager::new(task);
-        let endgames = self.solver.endgames(time.is_repeatable());
+        let tablebase = self.solver.tablebase(time.is_deterministic());
         let (options, solver_nodes) = consult(&mut *self.solver, task, &time);
         let known = |legal| options.bounds_of(legal);
         let choices = options.shortlist(task.lines);
@@ -62,7 +62,7 @@ impl<G: SearchHints, E: Evaluator<G>> Agent<G> for Best<G, E> {
             && (choices.len() < task.choices.len() && choices.len() == 1
                 || options.best().lower > 0)
             && verdict(options.best()).is_some();
-        let hurries = is_settled && !time.is_repeatable() && task.signals.elapsed().is_some();
+        let hurries = is_settled && !time.is_deterministic() && task.signals.elapsed().is_some();
         let mut limits =
             if hurries { task.limits.and(Limit::depth(SHOW_DEPTH)) } else { *task.limits };
         limits.nodes = limits.nodes.map(|nodes| nodes.saturating_sub(solver_nodes));
@@ -81,7 +81,7 @@ impl<G: SearchHints, E: Evaluator<G>> Agent<G> for Best<G, E> {
             listener(&found, solver_nodes + nodes);
         };
         let mut decision =
-            self.searcher.search(&rest, &self.evaluation, endgames.as_deref(), &mut amend);
+            self.searcher.search(&rest, &self.evaluation, tablebase.as_deref(), &mut amend);
         // With MultiPV the search may favour a move that is known to be worse.
         let best = options.shortlist(1);
         if !best.contains(&decision.line[0]) {
@@ -144,7 +144,7 @@ fn consult<'a, G: SearchHints>(
 }
 
 fn verdict(bounds: Bounds) -> Option<Verdict> {
-    bounds.seen_through(Bounds::SIGN).exact().map(Verdict::of_sign)
+    bounds.clamped_to(Bounds::SIGN).exact().map(Verdict::of_sign)
 }
 
 /// The score to report for a solved move: a mate distance or a draw. `None` keeps the search's.

@@ -12,7 +12,7 @@ use std::io;
 
 use sowstone_core::game::Game;
 use sowstone_core::random::Seed;
-use sowstone_games::{GameComponents, RuleBook};
+use sowstone_games::{GameComponents, RuleAgent};
 use sowstone_search::eval::{DefaultEvaluation, Evaluator};
 use sowstone_search::mcts::MctsTree;
 use sowstone_search::textbook::Style;
@@ -31,14 +31,14 @@ pub(crate) trait Agent<G: Game>: Send {
     fn new_game(&mut self, _seed: Seed) {}
 }
 
-fn rule_book<G: Game>(components: &GameComponents<G>, agent: AgentKind) -> Option<RuleBook<G>> {
-    components.rule_books.iter().find(|book| book.agent == agent.name()).cloned()
+fn rule_agent<G: Game>(components: &GameComponents<G>, agent: AgentKind) -> Option<RuleAgent<G>> {
+    components.rule_agents.iter().find(|book| book.agent == agent.name()).cloned()
 }
 
 /// The agents that play the game.
 pub fn available<G: Game>(components: &GameComponents<G>) -> Vec<AgentKind> {
     let plays =
-        |&agent: &AgentKind| agent.plays_every_game() || rule_book(components, agent).is_some();
+        |&agent: &AgentKind| agent.plays_every_game() || rule_agent(components, agent).is_some();
     AgentKind::ALL.into_iter().filter(plays).collect()
 }
 
@@ -51,7 +51,7 @@ pub fn create<G: DefaultEvaluation>(
     settings: &Options,
     upkeep: &Upkeep,
 ) -> io::Result<Box<dyn Agent<G>>> {
-    if let Some(book) = rule_book(components, settings.agent) {
+    if let Some(book) = rule_agent(components, settings.agent) {
         return Ok(Box::new(RulePlayer::new(book, settings)));
     }
     let style = |prunes| Style { prunes, orders: settings.move_ordering, ..Style::default() };

@@ -4,25 +4,25 @@
 use sowstone_core::Counters;
 use sowstone_core::game::Game;
 use sowstone_core::random::{Random, Seed};
-use sowstone_games::{Rank, RuleBook};
+use sowstone_games::{Rank, RuleAgent};
 use sowstone_search::{BestLine, LineCallback, Task};
 
 use super::{Agent, AgentKind};
 use crate::Options;
 
-pub(super) fn random<G: Game>() -> RuleBook<G> {
-    RuleBook { agent: AgentKind::Random.name(), rank: |_, _| Rank::default(), draws_lots: true }
+pub(super) fn random<G: Game>() -> RuleAgent<G> {
+    RuleAgent { agent: AgentKind::Random.name(), rank: |_, _| Rank::default(), random_ties: true }
 }
 
 pub(super) struct RulePlayer<G: Game> {
-    book: RuleBook<G>,
+    book: RuleAgent<G>,
     random: Random,
 }
 
 impl<G: Game> RulePlayer<G> {
-    pub(super) fn new(book: RuleBook<G>, settings: &Options) -> Self {
-        let draws_lots = book.draws_lots || settings.random_ties;
-        Self { book: RuleBook { draws_lots, ..book }, random: Random::new(settings.seed()) }
+    pub(super) fn new(book: RuleAgent<G>, settings: &Options) -> Self {
+        let random_ties = book.random_ties || settings.random_ties;
+        Self { book: RuleAgent { random_ties, ..book }, random: Random::new(settings.seed()) }
     }
 }
 
@@ -33,7 +33,7 @@ impl<G: Game> Agent<G> for RulePlayer<G> {
         );
         let highest = ranked.iter().map(|&(rank, _)| rank).max();
         ranked.retain(|&(rank, _)| Some(rank) == highest);
-        let chosen = if self.book.draws_lots { self.random.pick(&ranked) } else { ranked.first() };
+        let chosen = if self.book.random_ties { self.random.pick(&ranked) } else { ranked.first() };
         BestLine {
             line: Vec::from_iter(chosen.map(|&(_, legal)| legal)),
             counters: Counters::default(),

@@ -16,13 +16,13 @@ use sowstone_search::{ScoredLine, Signals, Task};
 const OPENING_PLIES: usize = 10;
 /// The exploration rate: the share of the later moves that are random. A search has to evaluate
 /// many positions that follow bad moves.
-const STRAY_SHARE: f64 = 0.12;
+const EXPLORATION_RATE: f64 = 0.12;
 /// The λ of TD(λ): how much of a position's training target comes from the next position's (Sutton,
 /// "Learning to Predict by the Methods of Temporal Differences").
-const HINDSIGHT: f32 = 0.7;
-/// Resignation: while a side's expected score is below `HOPELESS`, each move ends the game with
+const LAMBDA: f32 = 0.7;
+/// Resignation: while a side's expected score is below `RESIGN_THRESHOLD`, each move ends the game with
 /// probability `RESIGNING_SHARE`.
-const HOPELESS: f32 = 0.02;
+const RESIGN_THRESHOLD: f32 = 0.02;
 const RESIGNING_SHARE: f64 = 0.2;
 /// The depth limit. Nodes are checked only between iterations, and with one clearly best move many
 /// iterations can cost almost nothing, and the next one a great deal.
@@ -54,7 +54,7 @@ struct Step<P> {
     position: P,
     worth: f32,
     /// Whether the move that was played is the one that the search chose.
-    is_in_earnest: bool,
+    is_greedy: bool,
 }
 
 pub(crate) fn play<G: Game>(
@@ -68,21 +68,21 @@ pub(crate) fn play<G: Game>(
         let mut later = None;
         for step in one_game(game, agent, plan.nodes, &mut random).iter().rev() {
             let mover = game.side_to_move(&step.position);
-            let worth = match later.filter(|_| step.is_in_earnest) {
+            let worth = match later.filter(|_| step.is_greedy) {
                 Some((side, worth)) => {
                     let worth = if side == mover { worth } else { 1.0 - worth };
-                    step.worth + HINDSIGHT * (worth - step.worth)
+                    step.worth + LAMBDA * (worth - step.worth)
                 }
                 None => step.worth,
             };
             later = Some((mover, worth));
-            examples.push(Sample { inputs: see(game, input_features, &step.position), worth });
+            examples.push(Sample { inputs: encode(game, input_features, &step.position), worth });
         }
     }
     examples
 }
 
-fn see<G: Game>(
+fn encode<G: Game>(
     game: &G,
     input_features: &impl InputFeatures<G>,
     position: &G::Position,
@@ -109,18 +109,18 @@ fn one_game<G: Game>(
     agent.new_game(Seed(0));
     loop {
         let moves = state.moves();
-        let Some(&stray) = random.pick(&moves) else { return steps };
-        let (best, worth) = think(agent, &state, &moves, nodes);
-        let strays = steps.len() < opening || random.share() < STRAY_SHARE;
-        let played = if strays { stray } else { best };
-        steps.push(Step { position: state.make(played), worth, is_in_earnest: played == best });
-        if worth.min(1.0 - worth) < HOPELESS && random.share() < RESIGNING_SHARE {
+        let Some(&random_move) = random.pick(&moves) else { return steps };
+        let (best, worth) = search(agent, &state, &moves, nodes);
+        let explores = steps.len() < opening || random.share() < EXPLORATION_RATE;
+        let played = if explores { random_move } else { best };
+        steps.push(Step { position: state.make(played), worth, is_greedy: played == best });
+        if worth.min(1.0 - worth) < RESIGN_THRESHOLD && random.share() < RESIGNING_SHARE {
             return steps;
         }
     }
 }
 
-fn think<G: Game>(
+fn search<G: Game>(
     agent: &mut dyn Agent<G>,
     state: &GameState<G>,
     choices: &[G::Move],
@@ -143,12 +143,12 @@ fn worth_of<M>(line: &ScoredLine<M>) -> f32 {
     match (line.verdict, line.score) {
         (Some(Verdict::Win), _) => 1.0,
         (Some(Verdict::Loss), _) => 0.0,
-        (None, Score::Cp(cp)) => expectation(cp as f32 / CP_PER_LOGIT as f32),
+        (None, Score::Cp(cp)) => sigmoid(cp as f32 / CP_PER_LOGIT as f32),
         _ => 0.5,
     }
 }
 
 /// The logistic function: turns logits into an expected score from 0 to 1.
-pub fn expectation(logits: f32) -> f32 {
+pub fn sigmoid(logits: f32) -> f32 {
     1.0 / (1.0 + libm::expf(-logits))
 }

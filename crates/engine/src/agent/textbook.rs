@@ -4,7 +4,7 @@ use sowstone_core::random::{Random, Seed};
 use sowstone_core::{Counters, Limit};
 use sowstone_games::Handicap;
 use sowstone_search::eval::Evaluator;
-use sowstone_search::textbook::{self, Blur, Style};
+use sowstone_search::textbook::{self, Noise, Style};
 use sowstone_search::{BestLine, LineCallback, SearchHints, Task, movetime};
 
 use super::Agent;
@@ -33,15 +33,15 @@ impl<J> Textbook<J> {
     }
 
     pub(super) fn handicapped(evaluator: J, handicap: Handicap, seed: Seed) -> Self {
-        let blur = Some(Blur { seed, reach: handicap.blur, reverses: handicap.is_misguided });
-        let style = Style { prunes: true, orders: true, blur, ..Style::default() };
+        let noise = Some(Noise { seed, reach: handicap.noise, reverses: handicap.negates_eval });
+        let style = Style { prunes: true, orders: true, noise, ..Style::default() };
         let settings = Options { seed: Some(seed), ..Options::default() };
         Self { limit: Limit::nodes(handicap.nodes), ..Self::new(evaluator, style, &settings) }
     }
 
     /// Whether to play a random move, as Yang's agent does. The chance is proportional to the
     /// square of the share of the game that is left.
-    fn stumbles(&mut self, progress: f64) -> bool {
+    fn plays_randomly(&mut self, progress: f64) -> bool {
         let chance = f64::from(self.random_percent) / 100.0 * (1.0 - progress) * (1.0 - progress);
         self.random_percent > 0 && self.random.share() < chance
     }
@@ -50,13 +50,14 @@ impl<J> Textbook<J> {
 impl<G: SearchHints, J: Evaluator<G>> Agent<G> for Textbook<J> {
     fn choose(&mut self, task: &Task<G>, listener: LineCallback<G::Move>) -> BestLine<G::Move> {
         let mut choices = task.choices.to_vec();
-        let stumbles = task.trace.is_none()
-            && self.stumbles(self.evaluator.progress(task.state.game(), task.state.position()));
+        let plays_randomly = task.trace.is_none()
+            && self
+                .plays_randomly(self.evaluator.progress(task.state.game(), task.state.position()));
         // The search keeps the first best move, so shuffling breaks ties uniformly at random.
-        if self.random_ties || stumbles {
+        if self.random_ties || plays_randomly {
             self.random.shuffle(&mut choices);
         }
-        if stumbles {
+        if plays_randomly {
             choices.truncate(1);
             return BestLine { line: choices, counters: Counters::default() };
         }
@@ -68,6 +69,6 @@ impl<G: SearchHints, J: Evaluator<G>> Agent<G> for Textbook<J> {
 
     fn new_game(&mut self, seed: Seed) {
         self.random = Random::new(seed);
-        self.style.blur = self.style.blur.map(|blur| Blur { seed, ..blur });
+        self.style.noise = self.style.noise.map(|noise| Noise { seed, ..noise });
     }
 }

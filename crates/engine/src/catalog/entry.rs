@@ -144,8 +144,8 @@ impl Entry {
     }
 
     /// The evaluation of a board of this game term by term, unless its result scores it.
-    pub(crate) fn itemise(&self, board: &Board, settings: &Options) -> Option<Vec<TermScore>> {
-        self.game.itemise(board, settings)
+    pub(crate) fn term_scores(&self, board: &Board, settings: &Options) -> Option<Vec<TermScore>> {
+        self.game.term_scores(board, settings)
     }
 }
 

@@ -1,11 +1,12 @@
 //! An agent with its game's type erased: it takes a [`Board`] and answers in text.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use sowstone_core::game::Game;
 use sowstone_core::random::Seed;
 use sowstone_core::{Counters, Info, Limit};
 use sowstone_search::{ScoredLine, Signals, Task, Trace};
+use web_time::Instant;
 
 use crate::Board;
 use crate::agent::Agent;

@@ -29,7 +29,7 @@ impl<G: Game> DynSolver for Box<dyn GameSolver<G>> {
         let weak = question.weak || !solver.is_graded();
         let window = if weak { Bounds::SIGN } else { Bounds::ANY };
         let banked = solver.banked(state.position());
-        let value = |bounds: Bounds| match bounds.seen_through(window).exact() {
+        let value = |bounds: Bounds| match bounds.clamped_to(window).exact() {
             Some(sign) if weak => ExactValue::Verdict(Verdict::of_sign(sign)),
             Some(score) => ExactValue::Score(score - banked),
             None => ExactValue::Unknown,

@@ -32,7 +32,7 @@ pub(super) trait DynGame: Any + Send + Sync {
     fn solver(&self, resources: &Resources) -> io::Result<Box<dyn DynSolver>>;
     fn words(&self) -> Vec<TermDefinition>;
     fn weights(&self, eval: &EvalChoice) -> Weights;
-    fn itemise(&self, board: &Board, settings: &Options) -> Option<Vec<TermScore>>;
+    fn term_scores(&self, board: &Board, settings: &Options) -> Option<Vec<TermScore>>;
     fn family(&self) -> Option<&'static Family>;
     fn self_play(&self, settings: &Options, plan: SelfPlay) -> io::Result<Vec<Sample>>;
 }
@@ -99,9 +99,9 @@ impl<G: DefaultEvaluation, F: Features<G>> DynGame for TypedGame<G, F> {
         self.terms(eval.weights()).weights(&self.game)
     }
 
-    fn itemise(&self, board: &Board, settings: &Options) -> Option<Vec<TermScore>> {
+    fn term_scores(&self, board: &Board, settings: &Options) -> Option<Vec<TermScore>> {
         let state = board.typed::<G>();
-        self.evaluator(settings).itemise(&self.game, state.position(), state.outcome())
+        self.evaluator(settings).term_scores(&self.game, state.position(), state.outcome())
     }
 
     fn family(&self) -> Option<&'static Family> {

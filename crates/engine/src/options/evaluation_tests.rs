@@ -8,7 +8,7 @@ use crate::catalog::Catalog;
 fn items(spec: &str, eval: &str, line: &str) -> Vec<TermScore> {
     let game = Catalog::default().entry(spec).unwrap();
     let settings = Options { eval: game.evaluation(eval).unwrap(), ..Options::default() };
-    game.itemise(&game.board().at(&line.parse().unwrap()).unwrap(), &settings).unwrap()
+    game.term_scores(&game.board().at(&line.parse().unwrap()).unwrap(), &settings).unwrap()
 }
 
 /// For the side to move.

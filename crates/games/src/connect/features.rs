@@ -14,7 +14,7 @@ impl<B: Bits> Features<Connect<B>> for PublishedFeatures {
     type Inputs = ConnectInputs<B>;
 
     #[inline(always)]
-    fn offer(
+    fn visit(
         game: &Connect<B>,
         position: &ConnectPosition<B>,
         leaf: Leaf,

@@ -30,7 +30,7 @@ pub const NAMES: &[&str] = &["connect4"];
 
 /// Just taking a win in one scores 76% against random, so level 1 also negates its evaluation.
 const LADDER: Ladder = Ladder([
-    Handicap { is_misguided: true, ..level(1, 40) },
+    Handicap { negates_eval: true, ..level(1, 40) },
     level(80, 4000),
     level(80, 420),
     level(400, 420),
@@ -58,7 +58,7 @@ pub fn open<T: FromGame>(spec: &Spec) -> Option<Result<T, SpecError>> {
 
 fn with_components<B: Bits, T: FromGame>(game: Connect<B>) -> T {
     let components = GameComponents {
-        rule_books: published::rule_books(),
+        rule_agents: published::rule_agents(),
         ladder: LADDER,
         ..GameComponents::with_solver(solver::solver)
     };

@@ -5,7 +5,7 @@ use sowstone_core::bits::Bits;
 use sowstone_core::game::{Game, GameState};
 
 use super::rules::{Connect, ConnectMove};
-use crate::{Rank, RuleBook};
+use crate::{Rank, RuleAgent};
 use sowstone_search::eval::published::{Published, fixed, for_root, tunable};
 use sowstone_search::eval::weights::{Endings, WeightedTerm, Weights};
 
@@ -38,7 +38,7 @@ pub fn evaluations() -> Vec<Published> {
 }
 
 /// The improved random players of Baly and others.
-pub(super) fn rule_books<B: Bits>() -> Vec<RuleBook<Connect<B>>> {
+pub(super) fn rule_agents<B: Bits>() -> Vec<RuleAgent<Connect<B>>> {
     fn rank<B: Bits, const FORKS: bool>(state: &GameState<Connect<B>>, legal: ConnectMove) -> Rank {
         let (game, position, cell) = (state.game(), state.position(), u32::from(legal.0));
         if position.own_threats.has(cell) {
@@ -52,7 +52,7 @@ pub(super) fn rule_books<B: Bits>() -> Vec<RuleBook<Connect<B>>> {
         [false, position.other_threats.has(cell), is_safe, forks].map(u32::from)
     }
     vec![
-        RuleBook { agent: "rules", rank: rank::<B, false>, draws_lots: true },
-        RuleBook { agent: "rules-fork", rank: rank::<B, true>, draws_lots: true },
+        RuleAgent { agent: "rules", rank: rank::<B, false>, random_ties: true },
+        RuleAgent { agent: "rules-fork", rank: rank::<B, true>, random_ties: true },
     ]
 }

@@ -25,7 +25,7 @@ pub struct Connect<B> {
     board: B,
     bottom_row: B,
     /// The unused cell above each column.
-    roof: B,
+    sentinels: B,
     /// The shift from a cell to its neighbour in each of the four line directions.
     steps: [u32; 4],
 }
@@ -82,10 +82,10 @@ impl<B: Bits> Connect<B> {
         fit::<B>(bits_needed(size, goal)?)?;
         let steps = [1, size.height, size.height + 1, size.height + 2];
         let mut game =
-            Self { size, goal, steps, board: B::EMPTY, bottom_row: B::EMPTY, roof: B::EMPTY };
+            Self { size, goal, steps, board: B::EMPTY, bottom_row: B::EMPTY, sentinels: B::EMPTY };
         game.board = game.cells(|_, _| true);
         game.bottom_row = game.cells(|_, level| level == 0);
-        game.roof = game.bottom_row << size.height;
+        game.sentinels = game.bottom_row << size.height;
         Ok(game)
     }
 
@@ -157,14 +157,14 @@ impl<B: Bits> Connect<B> {
     /// The whole of each column that has one of `cells`.
     #[inline(always)]
     pub(crate) fn columns_of(&self, cells: B) -> B {
-        let marked = cells.plus(self.board) & self.roof;
+        let marked = cells.plus(self.board) & self.sentinels;
         marked.minus(marked >> self.steps()[1])
     }
 
     /// The cells that have one of `cells` somewhere below them.
     #[inline(always)]
     pub(crate) fn above(&self, cells: B) -> B {
-        let stops = cells | self.roof;
+        let stops = cells | self.sentinels;
         self.board & !(stops.minus(self.bottom_row) ^ stops)
     }
 

@@ -14,7 +14,7 @@ impl<B: Bits> Features<Konane<B>> for PublishedFeatures {
     type Inputs = KonaneInputs<B>;
 
     #[inline(always)]
-    fn offer(
+    fn visit(
         game: &Konane<B>,
         position: &KonanePosition<B>,
         _: Leaf,

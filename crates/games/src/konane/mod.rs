@@ -39,7 +39,7 @@ pub fn open<T: FromGame>(spec: &Spec) -> Option<Result<T, SpecError>> {
 
 fn with_components<B: Bits, T: FromGame>(game: Konane<B>) -> T {
     let components = GameComponents {
-        rule_books: published::rule_books(),
+        rule_agents: published::rule_agents(),
         books: BOOKS,
         ..GameComponents::with_solver(solver::solver)
     };

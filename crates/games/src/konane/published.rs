@@ -5,7 +5,7 @@ use sowstone_core::bits::Bits;
 use sowstone_core::game::{Game, GameState};
 
 use super::rules::{Konane, KonaneMove, KonanePosition};
-use crate::RuleBook;
+use crate::RuleAgent;
 use sowstone_search::eval::published::{Published, fixed, for_root};
 use sowstone_search::eval::weights::{Endings, View, Weights};
 
@@ -32,7 +32,7 @@ pub fn evaluations() -> Vec<Published> {
 }
 
 /// Hendrick's strategy player.
-pub(super) fn rule_books<B: Bits>() -> Vec<RuleBook<Konane<B>>> {
+pub(super) fn rule_agents<B: Bits>() -> Vec<RuleAgent<Konane<B>>> {
     let rank = |state: &GameState<Konane<B>>, legal: KonaneMove| {
         let (game, position, from) = (state.game(), state.position(), u32::from(legal.from));
         let ([sides, ends], passed) =
@@ -41,5 +41,5 @@ pub(super) fn rule_books<B: Bits>() -> Vec<RuleBook<Konane<B>>> {
         let next_moves = game.jump_count(&game.play(position, legal), position.mover);
         [u32::from(!(sides & ends).has(from)), in_danger.into(), next_moves, 0]
     };
-    vec![RuleBook { agent: "strategy", rank, draws_lots: false }]
+    vec![RuleAgent { agent: "strategy", rank, random_ties: false }]
 }

@@ -9,7 +9,7 @@ impl<G: SowingNetwork> Features<G> for PublishedFeatures {
     type Inputs = SowingInputs;
 
     #[inline(always)]
-    fn offer(game: &G, position: &G::Position, _: Leaf, visitor: &mut impl FeatureVisitor) {
+    fn visit(game: &G, position: &G::Position, _: Leaf, visitor: &mut impl FeatureVisitor) {
         let (pits, majority) = (G::pits(position), game.total_seeds() / 2 + 1);
         let row = |side| pits.seen_by(side).own;
         visitor.count("store", "seeds in the store", |side| row(side).store());

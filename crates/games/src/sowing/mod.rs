@@ -72,7 +72,7 @@ where
     G: DefaultEvaluation + TablebaseGame + SowingNetwork,
 {
     let components = GameComponents {
-        rule_books: published::rule_books(),
+        rule_agents: published::rule_agents(),
         ladder: LADDER,
         books: BOOKS,
         tablebase: Some(Arc::new(game.rules())),

@@ -21,7 +21,7 @@ pub trait SowingNetwork: SowingGame {
 
     /// An input for what the pits do not show: the variant, or the skips that are left.
     #[inline(always)]
-    fn circumstances(_position: &Self::Position) -> u16 {
+    fn rule_state(_position: &Self::Position) -> u16 {
         0
     }
 }
@@ -34,7 +34,7 @@ impl SowingNetwork for Sowing<Awari> {
     const FAMILY: &Family = &OWARE;
 
     #[inline(always)]
-    fn circumstances(_: &Self::Position) -> u16 {
+    fn rule_state(_: &Self::Position) -> u16 {
         1
     }
 }
@@ -47,7 +47,7 @@ impl SowingNetwork for McGill {
     const FAMILY: &Family = &MCGILL;
 
     #[inline(always)]
-    fn circumstances(position: &Self::Position) -> u16 {
+    fn rule_state(position: &Self::Position) -> u16 {
         let (skips, mover) = (position.skips(), Self::pits(position).mover);
         u16::from(6 * skips[mover] + 2 * skips[!mover]) + u16::from(position.may_skip())
     }
@@ -77,7 +77,7 @@ impl<G: SowingNetwork> InputFeatures<G> for SowingInputs {
         inputs.add(describe(pits.own), PIT_CHOICES);
         inputs.add(describe(pits.other), PIT_CHOICES);
         inputs.add([need(pits.own), need(pits.other)], NEED_CHOICES);
-        inputs.add([G::circumstances(position)], RULE_CHOICES);
+        inputs.add([G::rule_state(position)], RULE_CHOICES);
         inputs
     }
 }

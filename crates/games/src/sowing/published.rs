@@ -3,7 +3,7 @@
 
 use sowstone_core::game::{Game, GameState};
 
-use crate::RuleBook;
+use crate::RuleAgent;
 use sowstone_search::eval::published::{Published, fixed, for_root, tunable};
 
 pub fn evaluations() -> Vec<Published> {
@@ -87,10 +87,10 @@ fn awari() -> Vec<Published> {
 }
 
 /// The greedy player of McGill's course.
-pub(super) fn rule_books<G: Game>() -> Vec<RuleBook<G>> {
+pub(super) fn rule_agents<G: Game>() -> Vec<RuleAgent<G>> {
     let rank = |state: &GameState<G>, legal| {
         let stores = state.clone().after(legal, |next| next.stores());
         [stores.map_or(0, |stores| stores.0[state.side_to_move()]), 0, 0, 0]
     };
-    vec![RuleBook { agent: "greedy", rank, draws_lots: false }]
+    vec![RuleAgent { agent: "greedy", rank, random_ties: false }]
 }

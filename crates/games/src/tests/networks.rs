@@ -50,7 +50,7 @@ where
             (Body::Layers(layers), NetworkShape::Layers { rows, .. }) => {
                 let inputs = input_features.layer_inputs(game, &position);
                 assert_eq!(inputs.offered(), rows);
-                assert_eq!(layers.infer(&inputs), layers.infer_plainly(&inputs));
+                assert_eq!(layers.infer(&inputs), layers.infer_scalar(&inputs));
             }
             (Body::Patterns(_), NetworkShape::Patterns { pages }) => {
                 input_features.patterns(&position, |page, _| assert!(page < pages));

@@ -82,7 +82,7 @@ fn run<G: Game>(
     (last, decision.counters)
 }
 
-const MINIMAX: Style = Style { prunes: false, orders: false, keeps_root_order: false, blur: None };
+const MINIMAX: Style = Style { prunes: false, orders: false, keeps_root_order: false, noise: None };
 const ALPHA_BETA: Style = Style { prunes: true, ..MINIMAX };
 
 fn terms_only<G: Game>(game: &G, evaluation: impl Evaluation<G>) -> impl Evaluator<G> {

@@ -71,7 +71,7 @@ fn compare<G: Game>(
         let (position, score) = (state.position(), plain.score(state.position()));
         let place = format!("{} {}", game.spec(), game.format_position(position));
         let weak = solver.solve(&state, Bounds::SIGN, &effort);
-        assert_eq!(weak.seen_through(Bounds::SIGN).exact(), Some(score.signum()), "{place}");
+        assert_eq!(weak.clamped_to(Bounds::SIGN).exact(), Some(score.signum()), "{place}");
         assert!((weak.lower..=weak.upper).contains(&score), "{place}");
         assert_eq!(solver.solve(&state, Bounds::ANY, &effort).exact(), Some(score), "{place}");
         let mut options = MoveBounds::new(&state, &state.moves());

@@ -3,14 +3,14 @@
 
 use super::measures::{charted, listing, tabled, verdict};
 use super::workbench::{Outset, Workbench};
-use super::{Flag, Syllabus};
+use super::{Flag, StudyDefinition};
 use crate::LabError;
 use crate::contender::Contender;
 use crate::tune::Tuning;
 use sowstone_referee::report::{Experiment, Measure, Spacing};
 use sowstone_referee::stats::Estimate;
 
-pub(super) const STUDY: Syllabus = Syllabus {
+pub(super) const STUDY: StudyDefinition = StudyDefinition {
     name: "awari",
     source: "the paper on the Awari player Ayo, and Davis and Kendall, \"An Investigation, using Co-Evolution, to Evolve an Awari Player\"",
     game: "awari",

@@ -11,13 +11,13 @@ use super::measures::{
     MOVE_TIME, NODES, Role, is_ahead, listing, mean, tabled, time_a_move, verdict,
 };
 use super::workbench::{Outset, Workbench};
-use super::{Flag, Syllabus};
+use super::{Flag, StudyDefinition};
 use crate::LabError;
 use crate::arena::Played;
 use crate::contender::Contender;
 use crate::tune::Tuning;
 
-pub(super) const STUDY: Syllabus = Syllabus {
+pub(super) const STUDY: StudyDefinition = StudyDefinition {
     name: "bohnenspiel",
     source: "Yang, \"A minimax approach to the Bohnenspiel game\"",
     game: "bohnenspiel-mcgill",

@@ -2,7 +2,7 @@
 
 use super::measures::{charted, listing, total, verdict};
 use super::workbench::{Outset, Workbench};
-use super::{Flag, Syllabus};
+use super::{Flag, StudyDefinition};
 use crate::LabError;
 use crate::contender::Contender;
 use crate::tune::Tuning;
@@ -11,7 +11,7 @@ use sowstone_referee::record::MoveStats;
 use sowstone_referee::report::{Experiment, Measure, Reading, Spacing};
 use sowstone_referee::stats::Estimate;
 
-pub(super) const STUDY: Syllabus = Syllabus {
+pub(super) const STUDY: StudyDefinition = StudyDefinition {
     name: "connect",
     source: "Baly and others, \"Teaching Computers to Think: Automated Analysis of Connect Four\"",
     game: "connect4:7x6",

@@ -5,7 +5,7 @@ use sowstone_core::text::quote;
 use sowstone_engine::{Catalog, Entry};
 use sowstone_referee::Entrant;
 
-use super::{STUDIES, Syllabus};
+use super::{STUDIES, StudyDefinition};
 use crate::LabError;
 use crate::contender::Contender;
 
@@ -40,7 +40,7 @@ pub struct Design {
 
 impl Design {
     /// Rejects settings that none of `studies` can use, before any game is played.
-    pub fn check(&self, catalog: &Catalog, studies: &[Syllabus]) -> Result<(), LabError> {
+    pub fn check(&self, catalog: &Catalog, studies: &[StudyDefinition]) -> Result<(), LabError> {
         let given = [
             (Flag::Depths, "--depths", self.depths.is_some()),
             (Flag::Sizes, "--sizes", !self.sizes.is_empty()),
@@ -75,7 +75,11 @@ impl Design {
         Contender::new(&game, engine.clone()).map(drop)
     }
 
-    pub(super) fn game(&self, catalog: &Catalog, study: &Syllabus) -> Result<Entry, LabError> {
+    pub(super) fn game(
+        &self,
+        catalog: &Catalog,
+        study: &StudyDefinition,
+    ) -> Result<Entry, LabError> {
         open(
             catalog,
             &self.size.as_ref().and_then(|size| study.spec(size)).unwrap_or(study.game.into()),
@@ -85,7 +89,7 @@ impl Design {
     pub(super) fn boards(
         &self,
         catalog: &Catalog,
-        study: &Syllabus,
+        study: &StudyDefinition,
         usual: &[&str],
     ) -> Result<Vec<Entry>, LabError> {
         let mut specs = Vec::from_iter(self.sizes.iter().filter_map(|size| study.spec(size)));
@@ -124,7 +128,7 @@ impl Design {
     }
 }
 
-impl Syllabus {
+impl StudyDefinition {
     /// The game that a size or a spec stands for in this study, if any.
     fn spec(&self, size: &str) -> Option<String> {
         let size = size.trim().to_ascii_lowercase();

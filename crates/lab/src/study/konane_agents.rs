@@ -7,11 +7,11 @@ use sowstone_referee::stats::Estimate;
 
 use super::measures::{NODES, charted, tabled, total};
 use super::workbench::{Outset, Workbench};
-use super::{Flag, Syllabus};
+use super::{Flag, StudyDefinition};
 use crate::LabError;
 use crate::contender::Contender;
 
-pub(super) const STUDY: Syllabus = Syllabus {
+pub(super) const STUDY: StudyDefinition = StudyDefinition {
     name: "konane-agents",
     source: "Hendrick, \"Analysis of Artificial Intelligence Techniques for Konane\"",
     game: "konane:8x8",
@@ -234,7 +234,7 @@ fn replaying(bench: &Workbench) -> Result<Experiment, LabError> {
         wins[0].len(),
         wins[1].len()
     ));
-    let replayer = Contender::parrot(wins);
+    let replayer = Contender::replayer(wins);
     for (ties, at_random) in [("go to the first move", false), ("are random", true)] {
         let played = bench.duel([&replayer, &victim(at_random)?], Outset::Initial)?;
         experiment.add("", ties, played.reading(REPLAYER, played.score()));

@@ -2,13 +2,13 @@
 
 use super::measures::{NODES, charted, mean, total};
 use super::workbench::{Outset, Workbench};
-use super::{Flag, Syllabus};
+use super::{Flag, StudyDefinition};
 use crate::LabError;
 use crate::contender::Contender;
 use sowstone_referee::report::{Experiment, Measure, Spacing};
 use sowstone_referee::{Entrant, PlayerLimit};
 
-pub(super) const STUDY: Syllabus = Syllabus {
+pub(super) const STUDY: StudyDefinition = StudyDefinition {
     name: "konane-search",
     source: "Bryn Mawr College, CS372 Introduction to Artificial Intelligence, \"Project 1: Game Playing\"",
     game: "konane:8x8",

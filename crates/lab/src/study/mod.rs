@@ -29,7 +29,7 @@ use super::{LabError, make_way, save};
 type Experimenter = fn(&Workbench) -> Result<Experiment, LabError>;
 
 #[derive(Clone, Copy)]
-pub struct Syllabus {
+pub struct StudyDefinition {
     pub name: &'static str,
     source: &'static str,
     /// The spec of the paper's game. `kin` has the prefixes of the other specs that it accepts.
@@ -39,7 +39,7 @@ pub struct Syllabus {
     experiments: &'static [Experimenter],
 }
 
-pub const STUDIES: [Syllabus; 5] =
+pub const STUDIES: [StudyDefinition; 5] =
     [konane_search::STUDY, konane_agents::STUDY, bohnenspiel::STUDY, awari::STUDY, connect::STUDY];
 
 /// Where and how studies are run.
@@ -55,7 +55,7 @@ pub struct Site<'a> {
 
 impl Site<'_> {
     /// Runs the studies, and writes each one's files as it ends. Returns a summary for the user.
-    pub fn run(self, syllabi: &[Syllabus], command: &str) -> Result<String, LabError> {
+    pub fn run(self, syllabi: &[StudyDefinition], command: &str) -> Result<String, LabError> {
         fs::create_dir_all(self.out)
             .map_err(|error| format!("cannot make {}: {error}", quote_path(self.out)))?;
         let page = self

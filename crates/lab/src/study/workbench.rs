@@ -10,7 +10,7 @@ use sowstone_referee::openings::OpeningSource;
 use sowstone_referee::record::Header;
 use sowstone_search::eval::weights::Weights;
 
-use super::{Design, Site, Syllabus};
+use super::{Design, Site, StudyDefinition};
 use crate::arena::{Match, Played};
 use crate::contender::Contender;
 use crate::tune::{Tuned, Tuning};
@@ -35,14 +35,14 @@ pub(super) struct Workbench<'a> {
     pub(super) design: &'a Design,
     pub(super) game: Entry,
     site: Site<'a>,
-    study: &'a Syllabus,
+    study: &'a StudyDefinition,
     /// The number of records written, which goes into their file names.
     matches: Cell<u32>,
     time_in_tuning: Cell<Duration>,
 }
 
 impl<'a> Workbench<'a> {
-    pub(super) fn new(site: Site<'a>, study: &'a Syllabus) -> Result<Self, LabError> {
+    pub(super) fn new(site: Site<'a>, study: &'a StudyDefinition) -> Result<Self, LabError> {
         let game = site.design.game(site.catalog, study)?;
         Ok(Self {
             design: site.design,

@@ -6,7 +6,7 @@ use sowstone_core::cpu::{self, Tier, TieredJob};
 use sowstone_core::random::Random;
 
 use super::learner::{Learner, scaled};
-use sowstone_engine::self_play::{Sample, SampleInputs, expectation};
+use sowstone_engine::self_play::{Sample, SampleInputs, sigmoid};
 use sowstone_search::eval::network::layers::{
     BLOCK, Block, Head, Inputs, Layers, MOST_BLOCKS, OUTPUT_SHIFT, PHASES, ROW_ONE, UNITS,
     WEIGHT_ONE,
@@ -16,9 +16,9 @@ use sowstone_search::eval::network::{Body, CP_PER_LOGIT};
 const BATCH: usize = 1024;
 /// Adam's β1 and β2, the decay rates of the moving averages of the gradient and of its square
 /// (Kingma and Ba, "Adam: A Method for Stochastic Optimization").
-const INERTIA: [f32; 2] = [0.9, 0.999];
+const ADAM_BETAS: [f32; 2] = [0.9, 0.999];
 /// Adam's ε. It is large, so that a weight with rare gradients does not take huge steps.
-const LEAST_SPREAD: f32 = 1e-3;
+const ADAM_EPSILON: f32 = 1e-3;
 /// Decoupled weight decay (as in AdamW), relative to the learning rate.
 const DECAY: f32 = 0.01;
 /// All weights are clipped to this, so that a quantised hidden weight fits in an `i8`.
@@ -60,7 +60,7 @@ impl Learner for LayerLearner {
         Box::new(self.state.iter_mut().flatten())
     }
 
-    fn study(&mut self, examples: &[Sample], rate: f32) -> f64 {
+    fn train_epoch(&mut self, examples: &[Sample], rate: f32) -> f64 {
         cpu::dispatch(TrainingPass { learner: self, examples, rate })
     }
 
@@ -105,7 +105,7 @@ impl LayerLearner {
     /// Backpropagation for one sample: adds the gradient of the cross-entropy loss to `gradient`.
     /// Returns the predicted score minus the target, `worth`.
     #[inline(always)]
-    fn blame(&self, inputs: &Inputs, worth: f32, gradient: &mut [f32]) -> f32 {
+    fn backpropagate(&self, inputs: &Inputs, worth: f32, gradient: &mut [f32]) -> f32 {
         let (width, weights) = (self.layout.width, &self.state[0][..]);
         let row = |row: u16| usize::from(row) * width..(usize::from(row) + 1) * width;
         let [mut signals, mut blames] = [[0.0; MOST_BLOCKS * BLOCK]; 2];
@@ -120,7 +120,7 @@ impl LayerLearner {
             levels[unit] = (biases[unit] + dot(weights, signals)).max(0.0);
             logits += levels[unit] * outputs[unit];
         }
-        let error = expectation(logits + f32::from(inputs.guess) / CP_PER_LOGIT as f32) - worth;
+        let error = sigmoid(logits + f32::from(inputs.guess) / CP_PER_LOGIT as f32) - worth;
 
         let head = &mut gradient[self.layout.head_start(inputs.phase())..];
         let (of_units, rest) = head.split_at_mut(UNITS * width);
@@ -132,8 +132,8 @@ impl LayerLearner {
             add(&mut of_units[own.clone()], signals, share);
             add(blames, &units[own], share);
         }
-        for (blame, &signal) in blames.iter_mut().zip(&*signals) {
-            *blame = if (signal > 0.0) & (signal < 1.0) { *blame } else { 0.0 };
+        for (backpropagate, &signal) in blames.iter_mut().zip(&*signals) {
+            *backpropagate = if (signal > 0.0) & (signal < 1.0) { *backpropagate } else { 0.0 };
         }
         for &picked in inputs.rows() {
             add(&mut gradient[row(picked)], blames, 1.0);
@@ -143,16 +143,16 @@ impl LayerLearner {
 
     /// Takes one Adam step, and zeroes `gradient`.
     #[inline(always)]
-    fn descend(&mut self, gradient: &mut [f32], rate: f32) {
+    fn adam_step(&mut self, gradient: &mut [f32], rate: f32) {
         let [weights, means, squares] = &mut self.state;
         // Keeps the moments from decaying into subnormal floats, which are slow.
         const FLOOR: f32 = 1e-15;
         for (((weight, mean), square), slope) in
             weights.iter_mut().zip(means).zip(squares).zip(gradient)
         {
-            *mean = INERTIA[0] * *mean + (1.0 - INERTIA[0]) * *slope + FLOOR;
-            *square = INERTIA[1] * *square + (1.0 - INERTIA[1]) * *slope * *slope + FLOOR;
-            let step = *mean / (square.sqrt() + LEAST_SPREAD) + DECAY * *weight;
+            *mean = ADAM_BETAS[0] * *mean + (1.0 - ADAM_BETAS[0]) * *slope + FLOOR;
+            *square = ADAM_BETAS[1] * *square + (1.0 - ADAM_BETAS[1]) * *slope * *slope + FLOOR;
+            let step = *mean / (square.sqrt() + ADAM_EPSILON) + DECAY * *weight;
             (*weight, *slope) = ((*weight - rate * step).clamp(-LARGEST, LARGEST), 0.0);
         }
     }
@@ -176,10 +176,10 @@ impl TieredJob for TrainingPass<'_> {
                 for batch in examples.chunks(BATCH) {
                     for Sample { inputs, worth } in batch {
                         let SampleInputs::Inputs(inputs) = inputs else { continue };
-                        let error = learner.blame(inputs, *worth, &mut gradient);
+                        let error = learner.backpropagate(inputs, *worth, &mut gradient);
                         squares += f64::from(error * error);
                     }
-                    learner.descend(&mut gradient, rate);
+                    learner.adam_step(&mut gradient, rate);
                 }
             },
         );

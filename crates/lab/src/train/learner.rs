@@ -14,12 +14,12 @@ pub(super) trait Learner: Send {
     fn numbers(&mut self) -> Box<dyn Iterator<Item = &mut f32> + '_>;
 
     /// Trains for one epoch. Returns the sum of the squared errors of the predicted scores.
-    fn study(&mut self, examples: &[Sample], rate: f32) -> f64;
+    fn train_epoch(&mut self, examples: &[Sample], rate: f32) -> f64;
 
     fn body(&self) -> Body;
 }
 
-pub(super) fn untaught(shape: NetworkShape, random: &mut Random) -> Box<dyn Learner> {
+pub(super) fn untrained(shape: NetworkShape, random: &mut Random) -> Box<dyn Learner> {
     match shape {
         NetworkShape::Layers { rows, blocks } => Box::new(LayerLearner::new(rows, blocks, random)),
         NetworkShape::Patterns { pages } => Box::new(PatternLearner::new(pages)),

@@ -26,7 +26,7 @@ use super::{LabError, beside, make_way, save};
 /// The jobs cycle through `Training::games`.
 pub const PARTS: usize = 24;
 /// Epochs over each round's samples.
-const PASSES: usize = 3;
+const EPOCHS: usize = 3;
 /// The initial and final learning rates. The decay between them is linear.
 const RATES: [f32; 2] = [3e-3, 1e-5];
 
@@ -58,7 +58,7 @@ impl Training {
                 format!("{taken} is there already: remove it, or name another --out").into()
             );
         }
-        let learner = learner::untaught(self.family.shape, &mut Random::new(self.seed));
+        let learner = learner::untrained(self.family.shape, &mut Random::new(self.seed));
         let (run, player) = (self.flags(), self.network(&*learner));
         let mut now = TrainingCheckpoint { done: 0, learner, player }.resumed(&path, &run)?;
         now.save(&path, &run)?;
@@ -146,9 +146,9 @@ impl Training {
     fn learn(&self, round: u32, learner: &mut dyn Learner, examples: &mut [Sample]) -> f64 {
         let rate = RATES[0] + (RATES[1] - RATES[0]) * (round as f32 / self.rounds as f32);
         let mut random = Random::new(self.seed.derive(round.into()));
-        let errors = [(); PASSES].map(|()| {
+        let errors = [(); EPOCHS].map(|()| {
             random.shuffle(examples);
-            learner.study(examples, rate)
+            learner.train_epoch(examples, rate)
         });
         errors[0] / examples.len().max(1) as f64
     }

@@ -5,7 +5,7 @@
 //! Optimization").
 
 use super::learner::{Learner, scaled};
-use sowstone_engine::self_play::{Sample, SampleInputs, expectation};
+use sowstone_engine::self_play::{Sample, SampleInputs, sigmoid};
 use sowstone_search::eval::network::{Body, CP_PER_LOGIT, ENTRY_SHIFT, PAGE};
 
 /// The learning rate, as a multiple of the layered network's.
@@ -28,14 +28,14 @@ impl Learner for PatternLearner {
         Box::new(self.0.as_flattened_mut().iter_mut())
     }
 
-    fn study(&mut self, examples: &[Sample], rate: f32) -> f64 {
+    fn train_epoch(&mut self, examples: &[Sample], rate: f32) -> f64 {
         for [_, errors] in &mut self.0 {
             *errors = LEAST_ERRORS + MEMORY * (*errors - LEAST_ERRORS);
         }
         let mut squares = 0.0;
         for Sample { inputs, worth } in examples {
             let SampleInputs::Entries(entries) = inputs else { continue };
-            let error = expectation(entries.iter().map(|&at| self.0[at as usize][0]).sum()) - worth;
+            let error = sigmoid(entries.iter().map(|&at| self.0[at as usize][0]).sum()) - worth;
             for &at in entries {
                 let [logits, errors] = &mut self.0[at as usize];
                 *errors += error * error;

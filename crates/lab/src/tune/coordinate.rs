@@ -3,7 +3,7 @@
 
 use sowstone_core::random::Seed;
 
-use super::course::Course;
+use super::course::FitnessEvaluator;
 use super::genes::{Genome, snap};
 use super::{LabError, Ranked, rank};
 
@@ -14,7 +14,7 @@ const SHRINKING: f64 = 0.7;
 
 /// Plays round `number`, counted from 0. The next round's starting weights are ranked first.
 pub(super) fn round(
-    course: &Course,
+    course: &FitnessEvaluator,
     from: &Genome,
     number: usize,
     seed: Seed,

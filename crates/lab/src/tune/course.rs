@@ -14,14 +14,14 @@ use crate::contender::Contender;
 /// The most openings in the tuning set. Fitness matches cycle through them.
 const TUNING_OPENINGS: u64 = 2000;
 
-pub(super) struct Course<'a> {
+pub(super) struct FitnessEvaluator<'a> {
     pub(super) tuning: &'a Tuning,
     pub(super) genes: Genes,
     for_tuning: Vec<String>,
     held_out: Vec<String>,
 }
 
-impl<'a> Course<'a> {
+impl<'a> FitnessEvaluator<'a> {
     pub(super) fn new(tuning: &'a Tuning) -> Result<Self, LabError> {
         let (rules, judged) = (tuning.game.board(), tuning.judge_games.div_ceil(2));
         let mut source = Openings::new(&OpeningSource::Auto, &rules, tuning.seed);
@@ -139,7 +139,7 @@ mod tests {
     fn no_position_that_judges_was_tuned_on() {
         let game = Catalog::default().entry("konane").unwrap();
         let tuning = Tuning::new(game, EvalChoice::default(), Seed(3));
-        let course = Course::new(&tuning).unwrap();
+        let course = FitnessEvaluator::new(&tuning).unwrap();
         let lines = course.for_tuning.iter().chain(&course.held_out);
         let positions: std::collections::HashSet<_> = lines
             .map(|line| {

@@ -3,7 +3,7 @@
 
 use sowstone_core::random::{Random, Seed};
 
-use super::course::Course;
+use super::course::FitnessEvaluator;
 use super::genes::{Genome, snap};
 use super::{LabError, Ranked, StartingWeights, rank};
 use sowstone_search::eval::weights::Range;
@@ -20,7 +20,11 @@ const FINALISTS: usize = 4;
 const FINAL_LENGTH: u64 = 4;
 
 /// Breeds a generation from `last`, or draws the first at random, and ranks it.
-pub(super) fn generation(course: &Course, last: &Ranked, seed: Seed) -> Result<Ranked, LabError> {
+pub(super) fn generation(
+    course: &FitnessEvaluator,
+    last: &Ranked,
+    seed: Seed,
+) -> Result<Ranked, LabError> {
     let (tuning, mut random) = (course.tuning, Random::new(seed));
     let mut genomes = Vec::new();
     if last.is_empty() {
@@ -39,7 +43,7 @@ pub(super) fn generation(course: &Course, last: &Ranked, seed: Seed) -> Result<R
     Ok(rank(genomes, fitness))
 }
 
-fn child(course: &Course, ranked: &Ranked, random: &mut Random) -> Genome {
+fn child(course: &FitnessEvaluator, ranked: &Ranked, random: &mut Random) -> Genome {
     let [mother, father] = [(); 2].map(|()| {
         let fittest = (0..TOURNAMENT).map(|_| random.below(ranked.len())).min();
         &ranked[fittest.unwrap_or(0)].0
@@ -59,7 +63,11 @@ fn child(course: &Course, ranked: &Ranked, random: &mut Random) -> Genome {
 
 /// Picks the winner by a final between the last generation's best few and the mean of its fitter
 /// half. Averaging cancels much of the noise.
-pub(super) fn winner(course: &Course, last: &Ranked, seed: Seed) -> Result<Genome, LabError> {
+pub(super) fn winner(
+    course: &FitnessEvaluator,
+    last: &Ranked,
+    seed: Seed,
+) -> Result<Genome, LabError> {
     let mut finalists =
         Vec::from_iter(last.iter().take(FINALISTS).map(|(genome, _)| genome.clone()));
     let upper_half = &last[..last.len().div_ceil(2)];

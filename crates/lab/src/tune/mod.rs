@@ -19,7 +19,7 @@ pub use genes::Grain;
 pub use outcome::Tuned;
 
 use self::checkpoint::{Generation, TuningCheckpoint};
-use self::course::Course;
+use self::course::FitnessEvaluator;
 use self::genes::Genome;
 use super::LabError;
 use super::contender::Contender;
@@ -131,7 +131,7 @@ impl Tuning {
         progress: &dyn Fn(usize, Option<&Generation>),
     ) -> Result<Tuned, LabError> {
         outcome::make_way(out)?;
-        let (course, path) = (Course::new(self)?, super::beside(out, "checkpoint"));
+        let (course, path) = (FitnessEvaluator::new(self)?, super::beside(out, "checkpoint"));
         let first = match self.start {
             StartingWeights::Given => course.genes.given(),
             StartingWeights::Random => course.genes.random(&mut Random::new(self.seed)),
@@ -165,7 +165,7 @@ impl Tuning {
 
     fn advance(
         &self,
-        course: &Course,
+        course: &FitnessEvaluator,
         state: &mut TuningCheckpoint,
         yardstick: &[Contender],
     ) -> Result<(), LabError> {

@@ -18,13 +18,7 @@ pub fn replay(game: &GameRecord, rules: &Board) -> Result<String, LineError> {
         let opening = (ply.number <= game.opening_plies).then(|| "opening".into());
         let note = ply.stats.map(describe).or(opening).map(|note| format!(" ({note})"));
         let (player, note) = (Printable(game.player(ply.side)), note.unwrap_or_default());
-        let _ = writeln!(
-            text,
-            "\n{}. {player} plays {}{note}\n{}",
-            ply.number,
-            ply.text,
-            board.to_string()
-        );
+        let _ = writeln!(text, "\n{}. {player} plays {}{note}\n{}", ply.number, ply.text, board);
         Ok(())
     })?;
     let _ = match game.result {

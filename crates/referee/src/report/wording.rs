@@ -190,14 +190,19 @@ fn conclusion(duel: &HeadToHead, first: &Standing, second: &Standing) -> String 
 /// The heading of a forfeited game, and the position line at which it happened.
 pub(super) fn forfeit(game: &GameRecord) -> (String, String) {
     let side = game.forfeited_by().unwrap_or(Side::First);
-    let seat = ["first", "second"][side];
+    let side_name = ["first", "second"][side];
     let moves = if game.moves.is_empty() {
         String::new()
     } else {
         format!(" moves {}", game.moves.join(" "))
     };
     (
-        format!("Game {}, {seat} player against {}: {}", game.id, game.player(!side), game.reason),
+        format!(
+            "Game {}, {side_name} player against {}: {}",
+            game.id,
+            game.player(!side),
+            game.reason
+        ),
         format!("{}{moves}", game.start),
     )
 }

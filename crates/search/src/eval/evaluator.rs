@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Evaluation;
 use super::features::{FeatureVisitor, Features, whole};
 use super::formula::{
-    FIRST_FEATURE, Formula, Layer, TermDefinition, TermLister, UNIT, WeightedSum, rounded,
+    FIRST_FEATURE, Factors, Formula, TermDefinition, TermLister, UNIT, WeightedSum, rounded,
 };
 use super::inputs::InputFeatures;
 use super::network::Network;
@@ -97,7 +97,7 @@ impl<G: Game, E: Evaluation<G>, F: Features<G>> GameEvaluator<G, E, F> {
             lister.single(term.name, self.builtin.meaning(term.name), |_| whole(0));
         }
         lister.slot = FIRST_FEATURE;
-        F::offer(game, &start, Leaf { root: Side::First, ply: 0, outcome: None }, &mut lister);
+        F::visit(game, &start, Leaf { root: Side::First, ply: 0, outcome: None }, &mut lister);
         lister.words
     }
 
@@ -116,7 +116,7 @@ impl<G: Game, E: Evaluation<G>, F: Features<G>> GameEvaluator<G, E, F> {
 
     /// The evaluation term by term, for the side to move. `None` for a finished game that is scored
     /// by its result.
-    pub fn itemise(
+    pub fn term_scores(
         &self,
         game: &G,
         position: &G::Position,
@@ -126,7 +126,7 @@ impl<G: Game, E: Evaluation<G>, F: Features<G>> GameEvaluator<G, E, F> {
             return None;
         }
         if let Some(network) = &self.network {
-            let cp = self.ask_apart(network, game, *position).into();
+            let cp = self.network_eval(network, game, *position).into();
             return Some(vec![TermScore { name: "network".into(), amount: cp, weight: 1.0, cp }]);
         }
         let (root, words, weights) =
@@ -134,10 +134,10 @@ impl<G: Game, E: Evaluation<G>, F: Features<G>> GameEvaluator<G, E, F> {
         let (leaf, progress) =
             (Leaf { root, ply: 0, outcome }, self.builtin.progress(game, position));
         let item = |WeightedTerm { name, weight, .. }| {
-            let mut alone = Layer::EMPTY;
+            let mut alone = Factors::EMPTY;
             words.iter().filter(|word| word.name == name).for_each(|word| alone.add(word, 1.0));
             let (amount, weight) = (
-                self.add_up_apart(&alone, game, position, root, leaf) as f64 / UNIT,
+                self.add_up_out_of_line(&alone, game, position, root, leaf) as f64 / UNIT,
                 weight.at(progress),
             );
             TermScore { name, amount, weight, cp: amount * weight * weights.scale }
@@ -145,39 +145,39 @@ impl<G: Game, E: Evaluation<G>, F: Features<G>> GameEvaluator<G, E, F> {
         Some(weights.terms.iter().cloned().map(item).collect())
     }
 
-    /// The weighted sum of `layer` for `side`, in fixed point.
+    /// The weighted sum of `factors` for `side`, in fixed point.
     #[inline(always)]
     fn add_up(
         &self,
-        layer: &Layer,
+        factors: &Factors,
         game: &G,
         position: &G::Position,
         side: Side,
         leaf: Leaf,
     ) -> i64 {
-        let mut adder = WeightedSum { layer, side, slot: FIRST_FEATURE, sum: 0 };
-        F::offer(game, position, leaf, &mut adder);
-        if layer.has_builtin_terms && leaf.outcome.is_none() {
+        let mut adder = WeightedSum { factors, side, slot: FIRST_FEATURE, sum: 0 };
+        F::visit(game, position, leaf, &mut adder);
+        if factors.has_builtin_terms && leaf.outcome.is_none() {
             let sign = if game.side_to_move(position) == side { 1 } else { -1 };
             for (slot, term) in (0..FIRST_FEATURE).zip(self.builtin.terms(game, position)) {
-                adder.sum = adder
-                    .sum
-                    .wrapping_add(layer.factors[slot].wrapping_mul(sign * i64::from(term.amount)));
+                adder.sum = adder.sum.wrapping_add(
+                    factors.by_slot[slot].wrapping_mul(sign * i64::from(term.amount)),
+                );
             }
         }
         adder.sum
     }
 
     #[inline(never)]
-    fn add_up_apart(
+    fn add_up_out_of_line(
         &self,
-        layer: &Layer,
+        factors: &Factors,
         game: &G,
         position: &G::Position,
         side: Side,
         leaf: Leaf,
     ) -> i64 {
-        self.add_up(layer, game, position, side, leaf)
+        self.add_up(factors, game, position, side, leaf)
     }
 
     /// The value of `formula` in cp for the root side. Set `INLINE` where evaluation dominates the
@@ -194,12 +194,13 @@ impl<G: Game, E: Evaluation<G>, F: Features<G>> GameEvaluator<G, E, F> {
         let mut sum = if INLINE {
             self.add_up(&formula.start, game, position, side, leaf)
         } else {
-            self.add_up_apart(&formula.start, game, position, side, leaf)
+            self.add_up_out_of_line(&formula.start, game, position, side, leaf)
         };
-        for (curve, layer) in &formula.changes {
+        for (curve, factors) in &formula.changes {
             let share = curve.share(self.builtin.progress(game, position));
             sum = sum.wrapping_add(
-                (share * self.add_up_apart(layer, game, position, side, leaf) as f64) as i64,
+                (share * self.add_up_out_of_line(factors, game, position, side, leaf) as f64)
+                    as i64,
             );
         }
         sign * rounded(sum)
@@ -208,7 +209,7 @@ impl<G: Game, E: Evaluation<G>, F: Features<G>> GameEvaluator<G, E, F> {
     /// The evaluation without a network. It is out of line to keep the tuned search's code small,
     /// since that search usually runs with a network.
     #[inline(never)]
-    fn estimate_apart(&self, game: &G, position: G::Position, root: Side) -> i32 {
+    fn estimate_out_of_line(&self, game: &G, position: G::Position, root: Side) -> i32 {
         let Some(formula) = &self.formula else { return self.builtin.estimate(game, &position) };
         let cp =
             self.apply::<false>(formula, game, &position, Leaf { root, ply: 0, outcome: None });
@@ -218,7 +219,7 @@ impl<G: Game, E: Evaluation<G>, F: Features<G>> GameEvaluator<G, E, F> {
     /// The network's evaluation. It is out of line to keep the textbook search's code small, since
     /// that search usually runs with terms.
     #[inline(never)]
-    fn ask_apart(&self, network: &Network, game: &G, position: G::Position) -> i32 {
+    fn network_eval(&self, network: &Network, game: &G, position: G::Position) -> i32 {
         network.estimate(&self.input_features, game, &position)
     }
 }
@@ -229,7 +230,7 @@ impl<G: Game, E: Evaluation<G>, F: Features<G>> Evaluator<G> for GameEvaluator<G
         let sign = if game.side_to_move(position) == leaf.root { 1 } else { -1 };
         match (&self.formula, &self.network) {
             (Some(formula), _) => self.apply::<true>(formula, game, position, leaf),
-            (_, Some(network)) => sign * self.ask_apart(network, game, *position),
+            (_, Some(network)) => sign * self.network_eval(network, game, *position),
             _ => sign * self.builtin.estimate(game, position),
         }
     }
@@ -238,7 +239,7 @@ impl<G: Game, E: Evaluation<G>, F: Features<G>> Evaluator<G> for GameEvaluator<G
     fn estimate(&self, game: &G, position: &G::Position, root: Side) -> i32 {
         match &self.network {
             Some(network) => network.estimate(&self.input_features, game, position),
-            None => self.estimate_apart(game, *position, root),
+            None => self.estimate_out_of_line(game, *position, root),
         }
     }
 

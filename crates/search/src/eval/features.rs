@@ -10,7 +10,7 @@ pub trait Features<G: Game>: Clone + Send + Sync + 'static {
     type Inputs: InputFeatures<G>;
 
     /// Offers every feature to `visitor`, always in the same order. The game may be over.
-    fn offer(game: &G, position: &G::Position, leaf: Leaf, visitor: &mut impl FeatureVisitor);
+    fn visit(game: &G, position: &G::Position, leaf: Leaf, visitor: &mut impl FeatureVisitor);
 }
 
 /// Visits a position's features. Each comes as a closure, so unused ones are never computed.
@@ -37,5 +37,5 @@ pub struct NoFeatures;
 impl<G: Game> Features<G> for NoFeatures {
     type Inputs = NoInputs;
 
-    fn offer(_: &G, _: &G::Position, _: Leaf, _: &mut impl FeatureVisitor) {}
+    fn visit(_: &G, _: &G::Position, _: Leaf, _: &mut impl FeatureVisitor) {}
 }

@@ -69,17 +69,17 @@ impl FeatureVisitor for TermLister {
 
 /// The fixed-point factors of one weighted sum, by slot.
 #[derive(Clone)]
-pub(super) struct Layer {
-    pub(super) factors: [i64; SLOTS],
+pub(super) struct Factors {
+    pub(super) by_slot: [i64; SLOTS],
     pub(super) has_builtin_terms: bool,
 }
 
-impl Layer {
-    pub(super) const EMPTY: Self = Self { factors: [0; SLOTS], has_builtin_terms: false };
+impl Factors {
+    pub(super) const EMPTY: Self = Self { by_slot: [0; SLOTS], has_builtin_terms: false };
 
     pub(super) fn add(&mut self, word: &TermDefinition, weight: f64) {
         for &(slot, sign) in &word.parts {
-            self.factors[slot] +=
+            self.by_slot[slot] +=
                 (sign * weight.clamp(-LARGEST_FACTOR, LARGEST_FACTOR) * UNIT).round() as i64;
         }
         self.has_builtin_terms |= word.is_builtin();
@@ -89,17 +89,17 @@ impl Layer {
 pub(super) struct Formula {
     pub(super) weights: Weights,
     /// The factors at the start of the game, scaled to cp.
-    pub(super) start: Layer,
+    pub(super) start: Factors,
     /// For tapered weights: the change from `start` by the end of the game, for each curve in use.
-    pub(super) changes: Vec<(Curve, Layer)>,
+    pub(super) changes: Vec<(Curve, Factors)>,
 }
 
 impl Formula {
     /// A term that is not among `words` counts for nothing.
     pub(super) fn new(weights: &Weights, words: &[TermDefinition]) -> Self {
-        let mut start = Layer::EMPTY;
+        let mut start = Factors::EMPTY;
         let mut changes = Vec::from(
-            [Curve::Linear, Curve::Sqrt, Curve::Quadratic].map(|curve| (curve, Layer::EMPTY)),
+            [Curve::Linear, Curve::Sqrt, Curve::Quadratic].map(|curve| (curve, Factors::EMPTY)),
         );
         for term in &weights.terms {
             let Some(word) = words.iter().find(|word| word.name == term.name) else { continue };
@@ -108,14 +108,14 @@ impl Formula {
                 changes[curve as usize].1.add(word, weights.scale * (end - start));
             }
         }
-        changes.retain(|(_, layer)| layer.factors != Layer::EMPTY.factors);
+        changes.retain(|(_, factors)| factors.by_slot != Factors::EMPTY.by_slot);
         Self { weights: weights.clone(), start, changes }
     }
 }
 
 /// Computes a layer's weighted sum for one side. After inlining, each slot index is a constant.
 pub(super) struct WeightedSum<'a> {
-    pub(super) layer: &'a Layer,
+    pub(super) factors: &'a Factors,
     pub(super) side: Side,
     pub(super) slot: usize,
     pub(super) sum: i64,
@@ -125,7 +125,7 @@ impl WeightedSum<'_> {
     /// Adds the next slot's contribution. A factor of 0 skips computing the feature.
     #[inline(always)]
     fn add(&mut self, share: impl FnOnce(i64) -> i64) {
-        let factor = self.layer.factors[self.slot % SLOTS];
+        let factor = self.factors.by_slot[self.slot % SLOTS];
         if factor != 0 {
             self.sum += share(factor);
         }

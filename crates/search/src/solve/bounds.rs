@@ -38,7 +38,7 @@ impl Bounds {
     }
 
     /// These bounds, clamped to `window`.
-    pub fn seen_through(self, window: Self) -> Self {
+    pub fn clamped_to(self, window: Self) -> Self {
         let clamp = |score: i32| score.clamp(window.lower, window.upper);
         Self { lower: clamp(self.lower), upper: clamp(self.upper) }
     }
@@ -46,7 +46,7 @@ impl Bounds {
     /// Whether these bounds leave nothing to find out inside `window`. That includes contradictory
     /// bounds, which a table with wrong values can give.
     pub fn settles(self, window: Self) -> bool {
-        let Self { lower, upper } = self.seen_through(window);
+        let Self { lower, upper } = self.clamped_to(window);
         lower >= upper
     }
 
@@ -68,7 +68,7 @@ impl Bounds {
 
     /// Negates the bounds for the other side, unless `same_side`.
     #[inline(always)]
-    pub fn turned_unless(self, same_side: bool) -> Self {
+    pub fn negated_unless(self, same_side: bool) -> Self {
         if same_side { self } else { -self }
     }
 

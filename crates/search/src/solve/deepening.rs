@@ -31,18 +31,18 @@ struct DeepeningEntry<G: Game> {
 }
 
 pub struct DeepeningSolver<G: Game> {
-    notes: Vec<Option<DeepeningEntry<G>>>,
+    table: Vec<Option<DeepeningEntry<G>>>,
     capacity: usize,
 }
 
 impl<G: Game> DeepeningSolver<G> {
     pub fn new(resources: &Resources) -> Self {
         let capacity = (resources.bytes / size_of::<Option<DeepeningEntry<G>>>()).max(1);
-        Self { notes: Vec::new(), capacity }
+        Self { table: Vec::new(), capacity }
     }
 
     pub fn forget(&mut self) {
-        self.notes.clear();
+        self.table.clear();
     }
 
     pub fn narrow(
@@ -58,7 +58,7 @@ impl<G: Game> DeepeningSolver<G> {
         }
         let (mover, mut state) = (state.side_to_move(), state.clone());
         let mut search = DeepeningSearch {
-            notes: &mut self.notes,
+            table: &mut self.table,
             capacity: self.capacity,
             static_bounds,
             effort,
@@ -71,13 +71,13 @@ impl<G: Game> DeepeningSolver<G> {
             for side in [mover, !mover] {
                 search.side = side;
                 while !known.settles(window) {
-                    let goal = known.seen_through(window).turned_unless(side == mover).lower + 1;
+                    let goal = known.clamped_to(window).negated_unless(side == mover).lower + 1;
                     match search.forces(&mut state, goal, depth) {
                         Some(true) => {}
                         Some(false) => break,
                         None => break 'deepening,
                     }
-                    known = known.and(Bounds::of_answer(goal, goal).turned_unless(side == mover));
+                    known = known.and(Bounds::of_answer(goal, goal).negated_unless(side == mover));
                     effort.announce(known);
                 }
             }
@@ -92,7 +92,7 @@ impl<G: Game> DeepeningSolver<G> {
 }
 
 struct DeepeningSearch<'a, G: Game> {
-    notes: &'a mut Vec<Option<DeepeningEntry<G>>>,
+    table: &'a mut Vec<Option<DeepeningEntry<G>>>,
     capacity: usize,
     static_bounds: StaticBounds<'a, G>,
     effort: &'a Effort<'a>,
@@ -107,43 +107,44 @@ impl<G: Game> DeepeningSearch<'_, G> {
     fn forces(&mut self, state: &mut GameState<G>, goal: i32, depth: u32) -> Option<bool> {
         let (game, position) = (state.game().clone(), *state.position());
         let own_turn = state.side_to_move() == self.side;
-        if let Some(answer) = (self.static_bounds)(state).turned_unless(own_turn).answer(goal) {
+        if let Some(answer) = (self.static_bounds)(state).negated_unless(own_turn).answer(goal) {
             return Some(answer >= goal);
         }
         if depth == 0 {
             return Some(false);
         }
-        let slot = (game.key(&position) % self.notes.len() as u64) as usize;
+        let slot = (game.key(&position) % self.table.len() as u64) as usize;
         let blank = DeepeningEntry { position, proven: Bounds::ANY, failure: (0, 0), best: None };
-        let mut note =
-            self.notes[slot].clone().filter(|note| note.position == position).unwrap_or(blank);
+        let mut stored =
+            self.table[slot].clone().filter(|stored| stored.position == position).unwrap_or(blank);
         let has_history = state.history().since_irreversible(&game, &position).next().is_some();
         let asked = (2 * goal + self.side as i32) as u64;
         let question = hash::combine(state.history().fingerprint(&game, &position), asked);
         if let Some(answer) =
-            note.proven.turned_unless(own_turn).answer(goal).filter(|_| !has_history)
+            stored.proven.negated_unless(own_turn).answer(goal).filter(|_| !has_history)
         {
             return Some(answer >= goal);
         }
-        if note.failure.0 == question && note.failure.1 >= depth {
+        if stored.failure.0 == question && stored.failure.1 >= depth {
             return Some(false);
         }
         self.count_node()?;
-        let remembered = note.best;
+        let remembered = stored.best;
         let others = game.moves(&position).filter(|&legal| Some(legal) != remembered);
         let mut forced = !own_turn;
         for legal in remembered.into_iter().chain(others) {
             if state.after(legal, |next| self.forces(next, goal, depth - 1))? == own_turn {
-                (forced, note.best) = (own_turn, Some(legal));
+                (forced, stored.best) = (own_turn, Some(legal));
                 break;
             }
         }
         if !forced {
-            note.failure = (question, depth);
+            stored.failure = (question, depth);
         } else if !has_history {
-            note.proven = note.proven.and(Bounds::of_answer(goal, goal).turned_unless(own_turn));
+            stored.proven =
+                stored.proven.and(Bounds::of_answer(goal, goal).negated_unless(own_turn));
         }
-        self.notes[slot] = Some(note);
+        self.table[slot] = Some(stored);
         Some(forced)
     }
 
@@ -151,9 +152,9 @@ impl<G: Game> DeepeningSearch<'_, G> {
     /// large table. Entries are not rehashed: one that ends up in the wrong slot is merely lost.
     fn make_room(&mut self) {
         let wanted = (8 * self.nodes as usize).next_power_of_two().max(1 << 10).min(self.capacity);
-        let more = wanted.saturating_sub(self.notes.len());
-        if self.notes.is_empty() || self.notes.try_reserve_exact(more).is_ok() {
-            self.notes.resize(self.notes.len() + more, None);
+        let more = wanted.saturating_sub(self.table.len());
+        if self.table.is_empty() || self.table.try_reserve_exact(more).is_ok() {
+            self.table.resize(self.table.len() + more, None);
         }
     }
 
@@ -170,7 +171,7 @@ impl<G: Game> DeepeningSearch<'_, G> {
 /// The score of a finished game in which only the winner counts.
 pub fn sign_of(outcome: Outcome, mover: Side) -> Bounds {
     match outcome {
-        Outcome::Win(winner) => Bounds::exactly(1).turned_unless(winner == mover),
+        Outcome::Win(winner) => Bounds::exactly(1).negated_unless(winner == mover),
         Outcome::Draw => Bounds::exactly(0),
     }
 }

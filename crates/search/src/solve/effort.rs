@@ -20,7 +20,7 @@ impl<'a> Effort<'a> {
         Self { nodes: AtomicU64::new(0), must_stop, listener: &|_| {} }
     }
 
-    pub fn heard_by(self, listener: &'a (dyn Fn(Bounds) + Sync)) -> Self {
+    pub fn with_listener(self, listener: &'a (dyn Fn(Bounds) + Sync)) -> Self {
         Self { listener, ..self }
     }
 

@@ -78,7 +78,7 @@ pub trait GameSolver<G: Game>: Send {
 
     /// Prepares for a move in a game, and returns the tablebases for the search to probe. A
     /// `repeatable` (deterministic) search gets only the tablebases that the user named.
-    fn endgames(&mut self, _repeatable: bool) -> Option<Arc<dyn TablebaseProbe<G>>> {
+    fn tablebase(&mut self, _repeatable: bool) -> Option<Arc<dyn TablebaseProbe<G>>> {
         None
     }
 

@@ -84,8 +84,8 @@ impl<'a, G: Game> MoveBounds<'a, G> {
             let mut next = self.state.clone();
             next.make(*legal);
             let same_side = next.side_to_move() == self.state.side_to_move();
-            let window = known.seen_through(window).turned_unless(same_side);
-            *known = known.and(solver.solve(&next, window, effort).turned_unless(same_side));
+            let window = known.clamped_to(window).negated_unless(same_side);
+            *known = known.and(solver.solve(&next, window, effort).negated_unless(same_side));
         }
         *known
     }
@@ -99,7 +99,7 @@ impl<'a, G: Game> MoveBounds<'a, G> {
     pub fn solve_best(&mut self, solver: &mut dyn GameSolver<G>, window: Bounds, effort: &Effort) {
         let whole = solver.solve(self.state, window, effort);
         self.cap(whole.upper);
-        let goal = whole.seen_through(window).lower;
+        let goal = whole.clamped_to(window).lower;
         if goal > window.lower {
             // If the proof used up the budget, allow a few more nodes to find the move that it
             // needs.

@@ -29,7 +29,7 @@ impl StaticEval {
 
     /// The same for the side that has just moved, which is the mover only if it moves `again`.
     #[inline(always)]
-    fn turned_unless(self, again: bool) -> Self {
+    fn negated_unless(self, again: bool) -> Self {
         if again { self } else { Self { value: -self.value, estimate: -self.estimate, ..self } }
     }
 }
@@ -56,7 +56,7 @@ impl<G: SearchHints, E: Evaluator<G>, T: Tier> SearchThread<'_, G, E, T> {
                 self.counters.nodes += 1;
                 self.counters.evaluations += 1;
                 let (child, again) = self.make(position, legal);
-                self.static_eval(&child, ply + 1).turned_unless(again)
+                self.static_eval(&child, ply + 1).negated_unless(again)
             },
         )
     }

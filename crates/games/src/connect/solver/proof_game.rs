@@ -127,11 +127,11 @@ impl<B: Bits> ConnectProofGame<B> {
     ) -> Option<ConnectNode<B>> {
         let mut same_mover = false;
         loop {
-            if list.accepts(node.bounds().turned_unless(same_mover)) {
+            if list.accepts(node.bounds().negated_unless(same_mover)) {
                 return None;
             }
             if let Some(score) = self.follow_up.secures(&self.game, &node.position, node.empty)
-                && list.accepts(Bounds { upper: -score, ..Bounds::ANY }.turned_unless(same_mover))
+                && list.accepts(Bounds { upper: -score, ..Bounds::ANY }.negated_unless(same_mover))
             {
                 return None;
             }

@@ -31,7 +31,7 @@ impl<B: Bits> GameSolver<Konane<B>> for Prover<KonaneProofGame<B>> {
     }
 
     fn is_in_reach(&self, position: &KonanePosition<B>, nodes: u64) -> bool {
-        self.proof_game.doublings(position) <= nodes.max(1).ilog2() as i32
+        self.proof_game.log2_proof_size(position) <= nodes.max(1).ilog2() as i32
     }
 
     fn needs_memory_in_play(&self) -> bool {

@@ -19,11 +19,11 @@ const FOLDING_HOLES: i32 = 14;
 const SMALL_STONES: i32 = 6;
 /// From this many spare stones on, moves are ordered by a lookahead, which is one round (two plies)
 /// deeper for each `STONES_FOR_A_ROUND` more. On 6x6 that cuts the nodes to a third.
-const CAREFUL_STONES: i32 = 10;
+const LOOKAHEAD_STONES: i32 = 10;
 const STONES_FOR_A_ROUND: i32 = 4;
 const MOST_ROUNDS: i32 = 6;
 /// The number of moves that get the lookahead, plus one for each round.
-const CLOSE_LOOKS: u32 = 5;
+const LOOKAHEAD_MOVES: u32 = 5;
 /// A move's lookahead stops once its proof-size estimate is this many times the smallest so far.
 const HOPELESS: f32 = 4.0;
 
@@ -48,7 +48,7 @@ impl<B: Bits> KonaneProofGame<B> {
 
     /// The estimated log2 of the proof size. Each spare stone doubles the size, apart from the two
     /// opening removals, and a larger board adds to it because it has more moves.
-    pub(super) fn doublings(&self, position: &KonanePosition<B>) -> i32 {
+    pub(super) fn log2_proof_size(&self, position: &KonanePosition<B>) -> i32 {
         let removals = (position.stones.count() as i32 + 2 - self.squares).max(0);
         self.spare_stones(position) - removals + (self.squares - 36) / 4
     }
@@ -56,7 +56,7 @@ impl<B: Bits> KonaneProofGame<B> {
     /// Orders the moves by their static estimate, then re-scores the best with a lookahead of
     /// `rounds`.
     #[inline(always)]
-    fn expand_with_care(
+    fn expand_with_lookahead(
         &self,
         tier: impl Tier,
         position: &KonanePosition<B>,
@@ -75,7 +75,7 @@ impl<B: Bits> KonaneProofGame<B> {
         let mut least = f32::MAX;
         for (place, &(static_ease, legal, next)) in (0..).zip(&moves) {
             let mut ease = static_ease - WON;
-            if moves.len() > 1 && place < CLOSE_LOOKS + rounds && !list.is_out_of_time() {
+            if moves.len() > 1 && place < LOOKAHEAD_MOVES + rounds && !list.is_out_of_time() {
                 let is_out_of_time = || list.is_out_of_time();
                 let size = self.estimator.proof_size(
                     tier,
@@ -123,12 +123,12 @@ impl<B: Bits> ProofGame for KonaneProofGame<B> {
 
     #[inline(always)]
     fn expand(&self, tier: impl Tier, position: &KonanePosition<B>, list: &mut ChildList<Self>) {
-        let surplus = self.spare_stones(position) - CAREFUL_STONES;
+        let surplus = self.spare_stones(position) - LOOKAHEAD_STONES;
         if surplus >= 0 || self.estimator.game.is_at_removal(position) {
             let rounds = (1 + surplus / STONES_FOR_A_ROUND).clamp(1, MOST_ROUNDS) as u32;
             return tier.run(
                 #[inline(always)]
-                || self.expand_with_care(tier, position, rounds, list),
+                || self.expand_with_lookahead(tier, position, rounds, list),
             );
         }
         for legal in self.estimator.game.jumps(position) {

@@ -6,7 +6,7 @@ use sowstone_core::game::Size;
 use crate::konane::rules::{KonanePosition, Symmetry};
 
 /// A [`Symmetry`] as look-up tables.
-struct Folding<B> {
+struct SymmetryTable<B> {
     /// For each byte of the bitboard, the image of each of its 256 values.
     images: Vec<[B; 256]>,
     /// Whether the symmetry swaps the colours of the squares, and so the sides.
@@ -14,7 +14,7 @@ struct Folding<B> {
 }
 
 /// The board's symmetries, without the identity.
-pub(super) struct Symmetries<B>(Vec<Folding<B>>);
+pub(super) struct Symmetries<B>(Vec<SymmetryTable<B>>);
 
 impl<B: Bits> Symmetries<B> {
     pub(super) fn new(size: Size) -> Self {
@@ -26,7 +26,7 @@ impl<B: Bits> Symmetries<B> {
                 })
             };
             let images = (0..size.cells()).step_by(8).map(images_from).collect();
-            Folding { images, swaps_sides: symmetry.swaps_sides() }
+            SymmetryTable { images, swaps_sides: symmetry.swaps_sides() }
         };
         Self(Symmetry::all(size).skip(1).map(folding).collect())
     }
@@ -36,7 +36,7 @@ impl<B: Bits> Symmetries<B> {
     #[inline(always)]
     pub(super) fn canonical(&self, position: KonanePosition<B>) -> KonanePosition<B> {
         let mut least = position;
-        for Folding { images, swaps_sides } in &self.0 {
+        for SymmetryTable { images, swaps_sides } in &self.0 {
             let mut stones = B::EMPTY;
             for (at, images) in images.iter().enumerate() {
                 stones =

@@ -15,7 +15,7 @@ static SPREADS: Spreads = Spreads::new(Circuit::AllPits);
 pub struct Bohnenspiel;
 
 #[inline(always)]
-fn ripe(row: Row) -> PitSet {
+fn capturable(row: Row) -> PitSet {
     row.between(2, 6) & !row.odd()
 }
 
@@ -24,11 +24,11 @@ fn ripe(row: Row) -> PitSet {
 /// beans taken.
 #[inline(always)]
 fn capture(near: Row, far: Row, reached: PitSet) -> (Row, Row, u32) {
-    let mut from_near = ripe(near).run_back_from(reached);
+    let mut from_near = capturable(near).run_back_from(reached);
     let goes_on = from_near == reached;
-    let from_far = ripe(far).run_back_from(if goes_on { PitSet::ALL } else { PitSet::NONE });
+    let from_far = capturable(far).run_back_from(if goes_on { PitSet::ALL } else { PitSet::NONE });
     if from_far == PitSet::ALL {
-        from_near = from_near | ripe(near).run_back_from(PitSet::ALL);
+        from_near = from_near | capturable(near).run_back_from(PitSet::ALL);
     }
     let ((near, near_beans), (far, far_beans)) = (near.take(from_near), far.take(from_far));
     (near, far, near_beans + far_beans)

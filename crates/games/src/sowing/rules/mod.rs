@@ -141,12 +141,12 @@ impl<V: Variant> Sowing<V> {
     /// The unmove generator for retrograde analysis. Calls `show` with each unfinished position and
     /// move that lead to `pits` and add no seed to a store. The stores must be empty.
     #[inline(always)]
-    pub(crate) fn each_quiet_origin(&self, pits: &Pits, mut show: impl FnMut(&Pits, Pit)) {
+    pub(crate) fn for_each_unmove(&self, pits: &Pits, mut show: impl FnMut(&Pits, Pit)) {
         let (sown, total) = (pits.passed(), pits.seeds());
         // A pit that was just played holds only what whole laps have dropped there.
         for pit in !sown.own.at_least(u64::from(total / 12) + 1) {
             for seeds in 1..=total {
-                let Some(before) = V::spreads().gather(&sown, pit, seeds) else { break };
+                let Some(before) = V::spreads().unsow(&sown, pit, seeds) else { break };
                 if before.own.at(pit) == seeds
                     && self.0.sow(&before, pit) == *pits
                     && self.0.legal_pits(&before).has(pit)

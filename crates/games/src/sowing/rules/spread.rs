@@ -99,7 +99,7 @@ impl Spreads {
 
     /// Undoes the sowing of `seeds` seeds from `pit`. `None` if a pit lacks the seeds to take back.
     #[inline(always)]
-    pub(super) fn gather(&self, sown: &Pits, pit: Pit, seeds: u32) -> Option<Pits> {
+    pub(super) fn unsow(&self, sown: &Pits, pit: Pit, seeds: u32) -> Option<Pits> {
         let spread = &self.0[seeds as usize % 128][pit.index() as usize % 8];
         let (own, other) =
             (sown.own.before_change(spread.own), sown.other.before_change(spread.other));

@@ -60,8 +60,8 @@ impl ProofGame for KalahProofGame {
         for pit in self.game.moves(pits) {
             let next = self.game.play(pits, pit);
             let again = next.mover == pits.mover;
-            let known = |value| Bounds::exactly(value).plus(next.lead()).turned_unless(again);
-            let open = Bounds::within(next.seeds() as i32).plus(next.lead()).turned_unless(again);
+            let known = |value| Bounds::exactly(value).plus(next.lead()).negated_unless(again);
+            let open = Bounds::within(next.seeds() as i32).plus(next.lead()).negated_unless(again);
             let is_done = list.accepts(final_value(&self.game, &next).map_or(open, known))
                 || self.tables.worth(&next).is_some_and(|worth| list.accepts(known(worth.value())));
             if list.is_settled() {

@@ -86,7 +86,7 @@ impl<G: TablebaseGame> GameSolver<G> for SowingSolver<G> {
         best_move(self.cache.tables(), state).filter(|_| self.may_read)
     }
 
-    fn endgames(&mut self, repeatable: bool) -> Option<Arc<dyn TablebaseProbe<G>>> {
+    fn tablebase(&mut self, repeatable: bool) -> Option<Arc<dyn TablebaseProbe<G>>> {
         self.may_read = !repeatable || self.cache.is_named();
         if !repeatable {
             self.cache.fill_in_background();

@@ -15,8 +15,8 @@ use sowstone_search::solve::{Effort, Resources};
 
 /// Slices up to this many seeds are built in the background for play, and on demand to solve a
 /// position that they cover: 30 MB, in about ten seconds.
-pub const USUAL_SEEDS: u32 = 16;
-/// For a position with more than `USUAL_SEEDS`, a solver builds slices only up to this many seeds:
+pub const DEFAULT_SEEDS: u32 = 16;
+/// For a position with more than `DEFAULT_SEEDS`, a solver builds slices only up to this many seeds:
 /// 2.7 MB, in about half a second.
 const QUICK_SEEDS: u32 = 12;
 
@@ -45,7 +45,7 @@ impl SharedTablebase {
         let upkeep = self.upkeep.clone();
         let work = move || {
             self.folder.iter().for_each(|folder| self.load(folder));
-            self.grow_to(USUAL_SEEDS, 1, &|_| !self.is_abandoned.load(Relaxed));
+            self.grow_to(DEFAULT_SEEDS, 1, &|_| !self.is_abandoned.load(Relaxed));
         };
         if let Err(error) = thread::Builder::new().name("tables".into()).spawn(work) {
             upkeep.warn(format!("no endgame tables were made: {error}"));
@@ -122,7 +122,7 @@ impl TablebaseCache {
         if !shared.is_opened.swap(true, Relaxed) {
             shared.folder.iter().for_each(|folder| shared.load(folder));
         }
-        let wanted = if seeds <= USUAL_SEEDS { seeds } else { QUICK_SEEDS };
+        let wanted = if seeds <= DEFAULT_SEEDS { seeds } else { QUICK_SEEDS };
         shared.grow_to(wanted, self.threads, &|_| !effort.is_spent());
     }
 }

@@ -18,8 +18,8 @@ use std::sync::{Arc, OnceLock};
 
 use etcetera::BaseStrategy;
 
+pub use self::cache::DEFAULT_SEEDS;
 pub(super) use self::cache::TablebaseCache;
-pub use self::cache::USUAL_SEEDS;
 pub use self::index::{pits_at, positions_with};
 pub use self::probe::TablebaseGame;
 pub(super) use self::probe::{best_move, static_bounds};
@@ -52,7 +52,7 @@ pub trait TablebaseRules: Send + Sync {
 
     /// Verifies the slice for `seeds`. Returns the `fen` of the first position whose value does not
     /// follow from its successors' values.
-    fn first_fault(
+    fn first_inconsistency(
         &self,
         seeds: u32,
         tables: &Tablebase,
@@ -116,7 +116,11 @@ impl Tablebase {
         Ok(saved)
     }
 
-    pub fn first_fault(&self, seeds: u32, checked: &(dyn Fn(u64) + Sync)) -> Option<String> {
-        self.rules.first_fault(seeds, self, checked)
+    pub fn first_inconsistency(
+        &self,
+        seeds: u32,
+        checked: &(dyn Fn(u64) + Sync),
+    ) -> Option<String> {
+        self.rules.first_inconsistency(seeds, self, checked)
     }
 }

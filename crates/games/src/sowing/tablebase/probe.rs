@@ -136,7 +136,7 @@ pub fn best_move<G: TablebaseGame>(
     let rate = |legal| {
         state.after(legal, |next| {
             let next_pits = G::pits(next.position());
-            let bounds = static_bounds(tables, next).turned_unless(next_pits.mover == pits.mover);
+            let bounds = static_bounds(tables, next).negated_unless(next_pits.mover == pits.mover);
             let hope = move_value(tables, pits, next_pits)
                 .map(|value| bounds.upper.min(pits.lead() + value));
             (legal, bounds, hope)

@@ -40,7 +40,7 @@ impl<V: Variant> TablebaseRules for Sowing<V> {
         cpu::dispatch(Build { game: self, seeds, smaller, progress })
     }
 
-    fn first_fault(
+    fn first_inconsistency(
         &self,
         seeds: u32,
         tables: &Tablebase,
@@ -161,7 +161,7 @@ impl<V: Variant> TieredJob for Build<'_, V> {
                 || {
                     chunk.for_each(
                         #[inline(always)]
-                        |index| cells[index].store(self.first_look(index).0, Relaxed),
+                        |index| cells[index].store(self.initial_cell(index).0, Relaxed),
                     )
                 },
             );
@@ -170,9 +170,9 @@ impl<V: Variant> TieredJob for Build<'_, V> {
         for value in (1..=self.seeds as i32).rev() {
             let [mut gaining, mut losing] = [value, -value].map(|value| decide(&cells, value));
             while !gaining.is_empty() || !losing.is_empty() {
-                gaining.extend(self.walk_back(tier, &cells, &losing, value)?);
+                gaining.extend(self.propagate(tier, &cells, &losing, value)?);
                 reported += (gaining.len() + losing.len()) as u64;
-                losing = self.walk_back(tier, &cells, &std::mem::take(&mut gaining), -value)?;
+                losing = self.propagate(tier, &cells, &std::mem::take(&mut gaining), -value)?;
             }
         }
         self.report(2 * count as u64 - reported)?;
@@ -191,7 +191,7 @@ impl<V: Variant> Build<'_, V> {
     }
 
     #[inline(always)]
-    fn first_look(&self, index: usize) -> WorkingCell {
+    fn initial_cell(&self, index: usize) -> WorkingCell {
         let pits = pits_at(self.seeds, index);
         if let Some(value) = final_value(self.game, &pits) {
             return WorkingCell::open(0, 0, value);
@@ -210,7 +210,7 @@ impl<V: Variant> Build<'_, V> {
 
     /// One retrograde step: tells each predecessor of the `decided` positions that its move there
     /// is worth `value`. Returns the predecessors that this decides.
-    fn walk_back<T: Tier>(
+    fn propagate<T: Tier>(
         &self,
         tier: T,
         cells: &[AtomicU16],
@@ -221,19 +221,19 @@ impl<V: Variant> Build<'_, V> {
             self.report(chunk.len() as u64)?;
             Ok(tier.run(
                 #[inline(always)]
-                || self.walk_back_from(cells, chunk, value),
+                || self.propagate_from(cells, chunk, value),
             ))
         });
         Ok(parts.collect::<io::Result<Vec<_>>>()?.concat())
     }
 
     #[inline(always)]
-    fn walk_back_from(&self, cells: &[AtomicU16], decided: &[u32], value: i32) -> Vec<u32> {
+    fn propagate_from(&self, cells: &[AtomicU16], decided: &[u32], value: i32) -> Vec<u32> {
         let (mut found, mut earlier) = (Vec::new(), Vec::new());
         for batch in decided.chunks(BATCH) {
             for &index in batch {
                 cpu::prefetch(&cells[index as usize]);
-                self.game.each_quiet_origin(
+                self.game.for_each_unmove(
                     &pits_at(self.seeds, index as usize),
                     #[inline(always)]
                     |before, pit| {

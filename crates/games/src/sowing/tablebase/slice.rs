@@ -1,6 +1,6 @@
 //! A tablebase slice, which holds all positions with one number of seeds, and its file format.
 //!
-//! A file is a line of text, `sowstone endgames 1 GAME SEEDS`, a byte for each position in index
+//! A file is a line of text, `sowstone tablebase 1 GAME SEEDS`, a byte for each position in index
 //! order, and an eight-byte checksum of those bytes.
 
 use std::fs::File;

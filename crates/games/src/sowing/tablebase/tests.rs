@@ -60,7 +60,7 @@ fn compare_tables<V: Variant>(game: Sowing<V>) {
         for pits in (0..positions_with(seeds)).map(|index| pits_at(seeds, index)) {
             assert_eq!(tables.worth(&pits).unwrap().value(), plain[&counts(&pits)], "{pits:?}");
         }
-        assert_eq!(tables.first_fault(seeds, &|_| {}), None);
+        assert_eq!(tables.first_inconsistency(seeds, &|_| {}), None);
     }
 }
 
@@ -77,7 +77,7 @@ fn tables_agree_with_a_plain_implementation() {
 #[ignore = "builds 20 million positions"]
 fn tables_with_laps_follow_from_their_successors() {
     fn check<V: Variant>(game: Sowing<V>) {
-        assert_eq!(build(&game, 13, None).first_fault(13, &|_| {}), None);
+        assert_eq!(build(&game, 13, None).first_inconsistency(13, &|_| {}), None);
     }
     check(Sowing(Awari));
     check(Sowing(Oware));
@@ -97,7 +97,7 @@ fn a_wrong_value_is_found_even_under_a_right_checksum() {
     std::fs::write(label.path(folder.path()), file).unwrap();
     let tables = Tablebase::new(Arc::new(game));
     tables.load(folder.path(), 4).unwrap();
-    assert!(tables.first_fault(4, &|_| {}).is_some());
+    assert!(tables.first_inconsistency(4, &|_| {}).is_some());
 }
 
 /// A random position with `seeds` seeds on the board, and the rest split between the stores.

@@ -41,16 +41,16 @@ pub(super) struct Spawned {
 
 impl System for Spawned {
     fn spawn(command: &mut Command, reaper: &Reaper) -> io::Result<Self> {
-        static TICKETS: AtomicU32 = AtomicU32::new(0);
-        let (ticket, told) = (TICKETS.fetch_add(1, Ordering::Relaxed), reaper.clone());
+        static REGISTRATIONS: AtomicU32 = AtomicU32::new(0);
+        let (id, told) = (REGISTRATIONS.fetch_add(1, Ordering::Relaxed), reaper.clone());
         // The child registers itself, so there is no moment at which it runs unknown to the reaper.
         let register = move || {
-            told.tell(ticket, std::process::id());
+            told.tell(id, std::process::id());
             Ok(())
         };
         // SAFETY: between fork and exec `register` only calls getpid and write.
         unsafe { command.process_group(0).pre_exec(register) };
-        let mut child = command.spawn().inspect_err(|_| reaper.tell(ticket, 0))?;
+        let mut child = command.spawn().inspect_err(|_| reaper.tell(id, 0))?;
         let input = child.stdin.take().map(|pipe| PipeWriter::from(OwnedFd::from(pipe)));
         let _ = input.as_ref().map(|pipe| ioctl_fionbio(pipe, true));
         let outputs =
@@ -62,7 +62,7 @@ impl System for Spawned {
             closing: false,
             outputs: outputs.map(|pipe| pipe.map(PipeReader::from)),
             chunk: vec![0; 1 << 16].into(),
-            registration: Some((reaper.clone(), ticket)),
+            registration: Some((reaper.clone(), id)),
         })
     }
 
@@ -103,11 +103,11 @@ impl System for Spawned {
     }
 
     fn kill(&mut self) {
-        if let Some((reaper, ticket)) = self.registration.take() {
+        if let Some((reaper, id)) = self.registration.take() {
             kill_group(self.child.id());
             // The child may have left its process group.
             let _ = self.child.kill();
-            reaper.tell(ticket, 0);
+            reaper.tell(id, 0);
             let _ = self.child.wait();
         }
     }

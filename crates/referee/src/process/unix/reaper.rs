@@ -36,9 +36,9 @@ impl Reaper {
 
     /// Sends one message. An eight-byte pipe write is atomic and does not allocate, so this is safe
     /// between fork and exec.
-    pub(super) fn tell(&self, ticket: u32, group: u32) {
+    pub(super) fn tell(&self, id: u32, group: u32) {
         if let Some(mut pipe) = self.0.as_deref() {
-            let _ = pipe.write(&(u64::from(ticket) << 32 | u64::from(group)).to_ne_bytes());
+            let _ = pipe.write(&(u64::from(id) << 32 | u64::from(group)).to_ne_bytes());
         }
     }
 }

@@ -94,22 +94,22 @@ impl Layers {
         if let Some(cp) = super::vector::infer(self, inputs) {
             return cp;
         }
-        self.infer_plainly(inputs)
+        self.infer_scalar(inputs)
     }
 
     #[inline(never)]
-    pub fn infer_plainly(&self, inputs: &Inputs) -> i32 {
+    pub fn infer_scalar(&self, inputs: &Inputs) -> i32 {
         let head = &self.heads[inputs.phase()];
         let mut units = head.biases;
         for (block, weights) in head.weights.iter().enumerate() {
-            let signals = self.sum(inputs, block).map(|sum| sum.clamp(0, ROW_ONE as i16));
+            let activations = self.sum(inputs, block).map(|sum| sum.clamp(0, ROW_ONE as i16));
             for (unit, Block(weights)) in units.iter_mut().zip(weights) {
-                let products = signals.iter().zip(weights);
+                let products = activations.iter().zip(weights);
                 let products = products.map(|(&signal, &by)| i32::from(signal) * i32::from(by));
                 *unit = products.fold(*unit, i32::wrapping_add);
             }
         }
-        head.conclude(units, inputs)
+        head.output_layer(units, inputs)
     }
 
     /// One block of the accumulator. Sums wrap, so that no network file can cause an overflow
@@ -129,7 +129,7 @@ impl Layers {
 
 impl Head {
     #[inline(always)]
-    pub(super) fn conclude(&self, units: [i32; UNITS], inputs: &Inputs) -> i32 {
+    pub(super) fn output_layer(&self, units: [i32; UNITS], inputs: &Inputs) -> i32 {
         let mut sum = self.output_bias;
         for (unit, output) in units.into_iter().zip(self.outputs) {
             sum = sum.wrapping_add((unit.max(0) / WEIGHT_ONE).wrapping_mul(output));

@@ -10,7 +10,7 @@ use super::layers::{BLOCK, Block, Inputs, Layers, MOST_BLOCKS, UNITS};
 #[inline(always)]
 pub(super) fn infer(layers: &Layers, inputs: &Inputs) -> Option<i32> {
     // SAFETY: the CPU has AVX2.
-    cpu::has_vectors().then(|| unsafe { with_avx2(layers, inputs) })
+    cpu::has_avx2().then(|| unsafe { with_avx2(layers, inputs) })
 }
 
 #[target_feature(enable = "avx2")]
@@ -36,19 +36,19 @@ fn of_width<const BLOCKS: usize>(layers: &Layers, inputs: &Inputs) -> i32 {
             }
         }
     }
-    let mut signals = [[zero; 2]; BLOCKS];
-    for (signals, [a, b, c, d]) in signals.iter_mut().zip(sums) {
-        *signals = [cut(a, b), cut(c, d)];
+    let mut activations = [[zero; 2]; BLOCKS];
+    for (activations, [a, b, c, d]) in activations.iter_mut().zip(sums) {
+        *activations = [clipped_relu(a, b), clipped_relu(c, d)];
     }
     let mut units = head.biases;
     for (first, units) in (0..UNITS).step_by(8).zip(units.as_chunks_mut::<8>().0) {
         let mut products = [zero; 8];
         for (unit, product) in (first..).zip(&mut products) {
-            for (signals, weights) in signals.iter().zip(weights) {
-                for (&signal, by) in signals.iter().zip(bytes(&weights[unit])) {
+            for (activations, weights) in activations.iter().zip(weights) {
+                for (&activation, by) in activations.iter().zip(bytes(&weights[unit])) {
                     // `maddubs` cannot saturate: each of its two products is at most 127 * 128 in
                     // size.
-                    let pairs = _mm256_maddubs_epi16(signal, by);
+                    let pairs = _mm256_maddubs_epi16(activation, by);
                     *product =
                         _mm256_add_epi32(*product, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
                 }
@@ -58,13 +58,13 @@ fn of_width<const BLOCKS: usize>(layers: &Layers, inputs: &Inputs) -> i32 {
             *unit = unit.wrapping_add(total);
         }
     }
-    head.conclude(units, inputs)
+    head.output_layer(units, inputs)
 }
 
 /// The clipped ReLU: packs the i16 lanes of `low` and then `high` into bytes from 0 to 127.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn cut(low: __m256i, high: __m256i) -> __m256i {
+fn clipped_relu(low: __m256i, high: __m256i) -> __m256i {
     let packed = _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi16(low, high));
     _mm256_max_epi8(packed, _mm256_setzero_si256())
 }

@@ -131,7 +131,7 @@ impl<P: ProofGame> Prover<P> {
             }
             // The first player is the likelier to win.
             let first_wins = i32::from(self.proof_game.mover(root) == Side::First);
-            let open = known.seen_through(window);
+            let open = known.clamped_to(window);
             match self.test(root, first_wins.clamp(open.lower + 1, open.upper), effort) {
                 Some(found) => known = known.and(found),
                 None => break,

@@ -281,19 +281,19 @@ impl<'a, P: ProofGame, T: Tier> ProofThread<'a, P, T> {
             }
             let child = &list.memory.children[index];
             let turn = RankedChild::new(child.rank, index);
-            if !list.accepts(list.tables.probe(child).turned_unless(child.same_mover)) {
+            if !list.accepts(list.tables.probe(child).negated_unless(child.same_mover)) {
                 list.memory.order.push(turn);
             }
         }
         let (mut best, listed) = (list.best, list.memory.order.len());
         let mut at = first_turn;
         while best < goal && at < self.memory.order.len() {
-            let turn = self.take_turn(at, listed);
+            let turn = self.pick_next(at, listed);
             let child = self.memory.children[turn.index()];
             let answer = if at == first_turn {
                 Some(self.descend(&child)?)
             } else if shared {
-                self.search_or_put_off(&child, turn, at < listed)?
+                self.search_or_defer(&child, turn, at < listed)?
             } else {
                 Some(self.search(&child)?)
             };
@@ -301,7 +301,7 @@ impl<'a, P: ProofGame, T: Tier> ProofThread<'a, P, T> {
             at += 1;
         }
         if best >= goal && at > first_turn + 1 {
-            self.learn(first_turn, at);
+            self.update_history(first_turn, at);
         }
         Some(best)
     }
@@ -309,7 +309,7 @@ impl<'a, P: ProofGame, T: Tier> ProofThread<'a, P, T> {
     /// One step of selection sort: moves the best child in `at..listed` to `at`. Children from
     /// `listed` on were deferred, and keep their order.
     #[inline(always)]
-    fn take_turn(&mut self, at: usize, listed: usize) -> RankedChild {
+    fn pick_next(&mut self, at: usize, listed: usize) -> RankedChild {
         let order = &mut self.memory.order;
         let mut best = order[at];
         for later in order[..listed].iter_mut().skip(at + 1) {
@@ -322,7 +322,7 @@ impl<'a, P: ProofGame, T: Tier> ProofThread<'a, P, T> {
     /// ABDADA: searches the child, or defers it if `may_wait` and another thread is searching it.
     /// The inner `None` means that it was deferred.
     #[inline(never)]
-    fn search_or_put_off(
+    fn search_or_defer(
         &mut self,
         child: &Child<P>,
         turn: RankedChild,
@@ -343,7 +343,7 @@ impl<'a, P: ProofGame, T: Tier> ProofThread<'a, P, T> {
     /// Updates the history: a bonus for the cutoff move, the last of `first..end`, and a penalty
     /// for the moves before it.
     #[inline(always)]
-    fn learn(&mut self, first: usize, end: usize) {
+    fn update_history(&mut self, first: usize, end: usize) {
         let ThreadMemory { history, children, order, .. } = self.memory;
         for (at, turn) in (first + 1..).zip(&order[first..end]) {
             let history_slot = &mut history[usize::from(children[turn.index()].history_slot)];
