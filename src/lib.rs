@@ -59,3 +59,8 @@ pub use self::cli::engine_main;
 pub use self::cli::lab_main;
 #[cfg(feature = "referee")]
 pub use self::cli::referee_main;
+
+/// The programs in the library's manual run as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

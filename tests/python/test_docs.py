@@ -12,7 +12,7 @@ PAGES = [ROOT / "README.md", ROOT / "protocol.md", *sorted((ROOT / "docs").glob(
 
 # Commands that need another program, or that are the build and the tests themselves.
 NOT_OURS = re.compile(
-    r"sbatch|cutechess-cli|^auale|hyperfine|contain\.sh|fuzz\.sh|cargo (test|install|doc)|\.ci/run"
+    r"sbatch|cutechess-cli|^auale|hyperfine|contain\.sh|fuzz\.sh|outside-crates|cargo (test|install|doc)|\.ci/run"
 )
 # A word in capitals stands for something of the reader's own.
 TEMPLATE = re.compile(r"(?<![$\w])[A-Z]{3,}\b|…")
@@ -24,6 +24,7 @@ QUICK = [
     (r"cargo run --release --example clobber( --)?", "target/release/examples/clobber"),
     (r"cargo build --release", "true"),
     (r"(\S+ serve\b.*)", r"timeout 1 \1 --port 0 || [ $? = 124 ]"),
+    (r"(scripts/compare_bench.*)", r"\1 --game konane:4x4 --rounds 1"),
     (r"(target/(old|new)|sowstone) bench", r"\1 --version"),
     (r"--games \d+", "--games 2"),
     (r"--movetime \d+", "--movetime 10 --margin 9000"),
@@ -43,7 +44,7 @@ QUICK = [
     (r"(lab train.*)", r"\1 --rounds 1 --positions 24 --table-seeds 2"),
     (r"--nodes 1000000", "--nodes 1000"),
     (r"book --game connect4 --out \S+", "book --game connect4:4x4 --out solved.book"),
-    (r"(book --game (?!connect)\S+)(.*--out )(assets/)?", r"\1 --positions 2 --nodes 1000 --out "),
+    (r"(book --game (?!connect)\S+)(.*--out )", r"\1 --positions 2 --nodes 1000 --out "),
     (r"(tables (build|verify) --game \w+)( --seeds \d+)?", r"\1 --seeds 4"),
     (r"solve --game kalah --no-book.*", "solve --game connect4:4x4 --no-book --threads 2 --stats"),
     (r"echo go \|", "echo go depth 2 |"),
