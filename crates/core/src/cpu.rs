@@ -27,6 +27,15 @@ pub fn dispatch<J: TieredJob>(job: J) -> J::Output {
     }
 }
 
+/// The same for `work` that calls no other tiered function. It has to be `#[inline(always)]`.
+#[inline(always)]
+pub fn on_best_tier<R>(work: impl FnOnce() -> R) -> R {
+    match avx2() {
+        Some(tier) => tier.run(work),
+        None => Baseline.run(work),
+    }
+}
+
 pub fn tier_name() -> &'static str {
     if has_avx2() { "avx2" } else { "baseline" }
 }

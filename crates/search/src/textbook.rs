@@ -8,7 +8,7 @@ use std::hint::select_unpredictable;
 
 use sowstone_core::game::{Game, GameState, Outcome, Side};
 use sowstone_core::random::Seed;
-use sowstone_core::{Counters, NodeKind, TraceNode, Verdict, hash};
+use sowstone_core::{Counters, NodeKind, TraceNode, Verdict, cpu, hash};
 
 use super::{BestLine, LineCallback, ScoredLine, SearchHints, Task, TimeManager, Value};
 use crate::eval::{Evaluator, Leaf};
@@ -234,14 +234,19 @@ impl<G: Game, E: Evaluator<G>> GameTree<'_, G, E> {
     }
 
     /// The utility of a finished game, or the evaluation of any other.
-    #[inline(never)]
+    #[inline(always)]
     fn static_value(&mut self, state: &GameState<G>, outcome: Option<Outcome>, ply: u32) -> Value {
         self.pass.counters.evaluations += 1;
         if let Some(outcome) = outcome.filter(|_| !self.evaluator.scores_endings()) {
             return Value::of_outcome(outcome, self.max, ply);
         }
         let (game, position) = (state.game(), state.position());
-        let cp = self.evaluator.leaf_value(game, position, Leaf { root: self.max, ply, outcome });
+        let (evaluator, leaf) = (&self.evaluator, Leaf { root: self.max, ply, outcome });
+        // Evaluations count bits, so they gain from the CPU tier. The search around them does not.
+        let cp = cpu::on_best_tier(
+            #[inline(always)]
+            || evaluator.leaf_value(game, position, leaf),
+        );
         Value::estimate(match self.pass.style.noise {
             Some(noise) => noise.distort(cp, game.key(position)),
             None => cp,
