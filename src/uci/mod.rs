@@ -31,6 +31,7 @@ const QUEUE_BYTES: usize = 8 << 20;
 pub(crate) fn converse(session: Session, input: impl Read + Send + 'static) -> io::Result<bool> {
     let (wake, events) = mpsc::sync_channel(2);
     input::read_in_background(input, wake.clone())?;
+    let output = session.output().clone();
     let conversation = Conversation {
         session,
         events,
@@ -42,7 +43,8 @@ pub(crate) fn converse(session: Session, input: impl Read + Send + 'static) -> i
         input_ended: false,
         quit: false,
     };
-    Ok(conversation.run())
+    let is_accepted = conversation.run();
+    output.check().map(|()| is_accepted)
 }
 
 struct Conversation {

@@ -86,3 +86,12 @@ fn a_closed_output_ends_the_engine_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn output_that_cannot_be_written_is_a_failure() {
+    let mut shell = super::common::command("sh");
+    shell.args(["-c", "echo go depth 3 | \"$0\" >/dev/full", env!("CARGO_BIN_EXE_sowstone")]);
+    let run = super::common::run(&mut shell, b"");
+    assert!(run.code == Some(1) && run.stderr.contains("No space left"), "{}", run.stderr);
+}

@@ -41,6 +41,15 @@ pub fn quote(text: &str) -> String {
     }
 }
 
+/// A count with its noun in the right number: `1 game`, `2 games`, `3 plies`.
+pub fn counted(count: u64, noun: &str) -> String {
+    match (count, noun) {
+        (1, _) => format!("1 {noun}"),
+        (_, "ply") => format!("{count} plies"),
+        _ => format!("{count} {noun}s"),
+    }
+}
+
 /// A whole number written in digits alone.
 pub fn number<T: std::str::FromStr>(digits: &str) -> Option<T> {
     digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| digits.parse().ok()).flatten()

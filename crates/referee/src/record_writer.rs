@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
+use sowstone_system::files;
 
 use super::{RecordError, RecordReader};
 
@@ -89,7 +90,7 @@ impl RecordWriter {
     pub fn sync(&mut self) -> io::Result<()> {
         self.synced = Instant::now();
         match &self.file {
-            Some(file) if file.metadata()?.is_file() => file.sync_data(),
+            Some(file) if file.metadata()?.is_file() => files::sync(file),
             _ => Ok(()),
         }
     }

@@ -1,8 +1,8 @@
 //! Size-limited file reads, and atomic writes.
 
 use std::fmt::Display;
-use std::fs::File;
-use std::io::{self, BufRead, Read, Write};
+use std::fs::{self, File};
+use std::io::{self, BufRead, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use thiserror::Error;
@@ -59,13 +59,49 @@ pub fn is_foreign(path: &Path, start: &str) -> bool {
     path.is_file() && !(read().is_ok() && start.as_bytes().starts_with(&head))
 }
 
+/// Waits until the file is on the disk, unless its file system has no way to tell.
+pub fn sync(file: &File) -> io::Result<()> {
+    /// macOS has a code of its own for this, which the standard library does not know.
+    const MACOS_ENOTSUP: i32 = 45;
+    file.sync_data().or_else(|error| match (error.kind(), error.raw_os_error()) {
+        (ErrorKind::Unsupported | ErrorKind::InvalidInput, _) => Ok(()),
+        (_, Some(MACOS_ENOTSUP)) if cfg!(target_os = "macos") => Ok(()),
+        _ => Err(error),
+    })
+}
+
+/// Writes a file that the user has named. A plain file is replaced whole or not at all, and a link
+/// to it stays a link. Anything else, such as `/dev/stdout`, is simply written to.
+pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    match fs::metadata(path) {
+        Ok(found) if !found.is_file() => fs::write(path, bytes),
+        Ok(_) => replace(&fs::canonicalize(path)?, &[bytes]),
+        Err(_) => replace(path, &[bytes]),
+    }
+}
+
 /// Atomically replaces the file with `parts`, concatenated. On an error it is left as it was.
 pub fn replace(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new(""));
     // `create_new` gives the usual permissions, where a temporary file would be private.
     let mut draft =
         tempfile::Builder::new().suffix(".part").make_in(folder, |name| File::create_new(name))?;
+    if let Ok(old) = fs::metadata(path) {
+        // Some file systems have no permissions to set.
+        let _ = draft.as_file().set_permissions(old.permissions());
+    }
     parts.iter().try_for_each(|part| draft.as_file_mut().write_all(part))?;
-    draft.as_file().sync_data()?;
+    sync(draft.as_file())?;
     Ok(draft.persist(path).map(drop)?)
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_cannot_be_synced_is_no_error() {
+        let file = File::open("/proc/self/status").unwrap();
+        assert!(file.sync_data().is_err() && sync(&file).is_ok());
+    }
 }
