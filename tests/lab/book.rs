@@ -68,18 +68,44 @@ fn a_book_that_does_not_grow_is_left_alone_and_a_small_game_runs_out() {
     let (file, mine) =
         (tempfile::NamedTempFile::new().unwrap(), "sowstone book 1 oware # mine\n= A:0");
     let run = book("--game konane:3x3 --nodes 9000", file.path());
-    assert!(run.stdout.starts_with("1 positions"), "{}", run.stdout);
+    assert!(run.stdout.starts_with("1 position of"), "{}", run.stdout);
     fs::write(&file, mine).unwrap();
-    assert!(book("--game oware --positions 1", file.path()).stdout.starts_with("1 positions"));
+    assert!(book("--game oware --positions 1", file.path()).stdout.starts_with("1 position of"));
     assert_eq!(fs::read_to_string(&file).unwrap(), mine);
 }
 
+const SOLVED_SAMPLES: [&str; 2] =
+    ["tests/data/solved-openings-format-1.book", "tests/data/solved-openings-format-2.book"];
+
 #[test]
-fn the_sample_of_solved_openings_is_read_whole() {
-    let (sample, folder) =
-        ("tests/data/solved-openings-format-1.book", tempfile::tempdir().unwrap());
-    fs::copy(sample, folder.path().join("book")).unwrap();
-    let run = book("--game connect4:4x4 --all-plies 0 --plies 0", &folder.path().join("book"));
-    assert_eq!(run.code, Some(0), "{}", run.stderr);
-    assert!(fs::read(folder.path().join("book")).unwrap() == fs::read(sample).unwrap());
+fn the_samples_of_solved_openings_are_read_whole_and_grow_alike() {
+    let grown = SOLVED_SAMPLES.map(|sample| {
+        let copy = tempfile::NamedTempFile::new().unwrap();
+        fs::copy(sample, &copy).unwrap();
+        let run = book("--game connect4:4x4 --all-plies 0 --plies 0", copy.path());
+        assert!(run.stdout.starts_with("35 positions"), "{}{}", run.stdout, run.stderr);
+        assert!(fs::read(&copy).unwrap() == fs::read(sample).unwrap());
+        book("--game connect4:4x4 --all-plies 5 --plies 0", copy.path());
+        fs::read(copy).unwrap()
+    });
+    assert!(grown[0] == grown[1] && grown[0].starts_with(b"sowstone solved openings 2 "));
+}
+
+#[test]
+fn damage_to_any_entry_of_solved_openings_is_found() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, flags) = (folder.path().join("book"), "--game connect4:4x4 --all-plies 2 --plies 0");
+    book(flags, &path);
+    let sound = fs::read(&path).unwrap();
+    let flipped = (sound.len() - 80..sound.len()).step_by(3).map(|at| {
+        let mut copy = sound.clone();
+        copy[at] ^= 0x10;
+        copy
+    });
+    for damaged in flipped.chain([sound[..sound.len() - 8].to_vec()]) {
+        fs::write(&path, &damaged).unwrap();
+        let run = book(flags, &path);
+        assert!(run.code == Some(1) && run.stderr.contains("it is damaged"), "{}", run.stderr);
+        assert!(fs::read(&path).unwrap() == damaged);
+    }
 }

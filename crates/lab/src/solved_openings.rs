@@ -71,8 +71,7 @@ impl<'a> Grower<'a> {
     }
 
     fn book(&self) -> io::Result<SolvedBook<'_>> {
-        let stranger = || io::Error::other(format!("it is no book of {}", self.game.spec()));
-        SolvedBook::read(&self.game, &self.file).ok_or_else(stranger)
+        SolvedBook::read(&self.game, &self.file).map_err(io::Error::other)
     }
 
     fn save(&self) -> io::Result<()> {
@@ -113,6 +112,9 @@ impl<'a> Grower<'a> {
         let (game, path, book) = (self.game.clone(), self.path, self.book()?);
         let missing: Vec<_> =
             wanted.iter().filter(|it| book.look_up(&game, it).is_none()).collect();
+        if missing.is_empty() {
+            return Ok(());
+        }
         let entries: Vec<_> = book.entries().collect();
         let (known, solved) = (entries.len(), Mutex::new((entries, Instant::now())));
         let batches = Mutex::new(missing.chunks((missing.len() / 64).clamp(1, NEIGHBOURS)));

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
-use sowstone_core::text::quote_path;
+use sowstone_core::text::{counted, quote_path};
 use sowstone_games::connect::rules::bits_needed;
 use sowstone_games::connect::solver::book::SolvedBook;
 use sowstone_system::capacity;
@@ -82,7 +82,12 @@ pub(super) fn run(catalog: &Catalog, arguments: &BookArgs) -> Result<(), Failure
         ))),
         None => score(&game, arguments, &out),
     }?;
-    Ok(writeln!(io::stdout(), "{count} positions of {spec} in {}", quote_path(&out))?)
+    Ok(writeln!(
+        io::stdout(),
+        "{} of {spec} in {}",
+        counted(count as u64, "position"),
+        quote_path(&out)
+    )?)
 }
 
 fn solve(game: SolvableConnect, arguments: &BookArgs, out: &Path) -> Result<usize, Failure> {

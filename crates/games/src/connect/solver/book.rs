@@ -1,12 +1,15 @@
 //! The opening book of solved positions, each with its exact score and a best move.
 //!
-//! A file is a line of text, `sowstone solved openings 1 SPEC`, then little-endian 64-bit words in
+//! A file is a line of text, `sowstone solved openings 2 SPEC`, then little-endian 64-bit words in
 //! ascending order. From the high bits down a word holds a position's key (`Connect::identity`),
 //! its score plus 64 in seven bits, and the best column from 0 in four. Of two mirror images only
-//! the one with the smaller key is stored.
+//! the one with the smaller key is stored. The last word is a checksum of the others. Format 1 is
+//! the same without that word.
 
 use sowstone_core::bits::Bits;
 use sowstone_core::game::Game;
+use sowstone_core::hash;
+use thiserror::Error;
 
 use crate::connect::rules::{Connect, ConnectMove, ConnectPosition};
 
@@ -49,8 +52,16 @@ fn seen_from<B: Bits>(game: &Connect<B>, mirror: bool, column: u32) -> u32 {
     if mirror { game.size().width.wrapping_sub(column + 1) } else { column }
 }
 
-fn header<B: Bits>(game: &Connect<B>) -> String {
-    format!("sowstone solved openings 1 {}\n", game.spec())
+fn header<B: Bits>(game: &Connect<B>, format: u32) -> String {
+    format!("sowstone solved openings {format} {}\n", game.spec())
+}
+
+#[derive(Debug, Error)]
+pub enum BadBook {
+    #[error("it is no book of {0}")]
+    OtherGame(String),
+    #[error("it is damaged: {0}")]
+    Damaged(&'static str),
 }
 
 impl<'a> SolvedBook<'a> {
@@ -58,20 +69,32 @@ impl<'a> SolvedBook<'a> {
     pub const BOARD_BITS: u32 = u64::BITS - IDENTITY_SHIFT;
 
     pub(super) fn built_in<B: Bits>(game: &Connect<B>) -> Option<Self> {
-        Self::read(game, BUILT_IN)
+        // A test checks its checksum, so that no start of the program has to.
+        let words = BUILT_IN.strip_prefix(header(game, 2).as_bytes())?.as_chunks().0;
+        Some(Self { entries: words.split_last()?.1 })
     }
 
-    /// `None` unless the file is a book of this game.
-    pub fn read<B: Bits>(game: &Connect<B>, file: &'a [u8]) -> Option<Self> {
-        let (entries, rest) = file.strip_prefix(header(game).as_bytes())?.as_chunks();
-        rest.is_empty().then_some(Self { entries })
+    pub fn read<B: Bits>(game: &Connect<B>, file: &'a [u8]) -> Result<Self, BadBook> {
+        let body = |format| file.strip_prefix(header(game, format).as_bytes());
+        let words = match body(2).map(<[u8]>::split_last_chunk) {
+            Some(Some((words, sum))) if *sum == hash::checksum(words).to_le_bytes() => words,
+            Some(_) => return Err(BadBook::Damaged("its checksum does not match its contents")),
+            None => body(1).ok_or_else(|| BadBook::OtherGame(game.spec()))?,
+        };
+        let (entries, []) = words.as_chunks() else {
+            return Err(BadBook::Damaged("it ends in the middle of an entry"));
+        };
+        // Format 1 has no checksum, but most damage breaks the order of the keys.
+        let book = Self { entries };
+        let is_sorted = book.entries().map(|it| it.0 >> IDENTITY_SHIFT).is_sorted_by(|a, b| a < b);
+        if is_sorted { Ok(book) } else { Err(BadBook::Damaged("its entries are out of order")) }
     }
 
     pub fn write<B: Bits>(game: &Connect<B>, mut entries: Vec<BookEntry>) -> Vec<u8> {
         entries.sort_unstable();
         entries.dedup();
-        let words = entries.iter().flat_map(|entry| entry.0.to_le_bytes());
-        header(game).bytes().chain(words).collect()
+        let words = Vec::from_iter(entries.iter().flat_map(|entry| entry.0.to_le_bytes()));
+        [header(game, 2).as_bytes(), &words, &hash::checksum(&words).to_le_bytes()].concat()
     }
 
     pub fn entries(&self) -> impl Iterator<Item = BookEntry> {
