@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 use std::{fs, thread};
 
-use sowstone_board::{SavedGames, play_typed, understand};
+use sowstone_board::{SavedGames, understand};
 use sowstone_core::Limit;
 use sowstone_core::game::{Game, PositionLine, Size};
 use sowstone_core::hash::checksum;
@@ -115,7 +115,7 @@ fn position(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     let Ok(line) = text.parse::<PositionLine>() else { return };
     for game in games() {
-        drop((understand(&game.board(), &text), play_typed(&mut game.board(), &text)));
+        drop((understand(&game.board(), &text), game.board().push_all(&text)));
         if let Ok(board) = game.board().at(&without_score(line.clone(), &game.board(), true)) {
             examine(&board, &[]);
         }
@@ -175,7 +175,7 @@ fn book(bytes: &[u8]) {
     }
     let game = Connect::<u64>::new(Size { width: 4, height: 4 }, 4).unwrap();
     if let Some((best, _)) =
-        SolvedBook::read(&game, bytes).and_then(|it| it.look_up(&game, &game.start()))
+        SolvedBook::read(&game, bytes).ok().and_then(|it| it.look_up(&game, &game.start()))
     {
         assert!(game.moves(&game.start()).any(|legal| legal == best));
     }
@@ -204,7 +204,7 @@ fn table(bytes: &[u8]) {
 
 fn ogn(bytes: &[u8]) {
     let Ok(input) = as_utf8(Cursor::new(bytes.to_vec())) else { return };
-    let saved_games = SavedGames::read("file".as_ref(), input).into_iter().flatten();
+    let saved_games = SavedGames::read("file".as_ref(), input, None).into_iter().flatten();
     for saved in saved_games.map_while(Result::ok) {
         drop(Catalog::default().entry(&saved.spec).map(|game| game.board().at(&saved.line)));
     }

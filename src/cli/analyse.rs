@@ -13,7 +13,7 @@ use sowstone_engine::Board;
 use sowstone_referee::RecordError;
 
 use super::positions::{Input, InputPosition};
-use super::values::{DEFAULT_GAME, assignment};
+use super::values::assignment;
 use super::{Failure, progress, values};
 use crate::{Analysis, Catalog, Engine, Grade, Limit, Request, ReviewedMove};
 
@@ -31,9 +31,9 @@ win/7 is a win in seven plies at most.";
 pub(super) struct AnalyseArgs {
     /// Position lines, a referee's record or an Oware .ogn file; the default, or -, is the standard input
     file: Option<PathBuf>,
-    /// The game of position lines
-    #[arg(long, value_name = "SPEC", default_value = DEFAULT_GAME)]
-    game: String,
+    /// The game, unless the file names it [default: konane, and oware for numbered moves]
+    #[arg(long, value_name = "SPEC")]
+    game: Option<String>,
     /// Search each position to this depth
     #[arg(long, value_name = "N", group = "limit", value_parser = values::plies())]
     depth: Option<u64>,
@@ -75,10 +75,12 @@ impl AnalyseArgs {
 }
 
 pub(super) fn run(catalog: &Catalog, arguments: &AnalyseArgs) -> Result<(), Failure> {
-    let rules = catalog.open(&arguments.game).map_err(Failure::usage)?;
+    let spec = arguments.game.as_deref().unwrap_or(catalog.default_game());
+    let rules = catalog.open(spec).map_err(Failure::usage)?;
+    let named = arguments.game.is_some().then_some(&rules);
     let mut input = Input::open(arguments.file.as_deref())?;
-    if SavedGames::are_in(input.bytes.fill_buf()?) {
-        return review_file(catalog, input, arguments);
+    if SavedGames::are_in(input.bytes.fill_buf()?, named) {
+        return review_file(catalog, input, named, arguments);
     }
     if arguments.id.is_some() {
         return Err(Failure::usage(
@@ -89,24 +91,27 @@ pub(super) fn run(catalog: &Catalog, arguments: &AnalyseArgs) -> Result<(), Fail
     input.each_position(&rules, |InputPosition { text, board }| {
         lines += 1;
         if arguments.review {
-            return review(&mut engine, &board, &SavedGame::empty(lines, &rules.spec()), arguments);
+            let saved = SavedGame::empty(lines, &rules.spec());
+            return review(&mut engine, &board, &saved, arguments).map(|()| None);
         }
         engine.new_game();
         let analysis = engine.analyse(&board, arguments.limit()).map_err(Failure::failed)?;
         print(match arguments.json {
             true => joined(json!({ "position": text }), &analysis),
             false => format!("{}{}", Printable(&text), scores(&analysis)),
-        })
+        })?;
+        Ok(None)
     })
 }
 
 fn review_file(
     catalog: &Catalog,
     Input { path, bytes }: Input,
+    named: Option<&Board>,
     arguments: &AnalyseArgs,
 ) -> Result<(), Failure> {
     let mut reviewed = 0;
-    for saved in SavedGames::read(&path, bytes)? {
+    for saved in SavedGames::read(&path, bytes, named)? {
         let saved = saved?;
         if arguments.id.is_none_or(|wanted| wanted == saved.id) {
             let game = catalog.open(&saved.spec).and_then(|rules| Ok(rules.at(&saved.line)?));

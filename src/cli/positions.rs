@@ -4,7 +4,7 @@ use std::io::{self, BufRead};
 use std::path::{Path, PathBuf};
 
 use sowstone_core::text::content;
-use sowstone_engine::Board;
+use sowstone_engine::{Board, ExactValue};
 use sowstone_system::files::{open_input, unreadable};
 use sowstone_system::lines::{Line, read_lines};
 
@@ -33,18 +33,24 @@ impl Input {
         })
     }
 
-    /// Calls `work` on each position. A bad line is reported and skipped, and fails the command at
-    /// the end.
+    /// Calls `work` on each position, which returns its value if it finds that. A bad line is reported
+    /// and skipped, and fails the command at the end.
     pub(super) fn each_position(
         self,
         rules: &Board,
-        mut work: impl FnMut(InputPosition) -> Result<(), Failure>,
+        mut work: impl FnMut(InputPosition) -> Result<Option<ExactValue>, Failure>,
     ) -> Result<(), Failure> {
         let (mut positions, mut all_good) = (PositionFile::new(rules), true);
         for (number, line) in (1u64..).zip(read_lines(self.bytes, LONGEST_LINE)) {
             let line = line.map_err(|error| failure(&self.path, error))?;
             match read_position(&line, &mut positions, rules) {
-                Ok(problem) => problem.map_or(Ok(()), &mut work)?,
+                Ok(None) => {}
+                Ok(Some(position)) => {
+                    let value = work(position)?.map(|value| value.to_string());
+                    if let Some(warning) = positions.warning(value.as_deref()) {
+                        tell(format_args!("warning: line {number}: {warning}"));
+                    }
+                }
                 Err(cause) => {
                     tell(format_args!("error: line {number}: {cause}"));
                     all_good = false;

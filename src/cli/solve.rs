@@ -84,7 +84,7 @@ pub(super) fn run(catalog: &Catalog, arguments: &SolveArgs) -> Result<(), Failur
                 .take_warnings()
                 .iter()
                 .for_each(|warning| tell(format_args!("warning: {warning}")));
-            print(&text, &solution, arguments)
+            print(&text, &solution, arguments).map(|()| Some(solution.value))
         },
     )
 }

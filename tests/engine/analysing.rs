@@ -7,11 +7,11 @@ use super::{Run, common, pipe, sowstone};
 const RECORD: &str = include_str!("../data/record-format-1.jsonl");
 const OGN: &str = include_str!("../data/sample.ogn");
 
-fn analyse(flags: &str, input: impl AsRef<[u8]>) -> Run {
+pub fn analyse(flags: &str, input: impl AsRef<[u8]>) -> Run {
     common::run(sowstone().arg("analyse").args(flags.split(' ')), input.as_ref())
 }
 
-fn objects(run: &Run) -> Vec<Value> {
+pub fn objects(run: &Run) -> Vec<Value> {
     run.stdout.lines().map(|line| serde_json::from_str(line).expect(line)).collect()
 }
 

@@ -117,6 +117,22 @@ fn a_saved_game_is_a_record_that_keeps_its_history() {
     let report = common::run(referee.args(["report", "--json", "-"]), record.as_bytes());
     let summary: Value = serde_json::from_str(&report.stdout).expect(&report.stderr);
     assert_eq!((&summary["games"], &summary["players"][0]["draws"]), (&json!(1), &json!(1)));
+    assert_eq!(report.stderr, "");
+}
+
+#[test]
+fn the_page_reads_every_spelling_and_plays_a_last_number() {
+    let server = Server::new(&[]);
+    let position = |game, line| server.ask("position", json!({ "game": game, "line": line }));
+    let scored: [(_, _, &[_]); 2] = [
+        ("connect4", "44533", &["4453 3", "startpos moves 4453 3"]),
+        ("connect4", "4453", &["4453 -2"]),
+    ];
+    for (game, clean, others) in super::notation::SPELLINGS.into_iter().chain(scored) {
+        others
+            .iter()
+            .for_each(|line| assert_eq!(position(game, *line), position(game, clean), "{line}"));
+    }
 }
 
 #[test]

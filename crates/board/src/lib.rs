@@ -17,7 +17,7 @@ mod wording;
 pub use engine_handle::{EngineConfig, EngineHandle};
 pub use saved_game::{SavedGame, SavedGames};
 pub use terminal::{Snapshot, Terminal, TerminalError};
-pub use typing::{play_typed, understand};
+pub use typing::understand;
 #[cfg(feature = "server")]
 pub use web::Server;
 pub use wording::side_names;

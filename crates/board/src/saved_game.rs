@@ -3,7 +3,7 @@
 use std::io::BufRead;
 use std::path::Path;
 
-use sowstone_core::game::{LineError, PositionLine, Side};
+use sowstone_core::game::{LineError, PositionLine, Scene, Side};
 use sowstone_core::random::Seed;
 use sowstone_core::text::content;
 use sowstone_engine::Board;
@@ -65,13 +65,15 @@ impl SavedGame {
             moves: board.moves().to_vec(),
             opening_plies: 0,
             stats: Vec::new(),
+            cpu_ms: [None; 2],
             result,
             reason: Reason::Rules,
             detail: None,
             stores: board.stores().map(|stores| stores.0),
             stderr: None,
         };
-        let lines = [serde_json::to_string(&Header::new(plan, None)), serde_json::to_string(&game)];
+        let header = Header { single_game: true, ..Header::new(plan, None) };
+        let lines = [serde_json::to_string(&header), serde_json::to_string(&game)];
         Ok(lines.into_iter().map(|line| Some(line.ok()? + "\n")).collect())
     }
 }
@@ -96,25 +98,31 @@ pub enum SavedGames {
 }
 
 impl SavedGames {
-    /// Whether a file that begins with `head` holds games, and not position lines.
-    pub fn are_in(head: &[u8]) -> bool {
-        let first = first_line(head);
-        first.starts_with(['{', '[']) || first.starts_with("1.")
+    /// Whether a file that begins with `head` holds games, and not position lines. `named` is the
+    /// game that the user has named, if any.
+    pub fn are_in(head: &[u8], named: Option<&Board>) -> bool {
+        Format::of(head, named).is_some()
     }
 
-    /// Detects the format and starts reading. `path` only names the input in errors.
-    pub fn read(path: &Path, mut input: Box<dyn BufRead>) -> Result<Self, RecordError> {
+    /// Detects the format and starts reading. `path` only names the input in errors. Numbered moves
+    /// are Oware's, unless the user has `named` a game and the file names none.
+    pub fn read(
+        path: &Path,
+        mut input: Box<dyn BufRead>,
+        named: Option<&Board>,
+    ) -> Result<Self, RecordError> {
         let refuse = |cause: &dyn ToString| RecordError::new(path, cause.to_string());
-        let head = input.fill_buf().map_err(|error| refuse(&error))?;
-        if !Self::are_in(head) {
-            return Err(refuse(&"it is neither a referee's record nor an Oware .ogn file"));
+        match Format::of(input.fill_buf().map_err(|error| refuse(&error))?, named) {
+            None => Err(refuse(&"it is neither a referee's record nor an Oware .ogn file")),
+            Some(Format::Record) => Ok(Self::Record(Box::new(RecordReader::new(path, input)?))),
+            Some(Format::Ogn) => {
+                let bytes = read_all(input).map_err(|error| refuse(&error))?;
+                let text = decode(&bytes).map_err(|cause| refuse(&cause))?;
+                let spec =
+                    named.filter(|rules| has_pits(rules)).map_or(ogn::GAME.into(), Board::spec);
+                Ok(Self::Ogn(ogn::read(&text, &spec).map_err(|cause| refuse(&cause))?.into_iter()))
+            }
         }
-        if first_line(head).starts_with('{') {
-            return Ok(Self::Record(Box::new(RecordReader::new(path, input)?)));
-        }
-        let bytes = read_all(input).map_err(|error| refuse(&error))?;
-        let saved_games = ogn::read(&decode(&bytes).map_err(|cause| refuse(&cause))?);
-        Ok(Self::Ogn(saved_games.map_err(|cause| refuse(&cause))?.into_iter()))
     }
 }
 
@@ -131,7 +139,32 @@ impl Iterator for SavedGames {
     }
 }
 
-fn first_line(head: &[u8]) -> String {
-    let text = String::from_utf8_lossy(head);
-    text.split(['\n', '\r']).map(content).find(|line| !line.is_empty()).unwrap_or_default().into()
+enum Format {
+    Record,
+    Ogn,
+}
+
+impl Format {
+    fn of(head: &[u8], named: Option<&Board>) -> Option<Self> {
+        let text = String::from_utf8_lossy(head);
+        let first = text.split(['\n', '\r']).map(content).find(|line| !line.is_empty())?;
+        if let Some(rest) = first.strip_prefix('{') {
+            // A JSON object begins with a key, and anything else is a comment.
+            let is_json =
+                rest.trim_start().starts_with('"') && (rest.contains(':') || !rest.contains('}'));
+            return Some(if is_json { Self::Record } else { Self::Ogn });
+        }
+        // A tag has a name and then a value, unlike a list such as `[3, 3, 6, 2]` or `["B", "d"]`.
+        let is_tag = first.strip_prefix('[').is_some_and(|rest| {
+            let name = rest.trim_start().split([' ', '\t', '"']).next().unwrap_or_default();
+            name.chars().all(char::is_alphanumeric)
+                && !name.is_empty()
+                && (rest.contains('"') || (name.len() > 2 && name.chars().all(char::is_alphabetic)))
+        });
+        (is_tag || (first.starts_with("1.") && named.is_none_or(has_pits))).then_some(Self::Ogn)
+    }
+}
+
+fn has_pits(rules: &Board) -> bool {
+    matches!(rules.scene(), Some(Scene::Pits { .. }))
 }

@@ -13,7 +13,7 @@ use sowstone_referee::PlayerLimit;
 use sowstone_system::lines::Line;
 
 use super::wording::{ending, side_names};
-use super::{EngineHandle, play_typed, understand};
+use super::{EngineHandle, understand};
 
 const HINT_TIME: Duration = Duration::from_millis(500);
 const HINTED_MOVES: usize = 5;
@@ -57,9 +57,7 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub fn new(rules: &Board, opening: PositionLine) -> Result<Self, LineError> {
-        let mut board = rules.at(&opening.start.into())?;
-        play_typed(&mut board, &opening.moves)?;
-        Ok(Self { board, work: Vec::new() })
+        Ok(Self { board: rules.at(&opening)?, work: Vec::new() })
     }
 
     fn after(&self, legal: &str, stats: Option<Stats>) -> Self {

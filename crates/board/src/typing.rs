@@ -1,24 +1,13 @@
-//! Moves as people type them.
+//! Moves as people type them at the terminal, where one move stands alone.
 
-use sowstone_core::game::{IllegalMove, LineError, Scene, Side, split_square};
+use sowstone_core::game::{IllegalMove, Scene, Side};
 use sowstone_engine::Board;
-
-/// A column from 0 and a rank from 1.
-type Square = (u32, u32);
 
 /// The legal move that `typed` means, in the game's standard notation.
 pub fn understand(board: &Board, typed: &str) -> Result<String, IllegalMove> {
     let attempt = |text: &str| board.clone().push(text);
     let (typed, lower) = (typed.trim(), typed.trim().to_ascii_lowercase());
     match (board.scene(), lower.as_bytes()) {
-        (Some(Scene::Squares { .. }), _) => match squares(&lower).as_deref() {
-            Some([only]) => attempt(&name(only)),
-            Some(path @ [_, _, ..]) => jump(path, attempt),
-            _ => attempt(typed),
-        },
-        (Some(Scene::Columns { .. }), &[letter @ b'a'..=b'z']) => {
-            attempt(&(letter - b'a' + 1).to_string())
-        }
         // Only one row can be meant, so the case does not matter.
         (Some(Scene::Pits { .. }), &[pit @ (b'a'..=b'f' | b'1'..=b'6')]) => {
             let index = pit - if pit.is_ascii_digit() { b'1' } else { b'a' };
@@ -28,56 +17,6 @@ pub fn understand(board: &Board, typed: &str) -> Result<String, IllegalMove> {
         (Some(Scene::Pits { .. }), b"pass") => attempt("skip"),
         _ => attempt(typed),
     }
-}
-
-/// Plays a list of moves, in which jumps may be written as `d2-d6` or `(24 44 64)`.
-pub fn play_typed(board: &mut Board, list: &str) -> Result<(), LineError> {
-    if !matches!(board.scene(), Some(Scene::Squares { .. })) {
-        return board.push_all(list);
-    }
-    let mut moves = Vec::new();
-    for (part, is_bracketed) in list.split(['(', ')']).zip([false, true].into_iter().cycle()) {
-        moves.extend(if is_bracketed { vec![part] } else { board.split_moves(part) });
-    }
-    board.push_each(&moves, understand)
-}
-
-/// The squares of `d2d6`, `d2-d4-d6`, `d2 x d6`, `d2 to d6` or Bryn Mawr's `(24 44 64)`, which has
-/// the row and then the column.
-fn squares(text: &str) -> Option<Vec<Square>> {
-    let text = text.replace("to", " ");
-    let words = text.split(|gap: char| !gap.is_ascii_alphanumeric() || gap == 'x');
-    let mut found = Vec::new();
-    for mut word in words.filter(|word| !word.is_empty()) {
-        if let &[row @ b'0'..=b'9', column @ b'1'..=b'9'] = word.as_bytes() {
-            found.push(((column - b'1').into(), (row - b'0').into()));
-            continue;
-        }
-        while !word.is_empty() {
-            let (column, rank, rest) = split_square(word)?;
-            found.push((column, rank));
-            word = rest;
-        }
-    }
-    Some(found)
-}
-
-fn name(&(column, rank): &Square) -> String {
-    format!("{}{rank}", char::from(b'a' + column as u8))
-}
-
-/// The Konane move along `path`. Each square after the first must be a legal landing square,
-/// further along one straight line.
-fn jump(
-    path: &[Square],
-    attempt: impl Fn(&str) -> Result<String, IllegalMove>,
-) -> Result<String, IllegalMove> {
-    let heading = |hop: &[Square]| (hop[1].0.cmp(&hop[0].0), hop[1].1.cmp(&hop[0].1));
-    if path.windows(2).any(|hop| heading(hop) != heading(path)) {
-        return Err(IllegalMove::NotStraight);
-    }
-    let to = |landing| attempt(&(name(&path[0]) + &name(landing)));
-    path[1..].iter().try_fold(String::new(), |_, landing| to(landing))
 }
 
 #[cfg(test)]
@@ -117,7 +56,7 @@ mod tests {
     #[test]
     fn a_list_may_mix_the_ways() {
         let mut board = Board::new("konane").unwrap();
-        let played = play_typed(&mut board, "54, e5 (34 54) g5-e5");
+        let played = board.push_all("54, e5 (34 54) g5-e5");
         assert_eq!(played, Ok(()));
         assert_eq!(board.moves(), ["d5", "e5", "d3d5", "g5e5"]);
     }

@@ -8,7 +8,7 @@ use sowstone_core::game::{
 };
 use sowstone_core::random::Random;
 
-use crate::{Catalog, Entry, Error};
+use crate::{Catalog, Entry, Error, notation};
 
 /// A position of any game, with the moves that led to it. It prints as a diagram.
 ///
@@ -76,9 +76,16 @@ impl Board {
         Ok(board)
     }
 
-    /// Plays a move, and returns it as the game spells it. An illegal one changes nothing.
+    /// Plays a move, and returns it as the game spells it. An illegal one changes nothing. A jump may
+    /// also be written as `d3-d5`, and a column as a letter.
     pub fn push(&mut self, text: &str) -> Result<String, IllegalMove> {
-        let played = self.state.play(text)?;
+        let played = match self.state.play(text) {
+            Err(cause @ IllegalMove::Notation { .. }) => {
+                let standard = notation::respell(self, text).unwrap_or(Err(cause))?;
+                self.state.play(&standard)?
+            }
+            played => played?,
+        };
         self.moves.push(played.clone());
         Ok(played)
     }
@@ -177,9 +184,9 @@ impl Board {
     }
 
     /// The single moves in `list`, where they may be spaced, comma-separated or, if each is one
-    /// character, run together. None is checked.
+    /// character, run together. Move numbers, brackets and quotes are passed over. No move is checked.
     pub fn split_moves<'a>(&self, list: &'a str) -> Vec<&'a str> {
-        self.state.split_moves(list)
+        notation::split(self, list, self.start == Start::Initial && self.moves.is_empty())
     }
 
     /// Whether every character of `word` is a move of its own, as in `4453`.

@@ -11,6 +11,7 @@ pub mod book;
 mod catalog;
 mod engine;
 mod error;
+mod notation;
 mod options;
 pub mod random_openings;
 mod request;

@@ -12,18 +12,34 @@ pub struct PositionFile<'a> {
     rules: &'a Board,
     /// How many lines in a row, up to the latest, had a score.
     scored: usize,
+    /// The latest line's score, if it could also be played as a move.
+    playable_score: Option<String>,
+    has_warned: bool,
 }
 
 impl<'a> PositionFile<'a> {
     pub fn new(rules: &'a Board) -> Self {
-        Self { rules, scored: 0 }
+        Self { rules, scored: 0, playable_score: None, has_warned: false }
     }
 
     pub fn read(&mut self, text: &str) -> Result<PositionLine, SyntaxError> {
         let typed = text.parse::<PositionLine>()?;
         let line = without_score(typed.clone(), self.rules, self.scored >= STREAK);
         self.scored = if line == typed { 0 } else { self.scored + 1 };
+        let last = typed.moves.split_whitespace().next_back();
+        let is_playable = self.had_score() && !self.has_warned && self.rules.at(&typed).is_ok();
+        self.playable_score = last.filter(|_| is_playable).map(String::from);
         Ok(line)
+    }
+
+    /// A warning, once for the file, if the last line's score could have been meant as a move. There is
+    /// none if the score is the position's known `value`.
+    pub fn warning(&mut self, value: Option<&str>) -> Option<String> {
+        let score = self.playable_score.take().filter(|score| Some(score.as_str()) != value)?;
+        self.has_warned = true;
+        Some(format!(
+            "the last number, {score}, is taken for a solver's score, here and in any such line; if it is a move, write the moves all together or all apart"
+        ))
     }
 
     /// Whether the last line that was read ended in a score.

@@ -32,6 +32,7 @@ pub fn play(
     };
     let ending =
         Side::BOTH.into_iter().try_for_each(begin).and_then(|()| game.play_out(&mut players));
+    let cpu_ms = players.each_mut().map(|player| Some(player.cpu_time()?.as_millis() as u64));
     let (result, reason, detail, stderr) = match ending {
         Ok(outcome) => {
             players.iter_mut().for_each(|player| player.end_game());
@@ -55,6 +56,7 @@ pub fn play(
         stores: game.board.stores().map(|stores| stores.0),
         moves: game.board.moves().to_vec(),
         stats: game.stats,
+        cpu_ms,
         result,
         reason,
         detail,

@@ -49,6 +49,9 @@ impl OpeningSource {
         {
             let line = checked(text, &mut positions, rules)
                 .map_err(|cause| format!("{} line {number}: {cause}", quote_path(path)))?;
+            if let Some(warning) = positions.warning(None) {
+                log::warn!("{} line {number}: {warning}", quote_path(path));
+            }
             lines.push(line.to_string());
         }
         if lines.is_empty() {

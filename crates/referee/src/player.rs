@@ -15,6 +15,11 @@ pub trait Player {
 
     fn choose(&mut self, turn: &Turn) -> Result<Choice, Fault>;
 
+    /// The CPU time that the player has used since the game began, if it is known.
+    fn cpu_time(&mut self) -> Option<Duration> {
+        None
+    }
+
     /// The game has ended by the rules, or by the other side's fault.
     fn end_game(&mut self) {}
 

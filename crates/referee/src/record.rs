@@ -25,6 +25,9 @@ pub struct Header {
     pub shard: Option<Shard>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub absent: Vec<EngineFailure>,
+    /// Whether the file is one game that was saved from a board, and not a match.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub single_game: bool,
 }
 
 impl Header {
@@ -35,6 +38,7 @@ impl Header {
             plan,
             shard,
             absent: Vec::new(),
+            single_game: false,
         }
     }
 }
@@ -91,6 +95,9 @@ pub struct GameRecord {
     /// One for each move after the opening.
     #[serde(default)]
     pub stats: Vec<MoveStats>,
+    /// Each side's CPU time in this game, where the system tells it.
+    #[serde(default, skip_serializing_if = "are_unknown")]
+    pub cpu_ms: [Option<u64>; 2],
     #[serde(with = "outcome_word")]
     pub result: Outcome,
     pub reason: Reason,
@@ -101,6 +108,10 @@ pub struct GameRecord {
     /// The last lines of a forfeiting engine's stderr.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stderr: Option<String>,
+}
+
+fn are_unknown(times: &[Option<u64>; 2]) -> bool {
+    *times == [None; 2]
 }
 
 impl GameRecord {
@@ -123,6 +134,42 @@ impl GameRecord {
             watch(Ply { number, side, text, stats }, &board)?;
         }
         Ok(board)
+    }
+
+    /// A warning, if the game's result does not follow from its moves.
+    pub fn contradiction(&self, rules: &Board) -> Option<String> {
+        let cause = match self.replay::<LineError>(rules, |_, _| Ok(())) {
+            Ok(end) => self.contradiction_at(&end)?,
+            Err(error) => error.to_string(),
+        };
+        Some(format!(
+            "game {} is recorded as {} ({}), but {cause}",
+            self.id,
+            self.result.word(),
+            self.reason
+        ))
+    }
+
+    fn contradiction_at(&self, end: &Board) -> Option<String> {
+        let stores = end.stores().map(|stores| stores.0);
+        // Before the first move, either side can fail to get ready.
+        let has_begun = self.moves.len() > self.opening_plies;
+        Some(match (end.result(), self.reason) {
+            (Some(result), reason) if result != self.result || reason != Reason::Rules => {
+                format!("its moves end in {} by the rules", result.word())
+            }
+            (None, Reason::Rules) => "its moves do not end the game".into(),
+            (None, Reason::Other) => return None,
+            (None, _) if self.result == Outcome::Draw => "a forfeit is never a draw".into(),
+            (None, _) if has_begun && self.result == Outcome::Win(end.turn()) => {
+                "the side that forfeited was not to move".into()
+            }
+            _ => {
+                let [first, second] =
+                    stores.filter(|_| self.stores.is_some() && self.stores != stores)?;
+                format!("its moves give the stores {first} and {second}, not the recorded ones")
+            }
+        })
     }
 
     pub fn start(&self) -> Start {

@@ -17,7 +17,7 @@ use sowstone_system::encoding::as_utf8;
 use super::guard::{HttpError, JsonBody};
 use super::{Server, guard, players};
 use crate::wording::{ending, side_names};
-use crate::{SavedGame, SavedGames, play_typed};
+use crate::{SavedGame, SavedGames};
 use sowstone_protocol::without_score;
 
 const FILE_BYTES: usize = 8 << 20;
@@ -37,19 +37,13 @@ impl GameAndLine {
     pub(super) fn check(&self, server: &Server) -> Result<Board, HttpError> {
         let rules = server.catalog.open(&self.game).map_err(HttpError::bad)?;
         let text = Vec::from_iter(self.line.lines().map(content)).join(" ");
-        let text = text.trim().trim_start_matches("position ");
-
-        // People paste a FEN without the keyword `fen`.
-        let is_fen = |word: &str| word.contains('/') || word.matches('-').count() >= 12;
-        let line = match text.split_whitespace().next() {
-            None => Ok(PositionLine::default()),
-            Some(word) if is_fen(word) => format!("fen {text}").parse::<PositionLine>(),
-            Some(_) => text.parse::<PositionLine>(),
+        let line = match text.trim() {
+            "" => PositionLine::default(),
+            text => text.parse().map_err(HttpError::bad)?,
         };
-        let line = without_score(line.map_err(HttpError::bad)?, &rules, false);
-        let mut board = rules.at(&line.start.into()).map_err(HttpError::bad)?;
-        play_typed(&mut board, &line.moves).map_err(HttpError::bad)?;
-        Ok(board)
+        // A last number is a solver's score only if it cannot be a move.
+        let unscored = |_| rules.at(&without_score(line.clone(), &rules, false));
+        rules.at(&line).or_else(unscored).map_err(HttpError::bad)
     }
 }
 
@@ -154,7 +148,7 @@ pub(super) async fn open(body: Body) -> JsonReply {
         let (line, players) = (line.to_string(), json!({ "first": first, "second": second }));
         json!({ "id": id, "game": spec, "players": players, "line": line, "forfeit": forfeit })
     };
-    let saved_games = SavedGames::read(Path::new(""), bytes);
+    let saved_games = SavedGames::read(Path::new(""), bytes, None);
     let games: Result<Vec<_>, _> =
         saved_games.and_then(|all| all.map(|it| it.map(describe)).collect());
     match games.map_err(|error| HttpError::bad(error.cause()))? {

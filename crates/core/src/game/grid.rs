@@ -179,6 +179,7 @@ fn parse_row(mut text: &str) -> Result<Vec<(Option<Side>, u8)>, PositionError> {
     while let Some(first) = text.bytes().next() {
         let digits = text.bytes().take_while(u8::is_ascii_digit).count();
         runs.push(match digits {
+            0 if first == b'.' => (None, 1),
             0 => (Some(side_of(first).ok_or(MALFORMED)?), 1),
             _ if first == b'0' => return Err(MALFORMED),
             _ => (None, text[..digits].parse().map_err(|_| MALFORMED)?),

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::combinator::{opt, peek, value};
+use nom::combinator::{opt, peek, value, verify};
 use nom::sequence::preceded;
 use thiserror::Error;
 
@@ -116,8 +116,17 @@ impl FromStr for PositionLine {
     type Err = SyntaxError;
 
     fn from_str(line: &str) -> Result<Self, SyntaxError> {
-        parse_line(position_line, line)
+        parse_line(preceded(opt(keyword("position")), position_line), line)
     }
+}
+
+/// Whether `text` is a `fen` that lacks its keyword: rows and a side to move, or a list of pits.
+fn is_bare_fen(text: &str) -> bool {
+    let mut words = text.split_whitespace();
+    let first = words.next().unwrap_or_default();
+    let has_mover = words.next().is_some_and(|it| ["x", "o", "X", "O"].contains(&it));
+    let rows = first.split('/').count();
+    rows > 2 || (rows == 2 && has_mover) || first.matches('-').count() >= 12
 }
 
 /// Parses a position line that is part of a command.
@@ -125,6 +134,7 @@ pub fn position_line(input: &str) -> Parsed<'_, PositionLine> {
     let start = alt((
         value(Start::Initial, keyword("startpos")),
         preceded(keyword("fen"), words_until(keyword("moves"))).map(Start::Fen),
+        verify(words_until(keyword("moves")), is_bare_fen).map(Start::Fen),
     ));
     let moves = preceded(require("moves", alt((keyword("moves"), end))), remainder);
     let just_moves = preceded((peek(word), opt(keyword("moves"))), remainder);

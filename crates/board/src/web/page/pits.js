@@ -180,7 +180,7 @@ export function draw({ seeds }, { sides, nearSide, upright }) {
       ...centre(place, isStore(place) ? 0 : 30),
       ...(isStore(place) ? turned(PITCH, 300) : turned(PITCH, 200)),
     }),
-    describe: (place) => `${isStore(place) ? "" : "pit "}${name(place)}, ${seeds[place]} seeds`,
+    describe: (place) => `${isStore(place) ? "" : "pit "}${name(place)}, ${seeds[place]} seed${seeds[place] === 1 ? "" : "s"}`,
     clicks: (effects) =>
       effects
         .slice(0, 1)
