@@ -11,6 +11,8 @@ use crate::game::{Outcome, PositionLine, Side};
 use crate::{
     Board, Catalog, Counters, Engine, Error, Limit, OptionError, Options, Request, StopHandle,
 };
+use sowstone_core::MOST_PLIES;
+use sowstone_core::text::quote;
 use sowstone_protocol::{Command, Dialect, Flavor, Go, NO_MOVE, Query, Reply, Stats};
 
 pub(crate) struct Session {
@@ -262,7 +264,17 @@ impl Session {
         self.engine().take_warnings().into_iter().for_each(warn);
     }
 
-    fn go(&mut self, go: Go, wake: &SyncSender<Event>) -> Option<Job> {
+    fn go(&mut self, mut go: Go, wake: &SyncSender<Event>) -> Option<Job> {
+        if !go.skipped.is_empty() {
+            self.output.note(format!(
+                "warning: go has no {}, which is skipped",
+                quote(&go.skipped.join(" "))
+            ));
+        }
+        if go.limits.depth > Some(MOST_PLIES.into()) {
+            self.output.note(format!("warning: the depth is cut to {MOST_PLIES}, the greatest"));
+            go.limits.depth = Some(MOST_PLIES.into());
+        }
         let job = self.board().and_then(|board| {
             let stop = StopHandle::new();
             let request = job::request(&go, board, &self.output, &stop);

@@ -9,7 +9,6 @@ fn the_engine_refuses_what_is_past_a_limit_and_goes_on() {
         ("setoption name Hash value 1048577", "from 1 to 1048576"),
         ("setoption name Threads value 257", "from 1 to 256"),
         ("setoption name MultiPV value 501", "from 1 to 500"),
-        ("go depth 251", "depth 250 at most"),
         ("go perft 99999999999999999999", "depth 250 at most"),
         ("setoption name Game value konane:17x16", "each side is 1 to 16"),
         ("setoption name Game value connect4:4294967295x4294967295", "each side is 1 to 15"),
@@ -18,7 +17,6 @@ fn the_engine_refuses_what_is_past_a_limit_and_goes_on() {
         assert!(run.last("info string error").contains(cause), "{}", run.stdout);
         assert_eq!((run.all("readyok").len(), run.code), (1, Some(1)));
     }
-    assert_eq!(pipe("konane", "go depth 251\n").last("bestmove"), "0000");
     assert_eq!(pipe("connect2:2x1", "go depth 250\n").code, Some(0));
 }
 

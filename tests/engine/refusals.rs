@@ -50,7 +50,7 @@ fn a_good_position_or_game_lifts_the_block() {
 fn other_bad_lines_change_nothing() {
     for (line, advice) in [
         ("castle", "help"),
-        ("go deep 3", "depth, nodes"),
+        ("go depth three", "number"),
         ("query turn", "p1turn"),
         ("setoption name Hash value 0", "from 1 to"),
         ("setoption name Agent value oracle", "best, alphabeta"),

@@ -23,6 +23,8 @@ pub struct Info {
     pub score: Option<Score>,
     /// The depth was not finished, so the true score may be higher.
     pub lower_bound: bool,
+    /// The true score may be lower. Only other engines report this.
+    pub upper_bound: bool,
     /// The proven result of the line's first move, if there is one.
     pub proven: Option<Verdict>,
     /// The nodes so far.
@@ -41,7 +43,10 @@ impl Info {
     #[doc(hidden)]
     pub fn absorb(&mut self, news: &Self) {
         self.nodes = news.nodes.or(self.nodes);
-        if !news.lower_bound && news.multipv.is_none_or(|rank| rank == 1) {
+        let is_exact = !news.lower_bound && !news.upper_bound;
+        // From an engine that gives scores, a depth without one is a depth that has only begun.
+        let is_finished = news.score.is_some() || self.score.is_none();
+        if is_exact && is_finished && news.multipv.is_none_or(|rank| rank == 1) {
             self.depth = news.depth.or(self.depth);
             self.score = news.score.or(self.score);
         }

@@ -48,6 +48,8 @@ pub struct Go {
     /// The moves to choose among, as typed. Empty means all.
     pub search_moves: String,
     pub trace: bool,
+    /// The words that mean nothing here, which UCI says to skip.
+    pub skipped: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
@@ -78,6 +80,7 @@ const QUERIES: [(&str, Query); 5] = [
 #[derive(Clone, Copy, PartialEq)]
 enum GoWord {
     Depth,
+    Mate,
     Nodes,
     MoveTime,
     Time(Side),
@@ -88,8 +91,9 @@ enum GoWord {
     Mode(Mode),
 }
 
-const GO_WORDS: [(&str, GoWord); 16] = [
+const GO_WORDS: [(&str, GoWord); 17] = [
     ("depth", GoWord::Depth),
+    ("mate", GoWord::Mate),
     ("nodes", GoWord::Nodes),
     ("movetime", GoWord::MoveTime),
     ("wtime", GoWord::Time(Side::First)),
@@ -226,15 +230,19 @@ fn set_option(input: &str) -> Parsed<'_, Command> {
 }
 
 fn go(mut input: &str) -> Parsed<'_, Go> {
-    const EXPECTED: &str = "depth, nodes, movetime, wtime, btime, winc, binc, p1time, p2time, \
-                            p1inc, p2inc, movestogo, searchmoves, trace, infinite, ponder or perft";
     let mut go = Go::default();
-    let limits = &mut go.limits;
+    let (limits, mut mate) = (&mut go.limits, None);
     while end(input).is_err() {
-        let (rest, name) = require(EXPECTED, one_of(&GO_WORDS)).parse(input)?;
+        let Ok((rest, name)) = one_of(&GO_WORDS).parse(input) else {
+            let unknown;
+            (input, unknown) = word(input)?;
+            go.skipped.push(unknown.into());
+            continue;
+        };
         input = rest;
         match name {
             GoWord::Depth => (input, limits.depth) = amount(input)?,
+            GoWord::Mate => (input, mate) = amount(input)?,
             GoWord::Nodes => (input, limits.nodes) = amount(input)?,
             GoWord::MovesToGo => (input, limits.moves_to_go) = amount(input)?,
             GoWord::MoveTime => (input, limits.movetime) = span(input)?,
@@ -248,6 +256,8 @@ fn go(mut input: &str) -> Parsed<'_, Go> {
             }
         }
     }
+    // A mate in so many moves is at most twice as many plies away.
+    limits.depth = limits.depth.into_iter().chain(mate.map(|moves| moves.saturating_mul(2))).min();
     Ok((input, go))
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::combinator::{opt, value};
+use nom::combinator::{opt, value, verify};
 use nom::multi::many0;
 use nom::sequence::preceded;
 use sowstone_core::syntax::{Parsed, count, end, integer, keyword, remainder, word, words_until};
@@ -111,6 +111,9 @@ fn info_line(info: &Info, flavor: Flavor) -> String {
     if info.lower_bound {
         line.push_str(" lowerbound");
     }
+    if info.upper_bound {
+        line.push_str(" upperbound");
+    }
     add(&mut line, "nodes", info.nodes);
     add(&mut line, "nps", info.nps);
     add(&mut line, "time", info.time.map(|time| time.as_millis() as u64));
@@ -145,6 +148,29 @@ fn option(input: &str) -> Parsed<'_, OptionSpec> {
     Ok((input, OptionSpec { name, default, kind }))
 }
 
+/// The words that begin a field of an `info` line, and so end a `pv`.
+const INFO_WORDS: [&str; 19] = [
+    "depth",
+    "seldepth",
+    "time",
+    "nodes",
+    "pv",
+    "multipv",
+    "score",
+    "currmove",
+    "currmovenumber",
+    "hashfull",
+    "nps",
+    "tbhits",
+    "sbhits",
+    "cpuload",
+    "string",
+    "refutation",
+    "currline",
+    "wdl",
+    "ebf",
+];
+
 /// Parses the fields of an `info` line, and skips those that are unknown or malformed.
 fn info(mut input: &str, flavor: Flavor) -> Parsed<'_, Info> {
     const FARTHEST: i64 = 1_000_000_000;
@@ -153,7 +179,8 @@ fn info(mut input: &str, flavor: Flavor) -> Parsed<'_, Info> {
         Flavor::Ugi => Score::Mate(mate),
         Flavor::Uci => Score::Mate(2 * mate - i32::from(mate > 0)),
     };
-    let mut info = Info::default();
+    let a_move = |input| verify(word, |it: &str| !INFO_WORDS.contains(&it)).parse(input);
+    let (mut info, mut is_under_way) = (Info::default(), false);
     while end(input).is_err() {
         let name;
         (input, name) = word(input)?;
@@ -167,11 +194,15 @@ fn info(mut input: &str, flavor: Flavor) -> Parsed<'_, Info> {
             "cp" => (input, info.score) = signed().map(|cp| cp.map(Score::Cp)).parse(input)?,
             "mate" => (input, info.score) = signed().map(|mate| mate.map(in_plies)).parse(input)?,
             "lowerbound" => info.lower_bound = true,
-            "pv" => (input, info.pv) = many0(word.map(String::from)).parse(input)?,
+            "upperbound" => info.upper_bound = true,
+            "pv" => (input, info.pv) = many0(a_move.map(String::from)).parse(input)?,
+            "currmove" | "currmovenumber" | "currline" => is_under_way = true,
             "string" => break,
             _ => {}
         }
     }
+    // Such a line names the depth that is being searched, not one that is finished.
+    info.depth = info.depth.filter(|_| !is_under_way || info.score.is_some());
     Ok((input, info))
 }
 
