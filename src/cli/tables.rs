@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use clap::{Args, ValueEnum, value_parser};
 use indicatif::ProgressBar;
-use sowstone_core::text::quote_path;
+use sowstone_core::text::{counted, quote_path};
 use sowstone_games::sowing::tablebase::{
     DEFAULT_SEEDS, MOST_SEEDS, Tablebase, TablebaseSlice, cache_folder, positions_with,
 };
@@ -118,7 +118,8 @@ fn build(tables: &Tablebase, folder: &Path, most: u32) -> Result<(), Failure> {
 
 fn summary(tables: &Tablebase, folder: &Path, most: u32) -> String {
     let (game, positions) = (tables.label(most).game, positions_up_to(most));
-    format!("{game} to {most} seeds: {positions} positions in {}", quote_path(folder))
+    let (seeds, positions) = (counted(most.into(), "seed"), counted(positions, "position"));
+    format!("{game} to {seeds}: {positions} in {}", quote_path(folder))
 }
 
 fn verify(tables: &Tablebase, folder: &Path, wanted: Option<u32>) -> Result<(), Failure> {

@@ -84,3 +84,19 @@ fn a_bad_book_is_refused_with_its_line() {
         assert!(run.moved_legally());
     }
 }
+
+#[test]
+fn a_book_file_is_read_once() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "sowstone book 1 oware\n= A:0\n").unwrap();
+    let mut engine = super::Live::new("oware");
+    let book = format!("setoption name BookFile value {}", file.path().display());
+    engine.ask(&format!("setoption name OwnBook value true\n{book}\nisready"), "readyok");
+    drop(file);
+    let heard = engine
+        .ask("setoption name MultiPV value 1\nsetoption name Hash value 2\ngo depth 8", "bestmove");
+    assert!(
+        heard.last().unwrap() == "bestmove A" && !heard.concat().contains("error"),
+        "{heard:?}"
+    );
+}

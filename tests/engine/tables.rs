@@ -98,3 +98,30 @@ fn the_awari_example_of_romein_and_bal_has_its_published_values() {
     let run = super::solving::solve("--game awari --all-moves --threads 2", line);
     assert_eq!(run.stdout, format!("{line} 0 A:-1 B:-1 C:-2 D:-2 E:-2 F:0\n"));
 }
+
+#[test]
+fn a_time_limit_is_not_spent_on_tables_that_are_then_thrown_away() {
+    let (cache, line) = (tempfile::tempdir().unwrap(), "fen 2-1-1-2-1-1-1-2-1-1-2-1-16-16-S");
+    let mut solve = sowstone();
+    solve
+        .args(["solve", "--game", "kalah", "--time-limit", "2"])
+        .env("XDG_CACHE_HOME", cache.path());
+    let run = common::run(&mut solve, format!("{line}\n").repeat(3).as_bytes());
+    assert!(run.stdout.ends_with(&format!("{line} 2\n")), "{}", run.stdout);
+    let mut files = fs::read_dir(cache.path().join("sowstone")).unwrap().flatten();
+    assert!(files.all(|file| file.path().extension().unwrap() == "table"));
+}
+
+#[test]
+fn quit_leaves_no_half_written_table() {
+    for round in 0..40 {
+        let cache = tempfile::tempdir().unwrap();
+        let mut engine =
+            Live::of(sowstone().args(["--game", "kalah"]).env("XDG_CACHE_HOME", cache.path()));
+        engine.ask(&format!("go movetime {}", 1 + round), "bestmove");
+        engine.ask("quit", "");
+        engine.child.wait().unwrap();
+        let mut files = fs::read_dir(cache.path().join("sowstone")).into_iter().flatten().flatten();
+        assert!(files.all(|file| file.path().extension().unwrap() == "table"));
+    }
+}

@@ -52,6 +52,10 @@ impl Book {
         Self { spec: rules.spec(), pages: Vec::new(), index: HashMap::new() }
     }
 
+    pub(crate) fn is_for(&self, spec: &str) -> bool {
+        self.spec == spec
+    }
+
     pub(crate) fn built_in(texts: &[&str], rules: &Board) -> Option<Self> {
         texts.iter().find_map(|text| Self::parse(text, rules).ok())
     }

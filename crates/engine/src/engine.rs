@@ -96,9 +96,13 @@ impl Engine {
     /// another: see [`take_misfits`](Self::take_misfits).
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), Error> {
         let spec = self.loaded.as_ref().map(|game| game.entry.board().spec());
-        let wanted = self.wanted.clone().with(name, value, spec.as_deref())?;
+        let mut wanted = self.wanted.clone();
+        // The book that has been read is handed on, so that only a new `BookFile` is read.
+        wanted.book = self.options().book.clone();
+        let mut wanted = wanted.with(name, value, spec.as_deref())?;
         if let Some(game) = &mut self.loaded {
             let (options, misfits) = game.entry.fit(&wanted);
+            wanted.book.clone_from(&options.book);
             if !game.options.makes_same_agent(&options) {
                 *game = LoadedGame::new(&game.entry, &wanted, self.seed)?;
             } else if name.eq_ignore_ascii_case("Seed") {

@@ -214,7 +214,9 @@ impl Solver {
             let (nodes, narrowed) = (counted.load(Relaxed), Some(known.lower..=known.upper));
             on_progress(&SolverProgress { nodes, time: started.elapsed(), narrowed });
         };
-        let effort = Effort::new(&must_stop).with_listener(&on_narrowed);
+        let has_patience = || question.time_limit.is_none_or(|limit| started.elapsed() < limit / 2);
+        let effort =
+            Effort::new(&must_stop).with_listener(&on_narrowed).with_patience(&has_patience);
         let (value, moves) = solver.solve(board, question, &effort);
         Ok(Solution { value, moves, nodes: effort.nodes(), time: started.elapsed() })
     }

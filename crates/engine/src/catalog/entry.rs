@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 use sowstone_core::game::{Game, Start};
-use sowstone_games::sowing::tablebase::TablebaseRules;
+use sowstone_games::sowing::tablebase::{self, TablebaseRules};
 use sowstone_games::{FromGame, GameComponents};
 use sowstone_search::Upkeep;
 use sowstone_search::eval::features::{Features, NoFeatures};
@@ -46,6 +46,13 @@ impl Entry {
 
     pub fn tablebase_rules(&self) -> Option<Arc<dyn TablebaseRules>> {
         self.tablebase_rules.clone()
+    }
+
+    /// Builds the endgame tables that a timed search with these options would otherwise build in the
+    /// background, and returns any warnings.
+    pub fn fill_cache(&self, options: &Options) -> Vec<String> {
+        let uses_cache = options.is_full_strength() && options.tables.is_none();
+        self.tablebase_rules().filter(|_| uses_cache).map(tablebase::fill_cache).unwrap_or_default()
     }
 
     /// Whether both are the same game. Two catalogs may use one spec for different ones.
@@ -102,11 +109,15 @@ impl Entry {
             misfits.push(misfit);
             fitted.eval = EvalChoice::default();
         }
-        match settings.book_file.as_ref().map(|path| Book::read(path, &self.board())).transpose() {
-            Ok(book) => fitted.book = book.map(Arc::new),
+        let read = |path| match settings.book.clone().filter(|book| book.is_for(spec)) {
+            Some(known) => Ok(known),
+            None => Book::read(path, &self.board()).map(Arc::new),
+        };
+        match settings.book_file.as_deref().map(read).transpose() {
+            Ok(book) => fitted.book = book,
             Err(misfit) => {
                 misfits.push(misfit);
-                fitted.book_file = None;
+                (fitted.book_file, fitted.book) = (None, None);
             }
         }
         (fitted, misfits)

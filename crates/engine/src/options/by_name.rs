@@ -174,8 +174,10 @@ impl Options {
             }
             "eval" if is_empty => self.eval = EvalChoice::default(),
             "eval" => self.eval = EvalChoice::open(value, spec)?,
-            "bookfile" if is_empty => self.book_file = None,
-            "bookfile" if Path::new(value).is_file() => self.book_file = Some(value.into()),
+            "bookfile" if is_empty => (self.book_file, self.book) = (None, None),
+            "bookfile" if Path::new(value).is_file() => {
+                (self.book_file, self.book) = (Some(value.into()), None)
+            }
             "bookfile" => {
                 return Err(refuse("a file that exists, or nothing for the built-in book"));
             }

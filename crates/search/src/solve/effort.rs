@@ -13,15 +13,25 @@ pub struct Effort<'a> {
     must_stop: &'a (dyn Fn(u64) -> bool + Sync),
     /// Called whenever a null-window search has narrowed the bounds on the score.
     listener: &'a (dyn Fn(Bounds) + Sync),
+    /// Whether there is still time to wait for a tablebase, and to search after that.
+    has_patience: &'a (dyn Fn() -> bool + Sync),
 }
 
 impl<'a> Effort<'a> {
     pub fn new(must_stop: &'a (dyn Fn(u64) -> bool + Sync)) -> Self {
-        Self { nodes: AtomicU64::new(0), must_stop, listener: &|_| {} }
+        Self { nodes: AtomicU64::new(0), must_stop, listener: &|_| {}, has_patience: &|| true }
     }
 
     pub fn with_listener(self, listener: &'a (dyn Fn(Bounds) + Sync)) -> Self {
         Self { listener, ..self }
+    }
+
+    pub fn with_patience(self, has_patience: &'a (dyn Fn() -> bool + Sync)) -> Self {
+        Self { has_patience, ..self }
+    }
+
+    pub fn may_wait(&self) -> bool {
+        !self.is_spent() && (self.has_patience)()
     }
 
     pub fn announce(&self, known: Bounds) {
@@ -61,7 +71,7 @@ impl<'a> Effort<'a> {
     ) -> R {
         let before = self.nodes();
         let must_stop = |nodes| ends(nodes, (self.must_stop)(before + nodes));
-        let part = Effort::new(&must_stop);
+        let part = Effort::new(&must_stop).with_patience(self.has_patience);
         let result = work(&part);
         self.add(part.nodes());
         result

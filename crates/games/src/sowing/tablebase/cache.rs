@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::thread;
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use rayon::ThreadPoolBuilder;
 
 use super::{BuildProgress, MOST_SEEDS, Tablebase, TablebaseRules, cache_folder};
 use sowstone_search::Upkeep;
 use sowstone_search::solve::{Effort, Resources};
+use sowstone_system::threads;
 
 /// Slices up to this many seeds are built in the background for play, and on demand to solve a
 /// position that they cover: 30 MB, in about ten seconds.
@@ -37,18 +39,10 @@ impl SharedTablebase {
         self.tables.load(folder, MOST_SEEDS).unwrap_or_else(|refusal| self.upkeep.warn(refusal));
     }
 
-    /// Loads the cache and builds missing slices on another thread, so that no clock time is spent.
-    fn fill_in_background(self: Arc<Self>) {
-        if self.is_named || self.is_opened.swap(true, Relaxed) {
-            return;
-        }
-        let upkeep = self.upkeep.clone();
-        let work = move || {
+    /// Loads the cache folder, the first time that it is called.
+    fn open(&self) {
+        if !self.is_opened.swap(true, Relaxed) {
             self.folder.iter().for_each(|folder| self.load(folder));
-            self.grow_to(DEFAULT_SEEDS, 1, &|_| !self.is_abandoned.load(Relaxed));
-        };
-        if let Err(error) = thread::Builder::new().name("tables".into()).spawn(work) {
-            upkeep.warn(format!("no endgame tables were made: {error}"));
         }
     }
 
@@ -83,6 +77,8 @@ impl SharedTablebase {
 pub struct TablebaseCache {
     shared: Arc<SharedTablebase>,
     threads: usize,
+    /// The thread that builds slices. It outlives a search, so that no work is thrown away.
+    builder: Option<JoinHandle<()>>,
 }
 
 impl TablebaseCache {
@@ -98,10 +94,9 @@ impl TablebaseCache {
         resources.tables.iter().for_each(|folder| shared.load(folder));
         if resources.plays {
             let shared = Arc::downgrade(&shared);
-            let fill = move || shared.upgrade().into_iter().for_each(|it| it.fill_in_background());
-            resources.upkeep.defer(fill);
+            resources.upkeep.defer(move || shared.upgrade().iter().for_each(|it| it.open()));
         }
-        Self { shared, threads: resources.threads }
+        Self { shared, threads: resources.threads, builder: None }
     }
 
     pub fn tables(&self) -> &Arc<Tablebase> {
@@ -112,23 +107,61 @@ impl TablebaseCache {
         self.shared.is_named
     }
 
-    pub(crate) fn fill_in_background(&self) {
-        self.shared.clone().fill_in_background();
+    /// Loads the cache and builds the slices for play on another thread, so that no clock waits.
+    pub(crate) fn fill_in_background(&mut self) {
+        if !self.shared.is_named && self.builder.is_none() {
+            self.start_builder(DEFAULT_SEEDS, 1);
+        }
     }
 
-    /// Loads or builds the slices that help to solve a position with `seeds` seeds.
-    pub(crate) fn fill_to_solve(&self, seeds: u32, effort: &Effort) {
-        let shared = &self.shared;
-        if !shared.is_opened.swap(true, Relaxed) {
-            shared.folder.iter().for_each(|folder| shared.load(folder));
-        }
+    /// Loads or builds the slices that help to solve a position with `seeds` seeds. If the solver
+    /// cannot wait for them, they go on being built for the next position.
+    pub(crate) fn fill_to_solve(&mut self, seeds: u32, effort: &Effort) {
+        self.shared.open();
         let wanted = if seeds <= DEFAULT_SEEDS { seeds } else { QUICK_SEEDS };
-        shared.grow_to(wanted, self.threads, &|_| !effort.is_spent());
+        let mut has_started = false;
+        while self.tables().count() <= wanted {
+            if self.builder.as_ref().is_none_or(JoinHandle::is_finished) {
+                if std::mem::replace(&mut has_started, true) {
+                    return;
+                }
+                self.start_builder(wanted, self.threads);
+            }
+            if !effort.may_wait() {
+                return;
+            }
+            thread::sleep(Duration::from_millis(1));
+        }
+        // The last slice is saved, and the warnings are out, before the answer is.
+        if let Some(builder) = self.builder.take_if(|_| has_started) {
+            let _ = builder.join();
+        }
     }
+
+    fn start_builder(&mut self, seeds: u32, threads: usize) {
+        let shared = self.shared.clone();
+        let work = move || {
+            shared.open();
+            shared.grow_to(seeds, threads, &|_| !shared.is_abandoned.load(Relaxed));
+        };
+        let warn = |error| self.shared.upkeep.warn(format!("no endgame tables were made: {error}"));
+        self.builder = thread::Builder::new().name("tables".into()).spawn(work).map_err(warn).ok();
+    }
+}
+
+/// Builds the slices for play that the cache folder lacks, on every core, and returns any warnings.
+pub fn fill_cache(rules: Arc<dyn TablebaseRules>) -> Vec<String> {
+    let resources = Resources::default();
+    let cache = TablebaseCache::new(rules, &resources);
+    cache.shared.open();
+    cache.shared.grow_to(DEFAULT_SEEDS, threads::cores(), &|_| true);
+    resources.upkeep.take_warnings()
 }
 
 impl Drop for TablebaseCache {
     fn drop(&mut self) {
         self.shared.is_abandoned.store(true, Relaxed);
+        // The builder may be saving a slice, and an exit now would leave its draft behind.
+        let _ = self.builder.take().map(JoinHandle::join);
     }
 }

@@ -18,8 +18,8 @@ use std::sync::{Arc, OnceLock};
 
 use etcetera::BaseStrategy;
 
-pub use self::cache::DEFAULT_SEEDS;
 pub(super) use self::cache::TablebaseCache;
+pub use self::cache::{DEFAULT_SEEDS, fill_cache};
 pub use self::index::{pits_at, positions_with};
 pub use self::probe::TablebaseGame;
 pub(super) use self::probe::{best_move, static_bounds};
