@@ -26,6 +26,9 @@ fn all_studies_run_and_repeat_on_any_number_of_threads() {
         let svg = fs::read_to_string(one.path().join(chart)).unwrap();
         assert!(page.contains(&svg) && !svg.contains("NaN"), "{chart}");
     }
+    assert!(
+        page.contains("too few games to confirm") && page.contains("34: too few games to tell")
+    );
     for study in STUDIES {
         assert_eq!(table(one.path(), study), table(other.path(), study));
         assert!(charts.iter().any(|chart| chart.starts_with(study)), "{study}");

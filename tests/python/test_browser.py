@@ -233,3 +233,16 @@ def test_no_game_is_lost_by_an_undo_or_a_new_game(visit):
     expect(plies(page)).to_have_count(0)
     page.go_back()
     expect(plies(page)).to_have_count(6)
+
+
+def test_a_long_name_pushes_no_column_of_a_report_out_of_view(browser, binaries, tmp_path):
+    referee, record, report = binaries / "sowstone-referee", tmp_path / "r", tmp_path / "r.html"
+    engines = ["--engine", f"name={'long_' * 19}", "--engine", "--engine", "cmd=./missing"]
+    flags = ["--games", "2", "--depth", "1", "--skip-broken", "--out", record]
+    subprocess.run([referee, "match", *flags, *engines], check=True)
+    subprocess.run([referee, "report", record, "--html", report], check=True)
+    page = browser.new_page(viewport={"width": 1200, "height": 800})
+    page.goto(report.as_uri())
+    overflows = "tables => tables.map(it => it.offsetWidth > it.parentElement.clientWidth)"
+    assert set(page.locator("table").evaluate_all(overflows)) == {False}
+    page.close()

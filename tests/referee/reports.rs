@@ -157,3 +157,39 @@ fn replay_shows_every_move_and_refuses_an_illegal_one() {
     arena.write("r", arena.read("r").replace("\"moves\":[", "\"moves\":[\"a\","));
     arena.refuses("replay r", 1, "illegal move 'a' (move 1");
 }
+
+#[test]
+fn a_row_says_why_a_bot_could_not_start() {
+    let arena = Arena::new();
+    let run =
+        arena.run(&format!("{DUEL} --games 2 --skip-broken --engine name=typo cmd=./bott.sh"));
+    let row = run.stdout.lines().find(|line| line.contains(" typo ")).unwrap();
+    assert!(row.contains("could not start: could not run './bott.sh'"), "{}", run.stdout);
+}
+
+#[test]
+fn one_game_is_no_games() {
+    let arena = Arena::new();
+    arena.run(&format!("{DUEL} --games 2 --out r"));
+    arena.write("one", Vec::from_iter(arena.read("r").lines().take(2)).join("\n") + "\n");
+    let run = arena.run("report one one");
+    assert!(run.stdout.starts_with("kalah:6x4, 1 game\n") && run.stderr.contains("1 game was"));
+}
+
+#[test]
+fn a_page_that_cannot_be_written_leaves_the_old_one() {
+    let arena = Arena::new();
+    arena.run(&format!("{DUEL} --games 2 --out r"));
+    arena.run("report r --html page");
+    let page = arena.read("page");
+    // A limit on the size of files stands in for a full disk.
+    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" report r --html page";
+    let mut command = std::process::Command::new("sh");
+    command
+        .args(["-c", script, env!("CARGO_BIN_EXE_sowstone-referee")])
+        .current_dir(arena.path(""));
+    let run = super::common::run(&mut command, b"");
+    assert!(run.code == Some(1) && run.stderr.contains("cannot write 'page'"), "{}", run.stderr);
+    assert!(arena.read("page") == page);
+    assert_eq!(std::fs::read_dir(arena.path("")).unwrap().count(), 3);
+}

@@ -133,10 +133,10 @@ impl Merge {
                 );
                 headers.extend_from_slice(reader.headers());
             }
-            self.findings.remarks.extend(
-                (duplicates > 0)
-                    .then(|| format!("{duplicates} games were there twice and are counted once")),
-            );
+            self.findings.remarks.extend((duplicates > 0).then(|| match duplicates {
+                1 => "1 game was there twice and is counted once".into(),
+                _ => format!("{duplicates} games were there twice and are counted once"),
+            }));
             self.findings.account_for(&headers, &schedule, &played, count);
         }
         let has_played = |absence: &mut EngineFailure| {
@@ -178,9 +178,9 @@ impl Findings {
                 self.absent.push(absence.clone());
             }
         }
-        // An SPRT may stop at any game, so no game counts as missing.
+        // An SPRT may stop at any game, so no game counts as missing. Nor does a saved game lack one.
         let due = schedule.games_of(Shard::WHOLE, &absent);
-        if plan.sprt.is_some() || due == 0 {
+        if plan.sprt.is_some() || due == 0 || headers.iter().all(|header| header.single_game) {
             return;
         }
         let mut missing = schedule
@@ -190,8 +190,11 @@ impl Findings {
             .filter(|&id| !played.contains(id))
             .peekable();
         if missing.peek().is_some() {
-            self.gaps
-                .push(format!("only {count} of {due} games are here; missing: {}", list(missing)));
+            self.gaps.push(format!(
+                "only {count} of {due} games {} here; missing: {}",
+                if count == 1 { "is" } else { "are" },
+                list(missing)
+            ));
             let present: BTreeSet<_> = headers.iter().filter_map(|header| header.shard).collect();
             let lost: Vec<_> = present
                 .first()

@@ -29,6 +29,7 @@ pub(super) fn run(catalog: &Catalog, arguments: &ReplayArgs) -> Result<(), Failu
         if arguments.id.is_none_or(|wanted| wanted == id) {
             let rules = catalog.open(&game.game).map_err(|error| reader.error(error))?;
             let text = report::replay(&game, &rules).map_err(|error| reader.error(error))?;
+            game.contradiction(&rules).iter().for_each(|warning| super::warn(warning));
             return Ok(io::stdout().write_all(text.as_bytes())?);
         }
         ids = Some(ids.map_or((id, id), |(lowest, highest)| (lowest.min(id), highest.max(id))));

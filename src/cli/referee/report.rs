@@ -1,11 +1,10 @@
 //! `sowstone-referee report`
 
-use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use sowstone_core::text::{Printable, quote};
+use sowstone_core::text::{Printable, counted, quote};
 use sowstone_system::files;
 
 use super::flags::SprtArgs;
@@ -16,6 +15,8 @@ use sowstone_referee::Tally;
 use sowstone_referee::merge::Merge;
 use sowstone_referee::report::{self, CsvWriter, PAGE_START, Rows, Summary};
 use sowstone_referee::stats::Sprt;
+
+const CONTRADICTIONS_LISTED: usize = 10;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -58,7 +59,9 @@ pub(super) fn run(catalog: &Catalog, arguments: &ReportArgs) -> Result<(), Failu
 
     let mut csv =
         arguments.csv.map(|rows| CsvWriter::new(rows, io::stdout().lock())).transpose()?;
+    let mut contradictions = Vec::new();
     merge.read::<Failure>(|game, tally| {
+        contradictions.extend(game.contradiction(&rules));
         if arguments.html.is_some() {
             tally
                 .add_effort(game, &rules)
@@ -76,6 +79,13 @@ pub(super) fn run(catalog: &Catalog, arguments: &ReportArgs) -> Result<(), Failu
     findings.remarks.iter().for_each(|remark| warn(remark));
     let mut summary = Summary::new(&game, &merge.tally, &findings.absent, sprt, focus);
     summary.warnings.extend(findings.gaps.iter().chain(&findings.strangers).cloned());
+    let unlisted = contradictions.len().saturating_sub(CONTRADICTIONS_LISTED) as u64;
+    summary.warnings.extend(contradictions.into_iter().take(CONTRADICTIONS_LISTED));
+    summary.warnings.extend(
+        (unlisted > 0).then(|| {
+            format!("the moves contradict the result in {}", counted(unlisted, "more game"))
+        }),
+    );
     if let Some(path) = &arguments.html {
         write_page(path, &report::page(&summary))?;
     }
@@ -127,7 +137,7 @@ fn focus_on(name: &str, tally: &mut Tally) -> Result<usize, Failure> {
 fn write_page(path: &Path, page: &str) -> Result<(), Failure> {
     let written = match files::is_foreign(path, PAGE_START) {
         true => Err(io::Error::other("it exists and is not a report; name another file")),
-        false => fs::write(path, page),
+        false => files::write(path, page.as_bytes()),
     };
     written.map_err(|error| Failure::failed(files::unwritable(path, error)))
 }

@@ -1,6 +1,7 @@
 //! Hendrick's experiments. Her published code searches one ply less than the depth that she states.
 
 use sowstone_core::game::{LineError, Outcome, Side};
+use sowstone_core::text::counted;
 use sowstone_engine::Entry;
 use sowstone_referee::report::{Experiment, Measure, Reading, SCORE, Spacing, with_interval};
 use sowstone_referee::stats::Estimate;
@@ -48,7 +49,7 @@ fn figure_6(bench: &Workbench) -> Result<Experiment, LabError> {
     let mut experiment = Experiment::new("figure-6", "Figure 6: the two searches against the other players", "match")
         .claim("At her depth 5 both searches win about 90% against random and against strategy, and half of their games against each other. Her games against a person cannot be rerun.")
         .method(format!(
-            "{} from the initial position at {plies} plies, colours alternating. Ties are random, except against random. \
+            "{} from the initial position at depth {plies}, colours alternating. Ties are random, except against random. \
              Her utility is taken as printed, for whoever moves at the leaf and not negated, and for the player at the root.",
             bench.spec()
         ));
@@ -165,7 +166,7 @@ fn second_player(bench: &Workbench) -> Result<Experiment, LabError> {
         let fixed = player(&bench.game, "alphabeta", eval, depth, false)?;
         let only_game = bench.play(&bench.game, [&fixed; 2], Outset::Initial, 2)?;
         let winner = if only_game.tally.first_player.results.wins > 0 { "first" } else { "second" };
-        experiment.find(format!("With the utility {reading} and no random ties, the {winner} player wins the one game at {depth} plies."));
+        experiment.find(format!("With the utility {reading} and no random ties, the {winner} player wins the one game at depth {depth}."));
     }
     Ok(experiment)
 }
@@ -176,7 +177,7 @@ fn branching(bench: &Workbench) -> Result<Experiment, LabError> {
     let (game, plies) = (&bench.game, bench.design.depth(PLIES));
     let mut experiment = Experiment::new("branching", "Legal moves as the game goes on", "ply")
         .claim("The branching factor averages ten. It rises, stays level, and falls.")
-        .method(format!("Alpha-beta at {plies} plies, with her utility for the root, against strategy. A ply is shown if a tenth of the games reach it."));
+        .method(format!("Alpha-beta at depth {plies}, with her utility for the root, against strategy. A ply is shown if a tenth of the games reach it."));
     let played = bench.duel(
         [&player(game, "alphabeta", "hendrick", plies, true)?, &strategy(game)?],
         Outset::Initial,
@@ -219,7 +220,7 @@ fn replaying(bench: &Workbench) -> Result<Experiment, LabError> {
     let mut experiment = Experiment::new("replaying", "Replaying a win", "ties")
         .claim("An opponent who has won once can win the same way again, and random ties would stop that. She did not test it.")
         .method(format!(
-            "Random plays alpha-beta at {plies} plies, with her utility as printed, and wins some games. \
+            "Random plays alpha-beta at depth {plies}, with her utility as printed, and wins some games. \
              A replayer then follows one of those for as long as the search does, and after that moves at random."
         ));
     let victim = |random_ties| player(game, "alphabeta", "hendrick-printed", plies, random_ties);
@@ -230,8 +231,8 @@ fn replaying(bench: &Workbench) -> Result<Experiment, LabError> {
         Vec::from_iter(won.map(|(game, _)| game.moves.clone()))
     });
     experiment.find(format!(
-        "Random found {} wins as the first player and {} as the second.",
-        wins[0].len(),
+        "Random found {} as the first player and {} as the second.",
+        counted(wins[0].len() as u64, "win"),
         wins[1].len()
     ));
     let replayer = Contender::replayer(wins);
@@ -247,7 +248,7 @@ fn board_size(bench: &Workbench) -> Result<Experiment, LabError> {
     let plies = bench.design.depth(2);
     let mut experiment = Experiment::new("board-size", "Other boards", "board")
         .claim("She assumes that her findings hold on any size of board.")
-        .method(format!("Alpha-beta at {plies} plies, with random ties. --depth 4 gives her usual depth, and takes far longer."));
+        .method(format!("Alpha-beta at depth {plies}, with random ties. --depth 4 gives her usual depth, and takes far longer."));
     for ((reading, eval), against) in
         READINGS.into_iter().flat_map(|it| [(it, "random"), (it, "strategy")])
     {

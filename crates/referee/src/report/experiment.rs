@@ -24,6 +24,8 @@ pub struct Measure {
 pub const SCORE: Measure =
     Measure { key: "score", label: "score (%)", chart: Some(Spacing::Percent), is_timing: false };
 
+const FEWEST_GAMES: u64 = 20;
+
 /// The value of one measure over some games.
 #[derive(Clone, Copy)]
 pub struct Reading {
@@ -39,11 +41,17 @@ impl Reading {
         Self { published: published.map(Estimate::exactly), ..self }
     }
 
+    /// Whether the interval is so wide, for lack of games, that it would hold almost any figure.
+    pub(super) fn is_too_rough(&self) -> bool {
+        self.games < FEWEST_GAMES && self.ours.low < self.ours.high
+    }
+
     /// The published figure, and how ours compares with it.
     pub(super) fn comparison(&self) -> Option<String> {
         let published = self.published?;
         let verdict = match self.ours.compare(published) {
             Ordering::Less => "ours is lower",
+            Ordering::Equal if self.is_too_rough() => "too few games to tell",
             Ordering::Equal => "agrees",
             Ordering::Greater => "ours is higher",
         };

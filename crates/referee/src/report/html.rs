@@ -4,7 +4,7 @@ use maud::{Markup, PreEscaped, html};
 use sowstone_core::text::Printable;
 
 use super::summary::Standing;
-use super::{Summary, plot, wording};
+use super::{Summary, plot, table, wording};
 use crate::record::GameRecord;
 use crate::stats::Results;
 
@@ -67,7 +67,7 @@ fn crosstable(summary: &Summary, ranked: &[&Standing]) -> Markup {
             @for (number, row) in (1..).zip(ranked) {
                 tr {
                     th { (number) }
-                    th.text { (Printable(row.name)) }
+                    th.text { (table::wrapped(row.name)) }
                     @for column in ranked {
                         @if row.place == column.place {
                             td class="self" {}

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use sowstone_core::game::{LineError, Outcome};
-use sowstone_core::text::Printable;
+use sowstone_core::text::{Printable, counted};
 use sowstone_engine::Board;
 
 use super::text::stderr;
@@ -43,7 +43,7 @@ fn describe(stats: &MoveStats) -> String {
     let parts = [
         Some(format!("{} ms", stats.ms)),
         stats.depth.map(|depth| format!("depth {depth}")),
-        stats.nodes.map(|nodes| format!("{nodes} nodes")),
+        stats.nodes.map(|nodes| counted(nodes, "node")),
         stats.cp.map(|cp| format!("{cp:+} cp")),
         stats.mate.map(|plies| {
             format!("{} in {}", if plies > 0 { "win" } else { "loss" }, plies.unsigned_abs())

@@ -7,7 +7,7 @@ use sowstone_core::text::{Printable, decimals};
 
 use super::csv::text;
 use super::distinct;
-use super::experiment::{Experiment, Figure, Measure, with_interval};
+use super::experiment::{Experiment, Figure, Measure, SCORE, with_interval};
 use super::html::document;
 use super::table::{Align, TextTable};
 
@@ -62,7 +62,15 @@ impl Study {
 
 /// The HTML page of `studies`. It quotes `command`, the command line that ran them.
 pub fn study_page(studies: &[Study], command: &str) -> String {
+    let mut figures = studies.iter().flat_map(|it| &it.experiments).flat_map(|it| &it.figures);
+    let is_rough = figures.any(|it| it.reading.measure == SCORE && it.reading.is_too_rough());
     let body = html! {
+        @if is_rough || command.contains("--quick") {
+            p.warning {
+                "Warning: this run played too few games to confirm or refute anything. "
+                "Run it without " code { "--quick" } ", or with more " code { "--games" } "."
+            }
+        }
         p {
             "Made by " code { (Printable(command)) } ". A score is the share of the points, with a "
             "draw as half a win. Our figures have their 95% intervals in brackets. A published one "

@@ -6,6 +6,9 @@ use maud::{Markup, html};
 use sowstone_core::text::Printable;
 use unicode_width::UnicodeWidthStr;
 
+/// The columns whose text comes from users, and so may have any length.
+const WRAPPED_COLUMNS: [&str; 3] = ["engine", "against", "forfeits"];
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Align {
     Left,
@@ -15,6 +18,11 @@ pub(super) enum Align {
 pub(super) struct TextTable {
     pub(super) columns: Vec<(&'static str, Align)>,
     pub(super) rows: Vec<Vec<String>>,
+}
+
+/// Text that wraps if it is long, so that it pushes no column out of view.
+pub(super) fn wrapped(text: &str) -> Markup {
+    html! { span.wrapped { (Printable(text)) } }
 }
 
 impl TextTable {
@@ -46,8 +54,10 @@ impl TextTable {
                 tr { @for &(head, align) in &self.columns { th class=[class(align)] { (head) } } }
                 @for row in &self.rows {
                     tr {
-                        @for (cell, &(_, align)) in row.iter().zip(&self.columns) {
-                            td class=[class(align)] { (Printable(cell)) }
+                        @for (cell, &(head, align)) in row.iter().zip(&self.columns) {
+                            td class=[class(align)] {
+                                @if WRAPPED_COLUMNS.contains(&head) { (wrapped(cell)) } @else { (Printable(cell)) }
+                            }
                         }
                     }
                 }

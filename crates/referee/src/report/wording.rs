@@ -8,6 +8,7 @@ use crate::record::GameRecord;
 use crate::stats::{Hypothesis, SprtState};
 use crate::tally::MoveTotals;
 use sowstone_core::game::Side;
+use sowstone_core::text::counted;
 
 /// With fewer pairs than this the normal approximation is overconfident.
 const FEWEST_PAIRS: u64 = 10;
@@ -50,11 +51,19 @@ pub(super) fn forfeit_counts(standing: &Standing) -> String {
 impl Summary<'_> {
     pub(super) fn title(&self) -> String {
         let whose = self.focus.map(|focus| format!(" of {}", self.tally.players[focus].name));
-        format!("{}, {} games{}", self.game, self.games, whose.unwrap_or_default())
+        format!("{}, {}{}", self.game, counted(self.games, "game"), whose.unwrap_or_default())
     }
 
     pub(super) fn standings(&self) -> TextTable {
-        let any_forfeit = self.players.iter().any(|standing| !standing.forfeits.is_empty());
+        let faults =
+            |standing: &Standing| match self.absent.iter().find(|it| it.name == standing.name) {
+                Some(failure) => {
+                    let deed = failure.detail.strip_prefix(standing.name);
+                    format!("could not start: {}", deed.unwrap_or(&failure.detail).trim())
+                }
+                None => forfeit_counts(standing),
+            };
+        let any_forfeit = self.players.iter().any(|standing| !faults(standing).is_empty());
         let mut columns = vec![("rank", Right), ("engine", Left)];
         columns.extend(RECORD_COLUMNS.map(|head| (head, Right)));
         columns.extend(any_forfeit.then_some(("forfeits", Left)));
@@ -64,7 +73,7 @@ impl Summary<'_> {
                 record_cells(standing.record),
             ]
             .concat();
-            cells.extend(any_forfeit.then(|| forfeit_counts(standing)));
+            cells.extend(any_forfeit.then(|| faults(standing)));
             cells
         };
         TextTable { columns, rows: self.ranked().into_iter().map(row).collect() }
