@@ -22,7 +22,8 @@ Engine keys:
   movetime= depth= nodes= tc= a limit of its own; a clock is only for the referee
   proto=ugi|uci|line          line: each turn it reads FEN<TAB>MOVES<TAB>MS and prints a move
   dialect=auale|cfour|letters another program's notation
-  restart=never|game|move     when it gets a fresh process";
+  restart=never|game|move     when it gets a fresh process
+  ponder=true                 let it run while its opponent is to move; otherwise it is paused then";
 
 pub(super) fn assignment(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) = text.split_once('=').ok_or("write NAME=VALUE, as in Hash=64")?;

@@ -4,6 +4,7 @@
 mod checking;
 #[path = "../common/mod.rs"]
 mod common;
+mod fairness;
 mod faults;
 mod matches;
 mod records;
@@ -92,17 +93,30 @@ impl Arena {
         );
     }
 
-    /// The games of some records in order, without their times.
-    fn games(&self, names: &[&str]) -> Vec<Value> {
+    /// The games of some records in order.
+    fn timed_games(&self, names: &[&str]) -> Vec<Value> {
         let text: String = names.iter().map(|name| self.read(name)).collect();
         let mut games: Vec<Value> =
             text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
         games.retain(|line| line["type"] == "game");
         games.sort_by_key(|game| game["id"].as_u64());
+        games
+    }
+
+    /// The same without their times.
+    fn games(&self, names: &[&str]) -> Vec<Value> {
+        let mut games = self.timed_games(names);
+        games.iter_mut().for_each(|game| drop(game.as_object_mut().unwrap().remove("cpu_ms")));
         for stats in games.iter_mut().flat_map(|game| game["stats"].as_array_mut().unwrap()) {
             assert!(stats["ms"].take().is_number());
         }
         games
+    }
+
+    /// The keys of a bot that is the shell script `script`.
+    fn script(&self, name: &str, script: &str) -> String {
+        self.write(&format!("{name}.sh"), script);
+        format!("--engine name={name} cmd=bash arg={name}.sh")
     }
 
     fn lines_in(&self, name: &str) -> usize {

@@ -12,13 +12,15 @@ pub(super) struct Clocks {
     left: [Option<Duration>; 2],
     /// Time taken beyond an empty clock, which the increments have not yet paid back.
     overdraft: [Duration; 2],
+    moves_made: [u32; 2],
 }
 
 impl Clocks {
     pub(super) fn new(limits: [PlayerLimit; 2]) -> Self {
         Self {
             limits,
-            left: limits.map(|limit| limit.tc.map(|control| control.start)),
+            left: limits.map(|limit| limit.tc.map(|control| control.first_clock())),
+            moves_made: [0; 2],
             overdraft: Default::default(),
         }
     }
@@ -32,6 +34,9 @@ impl Clocks {
         let mut limit = Limit::default();
         (limit.depth, limit.nodes) = (depth, nodes);
         limit.movetime = movetime.map(|millis| Duration::from_millis(millis.into()));
+        let period = tc.and_then(|control| control.period);
+        limit.moves_to_go =
+            period.map(|moves| (moves.get() - self.moves_made[side] % moves).into());
         limit.time = shown.map(|owner| self.left[owner?]);
         limit.increment =
             shown.map(|owner| self.limits[owner?].tc.map(|control| control.increment));
@@ -50,7 +55,10 @@ impl Clocks {
 
     pub(super) fn charge(&mut self, side: Side, spent: Duration) {
         if let (Some(left), Some(control)) = (&mut self.left[side], self.limits[side].tc) {
-            let (credit, debit) = (*left + control.increment, spent + self.overdraft[side]);
+            self.moves_made[side] += 1;
+            let renews = control.period.is_some_and(|moves| self.moves_made[side] % moves == 0);
+            let gain = control.increment + control.start * renews.into();
+            let (credit, debit) = (*left + gain, spent + self.overdraft[side]);
             (*left, self.overdraft[side]) =
                 (credit.saturating_sub(debit), debit.saturating_sub(credit));
         }
@@ -71,6 +79,18 @@ mod tests {
             clocks.margin(Side::First, Duration::from_millis(100)).as_millis()
         };
         assert_eq!([100, 40, 0].map(&mut margin_after), [60, 30, 40]);
+    }
+
+    #[test]
+    fn a_period_renews_the_clock() {
+        let mut clocks =
+            Clocks::new([PlayerLimit { tc: "2/0:01".parse().ok(), ..PlayerLimit::default() }; 2]);
+        let after_a_move = |()| {
+            clocks.charge(Side::First, Duration::from_millis(300));
+            let limits = clocks.limits(Side::First);
+            (limits.time[0].unwrap().as_millis(), limits.moves_to_go.unwrap())
+        };
+        assert_eq!([(); 3].map(after_a_move), [(700, 1), (1400, 2), (1100, 1)]);
     }
 
     #[test]

@@ -1,10 +1,11 @@
 //! An engine as a [`Player`]: when its process is started, kept and ended.
 
+use std::sync::Mutex;
 use std::time::Duration;
 
 use sowstone_core::Limit;
 use sowstone_core::random::Seed;
-use sowstone_engine::Board;
+use sowstone_engine::{Board, Options};
 
 use super::entrant::Restart;
 use super::link::Link;
@@ -21,16 +22,31 @@ pub struct EnginePlayer<'a> {
     seed: Seed,
     /// The stderr of a `restart=move` process that has exited, kept in case its move is illegal.
     parting_stderr: Option<String>,
+    /// The CPU time of this game, up to when the present process had used `cpu_counted`.
+    cpu_in_game: Option<Duration>,
+    cpu_counted: Duration,
 }
 
 impl<'a> EnginePlayer<'a> {
     pub fn new(plan: &'a Plan, entrant: &'a Entrant, launcher: &'a Launcher) -> Self {
-        Self { plan, entrant, launcher, link: None, seed: Seed(0), parting_stderr: None }
+        Self {
+            plan,
+            entrant,
+            launcher,
+            link: None,
+            seed: Seed(0),
+            parting_stderr: None,
+            cpu_in_game: None,
+            cpu_counted: Duration::ZERO,
+        }
     }
 
     /// Starts the engine once, so that a failure to start shows before any game.
     pub fn try_out(mut self, rules: &Board) -> Result<(), EngineFailure> {
         let started = self.start(rules);
+        if started.is_ok() && self.link.as_ref().is_some_and(|link| link.is_sowstone) {
+            self.prepare_tables(rules);
+        }
         if started.is_err() || self.entrant.proto.flavor().is_none() {
             let (name, stderr) = (self.entrant.name.clone(), self.forfeit());
             return started.map_err(|fault| EngineFailure {
@@ -40,6 +56,20 @@ impl<'a> EnginePlayer<'a> {
             });
         }
         Ok(())
+    }
+
+    /// Builds the endgame tables that Sowstone would otherwise build while the clocks run.
+    fn prepare_tables(&self, rules: &Board) {
+        static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+        if self.entrant.limit.is_timed() {
+            let mut options = Options::default();
+            for name in ["Agent", "Level", "TablePath"] {
+                // The engine has accepted the value, which another version of it may spell otherwise.
+                let _ = self.entrant.option(name).map(|value| options.set(name, value));
+            }
+            let _turn = ONE_AT_A_TIME.lock();
+            rules.entry().fill_cache(&options).iter().for_each(|warning| log::warn!("{warning}"));
+        }
     }
 
     /// Starts the engine. A `line` bot has no handshake, so it is sent a position and counts as
@@ -61,6 +91,7 @@ impl<'a> EnginePlayer<'a> {
                     .launcher
                     .launch(self.entrant)
                     .map_err(|deed| Fault::new(Reason::Crash, deed))?;
+                self.cpu_counted = Duration::ZERO;
                 Link::new(process, self.entrant, self.plan.timeout())
             }
         };
@@ -81,9 +112,17 @@ impl<'a> EnginePlayer<'a> {
         let choice = self.running()?.ask_for_move(turn, observer)?;
         if self.entrant.restart == Restart::Move {
             self.seed = self.seed.derive(0);
+            self.cpu_time();
             self.parting_stderr = self.link.take().and_then(Link::quit);
         }
         Ok(choice)
+    }
+
+    /// Keeps the engine from slowing its opponent, unless it may ponder.
+    fn pause(&mut self) {
+        if let Some(link) = self.link.as_mut().filter(|_| !self.entrant.ponder) {
+            link.process.pause();
+        }
     }
 
     fn retire(&mut self) {
@@ -95,14 +134,26 @@ impl<'a> EnginePlayer<'a> {
 
 impl Player for EnginePlayer<'_> {
     fn begin_game(&mut self, seed: Seed) -> Result<(), Fault> {
-        self.seed = seed;
+        (self.seed, self.cpu_in_game) = (seed, None);
         // A process that failed between games is restarted, and forfeits nothing.
         self.link.take_if(|link| link.process.has_gone() || link.new_game(seed).is_err());
-        if self.entrant.restart == Restart::Move { Ok(()) } else { self.running().map(drop) }
+        if self.entrant.restart != Restart::Move {
+            self.running()?;
+        }
+        self.pause();
+        Ok(())
     }
 
     fn choose(&mut self, turn: &Turn) -> Result<Choice, Fault> {
-        self.choose_observed(turn, None)
+        self.choose_observed(turn, None).inspect(|_| self.pause())
+    }
+
+    fn cpu_time(&mut self) -> Option<Duration> {
+        if let Some(total) = self.link.as_mut().and_then(|link| link.process.cpu_time()) {
+            *self.cpu_in_game.get_or_insert_default() += total.saturating_sub(self.cpu_counted);
+            self.cpu_counted = total.max(self.cpu_counted);
+        }
+        self.cpu_in_game
     }
 
     fn end_game(&mut self) {

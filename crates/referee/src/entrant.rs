@@ -1,9 +1,9 @@
 //! One engine of a match, as its `KEY=VALUE` settings describe it.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use indexmap::IndexMap;
 use serde::de::{DeserializeOwned, IntoDeserializer};
 use serde::{Deserialize, Serialize};
 use sowstone_core::text::quote;
@@ -12,7 +12,7 @@ use sowstone_protocol::{Dialect, Flavor};
 use super::{PlayerLimit, SetupError};
 
 const KEYS: &str = "name, cmd, arg, dir, option.NAME, agent, eval, level, tc, movetime, depth, \
-                    nodes, proto, dialect, restart";
+                    nodes, proto, dialect, restart, ponder";
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -55,12 +55,16 @@ pub struct Entrant {
     pub args: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dir: Option<PathBuf>,
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub options: BTreeMap<String, String>,
+    /// In the order in which the user gave them.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub options: IndexMap<String, String>,
     pub limit: PlayerLimit,
     pub proto: Protocol,
     pub dialect: Dialect,
     pub restart: Restart,
+    /// Whether the engine may run while it is not to move.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub ponder: bool,
 }
 
 impl Entrant {
@@ -95,6 +99,10 @@ impl Entrant {
             "proto" => self.proto = choice(value)?,
             "dialect" => self.dialect = choice(value)?,
             "restart" => self.restart = choice(value)?,
+            "ponder" => {
+                self.ponder =
+                    value.to_ascii_lowercase().parse().map_err(|_| "it takes true or false")?
+            }
             lower if lower.starts_with("option.") => {
                 self.set_option(&key["option.".len()..], value)?
             }

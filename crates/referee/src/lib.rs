@@ -11,6 +11,7 @@ mod clock;
 mod engine_player;
 mod entrant;
 mod error;
+mod fairness;
 pub mod game_loop;
 mod game_set;
 mod limit;

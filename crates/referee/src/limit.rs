@@ -1,19 +1,22 @@
 //! What a player may spend on its moves.
 
 use std::fmt;
+use std::num::NonZeroU32;
 use std::str::FromStr;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use sowstone_core::MOST_PLIES;
-use sowstone_core::text::{parse_seconds, quote};
+use sowstone_core::text::{MOST_SECONDS, counted, number, parse_seconds, quote};
 
 use super::SetupError;
 
-/// A Fischer time control, written `SECONDS+INCREMENT`.
+/// A time control, written `[MOVES/][MINUTES:]SECONDS[+INCREMENT]` as in fastchess and Cute Chess.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct TimeControl {
+    /// The clock gains `start` again after every so many moves.
+    pub(super) period: Option<NonZeroU32>,
     pub(super) start: Duration,
     pub(super) increment: Duration,
 }
@@ -46,6 +49,10 @@ impl PlayerLimit {
         }
     }
 
+    pub(super) fn is_timed(self) -> bool {
+        self.tc.is_some() || self.movetime.is_some()
+    }
+
     /// `self`, or `fallback` if no field is set. The two are never mixed.
     pub fn or(self, fallback: Self) -> Self {
         if self == Self::default() { fallback } else { self }
@@ -56,15 +63,34 @@ impl FromStr for TimeControl {
     type Err = SetupError;
 
     fn from_str(text: &str) -> Result<Self, SetupError> {
-        let (start, increment) = text.split_once('+').unwrap_or((text, "0"));
-        match (parse_seconds(start), parse_seconds(increment)) {
-            (Some(start), Some(increment)) if !start.is_zero() => Ok(Self { start, increment }),
-            _ => Err(format!(
-                "bad time control {}: write SECONDS+INCREMENT, as in 2+0.02",
+        Self::parse(text.trim()).ok_or_else(|| {
+            format!(
+                "bad time control {}: write SECONDS+INCREMENT, as in 2+0.02, 1:30+1 or 40/60",
                 quote(text)
             )
-            .into()),
-        }
+            .into()
+        })
+    }
+}
+
+impl TimeControl {
+    fn parse(text: &str) -> Option<Self> {
+        let (period, text) = match text.split_once('/') {
+            Some((moves, rest)) => (Some(number(moves)?), rest),
+            None => (None, text),
+        };
+        let (start, increment) = text.split_once('+').unwrap_or((text, "0"));
+        let (minutes, start) = start.split_once(':').unwrap_or(("0", start));
+        let seconds = |text: &str| parse_seconds(text.strip_suffix('s').unwrap_or(text));
+        let start = Duration::from_secs(60) * number::<u16>(minutes)?.into() + seconds(start)?;
+        let increment = seconds(increment)?;
+        let is_playable = !(start + increment).is_zero() && start.as_secs() <= MOST_SECONDS;
+        is_playable.then_some(Self { period, start, increment })
+    }
+
+    /// The clock before the first move. With no time but the increment, it holds one increment.
+    pub(super) fn first_clock(self) -> Duration {
+        if self.start.is_zero() { self.increment } else { self.start }
     }
 }
 
@@ -79,7 +105,8 @@ impl TryFrom<String> for TimeControl {
 impl From<TimeControl> for String {
     fn from(control: TimeControl) -> Self {
         let seconds = |span: Duration| span.as_millis() as f64 / 1e3;
-        format!("{}+{}", seconds(control.start), seconds(control.increment))
+        let period = control.period.map(|moves| format!("{moves}/")).unwrap_or_default();
+        format!("{period}{}+{}", seconds(control.start), seconds(control.increment))
     }
 }
 
@@ -89,7 +116,7 @@ impl fmt::Display for PlayerLimit {
             self.tc.map(|control| format!("{} s", String::from(control))),
             self.movetime.map(|millis| format!("{millis} ms a move")),
             self.depth.map(|plies| format!("depth {plies}")),
-            self.nodes.map(|nodes| format!("{nodes} nodes")),
+            self.nodes.map(|nodes| counted(nodes, "node")),
         ];
         out.write_str(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
     }

@@ -21,6 +21,9 @@ const AFTER_THE_FLAG: Duration = Duration::from_millis(500);
 const CLOCK_SHARE: u32 = 20;
 /// The move time suggested to a `line` bot under a depth or node limit, which it cannot be sent.
 const UNTIMED_ADVICE: Duration = Duration::from_secs(1);
+/// The grace after a pause is this fraction of the pause, so that it never slows a match by much.
+const PAUSE_PER_GRACE: u128 = 8;
+const MOST_GRACE_MILLIS: u128 = 10;
 const MOST_OPTIONS: usize = 1000;
 
 pub(super) struct Link<'a> {
@@ -30,35 +33,44 @@ pub(super) struct Link<'a> {
     options: Vec<OptionSpec>,
     /// Whether a position has been sent. Until it reads one, a `line` bot may still be starting.
     awake: bool,
+    /// Whether the engine has named itself as Sowstone.
+    pub(super) is_sowstone: bool,
 }
 
 impl<'a> Link<'a> {
     pub(super) fn new(process: Process<'a>, entrant: &'a Entrant, timeout: Duration) -> Self {
-        Self { process, entrant, timeout, options: Vec::new(), awake: false }
+        Self { process, entrant, timeout, options: Vec::new(), awake: false, is_sowstone: false }
     }
 
     /// Shakes hands and sets the options, if the engine speaks a protocol.
     pub(super) fn set_up(&mut self, game: &str) -> Result<(), Fault> {
         let Some(flavor) = self.flavor() else { return Ok(()) };
         self.shake_hands(flavor)?;
-        let mut commands =
-            Vec::from_iter(self.unless_overridden("Game").map(|option| set(option, game)));
-        if self.entrant.dialect() == Dialect::Cfour {
-            let variant = self.unless_overridden("UCI_Variant");
-            commands.extend(variant.map(|option| set(option, Dialect::CFOUR_VARIANT)));
-        }
-        for (name, value) in &self.entrant.options {
-            commands.push(
-                self.checked_option(name, value).map_err(|deed| Fault::new(Reason::Crash, deed))?,
-            );
-        }
+        let commands = self.settings(game).map_err(|deed| Fault::new(Reason::Crash, deed))?;
         self.synchronise(commands)?.map_or(Ok(()), |error| {
             Err(Fault::new(Reason::Crash, format!("refused its set-up: {}", Printable(&error))))
         })
     }
 
+    /// The user's options in the user's order, and then the variant, since an option such as
+    /// `VariantPath` may define it.
+    fn settings(&self, game: &str) -> Result<Vec<Command>, String> {
+        let names_variant =
+            |name: &str| ["Game", "UCI_Variant"].iter().any(|it| it.eq_ignore_ascii_case(name));
+        let mut options = Vec::from_iter(&self.entrant.options);
+        options.sort_by_key(|(name, _)| names_variant(name));
+        let checked = options.into_iter().map(|(name, value)| self.checked_option(name, value));
+        let mut commands = checked.collect::<Result<Vec<_>, _>>()?;
+        commands.extend(self.unless_overridden("Game").map(|option| set(option, game)));
+        if self.entrant.dialect() == Dialect::Cfour {
+            let variant = self.unless_overridden("UCI_Variant");
+            commands.extend(variant.map(|option| set(option, Dialect::CFOUR_VARIANT)));
+        }
+        Ok(commands)
+    }
+
     fn shake_hands(&mut self, flavor: Flavor) -> Result<(), Fault> {
-        let mut options = Vec::new();
+        let (mut options, mut is_sowstone) = (Vec::new(), false);
         self.send(&[Command::Handshake(flavor)]);
         self.expect(&Reply::HandshakeOk(flavor), |reply| match reply {
             Reply::Option(option) if options.len() < MOST_OPTIONS && option.name.len() < 100 => {
@@ -70,9 +82,12 @@ impl<'a> Link<'a> {
                 };
                 options.push(OptionSpec { default: String::new(), kind, ..option });
             }
+            Reply::Id { field, text } if field == "name" => {
+                is_sowstone = text.starts_with("Sowstone ")
+            }
             _ => {}
         })?;
-        self.options = options;
+        (self.options, self.is_sowstone) = (options, is_sowstone);
         Ok(())
     }
 
@@ -105,7 +120,8 @@ impl<'a> Link<'a> {
     /// Sends the position. The engine's clock starts when this returns.
     pub(super) fn pose(&mut self, turn: &Turn) -> Result<(), Fault> {
         if self.awake {
-            self.process.discard_output();
+            let grace = self.process.resume().map(|pause| self.grace_after(pause));
+            self.process.discard_output(grace.unwrap_or_default());
         }
         if self.flavor().is_some() {
             self.send(&[
@@ -119,10 +135,22 @@ impl<'a> Link<'a> {
         Ok(())
     }
 
+    /// How long an engine may run, on nobody's clock, to finish printing what a pause has cut short.
+    /// A `line` bot always gets some time, since any stray line of its own would count as its move.
+    fn grace_after(&self, pause: Duration) -> Duration {
+        let least = u128::from(self.flavor().is_none());
+        Duration::from_millis(
+            (pause.as_millis() / PAUSE_PER_GRACE).clamp(least, MOST_GRACE_MILLIS) as u64
+        )
+    }
+
     fn pose_to_line_bot(&mut self, turn: &Turn) -> Result<(), Fault> {
         let (side, limits) = (turn.board.turn(), &turn.limits);
+        let moves = limits
+            .moves_to_go
+            .map_or(CLOCK_SHARE, |moves| moves.clamp(1, CLOCK_SHARE.into()) as u32);
         let share = |clock: Duration| {
-            (clock / CLOCK_SHARE + limits.increment[side].unwrap_or_default()).min(clock / 2)
+            (clock / moves + limits.increment[side].unwrap_or_default()).min(clock / 2)
         };
         let advised = limits
             .movetime
@@ -132,8 +160,10 @@ impl<'a> Link<'a> {
             .unwrap_or(UNTIMED_ADVICE.min(self.timeout / 2));
         let (dialect, fen) = (self.entrant.dialect(), turn.board.fen());
         let (fen, moves) = (dialect.write_fen(&fen), dialect.legal_moves(turn.board).join(" "));
-        self.process.send(&format!("{fen}\t{moves}\t{}\n", advised.as_millis()));
-        if !self.awake && !self.process.wait_until_awake(Instant::now() + self.timeout) {
+        let line = format!("{fen}\t{moves}\t{}\n", advised.as_millis());
+        self.process.send(&line);
+        if !self.awake && !self.process.wait_until_awake(line.len(), Instant::now() + self.timeout)
+        {
             return Err(match self.process.listen(Instant::now()) {
                 Heard::Gone => self.crash("before it read its input"),
                 _ => self.stall("did not read its input"),
@@ -162,7 +192,9 @@ impl<'a> Link<'a> {
             };
             let line = match (heard, patience) {
                 (Heard::Line(line), _) => line,
-                (Heard::Gone, _) if until == due => return Err(self.crash("before it had moved")),
+                (Heard::Gone, _) if until == due => {
+                    return Err(self.crash("on its turn, without a move"));
+                }
                 (Heard::Silence, Some(_)) if until == due => {
                     until += AFTER_THE_FLAG;
                     continue;
@@ -210,6 +242,8 @@ impl<'a> Link<'a> {
 
     /// Sends `quit` and ends the process. Returns the last lines of its stderr.
     pub(super) fn quit(mut self) -> Option<String> {
+        // A pause finds the engine's daemons, which cannot be traced to it once it has exited.
+        self.process.pause();
         self.send(&[Command::Quit]);
         self.process.wait_for_exit();
         self.process.kill()

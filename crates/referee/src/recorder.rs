@@ -3,10 +3,8 @@
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::record::Header;
-use super::{
-    GameSet, MatchError, RecordError, RecordReader, RecordWriter, Schedule, SetupError, Tally,
-};
+use super::record::{GameRecord, Header};
+use super::{GameSet, MatchError, RecordError, RecordReader, RecordWriter, Schedule, SetupError};
 
 /// Locks the record, checks what it holds against the match, and hands it over for writing.
 pub struct MatchRecorder {
@@ -54,7 +52,7 @@ impl MatchRecorder {
     pub(super) fn catch_up(
         &mut self,
         wanted: &Header,
-        tally: &mut Tally,
+        mut count: impl FnMut(&GameRecord),
     ) -> Result<GameSet, RecordError> {
         let (plan, mut played) = (&wanted.plan, GameSet::default());
         let Some(reader) = &mut self.earlier else { return Ok(played) };
@@ -74,7 +72,7 @@ impl MatchRecorder {
                 return Err(reader.error("this game is not of the file's match"));
             }
             if played.insert(game.id) {
-                tally.add(&game);
+                count(&game);
             }
         }
         Ok(played)

@@ -16,7 +16,7 @@ use super::runner::{Runner, Scorer};
 use super::stats::SprtState;
 use super::{
     MatchError, MatchRecorder, Plan, RecordError, RecordWriter, Schedule, SetupError, Shard, Tally,
-    process,
+    fairness, process,
 };
 
 /// One run of a match. A resumed run must have the same [`Plan`], but other settings may differ.
@@ -65,11 +65,15 @@ impl MatchRun<'_> {
         let shard = self.shard.or(resumed.as_ref().and_then(|header| header.shard));
         let mut header = Header::new(plan.clone(), shard);
         let mut tally = Tally::new(plan.engines.iter().map(|engine| engine.name.clone()));
-        let played = recorder.catch_up(&header, &mut tally)?;
+        let played = recorder.catch_up(&header, |game| {
+            game.contradiction(rules).iter().for_each(|warning| listener.warn(warning));
+            tally.add(game);
+        })?;
 
         let launcher = Launcher::new(self.transcript(recorder.file())?)?;
         let runner = Runner { plan, rules, launcher: &launcher, concurrency };
-        self.crowding().iter().for_each(|warning| listener.warn(warning));
+        let warnings = fairness::before_play(plan, concurrency, threads::cores());
+        warnings.iter().for_each(|warning| listener.warn(warning));
         header.absent = runner.roll_call()?;
         header.absent.iter().for_each(|engine| listener.cannot_start(engine));
         let absent = self.excuse(&header.absent, resumed.as_ref())?;
@@ -79,8 +83,14 @@ impl MatchRun<'_> {
         let due = plan.games.map(|_| Schedule::new(plan).games_of(shard, &absent));
         listener.begin(tally.games(), due);
         process::watch_for_interrupts();
-        let mut scorer =
-            Scorekeeper { plan, writer: recorder.writer(), tally: &mut tally, listener };
+        let mut scorer = Scorekeeper {
+            plan,
+            concurrency,
+            has_warned_of_cores: false,
+            writer: recorder.writer(),
+            tally: &mut tally,
+            listener,
+        };
         let outcome = if scorer.is_decided() {
             Ok(())
         } else {
@@ -102,18 +112,6 @@ impl MatchRun<'_> {
         }
         let file = File::options().append(true).create(true).open(log);
         Ok(Some(Transcript::new(file.map_err(|error| unwritable(log, error))?)))
-    }
-
-    /// A warning, if timed games have to share cores.
-    fn crowding(&self) -> Option<String> {
-        let (concurrency, cores) = (self.concurrency, threads::cores());
-        let mut limits = self.plan.engines.iter().map(|engine| engine.limit);
-        let is_timed = limits.any(|limit| limit.tc.is_some() || limit.movetime.is_some());
-        (concurrency > cores && is_timed).then(|| {
-            format!(
-                "{concurrency} timed games share {cores} cores, so engines will be slowed and may lose on time"
-            )
-        })
     }
 
     /// The indices of the engines that cannot start, or an error if the match needs them.
@@ -142,6 +140,8 @@ impl MatchRun<'_> {
 /// ends the match once its SPRT is decided.
 struct Scorekeeper<'a> {
     plan: &'a Plan,
+    concurrency: usize,
+    has_warned_of_cores: bool,
     writer: Option<&'a mut RecordWriter>,
     tally: &'a mut Tally,
     listener: &'a mut dyn MatchListener,
@@ -163,6 +163,12 @@ impl Scorer for Scorekeeper<'_> {
         self.tally.add(game);
         if let Some(detail) = &game.detail {
             log::info!("game {}: {}", game.id, Printable(detail));
+        }
+        if !self.has_warned_of_cores
+            && let Some(warning) = fairness::after_game(self.plan, self.concurrency, game)
+        {
+            self.has_warned_of_cores = true;
+            self.listener.warn(&warning);
         }
         let sprt = self.sprt();
         self.listener.scored(self.tally, sprt);

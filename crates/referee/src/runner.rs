@@ -4,14 +4,22 @@ use std::io;
 use std::ops::ControlFlow;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
+use std::time::Duration;
 
 use super::openings::{OpeningSource, Openings};
 use super::process::Launcher;
-use super::record::{EngineFailure, GameRecord};
+use super::record::{EngineFailure, GameRecord, Reason};
 use super::schedule::Fixture;
 use super::{EnginePlayer, GameSet, Plan, Schedule, Shard, game_loop};
-use sowstone_core::game::PositionLine;
+use sowstone_core::game::{LineError, PositionLine};
+use sowstone_core::text::counted;
 use sowstone_engine::Board;
+
+/// A forfeit waits this long before it counts. When a whole job is ended, the signal may reach the
+/// engines before the referee, and a dying engine can fail in any way.
+const FORFEIT_DELAY: Duration = Duration::from_millis(100);
+/// A match has to end even on a machine that is suspended in every game.
+const MOST_REPLAYS: u32 = 3;
 
 /// Takes the finished games, one at a time.
 pub trait Scorer: Send {
@@ -102,13 +110,8 @@ impl Runner<'_> {
                     index.map_or_else(newcomer, |index| running.swap_remove(index).1)
                 });
                 running.clear();
-                let game = game_loop::play(
-                    self.plan,
-                    fixture,
-                    self.rules,
-                    &opening,
-                    [&mut first, &mut second],
-                );
+                let game =
+                    self.play_undisturbed(fixture, &opening, [&mut first, &mut second], dispatcher);
                 running.extend(fixture.engines.into_iter().zip([first, second]));
                 let (game, mut dispatcher) = (game.map_err(io::Error::other)?, lock(dispatcher));
                 // After a failed write nothing more may be written, so this is under the lock.
@@ -124,6 +127,41 @@ impl Runner<'_> {
         Ok(())
     }
 
+    /// Plays a game, and plays it again if a forfeit may be the doing of a suspension of the whole job.
+    fn play_undisturbed(
+        &self,
+        fixture: Fixture,
+        opening: &PositionLine,
+        [first, second]: [&mut EnginePlayer; 2],
+        dispatcher: &Mutex<Dispatcher>,
+    ) -> Result<GameRecord, LineError> {
+        let mut replays = 0;
+        loop {
+            let suspensions = self.launcher.suspensions();
+            let game = game_loop::play(self.plan, fixture, self.rules, opening, [first, second])?;
+            if game.forfeited_by().is_some() {
+                self.launcher.await_cancellation(FORFEIT_DELAY);
+            }
+            let is_late = matches!(game.reason, Reason::Time | Reason::Stall);
+            let is_undisturbed = self.launcher.suspensions() == suspensions;
+            if !is_late || is_undisturbed || self.launcher.is_cancelled() {
+                return Ok(game);
+            }
+            let sequel = if replays < MOST_REPLAYS {
+                "so it is played again"
+            } else {
+                "but its forfeit now stands"
+            };
+            lock(dispatcher)
+                .scorer
+                .warn(format!("the referee was suspended during game {}, {sequel}", game.id));
+            if replays == MOST_REPLAYS {
+                return Ok(game);
+            }
+            replays += 1;
+        }
+    }
+
     fn next_pair(&self, dispatcher: &Mutex<Dispatcher>) -> Option<(Vec<Fixture>, PositionLine)> {
         let mut dispatcher = lock(dispatcher);
         let games = dispatcher.pairs.next().filter(|_| !self.launcher.is_cancelled())?;
@@ -136,7 +174,8 @@ impl Runner<'_> {
                 .scorer
                 .warn("no opening is undecided, so games start from the initial position".into()),
             Some(total) => dispatcher.scorer.warn(format!(
-                "there are more pairs of games than the {total} openings, so these are used again"
+                "there are more pairs of games than the {}, so these are used again",
+                counted(total, "opening")
             )),
         }
         Some((games, opening))

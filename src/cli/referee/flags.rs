@@ -82,8 +82,8 @@ pub(super) struct MatchArgs {
 
 #[derive(Args)]
 pub(super) struct TimingArgs {
-    /// A clock for each side, in seconds
-    #[arg(long, value_name = "SECONDS+INC")]
+    /// A clock for each side, as in 10+0.1, 1:30 or 40/60
+    #[arg(long, value_name = "[MOVES/]SECONDS+INC")]
     tc: Option<TimeControl>,
     /// Milliseconds a move [default: 100, if no other limit is given]
     #[arg(long, value_name = "MS")]

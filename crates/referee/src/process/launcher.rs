@@ -4,7 +4,9 @@ use std::io::{self, ErrorKind};
 use std::path::{self, Component, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use sowstone_core::text::{quote, quote_path};
 
@@ -18,6 +20,7 @@ pub struct Launcher {
     reaper: system::Reaper,
     transcript: Option<Transcript>,
     cancelled: AtomicBool,
+    suspensions: AtomicU64,
     breakdown: OnceLock<String>,
 }
 
@@ -35,6 +38,7 @@ impl Launcher {
             executable,
             transcript,
             cancelled: AtomicBool::new(false),
+            suspensions: AtomicU64::new(0),
             breakdown: OnceLock::new(),
         })
     }
@@ -46,6 +50,23 @@ impl Launcher {
 
     pub(crate) fn is_cancelled(&self) -> bool {
         self.cancelled.load(Ordering::SeqCst) || interrupted()
+    }
+
+    /// Waits for at most `patience`, to see whether the match is being ended.
+    pub(crate) fn await_cancellation(&self, patience: Duration) {
+        let started = Instant::now();
+        while !self.is_cancelled() && started.elapsed() < patience {
+            thread::sleep(Duration::from_millis(5));
+        }
+    }
+
+    pub(super) fn note_suspension(&self) {
+        self.suspensions.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// A count that grows whenever the referee finds that it has been suspended.
+    pub(crate) fn suspensions(&self) -> u64 {
+        self.suspensions.load(Ordering::Relaxed)
     }
 
     /// The resource shortage that cancelled the match, if one did.

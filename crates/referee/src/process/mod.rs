@@ -32,6 +32,10 @@ use self::transcript::{Direction, Notes};
 const SLICE: Duration = Duration::from_millis(50);
 /// How long an engine gets to exit by itself.
 const FAREWELL: Duration = Duration::from_millis(500);
+/// A wait that overruns by this much shows that the referee itself was suspended.
+const SUSPENSION: Duration = Duration::from_millis(100);
+/// How long a signal that has ended an engine may take to reach the referee too.
+const SIGNAL_DELAY: Duration = Duration::from_secs(1);
 /// Longer lines are truncated.
 const STDOUT_LINE_BYTES: usize = 1 << 16;
 const STDERR_LINES_KEPT: usize = 20;
@@ -51,8 +55,13 @@ trait System: Sized {
     fn write(&mut self, bytes: &[u8]);
     /// Ends the child's input once all that is queued has gone.
     fn close_input(&mut self);
-    /// Whether it is known that the child has not yet read all it was sent.
-    fn has_unread_input(&self) -> bool;
+    /// How many of the bytes that it was sent the child is known not to have read.
+    fn unread_input(&self) -> usize;
+    /// Keeps the child and all that it started off the CPU, where the system can.
+    fn pause(&mut self);
+    fn resume(&mut self);
+    /// The CPU time so far of the child and all that it started, where the system tells it.
+    fn cpu_time(&mut self) -> Option<Duration>;
     /// Passes what arrives within `patience` to `receive`. An empty slice marks a stream's end.
     fn wait(&mut self, patience: Duration, receive: &mut dyn FnMut(Stream, &[u8]));
     /// Ends the child and, where the system can, all that it started.
@@ -79,6 +88,7 @@ pub struct Process<'a> {
     heard_at: Instant,
     /// All output written before this moment has been read.
     read_until: Instant,
+    paused_at: Option<Instant>,
 }
 
 impl<'a> Process<'a> {
@@ -93,7 +103,27 @@ impl<'a> Process<'a> {
             open_streams: vec![Stream::Stdout, Stream::Stderr],
             heard_at: Instant::now(),
             read_until: Instant::now(),
+            paused_at: None,
         }
+    }
+
+    /// Keeps the engine off the CPU until it is next spoken to.
+    pub(crate) fn pause(&mut self) {
+        if self.paused_at.is_none() && !self.has_gone() {
+            self.system.pause();
+            self.paused_at = Some(Instant::now());
+        }
+    }
+
+    /// Lets a paused engine run again, and returns how long it was paused.
+    pub(crate) fn resume(&mut self) -> Option<Duration> {
+        let paused_at = self.paused_at.take()?;
+        self.system.resume();
+        Some(paused_at.elapsed())
+    }
+
+    pub(crate) fn cpu_time(&mut self) -> Option<Duration> {
+        self.system.cpu_time()
     }
 
     /// Sends whole lines, with their line endings.
@@ -102,6 +132,7 @@ impl<'a> Process<'a> {
         self.notes.add(Direction::ToEngine, lines);
         self.notes.flush();
         self.system.write(lines.as_bytes());
+        self.resume();
     }
 
     /// Flushes the log. The write may be slow, so call this only while no clock runs.
@@ -111,6 +142,7 @@ impl<'a> Process<'a> {
 
     pub(crate) fn close_input(&mut self) {
         self.system.close_input();
+        self.resume();
     }
 
     pub fn listen(&mut self, until: Instant) -> Heard {
@@ -137,21 +169,23 @@ impl<'a> Process<'a> {
         self.heard_at
     }
 
-    /// Drops unsolicited output, such as a second `bestmove`.
-    pub(crate) fn discard_output(&mut self) {
-        let now = Instant::now();
-        while let Heard::Line(_) = self.listen(now) {}
+    /// Drops unsolicited output, such as a second `bestmove`, for the time `span`.
+    pub(crate) fn discard_output(&mut self, span: Duration) {
+        let until = Instant::now() + span;
+        while let Heard::Line(_) = self.listen(until) {}
     }
 
-    /// Waits until the engine has read its input or said something, and tells whether it has.
-    pub(crate) fn wait_until_awake(&mut self, until: Instant) -> bool {
-        while self.system.has_unread_input() && self.stdout.is_blank() {
+    /// Waits until the engine has read any of the `sent` bytes or said something, and tells whether
+    /// it has.
+    pub(crate) fn wait_until_awake(&mut self, sent: usize, until: Instant) -> bool {
+        let is_awake = |it: &mut Self| it.system.unread_input() < sent || !it.stdout.is_blank();
+        while !is_awake(self) {
             if self.exit_status().is_some()
                 || Instant::now() >= until
                 || self.launcher.is_cancelled()
             {
                 self.pump(Instant::now());
-                return !self.system.has_unread_input() || !self.stdout.is_blank();
+                return is_awake(self);
             }
             self.pump(Instant::now() + Duration::from_millis(1));
         }
@@ -164,6 +198,9 @@ impl<'a> Process<'a> {
         let until = Instant::now() + FAREWELL;
         while self.exit_status().is_none() && Instant::now() < until {
             self.pump(Instant::now() + Duration::from_millis(1));
+        }
+        if self.exit_status().is_some_and(system::was_terminated) {
+            self.launcher.await_cancellation(SIGNAL_DELAY);
         }
         self.exit_status().map_or("closed its output".into(), |status| format!("exited ({status})"))
     }
@@ -208,7 +245,11 @@ impl<'a> Process<'a> {
                 self.open_streams.retain(|&open| open != stream);
             }
         });
-        self.heard_at = Instant::now().min(start + patience).min(until);
+        let now = Instant::now();
+        if now > start + patience + SUSPENSION {
+            self.launcher.note_suspension();
+        }
+        self.heard_at = now.min(start + patience).min(until);
         self.read_until = if received { start } else { self.heard_at.max(start) };
         for line in self.stderr.by_ref() {
             self.notes.add(Direction::Stderr, &line.text);

@@ -1,9 +1,10 @@
 //! Engine processes with the standard library alone: a thread for each pipe. It ends only the
-//! engine itself, not what the engine started, and only while the referee lives.
+//! engine itself, not what the engine started, and only while the referee lives. It cannot pause
+//! an engine.
 #![cfg_attr(unix, expect(dead_code, reason = "on Unix it is compiled only to be tested"))]
 
 use std::io::{self, Read, Write};
-use std::process::{Child, Command};
+use std::process::{Child, Command, ExitStatus};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 use std::time::Duration;
@@ -23,6 +24,10 @@ pub fn reap() {}
 
 pub(super) fn is_shortage(error: &io::Error) -> bool {
     error.kind() == io::ErrorKind::OutOfMemory
+}
+
+pub(super) fn was_terminated(_: ExitStatus) -> bool {
+    false
 }
 
 #[derive(Default)]
@@ -68,8 +73,16 @@ impl System for Spawned {
         self.input = None;
     }
 
-    fn has_unread_input(&self) -> bool {
-        false
+    fn unread_input(&self) -> usize {
+        0
+    }
+
+    fn pause(&mut self) {}
+
+    fn resume(&mut self) {}
+
+    fn cpu_time(&mut self) -> Option<Duration> {
+        None
     }
 
     fn wait(&mut self, patience: Duration, receive: &mut dyn FnMut(Stream, &[u8])) {

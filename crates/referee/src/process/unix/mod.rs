@@ -1,18 +1,21 @@
 //! Engine processes on Unix: one `poll` for all three pipes, and a process group for each engine.
 
+mod descendants;
 mod reaper;
 mod signals;
 
 use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::process::CommandExt;
-use std::process::{Child, Command};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, ExitStatus};
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread};
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 
+use self::descendants::Stray;
 pub(super) use self::reaper::Reaper;
 use self::reaper::kill_group;
 pub use self::reaper::reap;
@@ -28,6 +31,19 @@ pub(super) fn is_shortage(error: &io::Error) -> bool {
     )
 }
 
+/// Whether a process ended by one of the signals that end a whole job. Shells and Java report such a
+/// signal as the exit code 128 plus its number.
+pub(super) fn was_terminated(status: ExitStatus) -> bool {
+    let signal = status.signal().or(status.code().map(|code| code - 128));
+    [Signal::TERM, Signal::INT, Signal::HUP, Signal::KILL]
+        .iter()
+        .any(|it| Some(it.as_raw()) == signal)
+}
+
+/// The least time between two looks for strays. A look costs more than refereeing a move, so it is
+/// skipped while both engines answer at once.
+const BETWEEN_LOOKS: Duration = Duration::from_millis(3);
+
 pub(super) struct Spawned {
     child: Child,
     input: Option<PipeWriter>,
@@ -37,6 +53,9 @@ pub(super) struct Spawned {
     chunk: Box<[u8]>,
     /// The reaper and this child's id with it, held until the process group has been killed.
     registration: Option<(Reaper, u32)>,
+    /// The descendants that have left the child's process group, and when they were looked for.
+    strays: Vec<Stray>,
+    looked: Option<Instant>,
 }
 
 impl System for Spawned {
@@ -46,9 +65,10 @@ impl System for Spawned {
         // The child registers itself, so there is no moment at which it runs unknown to the reaper.
         let register = move || {
             told.tell(id, std::process::id());
+            descendants::adopt_orphans();
             Ok(())
         };
-        // SAFETY: between fork and exec `register` only calls getpid and write.
+        // SAFETY: between fork and exec `register` only calls getpid, write and prctl.
         unsafe { command.process_group(0).pre_exec(register) };
         let mut child = command.spawn().inspect_err(|_| reaper.tell(id, 0))?;
         let input = child.stdin.take().map(|pipe| PipeWriter::from(OwnedFd::from(pipe)));
@@ -63,6 +83,8 @@ impl System for Spawned {
             outputs: outputs.map(|pipe| pipe.map(PipeReader::from)),
             chunk: vec![0; 1 << 16].into(),
             registration: Some((reaper.clone(), id)),
+            strays: Vec::new(),
+            looked: None,
         })
     }
 
@@ -82,9 +104,29 @@ impl System for Spawned {
         self.flush();
     }
 
-    fn has_unread_input(&self) -> bool {
+    fn unread_input(&self) -> usize {
         let waiting = self.input.as_ref().and_then(|pipe| ioctl_fionread(pipe).ok()).unwrap_or(0);
-        waiting > 0 || !self.outbox.is_empty()
+        waiting as usize + self.outbox.len()
+    }
+
+    fn pause(&mut self) {
+        let leader = Pid::from_child(&self.child);
+        let _ = kill_process_group(leader, Signal::STOP);
+        if !self.strays.is_empty() || self.looked.is_none_or(|then| then.elapsed() > BETWEEN_LOOKS)
+        {
+            self.look_for_strays();
+            self.signal_strays(Signal::STOP);
+        }
+    }
+
+    fn resume(&mut self) {
+        self.signal_strays(Signal::CONT);
+        let _ = kill_process_group(Pid::from_child(&self.child), Signal::CONT);
+    }
+
+    fn cpu_time(&mut self) -> Option<Duration> {
+        let family = self.look_for_strays();
+        family.into_iter().filter_map(descendants::cpu_time).reduce(|sum, time| sum + time)
     }
 
     fn wait(&mut self, patience: Duration, receive: &mut dyn FnMut(Stream, &[u8])) {
@@ -104,6 +146,8 @@ impl System for Spawned {
 
     fn kill(&mut self) {
         if let Some((reaper, id)) = self.registration.take() {
+            self.look_for_strays();
+            self.signal_strays(Signal::KILL);
             kill_group(self.child.id());
             // The child may have left its process group.
             let _ = self.child.kill();
@@ -114,6 +158,27 @@ impl System for Spawned {
 }
 
 impl Spawned {
+    /// Returns the child and all its descendants. Once it has exited they cannot be found, so the
+    /// strays stay as they were last seen.
+    fn look_for_strays(&mut self) -> Vec<Pid> {
+        let leader = Pid::from_child(&self.child);
+        let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        match waitid(WaitId::Pid(leader), peek) {
+            Ok(None) => {
+                let family = descendants::family(leader);
+                (self.strays, self.looked) = (Stray::among(&family, leader), Some(Instant::now()));
+                family
+            }
+            Ok(Some(_)) => vec![leader],
+            // It has been waited for, so its number may be another process's.
+            Err(_) => Vec::new(),
+        }
+    }
+
+    fn signal_strays(&self, signal: Signal) {
+        self.strays.iter().for_each(|stray| stray.signal(signal));
+    }
+
     /// Waits until stdout or stderr can be read or the input written, and tells which of the three.
     fn poll(&self, patience: Duration) -> [bool; 3] {
         let [stdout, stderr] = self.outputs.each_ref().map(|pipe| pipe.as_ref().map(AsFd::as_fd));
@@ -134,7 +199,7 @@ impl Spawned {
             match input.write(&self.outbox) {
                 Ok(written) => drop(self.outbox.drain(..written)),
                 Err(error) if error.kind() == ErrorKind::WouldBlock => {}
-                // The pipe is broken. `outbox` is kept, so that `has_unread_input` stays true.
+                // The pipe is broken. `outbox` is kept, so that `unread_input` still counts it.
                 Err(_) => self.input = None,
             }
         }

@@ -1,0 +1,67 @@
+//! An engine's processes and their CPU time, as Linux's `/proc` lists them. Other systems list none.
+
+use std::fs;
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, getpgid, kill_process};
+
+/// The walk ends here, so that a fork bomb cannot hold up the referee.
+const MOST_PROCESSES: usize = 4096;
+
+/// `leader` and everything that descends from it.
+pub(super) fn family(leader: Pid) -> Vec<Pid> {
+    let (mut family, mut next) = (vec![leader], 0);
+    while let Some(&parent) = family.get(next).filter(|_| family.len() < MOST_PROCESSES) {
+        let threads = fs::read_dir(format!("/proc/{}/task", parent.as_raw_nonzero()));
+        for thread in threads.into_iter().flatten().flatten() {
+            let children = fs::read_to_string(thread.path().join("children")).unwrap_or_default();
+            let pid = |word: &str| Pid::from_raw(word.parse().ok()?);
+            family.extend(children.split_whitespace().filter_map(pid));
+        }
+        next += 1;
+    }
+    family
+}
+
+/// Some of the numbers in a process's `stat` file, by their places in the manual page proc(5).
+fn stat<const N: usize>(process: Pid, places: [usize; N]) -> Option<[u64; N]> {
+    let stat = fs::read(format!("/proc/{}/stat", process.as_raw_nonzero())).ok()?;
+    // The second field is the program's name in brackets, which may hold any bytes.
+    let rest = str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?;
+    let number = |place: usize| rest.split_whitespace().nth(place - 3)?.parse().ok();
+    places.into_iter().map(number).collect::<Option<Vec<_>>>()?.try_into().ok()
+}
+
+/// The CPU time of a process and of the children that it has waited for.
+pub(super) fn cpu_time(process: Pid) -> Option<Duration> {
+    let ticks: u64 = stat(process, [14, 15, 16, 17])?.iter().sum();
+    Some(Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()))
+}
+
+/// A descendant that has left its engine's process group.
+pub(super) struct Stray {
+    pid: Pid,
+    /// It tells this process from a later one that gets the same number.
+    start_time: [u64; 1],
+}
+
+impl Stray {
+    pub(super) fn among(family: &[Pid], leader: Pid) -> Vec<Self> {
+        let has_left = |&&member: &&Pid| getpgid(Some(member)).is_ok_and(|group| group != leader);
+        let stray = |&pid: &Pid| Some(Self { pid, start_time: stat(pid, [22])? });
+        family.iter().filter(has_left).filter_map(stray).collect()
+    }
+
+    pub(super) fn signal(&self, signal: Signal) {
+        if stat(self.pid, [22]) == Some(self.start_time) {
+            let _ = kill_process(self.pid, signal);
+        }
+    }
+}
+
+/// Makes this process the parent of its orphaned descendants, so that a daemon stays in its
+/// [`family`]. The setting survives `exec`.
+pub(super) fn adopt_orphans() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
+}
