@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -115,3 +116,42 @@ def test_ladder_gives_no_credit_for_a_forfeit(script, tmp_path):
     assert [row.split(" | ")[1] for row in rows[2:]] == ["mcts", "a&#124;b", "cheat"]
     assert rows[3].endswith(" | 0 |") and rows[4].endswith("| 0, 0, 0 | - | - | 4 |")
     assert script("ladder", *flags) == rows
+
+
+@pytest.fixture
+def contain(tmp_path):
+    if subprocess.run("bwrap --unshare-all --ro-bind / / true", shell=True).returncode:
+        pytest.skip("bubblewrap is missing, or may not make namespaces here")
+
+    def run(*arguments):
+        command = [SCRIPTS / "contain.sh", *arguments]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+    return run
+
+
+@pytest.mark.parametrize("folder", ["/", "/dev", "/dev/shm", "/tmp", "/etc", "/bot"])
+def test_a_contained_bot_cannot_write_past_its_cap(contain, folder):
+    def writes(size):
+        return contain("16", "sh", "-c", f"head -c {size} /dev/zero >{folder}/big").returncode == 0
+
+    assert not writes(40_000_000)
+    assert writes(1000) == (folder in ["/tmp", "/dev/shm"])
+
+
+@pytest.mark.skipif(not shutil.which("javac", path="/usr/bin"), reason="there is no JDK")
+def test_an_ordinary_java_bot_runs_contained(contain, tmp_path):
+    (tmp_path / "Bot.java").write_text(
+        """class Bot { public static void main(String[] arguments) {
+            java.util.logging.Logger.getLogger("bot").info("thinking");
+            System.out.println(java.util.UUID.randomUUID().toString().length());
+        } }"""
+    )
+    run = contain("1024", "java", "Bot.java")
+    assert run.stdout == "36\n", run.stderr
+
+
+def test_contain_names_the_bubblewrap_that_it_needs(tmp_path):
+    command = [SCRIPTS / "contain.sh", "16", "true"]
+    run = subprocess.run(command, env={"PATH": tmp_path}, capture_output=True, text=True)
+    assert run.returncode == 1 and "bubblewrap 0.7" in run.stderr
