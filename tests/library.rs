@@ -75,7 +75,7 @@ fn errors_say_what_went_wrong_by_their_type() {
         engine.search_with(&start, &shallow.trace(|_| {}), |_| {}),
         Err(Error::NoTrace)
     ));
-    engine.set_option("Level", "2").unwrap();
+    engine.set_option("Agent", "alphabeta").unwrap();
     assert!(matches!(engine.analyse(&start, Limit::depth(2)), Err(Error::NoAnalysis)));
 
     let mut options = SolverOptions::default();

@@ -59,7 +59,7 @@ pub struct MoveScore {
 }
 
 impl Engine {
-    /// Scores every legal move in one search. This needs the agent `best` at full strength.
+    /// Scores every legal move in one search. This needs the agent `best`.
     ///
     /// ```
     /// # use sowstone_engine as sowstone;

@@ -51,7 +51,7 @@ pub enum Error {
     #[error("trace is for the agents minimax and alphabeta: set Agent")]
     NoTrace,
     /// The agent cannot analyse.
-    #[error("the engine did not score every move, which only best at level 10 does")]
+    #[error("the engine did not score every move, which only best does")]
     NoAnalysis,
     /// The system refused the memory for a table.
     #[error("no Hash of {megabytes} MB: {cause}; ask for less")]

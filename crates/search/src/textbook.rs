@@ -53,8 +53,16 @@ pub fn search<G: SearchHints>(
 ) -> BestLine<G::Move> {
     let time = TimeManager::new(task);
     let mut counters = Counters::default();
+    // Each further line of MultiPV is a search of the moves that are not yet listed.
     let pass = |depth, counters: &mut Counters| {
-        Pass { task, evaluator, style, time, depth, counters }.run()
+        let (mut found, mut left) = (Vec::new(), task.choices.to_vec());
+        while found.len() < task.lines.max(1) && !left.is_empty() {
+            let task = &Task { choices: &left, ..*task };
+            let best = Pass { task, evaluator, style, time, depth, counters }.run()?;
+            left.retain(|&legal| legal != best.moves[0]);
+            found.push(best);
+        }
+        Some(found)
     };
     let mut line = Vec::new();
     let first_depth = if time.is_fixed_depth() { time.depth() } else { 1 };
@@ -62,11 +70,12 @@ pub fn search<G: SearchHints>(
         // If no pass has finished, fall back to depth 1, which is never aborted, to have a move.
         let fallback = line.is_empty().then_some(1);
         let finished = pass(depth, &mut counters).or_else(|| pass(fallback?, &mut counters));
-        listener(finished.as_slice(), counters.nodes);
-        let Some(found) = finished else { break };
-        line = found.moves;
-        let has_seen_all = found.seldepth < found.depth;
-        if found.verdict.is_some() || has_seen_all || !time.may_deepen(counters.nodes) {
+        let found = finished.unwrap_or_default();
+        listener(&found, counters.nodes);
+        let Some(best) = found.first() else { break };
+        line.clone_from(&best.moves);
+        let is_settled = |it: &ScoredLine<_>| it.verdict.is_some() || it.seldepth < it.depth;
+        if found.iter().all(is_settled) || !time.may_deepen(counters.nodes) {
             break;
         }
     }

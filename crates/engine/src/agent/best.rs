@@ -5,7 +5,6 @@ use std::io;
 
 use sowstone_core::game::{Game, Outcome};
 use sowstone_core::random::Seed;
-use sowstone_core::sort::sort_by_key;
 use sowstone_core::{Limit, Score, Verdict};
 use sowstone_search::eval::Evaluator;
 use sowstone_search::solve::{Bounds, Effort, GameSolver, MoveBounds, NewSolver, Resources};
@@ -15,6 +14,7 @@ use sowstone_search::{
 };
 
 use super::Agent;
+use super::ranking::rank;
 use crate::Options;
 
 /// The solver gets `Hash` divided by this. It needs little, as it stores only large subtrees there.
@@ -67,26 +67,35 @@ impl<G: SearchHints, E: Evaluator<G>> Agent<G> for Best<G, E> {
             if hurries { task.limits.and(Limit::depth(SHOW_DEPTH)) } else { *task.limits };
         limits.nodes = limits.nodes.map(|nodes| nodes.saturating_sub(solver_nodes));
         limits.movetime = movetime(task);
-        let rest = Task { choices: &choices, limits: &limits, ..*task };
+        // The search alone might leave out a move that the solver has put ahead of the others.
+        let is_mixed =
+            choices.iter().any(|&it| options.standing(it) != options.standing(choices[0]));
+        let lines = if is_mixed { choices.len() } else { task.lines };
+        let rest = Task { choices: &choices, limits: &limits, lines, ..*task };
         let (solver, mut leader) = (&*self.solver, None);
         let mut amend = |found: &[ScoredLine<G::Move>], nodes| {
             let mut found = found.to_vec();
+            // A list is replaced only whole, so that it stays in order.
+            found.retain(|line| line.complete || task.lines == 1 || leader.is_none());
             for line in &mut found {
                 let bounds = known(line.moves[0]);
                 line.verdict = verdict(bounds).or(line.verdict);
-                line.score = exact_score(solver, task, bounds).unwrap_or(line.score);
+                line.score = proven_score(solver, task, bounds, line.score).unwrap_or(line.score);
             }
-            sort_by_key(&mut found, |line| std::cmp::Reverse(options.standing(line.moves[0])));
-            leader = found.first().map(|line| line.moves.clone()).or(leader.take());
+            rank(&mut found, |legal| options.standing(legal));
+            found.truncate(task.lines);
+            if let Some(first) = found.first().filter(|first| first.complete) {
+                leader = Some(first.moves.clone());
+            }
             listener(&found, solver_nodes + nodes);
         };
         let mut decision =
             self.searcher.search(&rest, &self.evaluation, tablebase.as_deref(), &mut amend);
-        // With MultiPV the search may favour a move that is known to be worse.
         let best = options.shortlist(1);
-        if !best.contains(&decision.line[0]) {
-            decision.line =
-                leader.filter(|line| best.contains(&line[0])).unwrap_or(best[..1].to_vec());
+        match leader.filter(|_| task.lines > 1) {
+            Some(line) => decision.line = line,
+            None if best.contains(&decision.line[0]) => {}
+            None => decision.line = best[..1].to_vec(),
         }
         decision.counters.nodes += solver_nodes;
         decision
@@ -148,12 +157,19 @@ fn verdict(bounds: Bounds) -> Option<Verdict> {
 }
 
 /// The score to report for a solved move: a mate distance or a draw. `None` keeps the search's.
-fn exact_score<G: Game>(
+fn proven_score<G: Game>(
     solver: &dyn GameSolver<G>,
     task: &Task<G>,
     bounds: Bounds,
+    searched: Score,
 ) -> Option<Score> {
-    let score = bounds.exact()?;
+    // In a list, a bound on the distance ranks a move better than an estimate does.
+    let bound = match searched {
+        Score::Cp(_) if task.lines > 1 && bounds.lower > 0 => Some(bounds.lower),
+        Score::Cp(_) if task.lines > 1 && bounds.upper < 0 => Some(bounds.upper),
+        _ => None,
+    };
+    let score = bounds.exact().or(bound)?;
     let plies = solver.plies_to_end(task.state.position(), score);
     plies
         .map(|plies| Score::Mate(score.signum() * plies as i32))

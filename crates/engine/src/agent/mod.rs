@@ -2,6 +2,7 @@
 
 mod best;
 mod kind;
+mod ranking;
 mod rules;
 pub mod self_play;
 #[cfg(test)]

@@ -61,9 +61,13 @@ impl<G: SearchHints, J: Evaluator<G>> Agent<G> for Textbook<J> {
             choices.truncate(1);
             return BestLine { line: choices, counters: Counters::default() };
         }
-        let mut limits = task.limits.and(self.limit);
+        // The plain textbook agents search one line, since students compare their counters.
+        let lines = if self.style.noise.is_some() { task.lines.min(choices.len()) } else { 1 };
+        let mut own = self.limit;
+        own.nodes = own.nodes.map(|nodes| nodes * lines as u64);
+        let mut limits = task.limits.and(own);
         limits.movetime = movetime(task);
-        let task = Task { choices: &choices, limits: &limits, ..*task };
+        let task = Task { choices: &choices, limits: &limits, lines, ..*task };
         textbook::search(&task, &self.evaluator, self.style, listener)
     }
 
