@@ -14,6 +14,8 @@ pub const SPELLINGS: [(&str, &str, &[&str]); 6] = [
         &[
             "1.3 2.3 3.6 4.2",
             "1. 3 3 2. 6 2",
+            "1) 3 3 2) 6 2",
+            "3 3?! 6 2",
             "c c f b",
             "CCFB",
             "[3, 3, 6, 2]",
@@ -26,13 +28,28 @@ pub const SPELLINGS: [(&str, &str, &[&str]); 6] = [
         "fen 7/7/7/7/7/3x3 o moves 4",
         &["7/7/7/7/7/3x3 o moves d", "fen ......./7/7/7/7/...x... o moves 4"],
     ),
-    ("konane", "d5 e5 d3d5", &["d5 e5 d3-d5", "D5 E5 D3-D5", "1. d5 e5 2. d3xd5", "54 55 (34 54)"]),
+    (
+        "konane",
+        "d5 e5 d3d5",
+        &[
+            "d5 e5 d3-d5",
+            "D5 E5 D3-D5",
+            "1. d5 e5 2. d3xd5",
+            "54 55 (34 54)",
+            "(d5, e5, d3d5)",
+            "(54)(55)(d3 d5)",
+        ],
+    ),
     (
         "konane:4x4",
         "fen xoxo/o2x/xoxo/oxox x",
         &["fen xoxo/o..x/xoxo/oxox x", "xoxo/o..x/xoxo/oxox x"],
     ),
-    ("kalah", "B d E a", &["1. B d 2. E a", "1.B 1...d 2.E a", "[\"B\", \"d\", \"E\", \"a\"]"]),
+    (
+        "kalah",
+        "B d E a",
+        &["1. B d 2. E a", "1. B d 2. E+2! a", "1.B 1...d 2.E a", "[\"B\", \"d\", \"E\", \"a\"]"],
+    ),
     ("oware", "fen 0-5-5-5-5-4-4-4-4-4-4-4-0-0-N", &["0-5-5-5-5-4-4-4-4-4-4-4-0-0-N"]),
 ];
 
@@ -62,6 +79,9 @@ fn every_spelling_means_the_same_to_the_engine_and_to_analyse() {
 fn a_number_that_is_no_move_number_is_not_dropped() {
     let run = solve("--game connect4", "1.3 4.5\n4.4\n");
     assert!(run.stdout.is_empty() && run.stderr.contains("'4.5'") && run.stderr.contains("'4.4'"));
+    assert!(solve("--game connect4", "1. 4 4 (3) 2. 5").stderr.contains("'(3)'"));
+    let two = analyse("--game kalah --depth 1 --json", "1. B d\n1. E e\n");
+    assert_eq!(Vec::from_iter(objects(&two).iter().map(|it| it["id"].clone())), [1, 1, 2, 2]);
     let run = analyse("--depth 1", "[Event \"x\"]\n1. 3 2 2. 5 1\n");
     assert!(run.code == Some(1) && run.stderr.contains("'3'"), "{}", run.stderr);
 }
@@ -93,6 +113,7 @@ fn a_score_that_could_be_a_move_gets_one_warning() {
         );
     }
     assert!(solve("--game connect4", "44 5\n").stderr.contains("line 1: the last number, 5,"));
+    assert_eq!(solve("--game connect4", "dd 1\n[4, 4] 1\n").stdout, "dd 1\n[4, 4] 1\n");
     assert_eq!(solve("--game connect4", "44 1\n4453 -2\n").stderr, "");
 }
 

@@ -10,7 +10,7 @@ use nom::multi::fold_many0;
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 use sowstone_core::game::Start;
-use sowstone_core::text::quote;
+use sowstone_core::text::{number, quote};
 
 use super::SavedGame;
 
@@ -31,7 +31,8 @@ enum Token<'a> {
 /// have not been checked.
 pub(super) fn read(text: &str, spec: &str) -> Result<Vec<SavedGame>, String> {
     let (mut saved_games, mut rest, mut depth) = (Vec::<SavedGame>::new(), text.trim_start(), 0);
-    // A tag after the moves, or anything after the result, begins the next game.
+    // A tag after the moves, anything after the result, or a second move 1 begins the next game.
+    let mut last_number = None;
     let (mut has_moves, mut has_ended, mut result_tag) = (false, true, String::new());
     while !rest.is_empty() {
         let before = &text[..text.len() - rest.len()];
@@ -60,7 +61,20 @@ pub(super) fn read(text: &str, spec: &str) -> Result<Vec<SavedGame>, String> {
                 return Err(format!("it has more than {MOST_GAMES} games; split it"));
             }
             _ => {
-                let mut saved = (saved_games.pop_if(|_| !(has_ended || (has_moves && is_tag))))
+                let numbered = move_number(&found);
+                let restarts = has_moves && (is_tag || numbered == Some((1, 1)));
+                if is_tag || numbered == Some((1, 1)) {
+                    last_number = None;
+                }
+                if let Some((number, step)) = numbered
+                    && let Some(last) = last_number.replace(number)
+                    && (has_ended || number.checked_sub(last) != Some(step))
+                {
+                    let before =
+                        if has_ended { "the result".into() } else { format!("move {last}") };
+                    return Err(refuse(&format!("move {number} comes after {before}")));
+                }
+                let mut saved = (saved_games.pop_if(|_| !(has_ended || restarts)))
                     .unwrap_or_else(|| SavedGame::empty(saved_games.len() as u64 + 1, spec));
                 (has_moves, has_ended) =
                     (!is_tag, add(&mut saved, found).map_err(|it| refuse(&it))?);
@@ -98,6 +112,13 @@ fn add(saved: &mut SavedGame, token: Token) -> Result<bool, String> {
         Token::Comment | Token::Depth(_) => {}
     }
     Ok(false)
+}
+
+/// A word's move number, and how far that should be from the last: `2...` repeats it.
+fn move_number(token: &Token) -> Option<(u32, u32)> {
+    let Token::Word(word) = token else { return None };
+    let (digits, rest) = word.split_once('.')?;
+    Some((number(digits)?, u32::from(!rest.starts_with('.'))))
 }
 
 /// Strips the move number, the capture count and the annotation: `9.A+2!` becomes `A`.
@@ -169,6 +190,8 @@ mod tests {
             ("1. F {never closed", "'{never closed' is no whole"),
             ("1. F (f", "never closes"),
             ("1. F )", "closes nothing"),
+            ("1. B d 3. E a", "move 3 comes after move 1"),
+            ("1. B d 2. E a 5-1 3. A", "move 3 comes after the result"),
             ("[Variant \"Kalah\"]", "the variant is 'Kalah'"),
         ] {
             assert!(read(text, GAME).is_err_and(|error| error.contains(cause)), "{text}");

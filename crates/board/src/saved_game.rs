@@ -25,12 +25,14 @@ pub struct SavedGame {
     pub line: PositionLine,
     /// The details of the forfeit, if the game ended in one.
     pub forfeit: Option<String>,
+    /// The game as the referee recorded it, if it did.
+    pub recorded: Option<GameRecord>,
 }
 
 impl SavedGame {
     pub fn empty(id: u64, spec: &str) -> Self {
         let (players, line) = Default::default();
-        Self { id, spec: spec.into(), players, line, forfeit: None }
+        Self { id, spec: spec.into(), players, line, forfeit: None, recorded: None }
     }
 
     /// This game as the text of a referee's record, or `None` if it is unfinished.
@@ -83,10 +85,11 @@ impl From<GameRecord> for SavedGame {
         let line = PositionLine { start: game.start(), moves: game.moves.join(" ") };
         Self {
             id: game.id.0,
-            spec: game.game,
-            players: [game.p1, game.p2],
+            spec: game.game.clone(),
+            players: [game.p1.clone(), game.p2.clone()],
             line,
-            forfeit: game.detail,
+            forfeit: game.detail.clone(),
+            recorded: Some(game),
         }
     }
 }

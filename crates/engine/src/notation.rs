@@ -30,30 +30,72 @@ pub(crate) fn split<'a>(board: &Board, list: &'a str, is_from_start: bool) -> Ve
     // A game without a picture may use any of those characters in its moves.
     let Some(scene) = board.scene() else { return board.state().split_moves(list) };
     let (mut moves, mut numbering) = (Vec::new(), is_from_start.then_some(0));
-    for (part, is_in_parentheses) in list.split(['(', ')']).zip([false, true].into_iter().cycle()) {
-        // Bryn Mawr's `(24 44 64)` is one jump.
-        let is_path = part.bytes().all(|it| it.is_ascii_digit() || b" ,".contains(&it));
-        if is_in_parentheses && is_path && matches!(scene, Scene::Squares { .. }) {
-            moves.push(part);
+    let mut rest = list.trim();
+    if let Some(inner) =
+        in_parentheses(rest).filter(|it| it.len() + 2 == rest.len() && !is_jump(&scene, it))
+    {
+        rest = inner;
+    }
+    let is_gap = |it: char| it.is_whitespace() || ",;[]'\"".contains(it);
+    while let Some(start) = rest.find(|it| !is_gap(it)) {
+        rest = &rest[start..];
+        if let Some(jump) = in_parentheses(rest).filter(|it| is_jump(&scene, it)) {
+            moves.push(jump);
+            rest = &rest[jump.len() + 2..];
             continue;
         }
-        for word in part.split(|gap: char| gap.is_whitespace() || ",;[]'\"".contains(gap)) {
-            let word = without_number(word, &mut numbering);
-            let is_run_of_letters = matches!(scene, Scene::Columns { size, .. }
-                if word.bytes().all(|it| (b'a'..b'a' + size.width as u8).contains(&it.to_ascii_lowercase())));
-            match is_run_of_letters {
-                true => moves.extend(word.split_inclusive(|_| true)),
-                false => moves.extend(board.state().split_moves(word)),
-            }
+        let end = rest.char_indices().skip(1).find(|&(_, it)| is_gap(it) || it == '(');
+        let word;
+        (word, rest) = rest.split_at(end.map_or(rest.len(), |(end, _)| end));
+        let word = without_remark(without_number(word, &mut numbering));
+        match is_run_of_letters(&scene, word) {
+            true => moves.extend(word.split_inclusive(|_| true)),
+            false => moves.extend(board.state().split_moves(word)),
         }
     }
     moves
 }
 
-/// Strips a move number, as in `2.` or `2.d5`, if it follows on from the `last`. Any other number
-/// stays, so that the word is refused and no move is lost in it.
+/// What is between the parentheses that `text` begins with.
+fn in_parentheses(text: &str) -> Option<&str> {
+    Some(text.strip_prefix('(')?.split_once(')')?.0)
+}
+
+/// Whether `text` could be one move on squares, as Bryn Mawr's `(24 44 64)` is. The two opening
+/// removals are neighbours, which the squares of a jump never are.
+fn is_jump(scene: &Scene, text: &str) -> bool {
+    let has_hops = |path: Vec<Square>| {
+        let is_hop =
+            |hop: &[Square]| hop[0].0.abs_diff(hop[1].0) + hop[0].1.abs_diff(hop[1].1) != 1;
+        path.windows(2).all(is_hop)
+    };
+    matches!(scene, Scene::Squares { .. })
+        && squares(&text.to_ascii_lowercase()).is_some_and(has_hops)
+}
+
+fn is_run_of_letters(scene: &Scene, word: &str) -> bool {
+    let Scene::Columns { size, .. } = scene else { return false };
+    word.bytes().all(|it| (b'a'..b'a' + size.width as u8).contains(&it.to_ascii_lowercase()))
+}
+
+/// Strips a capture count and a grade from a move: `B+2!` becomes `B`.
+fn without_remark(word: &str) -> &str {
+    let ungraded = word.trim_end_matches(['!', '?']);
+    let bare = match ungraded.split_once('+') {
+        Some((pit, count))
+            if number::<u8>(count).is_some() && pit.chars().all(char::is_alphabetic) =>
+        {
+            pit
+        }
+        _ => ungraded,
+    };
+    if bare.is_empty() { word } else { bare }
+}
+
+/// Strips a move number, as in `2.`, `2)` or `2.d5`, if it follows on from the `last`. Any other
+/// number stays, so that the word is refused and no move is lost in it.
 fn without_number<'a>(word: &'a str, last: &mut Option<u32>) -> &'a str {
-    let Some((digits, rest)) = word.split_once('.') else { return word };
+    let Some((digits, rest)) = word.split_once(['.', ')']) else { return word };
     // Black's half of a move repeats the number, as in `2...`.
     let step = u32::from(!rest.starts_with('.'));
     match number::<u32>(digits) {

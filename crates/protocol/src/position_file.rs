@@ -8,6 +8,7 @@ use sowstone_engine::Board;
 const STREAK: usize = 3;
 
 /// Reads the position lines of one file in turn, and drops their scores.
+#[derive(Clone)]
 pub struct PositionFile<'a> {
     rules: &'a Board,
     /// How many lines in a row, up to the latest, had a score.
@@ -42,6 +43,11 @@ impl<'a> PositionFile<'a> {
         ))
     }
 
+    /// Whether the last line may yet get a [`warning`](Self::warning).
+    pub fn is_in_doubt(&self) -> bool {
+        self.playable_score.is_some()
+    }
+
     /// Whether the last line that was read ended in a score.
     pub fn had_score(&self) -> bool {
         self.scored > 0
@@ -59,8 +65,19 @@ pub fn without_score(line: PositionLine, rules: &Board, expected: bool) -> Posit
         {
             PositionLine { moves: run.to_owned(), start: line.start }
         }
+        // Nor is a number a move after a list that is closed, or whose columns are letters.
+        [ref list @ .., last, score]
+            if is_score(rules, score)
+                && (last.ends_with(']') || list.iter().chain([&last]).all(|it| is_letters(it))) =>
+        {
+            PositionLine { moves: [list, &[last]].concat().join(" "), start: line.start }
+        }
         _ => line,
     }
+}
+
+fn is_letters(word: &str) -> bool {
+    word.bytes().all(|it| it.is_ascii_alphabetic()) && !word.eq_ignore_ascii_case("swap")
 }
 
 /// Whether `word` could be a Connect N solver's score.

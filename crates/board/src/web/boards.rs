@@ -144,7 +144,7 @@ pub(super) async fn set_up(
 pub(super) async fn open(body: Body) -> JsonReply {
     let bytes =
         as_utf8(Cursor::new(guard::read(body, FILE_BYTES).await?)).map_err(HttpError::bad)?;
-    let describe = |SavedGame { id, spec, players: [first, second], line, forfeit }| {
+    let describe = |SavedGame { id, spec, players: [first, second], line, forfeit, .. }| {
         let (line, players) = (line.to_string(), json!({ "first": first, "second": second }));
         json!({ "id": id, "game": spec, "players": players, "line": line, "forfeit": forfeit })
     };

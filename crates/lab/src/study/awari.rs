@@ -56,7 +56,7 @@ fn evolution(bench: &Workbench) -> Result<Experiment, LabError> {
         let usual = bench.tuning(eval, bench.design.depth(plies))?.with_population(population);
         let (tuning, tuned) =
             bench.tune(&evolved_name(eval), Tuning { generations, games, ..usual })?;
-        let at = format!("{eval}, at depth {}", tuning.depth);
+        let at = format!("{eval}, at {}-ply depth", tuning.depth);
         let [first, yardstick] = tuned.readings();
         experiment.add("against its first generation's best", &at, first);
         experiment.add("against the built-in weights", &at, yardstick);

@@ -57,7 +57,7 @@ fn heuristics(bench: &Workbench) -> Result<Experiment, LabError> {
     let plies = bench.design.depth(TRIAL_PLIES);
     let mut experiment = Experiment::new("heuristics", "The eight heuristics against each other", "heuristic")
         .claim("A difference from the opponent almost always beats the absolute count: 2 beats 1, 4 beats 3, and so on. 1 plays much like 3, and 2 like 4.")
-        .method(format!("A round robin of {} at depth {plies}, from the initial position with random ties.", bench.spec()));
+        .method(format!("A round robin of {} at {plies}-ply depth, from the initial position with random ties.", bench.spec()));
     let players = (1..=8)
         .map(|number| bench.searcher(&format!("yang{number}"), plies))
         .collect::<Result<Vec<_>, _>>()?;
@@ -79,7 +79,7 @@ fn tuning(bench: &Workbench) -> Result<Experiment, LabError> {
     let (tuning, tuned) = bench.tune("tuned", tuning)?;
     let mut experiment = Experiment::new("tuning", "Tuning one weight at a time, then locally", "round")
         .claim("This gave 2.1 for the stores, 0.45 for the beans in the rows and 0.6 for the pits that are not empty.")
-        .method(format!("The same search from weights of 1, at depth {plies} and from random openings. Only the ratios of the weights matter."));
+        .method(format!("The same search from weights of 1, at {plies}-ply depth and from random openings. Only the ratios of the weights matter."));
     tuned.chronicle(&tuning, &mut experiment);
     experiment.find(format!("Our weights are {}.", listing(&tuned.weights)));
     experiment.find(
@@ -96,7 +96,7 @@ fn baselines(bench: &Workbench) -> Result<Experiment, LabError> {
         Experiment::new("baselines", "His agent against random and greedy", "opponent")
             .claim("It won 1,000 of 1,000 games against each.")
             .method(format!(
-                "At depth {plies} from the initial position, with random ties for both sides."
+                "At {plies}-ply depth from the initial position, with random ties for both sides."
             ));
     for name in ["random", "greedy"] {
         let opponent = bench.agent(name)?.with(&bench.game, "RandomTies", "true")?;
@@ -230,7 +230,7 @@ fn circle(bench: &Workbench) -> Result<Experiment, LabError> {
 fn deeper(bench: &Workbench) -> Result<Experiment, LabError> {
     let mut experiment = Experiment::new("deeper", "Deeper search with a simpler heuristic", "plies of heuristic 2")
         .claim("He expects a deeper search to beat his agent easily, even with a much simpler heuristic.")
-        .method(format!("The difference of the stores alone, with move ordering, against his agent at depth {}, from random openings.", bench.design.depth(PLIES)));
+        .method(format!("The difference of the stores alone, with move ordering, against his agent at {}-ply depth, from random openings.", bench.design.depth(PLIES)));
     let mut first_ahead = None;
     for plies in bench.design.depths(7..=10) {
         let simple = bench.searcher("yang2", plies)?.with(&bench.game, "MoveOrdering", "true")?;
@@ -240,7 +240,7 @@ fn deeper(bench: &Workbench) -> Result<Experiment, LabError> {
     }
     experiment.find(
         first_ahead.map_or("It is clearly ahead at none of these depths.".into(), |plies| {
-            format!("It is first clearly ahead at depth {plies}.")
+            format!("It is first clearly ahead at {plies}-ply depth.")
         }),
     );
     Ok(experiment)
@@ -254,7 +254,7 @@ fn monte_carlo(bench: &Workbench) -> Result<Experiment, LabError> {
     let mut experiment = Experiment::new("mcts", "Monte Carlo tree search at equal time", "its nodes, as a multiple of his agent's")
         .claim("He suggests that it may be the better method for a given budget.")
         .method(format!(
-            "MCTS against his agent at depth {plies}, from random openings. It has budgets of nodes, so that the games repeat, and the time that each took is measured."
+            "MCTS against his agent at {plies}-ply depth, from random openings. It has budgets of nodes, so that the games repeat, and the time that each took is measured."
         ));
     let mut nearest: Option<(f64, Played)> = None;
     let sample = bench.play(game, [&yang(bench)?; 2], Outset::Openings, SAMPLE_GAMES)?;

@@ -43,7 +43,7 @@ fn round_robin(bench: &Workbench) -> Result<Experiment, LabError> {
         Experiment::new("round-robin", "The rule players and the eight heuristics", "player")
             .claim("Each player was built to improve on the one before. The paper gives no scores.")
             .method(format!(
-                "A round robin of {} at depth {}, from the initial position with random ties.",
+                "A round robin of {} at {}-ply depth, from the initial position with random ties.",
                 bench.spec(),
                 bench.design.depth(PLIES)
             ));
@@ -93,7 +93,7 @@ fn evolution(bench: &Workbench) -> Result<Experiment, LabError> {
     let (tuning, tuned) = bench.tune("evolved", tuning)?;
     let mut experiment = Experiment::new("evolution", "The genetic algorithm", "generation")
         .claim("Whole weights from 0 to 20, with fitness against their enhanced random player, came to 4, 19, 13 and 12.")
-        .method(format!("The same at depth {plies}, against rules-fork and from random openings. The best breed, and random newcomers join each generation."));
+        .method(format!("The same at {plies}-ply depth, against rules-fork and from random openings. The best breed, and random newcomers join each generation."));
     tuned.chronicle(&tuning, &mut experiment);
     experiment.find(format!("Our weights are {}.", listing(&tuned.weights)));
     experiment.find(
@@ -167,7 +167,7 @@ fn other_boards(bench: &Workbench) -> Result<Experiment, LabError> {
     let plies = bench.design.depth(PLIES);
     let mut experiment = Experiment::new("other-boards", "Other boards, and other N", "game")
         .claim("They ask how the strategies do when the board or the length of a line is another.")
-        .method(format!("At depth {plies} from random openings. For any N, a three is N − 1 stones in a row and a two is N − 2."));
+        .method(format!("At {plies}-ply depth from random openings. For any N, a three is N − 1 stones in a row and a two is N − 2."));
     let [plain, theirs, second] =
         ["baly8", "baly-evolved", "baly2"].map(|eval| bench.searcher(eval, plies));
     let (plain, theirs, second, rules) = (plain?, theirs?, second?, bench.agent("rules-fork")?);

@@ -49,7 +49,7 @@ fn figure_6(bench: &Workbench) -> Result<Experiment, LabError> {
     let mut experiment = Experiment::new("figure-6", "Figure 6: the two searches against the other players", "match")
         .claim("At her depth 5 both searches win about 90% against random and against strategy, and half of their games against each other. Her games against a person cannot be rerun.")
         .method(format!(
-            "{} from the initial position at depth {plies}, colours alternating. Ties are random, except against random. \
+            "{} from the initial position at {plies}-ply depth, colours alternating. Ties are random, except against random. \
              Her utility is taken as printed, for whoever moves at the leaf and not negated, and for the player at the root.",
             bench.spec()
         ));
@@ -166,7 +166,7 @@ fn second_player(bench: &Workbench) -> Result<Experiment, LabError> {
         let fixed = player(&bench.game, "alphabeta", eval, depth, false)?;
         let only_game = bench.play(&bench.game, [&fixed; 2], Outset::Initial, 2)?;
         let winner = if only_game.tally.first_player.results.wins > 0 { "first" } else { "second" };
-        experiment.find(format!("With the utility {reading} and no random ties, the {winner} player wins the one game at depth {depth}."));
+        experiment.find(format!("With the utility {reading} and no random ties, the {winner} player wins the one game at {depth}-ply depth."));
     }
     Ok(experiment)
 }
@@ -177,7 +177,7 @@ fn branching(bench: &Workbench) -> Result<Experiment, LabError> {
     let (game, plies) = (&bench.game, bench.design.depth(PLIES));
     let mut experiment = Experiment::new("branching", "Legal moves as the game goes on", "ply")
         .claim("The branching factor averages ten. It rises, stays level, and falls.")
-        .method(format!("Alpha-beta at depth {plies}, with her utility for the root, against strategy. A ply is shown if a tenth of the games reach it."));
+        .method(format!("Alpha-beta at {plies}-ply depth, with her utility for the root, against strategy. A ply is shown if a tenth of the games reach it."));
     let played = bench.duel(
         [&player(game, "alphabeta", "hendrick", plies, true)?, &strategy(game)?],
         Outset::Initial,
@@ -220,7 +220,7 @@ fn replaying(bench: &Workbench) -> Result<Experiment, LabError> {
     let mut experiment = Experiment::new("replaying", "Replaying a win", "ties")
         .claim("An opponent who has won once can win the same way again, and random ties would stop that. She did not test it.")
         .method(format!(
-            "Random plays alpha-beta at depth {plies}, with her utility as printed, and wins some games. \
+            "Random plays alpha-beta at {plies}-ply depth, with her utility as printed, and wins some games. \
              A replayer then follows one of those for as long as the search does, and after that moves at random."
         ));
     let victim = |random_ties| player(game, "alphabeta", "hendrick-printed", plies, random_ties);
@@ -248,7 +248,7 @@ fn board_size(bench: &Workbench) -> Result<Experiment, LabError> {
     let plies = bench.design.depth(2);
     let mut experiment = Experiment::new("board-size", "Other boards", "board")
         .claim("She assumes that her findings hold on any size of board.")
-        .method(format!("Alpha-beta at depth {plies}, with random ties. --depth 4 gives her usual depth, and takes far longer."));
+        .method(format!("Alpha-beta at {plies}-ply depth, with random ties. --depth 4 gives her usual depth, and takes far longer."));
     for ((reading, eval), against) in
         READINGS.into_iter().flat_map(|it| [(it, "random"), (it, "strategy")])
     {
