@@ -47,6 +47,17 @@ fn a_line_bots_clock_starts_with_the_first_byte_that_it_reads() {
 
 #[cfg(target_os = "linux")]
 #[test]
+fn a_line_bot_that_moves_without_reading_is_timed_from_the_sending() {
+    let arena = Arena::new();
+    let blind = arena.script("blind", "sleep 0.5; echo 1; sleep 9");
+    arena.run(&format!(
+        "{TINY} --movetime 10 --out r {blind} proto=line --engine depth=1 agent=minimax"
+    ));
+    assert_eq!(reasons(&arena)[0], "time");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
 fn an_engine_that_is_not_to_move_does_not_run_unless_it_may_ponder() {
     // One child stays in the engine's process group, one leaves it, and one is a daemon.
     let children = r#"spin='echo $$ >>children; while :; do sleep 0.01; done'

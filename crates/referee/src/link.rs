@@ -33,13 +33,23 @@ pub(super) struct Link<'a> {
     options: Vec<OptionSpec>,
     /// Whether a position has been sent. Until it reads one, a `line` bot may still be starting.
     awake: bool,
+    /// When a `line` bot was sent its first line, if it has answered without reading any of it.
+    unread_since: Option<Instant>,
     /// Whether the engine has named itself as Sowstone.
     pub(super) is_sowstone: bool,
 }
 
 impl<'a> Link<'a> {
     pub(super) fn new(process: Process<'a>, entrant: &'a Entrant, timeout: Duration) -> Self {
-        Self { process, entrant, timeout, options: Vec::new(), awake: false, is_sowstone: false }
+        Self {
+            process,
+            entrant,
+            timeout,
+            options: Vec::new(),
+            awake: false,
+            unread_since: None,
+            is_sowstone: false,
+        }
     }
 
     /// Shakes hands and sets the options, if the engine speaks a protocol.
@@ -55,8 +65,9 @@ impl<'a> Link<'a> {
     /// The user's options in the user's order, and then the variant, since an option such as
     /// `VariantPath` may define it.
     fn settings(&self, game: &str) -> Result<Vec<Command>, String> {
-        let names_variant =
-            |name: &str| ["Game", "UCI_Variant"].iter().any(|it| it.eq_ignore_ascii_case(name));
+        let names_variant = |name: &str| {
+            ["Game", "UCI_Variant", "UGI_Variant"].iter().any(|it| it.eq_ignore_ascii_case(name))
+        };
         let mut options = Vec::from_iter(&self.entrant.options);
         options.sort_by_key(|(name, _)| names_variant(name));
         let checked = options.into_iter().map(|(name, value)| self.checked_option(name, value));
@@ -112,7 +123,13 @@ impl<'a> Link<'a> {
         observer: Option<&mut Observer>,
     ) -> Result<Choice, Fault> {
         self.pose(turn)?;
-        let choice = self.await_move(turn.patience, observer)?;
+        let mut choice = self.await_move(turn.patience, observer)?;
+        // Such a bot has peeked at its line. Had it printed a banner, that would be its fault instead.
+        if let Some(sent) =
+            self.unread_since.take().filter(|_| turn.board.clone().push(&choice.text).is_ok())
+        {
+            choice.spent = self.process.heard_at().saturating_duration_since(sent);
+        }
         self.process.write_log();
         Ok(Choice { text: self.entrant.dialect().read_move(turn.board, choice.text), ..choice })
     }
@@ -162,6 +179,7 @@ impl<'a> Link<'a> {
         let (fen, moves) = (dialect.write_fen(&fen), dialect.legal_moves(turn.board).join(" "));
         let line = format!("{fen}\t{moves}\t{}\n", advised.as_millis());
         self.process.send(&line);
+        let sent = Instant::now();
         if !self.awake && !self.process.wait_until_awake(line.len(), Instant::now() + self.timeout)
         {
             return Err(match self.process.listen(Instant::now()) {
@@ -169,6 +187,8 @@ impl<'a> Link<'a> {
                 _ => self.stall("did not read its input"),
             });
         }
+        self.unread_since =
+            (!self.awake && self.process.unread_input() >= line.len()).then_some(sent);
         // A program that is run once a move may well read to the end of its input.
         if self.entrant.restart == Restart::Move {
             self.process.close_input();

@@ -175,6 +175,10 @@ impl<'a> Process<'a> {
         while let Heard::Line(_) = self.listen(until) {}
     }
 
+    pub(crate) fn unread_input(&self) -> usize {
+        self.system.unread_input()
+    }
+
     /// Waits until the engine has read any of the `sent` bytes or said something, and tells whether
     /// it has.
     pub(crate) fn wait_until_awake(&mut self, sent: usize, until: Instant) -> bool {
