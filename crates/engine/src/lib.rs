@@ -6,6 +6,8 @@
 
 mod agent;
 mod analysis;
+mod arrays;
+pub mod batch;
 mod board;
 pub mod book;
 mod catalog;
@@ -13,13 +15,16 @@ mod engine;
 mod error;
 mod notation;
 mod options;
+pub mod own_evaluation;
 pub mod random_openings;
 mod request;
 mod review;
+mod solve_many;
 mod solver;
 
 pub use agent::self_play;
 pub use analysis::{Analysis, MoveScore};
+pub use arrays::ArrayError;
 pub use board::Board;
 pub use catalog::{Catalog, Entry, Opener};
 pub use engine::{Engine, SearchResult};

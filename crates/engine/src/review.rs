@@ -29,6 +29,8 @@ pub struct ReviewedMove {
     pub ply: usize,
     /// Who played it.
     pub side: Side,
+    /// The position in which it was played.
+    pub fen: String,
     /// The move.
     pub played: String,
     /// How bad it was, if it was bad.
@@ -79,7 +81,8 @@ impl Engine {
             let (ply, side, grade) =
                 (board.moves().len() + 1, board.turn(), grade(&analysis, &played));
             let better = grade.and(analysis.scores.first()).map(|best| best.text.clone());
-            let reviewed = ReviewedMove { ply, side, played, grade, better, analysis };
+            let reviewed =
+                ReviewedMove { ply, side, fen: board.fen(), played, grade, better, analysis };
             on_move(&reviewed);
             review.push(reviewed);
         }

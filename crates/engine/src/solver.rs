@@ -3,12 +3,15 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 use sowstone_core::Verdict;
+use sowstone_core::random::{Random, Seed};
+use sowstone_games::sowing::tablebase::{self, Sample, SampleError, TablebaseRules};
 use sowstone_search::solve::{Bounds, Effort, Resources};
 use sowstone_search::{StopHandle, Upkeep};
 use sowstone_system::capacity::{self, MEGABYTES};
@@ -41,9 +44,9 @@ const MILLIS_BETWEEN_REPORTS: u64 = 100;
 /// ```
 #[derive(Default)]
 pub struct Solver {
-    options: SolverOptions,
-    loaded: Option<(Entry, Box<dyn DynSolver>)>,
-    upkeep: Upkeep,
+    pub(crate) options: SolverOptions,
+    pub(crate) loaded: Option<(Entry, Box<dyn DynSolver>)>,
+    pub(crate) upkeep: Upkeep,
 }
 
 /// What a [`Solver`] may use. Take the default, and change its fields.
@@ -74,7 +77,7 @@ pub struct Question {
     pub(crate) weak: bool,
     pub(crate) all_moves: bool,
     time_limit: Option<Duration>,
-    stop: StopHandle,
+    pub(crate) stop: StopHandle,
 }
 
 impl Question {
@@ -221,17 +224,47 @@ impl Solver {
         Ok(Solution { value, moves, nodes: effort.nodes(), time: started.elapsed() })
     }
 
+    /// Random positions with `seeds` seeds on the board, and their values from the endgame tables.
+    #[doc(hidden)]
+    pub fn sample(
+        &self,
+        rules: &Board,
+        seeds: u32,
+        count: usize,
+        seed: Seed,
+        stop: &StopHandle,
+    ) -> Result<Sample, SampleError> {
+        // The McGill rules only borrow another game's tables.
+        let is_own = |tables: &Arc<dyn TablebaseRules>| {
+            rules.spec().split(':').next() == Some(tables.name())
+        };
+        let tables = rules.entry().tablebase_rules().filter(is_own);
+        let tables = tables.ok_or_else(|| SampleError::NotExact(rules.spec()))?;
+        let must_stop = |_| stop.is_stopped();
+        tablebase::sample(
+            tables,
+            &self.resources(),
+            seeds,
+            count,
+            &mut Random::new(seed),
+            &Effort::new(&must_stop),
+        )
+    }
+
+    fn resources(&self) -> Resources {
+        let SolverOptions { threads, hash_megabytes, book, tables } = self.options.clone();
+        let (bytes, upkeep) = (hash_megabytes << 20, self.upkeep.clone());
+        Resources { bytes, threads, book, tables, plays: false, upkeep }
+    }
+
     fn load(&mut self, board: &Board) -> Result<&mut dyn DynSolver, Error> {
         let entry = board.entry();
         let loaded = match self.loaded.take().filter(|(known, _)| known.is_same(entry)) {
             Some(loaded) => loaded,
             None => {
-                let SolverOptions { threads, hash_megabytes: megabytes, book, tables } =
-                    self.options.clone();
                 self.upkeep = Upkeep::default();
-                let (bytes, upkeep) = (megabytes << 20, self.upkeep.clone());
-                let resources = Resources { bytes, threads, book, tables, plays: false, upkeep };
-                let solver = entry.solver(&resources);
+                let (solver, megabytes) =
+                    (entry.solver(&self.resources()), self.options.hash_megabytes);
                 (entry.clone(), solver.map_err(|cause| Error::Allocation { megabytes, cause })?)
             }
         };

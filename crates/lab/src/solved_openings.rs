@@ -137,10 +137,7 @@ impl<'a> Grower<'a> {
         for (solver, outcome) in self.solvers.iter_mut().zip(&mut outcomes) {
             jobs.push(Box::new(|| *outcome = work(&mut **solver)));
         }
-        let mut own = jobs.pop();
-        let is_sound =
-            threads::with_helpers(jobs, &mut move || own.take().into_iter().for_each(|job| job()));
-        if !is_sound {
+        if !threads::run_all(jobs) {
             return Err(io::Error::other("a thread failed"));
         }
         outcomes.into_iter().collect::<io::Result<()>>()?;

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, PoisonError};
 use std::thread::{self, Builder};
 
 use sowstone_core::hash;
@@ -38,6 +39,15 @@ pub fn with_helpers(helpers: Vec<HelperJob>, main: &mut dyn FnMut()) -> bool {
         main();
         threads.into_iter().filter_map(|helper| helper.join().err()).count() == 0
     })
+}
+
+/// Runs every job, each on a thread of its own as far as the system allows. Tells whether no helper
+/// panicked.
+pub fn run_all(jobs: Vec<HelperJob>) -> bool {
+    let (count, waiting) = (jobs.len(), Mutex::new(jobs));
+    let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).pop();
+    let mut work = || std::iter::from_fn(next).for_each(|job| job());
+    with_helpers((1..count).map(|_| Box::new(work) as HelperJob).collect(), &mut work)
 }
 
 /// How many threads keep every core busy.

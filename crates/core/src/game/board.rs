@@ -3,7 +3,9 @@
 
 use std::any::Any;
 
-use super::{Effect, Game, GameState, IllegalMove, Outcome, PositionError, Scene, Side, Stores};
+use super::{
+    Effect, Game, GameState, IllegalMove, Outcome, PositionError, Scene, Side, Stores, TensorLayout,
+};
 use crate::random::Random;
 
 pub trait DynBoard: Any + Send + Sync {
@@ -38,6 +40,17 @@ pub trait DynBoard: Any + Send + Sync {
     fn perft(&self, depth: u32, give_up: &dyn Fn() -> bool) -> Option<u64>;
     /// Whether either side can force a win within `plies`.
     fn is_won_within(&self, plies: u32) -> bool;
+
+    fn tensor_layout(&self) -> Option<TensorLayout>;
+    /// Sets the legal moves' places in an action mask of zeros to 1.
+    fn write_mask(&self, out: &mut [i8]);
+    fn write_observation(&self, side: Side, out: &mut [i16]);
+    /// Plays the move that has this action index, and tells whether there is such a legal move.
+    fn play_action(&mut self, action: usize) -> bool;
+    /// The action index of each of the [`legal_moves`](Self::legal_moves).
+    fn legal_actions(&self) -> Vec<usize>;
+    /// Takes back every move.
+    fn rewind(&mut self);
 }
 
 impl dyn DynBoard {
@@ -151,6 +164,43 @@ impl<G: Game> DynBoard for Undoable<G> {
 
     fn is_won_within(&self, plies: u32) -> bool {
         Side::BOTH.into_iter().any(|side| self.state.clone().forces_win(side, plies))
+    }
+
+    fn tensor_layout(&self) -> Option<TensorLayout> {
+        self.state.game().tensor_layout()
+    }
+
+    fn write_mask(&self, out: &mut [i8]) {
+        if self.state.outcome().is_none() {
+            let game = self.state.game();
+            game.moves(self.state.position()).for_each(|legal| out[game.action_index(legal)] = 1);
+        }
+    }
+
+    fn write_observation(&self, side: Side, out: &mut [i16]) {
+        self.state.game().write_observation(self.state.position(), side, out);
+    }
+
+    fn play_action(&mut self, action: usize) -> bool {
+        let (game, position) = (self.state.game(), self.state.position());
+        let find = || game.moves(position).find(|&legal| game.action_index(legal) == action);
+        let legal = self.state.outcome().is_none().then(find).flatten();
+        self.earlier.extend(legal.map(|legal| self.state.make(legal)));
+        legal.is_some()
+    }
+
+    fn legal_actions(&self) -> Vec<usize> {
+        let (game, mut actions) = (self.state.game(), Vec::with_capacity(16));
+        if self.state.outcome().is_none() {
+            actions.extend(game.moves(self.state.position()).map(|legal| game.action_index(legal)));
+        }
+        actions
+    }
+
+    fn rewind(&mut self) {
+        while !self.earlier.is_empty() {
+            self.take_back();
+        }
     }
 }
 

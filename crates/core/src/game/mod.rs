@@ -16,6 +16,7 @@ mod scene;
 mod side;
 mod spec;
 mod state;
+mod tensor;
 
 use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
@@ -31,6 +32,7 @@ pub use scene::{Effect, Place, Scene};
 pub use side::{Outcome, Side, Stores};
 pub use spec::{Size, Spec, SpecError};
 pub use state::GameState;
+pub use tensor::TensorLayout;
 
 /// The rules of a two-player game of perfect information, at one size.
 ///
@@ -142,6 +144,22 @@ pub trait Game: Clone + Send + Sync + 'static {
     fn effects(&self, _position: &Self::Position, _legal: Self::Move) -> Vec<Effect> {
         Vec::new()
     }
+
+    /// The shapes of the game's arrays for learning, if it has the two methods below.
+    #[doc(hidden)]
+    fn tensor_layout(&self) -> Option<TensorLayout> {
+        None
+    }
+
+    /// A legal move's place in an action mask. It means the same move in every position.
+    #[doc(hidden)]
+    fn action_index(&self, _legal: Self::Move) -> usize {
+        0
+    }
+
+    /// Writes the position as `side` sees it. `out` starts as zeros.
+    #[doc(hidden)]
+    fn write_observation(&self, _position: &Self::Position, _side: Side, _out: &mut [i16]) {}
 }
 
 /// A [`Game::key`] for any position that can be hashed. It is the same in every run.

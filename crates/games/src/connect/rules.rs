@@ -7,7 +7,7 @@ use crate::fit;
 use sowstone_core::bits::Bits;
 use sowstone_core::game::{
     Effect, Game, Grid, IllegalMove, Outcome, Place, PositionError, Scene, Side, Size, SpecError,
-    places,
+    TensorLayout, places,
 };
 use sowstone_core::text::number;
 
@@ -28,6 +28,8 @@ pub struct Connect<B> {
     sentinels: B,
     /// The shift from a cell to its neighbour in each of the four line directions.
     steps: [u32; 4],
+    /// One over the bits of a column, with 16 fraction bits, since a division is slow.
+    per_column: u32,
 }
 
 /// The stones of both sides, and the side to move.
@@ -81,8 +83,16 @@ impl<B: Bits> Connect<B> {
     pub fn new(size: Size, goal: u32) -> Result<Self, SpecError> {
         fit::<B>(bits_needed(size, goal)?)?;
         let steps = [1, size.height, size.height + 1, size.height + 2];
-        let mut game =
-            Self { size, goal, steps, board: B::EMPTY, bottom_row: B::EMPTY, sentinels: B::EMPTY };
+        let per_column = (1 << 16) / (size.height + 1) + 1;
+        let mut game = Self {
+            size,
+            goal,
+            steps,
+            per_column,
+            board: B::EMPTY,
+            bottom_row: B::EMPTY,
+            sentinels: B::EMPTY,
+        };
         game.board = game.cells(|_, _| true);
         game.bottom_row = game.cells(|_, level| level == 0);
         game.sentinels = game.bottom_row << size.height;
@@ -150,8 +160,9 @@ impl<B: Bits> Connect<B> {
     }
 
     /// A move's column, from 0 at the left.
+    #[inline]
     pub fn column_of(&self, ConnectMove(cell): ConnectMove) -> u32 {
-        u32::from(cell) / (self.size.height + 1)
+        (u32::from(cell) * self.per_column) >> 16
     }
 
     /// The whole of each column that has one of `cells`.
@@ -266,7 +277,8 @@ impl<B: Bits> Connect<B> {
     }
 
     fn place(&self, cell: u32) -> Place {
-        let (column, level) = (cell / (self.size.height + 1), cell % (self.size.height + 1));
+        let column = self.column_of(ConnectMove(cell as u8));
+        let level = cell - self.cell(column, 0);
         Place((self.size.height - 1 - level) * self.size.width + column)
     }
 
@@ -406,5 +418,20 @@ impl<B: Bits> Game for Connect<B> {
 
     fn effects(&self, _: &ConnectPosition<B>, ConnectMove(cell): ConnectMove) -> Vec<Effect> {
         vec![Effect::Drop { place: self.place(cell.into()) }]
+    }
+
+    fn tensor_layout(&self) -> Option<TensorLayout> {
+        Some(TensorLayout::of_grid(self.size, self.size.width))
+    }
+
+    fn action_index(&self, legal: ConnectMove) -> usize {
+        self.column_of(legal) as usize
+    }
+
+    fn write_observation(&self, position: &ConnectPosition<B>, side: Side, out: &mut [i16]) {
+        for (stones, owner) in [(position.own, position.mover), (position.other, !position.mover)] {
+            let plane = usize::from(owner != side);
+            stones.indices().for_each(|cell| out[2 * self.place(cell).0 as usize + plane] = 1);
+        }
     }
 }

@@ -16,7 +16,8 @@ use std::hint::select_unpredictable;
 use crate::fit;
 use sowstone_core::bits::Bits;
 use sowstone_core::game::{
-    Effect, Game, IllegalMove, Outcome, Place, PositionError, Scene, Side, Size, SpecError, places,
+    Effect, Game, IllegalMove, Outcome, Place, PositionError, Scene, Side, Size, SpecError,
+    TensorLayout, places,
 };
 
 pub use symmetry::Symmetry;
@@ -122,6 +123,11 @@ impl<B: Bits> Konane<B> {
     /// The columns and rows.
     pub fn size(&self) -> Size {
         self.size
+    }
+
+    /// A removal, and a jump of each possible length in each direction.
+    fn actions_per_square(&self) -> u32 {
+        1 + 4 * ((self.size.width.max(self.size.height) - 1) / 2)
     }
 
     /// The two outer columns, and the two outer rows.
@@ -278,5 +284,29 @@ impl<B: Bits> Game for Konane<B> {
             ]
         };
         path.windows(3).step_by(2).flat_map(hop).collect()
+    }
+
+    fn tensor_layout(&self) -> Option<TensorLayout> {
+        Some(TensorLayout::of_grid(self.size, self.size.cells() * self.actions_per_square()))
+    }
+
+    /// For each square: its removal, then its single jumps up, right, down and left, then its double
+    /// jumps, and so on.
+    fn action_index(&self, legal: KonaneMove) -> usize {
+        let ([from, to], width) = (legal.squares(), self.size.width);
+        let (length, is_forward) = (from.abs_diff(to), u32::from(to > from));
+        let kind = match length {
+            0 => 0,
+            _ if length >= width => 2 * (length / width - 2) + 1 + 2 * is_forward,
+            _ => 2 * (length - 2) + 4 - 2 * is_forward,
+        };
+        (from * self.actions_per_square() + kind) as usize
+    }
+
+    fn write_observation(&self, position: &KonanePosition<B>, side: Side, out: &mut [i16]) {
+        for (plane, owner) in [side, !side].into_iter().enumerate() {
+            let stones = position.stones & self.squares_of(owner);
+            stones.indices().for_each(|square| out[2 * square as usize + plane] = 1);
+        }
     }
 }

@@ -3,7 +3,9 @@
 //! Each side may skip twice a game, but not straight after the other side's skip. Repetition does
 //! not end the game; 402 plies do.
 
-use sowstone_core::game::{Effect, Game, IllegalMove, Outcome, PositionError, Scene, Side, Stores};
+use sowstone_core::game::{
+    Effect, Game, IllegalMove, Outcome, PositionError, Scene, Side, Stores, TensorLayout,
+};
 use sowstone_core::hash;
 use sowstone_core::text::number;
 
@@ -225,5 +227,24 @@ impl Game for McGill {
             McGillMove::Sow(pit) => PLAIN.effects(&position.pits, pit),
             McGillMove::Skip => Vec::new(),
         }
+    }
+
+    fn tensor_layout(&self) -> Option<TensorLayout> {
+        Some(TensorLayout { actions: 7, shape: vec![18], highest: LAST_PLY as i16 })
+    }
+
+    fn action_index(&self, legal: McGillMove) -> usize {
+        match legal {
+            McGillMove::Sow(pit) => PLAIN.action_index(pit),
+            McGillMove::Skip => Pit::ALL.len(),
+        }
+    }
+
+    /// Bohnenspiel's observation, and then the four numbers of the `fen`, the viewer's skips first.
+    fn write_observation(&self, position: &McGillPosition, side: Side, out: &mut [i16]) {
+        let (pits, rest) = out.split_at_mut(14);
+        PLAIN.write_observation(&position.pits, side, pits);
+        let [own, other] = McGillPosition::reorder(side, position.skips()).map(i16::from);
+        rest.copy_from_slice(&[own, other, position.after_skip.into(), position.ply as i16]);
     }
 }

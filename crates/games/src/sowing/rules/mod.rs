@@ -12,7 +12,9 @@ mod row;
 mod scene;
 mod spread;
 
-use sowstone_core::game::{Effect, Game, IllegalMove, Outcome, PositionError, Scene, Side, Stores};
+use sowstone_core::game::{
+    Effect, Game, IllegalMove, Outcome, PositionError, Scene, Side, Stores, TensorLayout,
+};
 use sowstone_core::hash;
 
 pub use bohnenspiel::Bohnenspiel;
@@ -273,5 +275,19 @@ impl<V: Variant> Game for Sowing<V> {
 
     fn effects(&self, pits: &Pits, pit: Pit) -> Vec<Effect> {
         scene::effects(V::spreads(), pits, pit, &self.play(pits, pit))
+    }
+
+    fn tensor_layout(&self) -> Option<TensorLayout> {
+        Some(TensorLayout { actions: 6, shape: vec![14], highest: self.total_seeds() as i16 })
+    }
+
+    fn action_index(&self, pit: Pit) -> usize {
+        pit.index() as usize
+    }
+
+    /// The viewer's pits, the other side's, and then their stores.
+    fn write_observation(&self, pits: &Pits, side: Side, out: &mut [i16]) {
+        let as_south = Pits { mover: Side::First, ..pits.seen_by(side) };
+        out.iter_mut().zip(as_south.counts()).for_each(|(cell, seeds)| *cell = seeds as i16);
     }
 }

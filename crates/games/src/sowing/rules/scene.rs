@@ -25,7 +25,7 @@ pub(super) fn effects(spreads: &Spreads, before: &Pits, pit: Pit, after: &Pits) 
 
 impl Pits {
     /// The seeds at each [`Place`].
-    fn counts(&self) -> [u32; 14] {
+    pub(super) fn counts(&self) -> [u32; 14] {
         let mut counts = [0; 14];
         for (owner, row) in Side::BOTH.into_iter().zip(self.rows()) {
             for pit in Pit::ALL {

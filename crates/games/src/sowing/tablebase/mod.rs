@@ -8,6 +8,7 @@ mod cache;
 mod index;
 mod probe;
 mod retrograde;
+mod sample;
 mod slice;
 #[cfg(test)]
 mod tests;
@@ -24,6 +25,7 @@ pub use self::index::{pits_at, positions_with};
 pub use self::probe::TablebaseGame;
 pub(super) use self::probe::{best_move, static_bounds};
 pub(super) use self::retrograde::final_value;
+pub use self::sample::{Sample, SampleError, sample};
 pub use self::slice::{BadTable, Label, TablebaseSlice};
 
 use self::slice::TableValue;
@@ -40,6 +42,9 @@ pub type BuildProgress<'a> = &'a (dyn Fn(u64) -> bool + Sync);
 pub trait TablebaseRules: Send + Sync {
     /// The game's name in tablebase files.
     fn name(&self) -> &'static str;
+
+    /// Whether the value of a position without a history is exact under these rules.
+    fn is_exact(&self) -> bool;
 
     /// Builds the slice for `seeds` on the current rayon pool. `smaller` must hold all smaller
     /// slices.

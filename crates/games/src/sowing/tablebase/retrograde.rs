@@ -31,6 +31,10 @@ impl<V: Variant> TablebaseRules for Sowing<V> {
         V::FAMILY
     }
 
+    fn is_exact(&self) -> bool {
+        V::SHARES_EVENLY
+    }
+
     fn build(
         &self,
         seeds: u32,
