@@ -55,6 +55,10 @@ pub use {DefaultEvaluation as Knowledge, SearchHints as Tactics, StaticResult as
 
 #[cfg(feature = "cli")]
 pub use self::cli::engine_main;
+/// For the bindings, and no part of the stable API.
+#[cfg(feature = "referee")]
+#[doc(hidden)]
+pub use self::cli::hosted;
 #[cfg(feature = "lab")]
 pub use self::cli::lab_main;
 #[cfg(feature = "referee")]

@@ -14,7 +14,7 @@ use sowstone_referee::RecordError;
 
 use super::positions::{Input, InputPosition};
 use super::values::assignment;
-use super::{Failure, progress, values};
+use super::{Failure, progress, tell, values};
 use crate::{Analysis, Catalog, Engine, Grade, Limit, Request, ReviewedMove};
 
 const EXAMPLES: &str = "\
@@ -97,7 +97,7 @@ pub(super) fn run(catalog: &Catalog, arguments: &AnalyseArgs) -> Result<(), Fail
         engine.new_game();
         let analysis = engine.analyse(&board, arguments.limit()).map_err(Failure::failed)?;
         print(match arguments.json {
-            true => joined(json!({ "position": text }), &analysis),
+            true => joined(json!({ "position": text, "fen": board.fen() }), &analysis),
             false => format!("{}{}", Printable(&text), scores(&analysis)),
         })?;
         Ok(None)
@@ -117,6 +117,9 @@ fn review_file(
             let game = catalog.open(&saved.spec).and_then(|rules| Ok(rules.at(&saved.line)?));
             let game = game
                 .map_err(|cause| RecordError::new(&path, format!("game {}: {cause}", saved.id)))?;
+            if let Some(warning) = saved.recorded.as_ref().and_then(|it| it.contradiction(&game)) {
+                tell(format_args!("warning: {}", Printable(&warning)));
+            }
             review(&mut arguments.engine(&game)?, &game, &saved, arguments)?;
             reviewed += 1;
         }

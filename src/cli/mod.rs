@@ -26,7 +26,7 @@ pub use engine::engine_main;
 #[cfg(feature = "lab")]
 pub use lab::lab_main;
 #[cfg(feature = "referee")]
-pub use referee::referee_main;
+pub use referee::{hosted, referee_main};
 
 /// Why a command did not succeed.
 #[derive(Debug)]

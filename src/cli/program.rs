@@ -7,7 +7,7 @@ use std::thread;
 
 use clap::{Arg, ArgMatches, Command, Parser, value_parser};
 use clap_complete::Shell;
-use sowstone_system::threads;
+use sowstone_system::{invocation, threads};
 
 use super::{Failure, tell};
 use crate::Catalog;
@@ -43,7 +43,7 @@ fn start<Cli: Parser>(
     work: fn(Catalog, Cli, &ArgMatches) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
     #[cfg(feature = "referee")]
-    match std::env::args_os().nth(1).as_ref().and_then(|first| first.to_str()) {
+    match invocation::arguments().get(1).and_then(|first| first.to_str()) {
         Some(Launcher::ENGINE) => return super::engine::speak(catalog, &Default::default()),
         Some(Launcher::REAPER) => {
             process::reap();
@@ -53,7 +53,9 @@ fn start<Cli: Parser>(
     }
     let mut command =
         with_default_game(Cli::command(), catalog.default_game()).subcommand(completions());
-    let matches = command.get_matches_mut();
+    let matches = command
+        .try_get_matches_from_mut(invocation::arguments())
+        .unwrap_or_else(|error| error.exit());
     match matches.subcommand_matches(COMPLETIONS).and_then(|it| it.get_one::<Shell>("shell")) {
         Some(&shell) => Ok(print_completions(shell, &mut command)?),
         None => work(catalog, Cli::from_arg_matches(&matches).map_err(Failure::usage)?, &matches),

@@ -84,7 +84,7 @@ pub(super) fn run(catalog: &Catalog, arguments: &SolveArgs) -> Result<(), Failur
                 .take_warnings()
                 .iter()
                 .for_each(|warning| tell(format_args!("warning: {warning}")));
-            print(&text, &solution, arguments).map(|()| Some(solution.value))
+            print(&text, &board, &solution, arguments).map(|()| Some(solution.value))
         },
     )
 }
@@ -125,11 +125,16 @@ fn solve(solver: &mut Solver, board: &Board, arguments: &SolveArgs) -> Result<So
     solution
 }
 
-fn print(text: &str, solution: &Solution, arguments: &SolveArgs) -> Result<(), Failure> {
+fn print(
+    text: &str,
+    board: &Board,
+    solution: &Solution,
+    arguments: &SolveArgs,
+) -> Result<(), Failure> {
     let Solution { value, moves, nodes, time, .. } = solution;
     let micros = (time.as_secs_f64() * 1e6).round() as u64;
     let line = if arguments.json {
-        let mut object = json!({ "position": text, "value": value });
+        let mut object = json!({ "position": text, "fen": board.fen(), "value": value });
         if arguments.all_moves {
             let listed = moves.iter().map(|(name, value)| json!({ "move": name, "value": value }));
             object["moves"] = listed.collect();

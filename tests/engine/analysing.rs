@@ -86,3 +86,21 @@ fn an_engine_that_cannot_score_every_move_is_refused() {
     assert!(run.code == Some(1) && run.stderr.contains("only best"), "{}", run.stderr);
     assert_eq!(analyse("--json", "startpos").code, Some(2));
 }
+
+#[test]
+fn json_has_the_fen_of_each_position() {
+    let fens =
+        |flags| Vec::from_iter(objects(&analyse(flags, "44")).iter().map(|it| it["fen"].clone()));
+    assert_eq!(fens("--game connect4 --depth 1 --json"), ["7/7/7/7/3o3/3x3 x"]);
+    assert_eq!(
+        fens("--game connect4 --depth 1 --json --review"),
+        ["7/7/7/7/7/7 x", "7/7/7/7/7/3x3 o"]
+    );
+}
+
+#[test]
+fn a_result_that_contradicts_the_moves_gets_a_warning() {
+    assert_eq!(analyse("--depth 1", RECORD).stderr, "");
+    let forged = RECORD.replace("\"p1win\"", "\"draw\"");
+    assert!(analyse("--depth 1", forged).stderr.contains("is recorded as draw"));
+}

@@ -13,6 +13,7 @@ fn the_empty_board_is_answered_with_each_first_move() {
     let run = solve("--game connect4 --weak --json --all-moves", "4\n");
     let object: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
     assert_eq!((&object["position"], &object["value"]), (&"4".into(), &"loss".into()));
+    assert_eq!(object["fen"], "7/7/7/7/7/3x3 o");
     assert_eq!(object["moves"][6], serde_json::json!({ "move": "7", "value": "loss" }));
 }
 

@@ -65,6 +65,9 @@ pub struct Entrant {
     /// Whether the engine may run while it is not to move.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub ponder: bool,
+    /// Whether it is a [`Host`](crate::Host)'s own player, such as a Python function, and no program.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub hosted: bool,
 }
 
 impl Entrant {
@@ -123,6 +126,11 @@ impl Entrant {
     pub fn option(&self, name: &str) -> Option<&str> {
         let mut options = self.options.iter();
         options.find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+    }
+
+    /// The limit when none is given. A host's player is not told its limit, so it gets none.
+    pub fn default_limit(&self) -> PlayerLimit {
+        if self.hosted { PlayerLimit::default() } else { PlayerLimit::DEFAULT }
     }
 
     /// The built-in engine is always spoken to in the standard notation.

@@ -15,8 +15,8 @@ use super::record::{EngineFailure, GameRecord, Header};
 use super::runner::{Runner, Scorer};
 use super::stats::SprtState;
 use super::{
-    MatchError, MatchRecorder, Plan, RecordError, RecordWriter, Schedule, SetupError, Shard, Tally,
-    fairness, process,
+    Host, MatchError, MatchRecorder, Plan, RecordError, RecordWriter, Schedule, SetupError, Shard,
+    Tally, fairness, process,
 };
 
 /// One run of a match. A resumed run must have the same [`Plan`], but other settings may differ.
@@ -31,6 +31,7 @@ pub struct MatchRun<'a> {
     pub skip_broken: bool,
     /// The file that gets every line that is exchanged with the engines.
     pub log: Option<&'a Path>,
+    pub host: Option<&'a dyn Host>,
 }
 
 /// Receives the events of a match, in order to show its progress.
@@ -43,7 +44,7 @@ pub trait MatchListener: Send {
     fn begin(&mut self, played: u64, due: Option<u64>);
 
     /// One more game is in the record and in the `tally`.
-    fn scored(&mut self, tally: &Tally, sprt: Option<SprtState>);
+    fn scored(&mut self, game: &GameRecord, tally: &Tally, sprt: Option<SprtState>);
 }
 
 /// The results of a run, including the games that it resumed from.
@@ -60,7 +61,7 @@ impl MatchRun<'_> {
         mut recorder: MatchRecorder,
         listener: &mut dyn MatchListener,
     ) -> Result<MatchResult, MatchError> {
-        let Self { plan, rules, concurrency, .. } = *self;
+        let Self { plan, rules, concurrency, host, .. } = *self;
         let resumed = recorder.resumed().cloned();
         let shard = self.shard.or(resumed.as_ref().and_then(|header| header.shard));
         let mut header = Header::new(plan.clone(), shard);
@@ -71,7 +72,8 @@ impl MatchRun<'_> {
         })?;
 
         let launcher = Launcher::new(self.transcript(recorder.file())?)?;
-        let runner = Runner { plan, rules, launcher: &launcher, concurrency };
+        let launcher = launcher.stopped_by(host.map(Host::stop_handle).unwrap_or_default());
+        let runner = Runner { plan, rules, launcher: &launcher, concurrency, host };
         let warnings = fairness::before_play(plan, concurrency, threads::cores());
         warnings.iter().for_each(|warning| listener.warn(warning));
         header.absent = runner.roll_call()?;
@@ -82,7 +84,9 @@ impl MatchRun<'_> {
         let shard = shard.unwrap_or(Shard::WHOLE);
         let due = plan.games.map(|_| Schedule::new(plan).games_of(shard, &absent));
         listener.begin(tally.games(), due);
-        process::watch_for_interrupts();
+        if host.is_none() {
+            process::watch_for_interrupts();
+        }
         let mut scorer = Scorekeeper {
             plan,
             concurrency,
@@ -171,7 +175,7 @@ impl Scorer for Scorekeeper<'_> {
             self.listener.warn(&warning);
         }
         let sprt = self.sprt();
-        self.listener.scored(self.tally, sprt);
+        self.listener.scored(game, self.tally, sprt);
         Ok(if self.is_decided() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     }
 

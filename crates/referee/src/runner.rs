@@ -10,7 +10,7 @@ use super::openings::{OpeningSource, Openings};
 use super::process::Launcher;
 use super::record::{EngineFailure, GameRecord, Reason};
 use super::schedule::Fixture;
-use super::{EnginePlayer, GameSet, Plan, Schedule, Shard, game_loop};
+use super::{EnginePlayer, Entrant, GameSet, Host, Plan, Player, Schedule, Shard, game_loop};
 use sowstone_core::game::{LineError, PositionLine};
 use sowstone_core::text::counted;
 use sowstone_engine::Board;
@@ -33,6 +33,7 @@ pub struct Runner<'a> {
     pub rules: &'a Board,
     pub launcher: &'a Launcher,
     pub concurrency: usize,
+    pub host: Option<&'a dyn Host>,
 }
 
 /// The state that the worker threads share. None holds its lock while that thread's clocks run.
@@ -47,7 +48,7 @@ impl Runner<'_> {
     pub(crate) fn roll_call(&self) -> io::Result<Vec<EngineFailure>> {
         let (waiting, absent) = (Mutex::new(self.plan.engines.iter()), Mutex::new(Vec::new()));
         self.on_every_worker(|| {
-            while let Some(entrant) = { lock(&waiting).next() } {
+            while let Some(entrant) = { lock(&waiting).find(|it| self.host_of(it).is_none()) } {
                 let tried =
                     EnginePlayer::new(self.plan, entrant, self.launcher).try_out(self.rules);
                 lock(&absent).extend(tried.err());
@@ -82,6 +83,18 @@ impl Runner<'_> {
         self.on_every_worker(|| self.run_worker(&dispatcher))
     }
 
+    fn host_of(&self, entrant: &Entrant) -> Option<&dyn Host> {
+        self.host.filter(|host| entrant.hosted && host.has(&entrant.name))
+    }
+
+    fn player(&self, engine: usize) -> Box<dyn Player + '_> {
+        let entrant = &self.plan.engines[engine];
+        match self.host_of(entrant) {
+            Some(host) => host.player(&entrant.name),
+            None => Box::new(EnginePlayer::new(self.plan, entrant, self.launcher)),
+        }
+    }
+
     /// Runs `work` on `concurrency` threads. The first error cancels the rest.
     fn on_every_worker(&self, work: impl Fn() -> io::Result<()> + Sync) -> io::Result<()> {
         let cancel = |_: &io::Error| self.launcher.cancel();
@@ -100,18 +113,20 @@ impl Runner<'_> {
     /// A worker thread's loop. It keeps processes only for the two engines that are playing, so a
     /// large tournament needs no more memory than a two-engine match.
     fn run_worker(&self, dispatcher: &Mutex<Dispatcher>) -> io::Result<()> {
-        let mut running: Vec<(usize, EnginePlayer)> = Vec::new();
+        let mut running: Vec<(usize, Box<dyn Player>)> = Vec::new();
         while let Some((games, opening)) = self.next_pair(dispatcher) {
             for fixture in games {
                 let [mut first, mut second] = fixture.engines.map(|engine| {
                     let index = running.iter().position(|&(other, _)| other == engine);
-                    let newcomer =
-                        || EnginePlayer::new(self.plan, &self.plan.engines[engine], self.launcher);
-                    index.map_or_else(newcomer, |index| running.swap_remove(index).1)
+                    index.map_or_else(|| self.player(engine), |index| running.swap_remove(index).1)
                 });
                 running.clear();
-                let game =
-                    self.play_undisturbed(fixture, &opening, [&mut first, &mut second], dispatcher);
+                let game = self.play_undisturbed(
+                    fixture,
+                    &opening,
+                    [&mut *first, &mut *second],
+                    dispatcher,
+                );
                 running.extend(fixture.engines.into_iter().zip([first, second]));
                 let (game, mut dispatcher) = (game.map_err(io::Error::other)?, lock(dispatcher));
                 // After a failed write nothing more may be written, so this is under the lock.
@@ -132,14 +147,17 @@ impl Runner<'_> {
         &self,
         fixture: Fixture,
         opening: &PositionLine,
-        [first, second]: [&mut EnginePlayer; 2],
+        [first, second]: [&mut dyn Player; 2],
         dispatcher: &Mutex<Dispatcher>,
     ) -> Result<GameRecord, LineError> {
         let mut replays = 0;
         loop {
             let suspensions = self.launcher.suspensions();
             let game = game_loop::play(self.plan, fixture, self.rules, opening, [first, second])?;
-            if game.forfeited_by().is_some() {
+            if game
+                .forfeited_by()
+                .is_some_and(|side| !self.plan.engines[fixture.engines[side]].hosted)
+            {
                 self.launcher.await_cancellation(FORFEIT_DELAY);
             }
             let is_late = matches!(game.reason, Reason::Time | Reason::Stall);

@@ -5,6 +5,7 @@
 pub mod capacity;
 pub mod encoding;
 pub mod files;
+pub mod invocation;
 pub mod lines;
 pub mod memory;
 pub mod threads;

@@ -8,6 +8,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{Args, value_parser};
 use sowstone_core::random::Seed;
 use sowstone_core::text::{Printable, number};
+use sowstone_system::invocation;
 
 use crate::Catalog;
 use crate::cli::values::Cores;
@@ -114,9 +115,10 @@ pub(super) fn run(catalog: &Catalog, arguments: &StudyArgs) -> Result<(), Failur
         log::info!("{}", Printable(&news));
         spinner.set_message(Printable(&news).to_string());
     };
-    let command =
-        Vec::from_iter(std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()))
-            .join(" ");
+    let command = Vec::from_iter(
+        invocation::arguments().iter().skip(1).map(|word| word.to_string_lossy().into_owned()),
+    )
+    .join(" ");
     let out = arguments
         .out
         .clone()

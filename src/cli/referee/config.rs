@@ -14,10 +14,12 @@ use sowstone_referee::PlayerLimit;
 
 const LIMITS: [&str; 4] = ["tc", "movetime", "depth", "nodes"];
 
-/// The flags of the `--config` file, if there is one, followed by those that were `typed`.
+/// The flags of the `--config` file, if there is one, followed by those that were `typed` as
+/// `typed_words`.
 pub(super) fn apply(
     typed: MatchArgs,
     matches: &ArgMatches,
+    typed_words: &[OsString],
 ) -> Result<(MatchArgs, ArgMatches), Failure> {
     let Some(path) = &typed.config else { return Ok((typed, matches.clone())) };
     let refuse =
@@ -26,7 +28,7 @@ pub(super) fn apply(
         .map_err(Failure::usage)?
         .parse()
         .map_err(|error: toml::de::Error| refuse(error.to_string()))?;
-    let mut words = vec![OsString::from("match")];
+    let mut words = Vec::new();
     for (key, value) in &table {
         let flag = key.to_ascii_lowercase().replace('_', "-");
         // Any limit on the command line replaces all of the file's limit flags.
@@ -34,16 +36,19 @@ pub(super) fn apply(
             words.extend(flag_words(&flag, value).map_err(refuse)?.into_iter().map(OsString::from));
         }
     }
-    let parse = |words: &[OsString]| {
-        let matches = MatchArgs::command().try_get_matches_from(words)?;
-        Ok((MatchArgs::from_arg_matches(&matches)?, matches))
-    };
-    let first_line = |error: clap::Error| {
-        refuse(error.to_string().lines().take(1).collect::<String>().replace("error: ", ""))
-    };
-    parse(&words).map_err(first_line)?;
-    words.extend(std::env::args_os().skip(2));
-    parse(&words).map_err(first_line)
+    parse(&words).map_err(refuse)?;
+    words.extend_from_slice(typed_words);
+    parse(&words).map_err(refuse)
+}
+
+/// Parses the flags of `match`. The error is one line.
+pub(super) fn parse(words: &[OsString]) -> Result<(MatchArgs, ArgMatches), String> {
+    let words = std::iter::once("match".into()).chain(words.iter().cloned());
+    let matches = MatchArgs::command().try_get_matches_from(words);
+    let parsed = matches.and_then(|matches| Ok((MatchArgs::from_arg_matches(&matches)?, matches)));
+    parsed.map_err(|error| {
+        error.to_string().lines().take(1).collect::<String>().replace("error: ", "")
+    })
 }
 
 fn flag_words(flag: &str, value: &Value) -> Result<Vec<String>, String> {

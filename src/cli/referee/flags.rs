@@ -181,7 +181,7 @@ impl MatchArgs {
             _ => entrants
                 .iter()
                 .map(|engine| Entrant {
-                    limit: engine.limit.or(limit).or(PlayerLimit::DEFAULT),
+                    limit: engine.limit.or(limit).or(engine.default_limit()),
                     ..engine.clone()
                 })
                 .collect(),

@@ -4,6 +4,7 @@ mod check;
 mod config;
 mod engines;
 mod flags;
+pub mod hosted;
 mod openings;
 mod replay;
 mod report;
@@ -14,6 +15,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use sowstone_core::text::Printable;
 use sowstone_engine::Board;
+use sowstone_system::invocation;
 
 use super::{Failure, program, tell};
 use crate::Catalog;
@@ -45,8 +47,11 @@ enum RefereeCommand {
 pub fn referee_main(catalog: Catalog) -> ExitCode {
     program::run(catalog, |catalog, cli: RefereeCli, matches| match cli.command {
         RefereeCommand::Match(typed) => {
-            let (arguments, matches) =
-                config::apply(*typed, matches.subcommand_matches("match").unwrap_or(matches))?;
+            let (arguments, matches) = config::apply(
+                *typed,
+                matches.subcommand_matches("match").unwrap_or(matches),
+                &invocation::arguments()[2..],
+            )?;
             run_match::run(&catalog, &arguments, &engines::entrants(&matches)?)
         }
         RefereeCommand::Report(arguments) => report::run(&catalog, &arguments),

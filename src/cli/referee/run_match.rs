@@ -8,11 +8,11 @@ use super::flags::MatchArgs;
 use super::{report, warn};
 use crate::Catalog;
 use crate::cli::{Failure, progress, tell};
-use sowstone_referee::record::EngineFailure;
+use sowstone_referee::record::{EngineFailure, GameRecord};
 use sowstone_referee::report::Summary;
 use sowstone_referee::stats::{Results, SprtState};
 use sowstone_referee::{
-    Entrant, MatchError, MatchListener, MatchRecorder, MatchResult, MatchRun, Tally,
+    Entrant, Host, MatchError, MatchListener, MatchRecorder, MatchResult, MatchRun, Plan, Tally,
 };
 
 pub(super) fn run(
@@ -20,6 +20,26 @@ pub(super) fn run(
     arguments: &MatchArgs,
     entrants: &[Entrant],
 ) -> Result<(), Failure> {
+    let mut progress = MatchProgress(ProgressBar::hidden());
+    let played = play(catalog, arguments, entrants, None, &mut progress);
+    progress.0.finish_and_clear();
+    let (plan, MatchResult { tally, absent, interruption }) = played?;
+    let summary = Summary::new(&plan.game, &tally, &absent, plan.sprt, None);
+    // When the record goes to stdout, the summary goes to stderr.
+    match arguments.out.as_ref().is_some_and(|path| path.as_os_str() == "-") {
+        true => report::print(&summary, arguments.json, &mut io::stderr())?,
+        false => report::print(&summary, arguments.json, &mut io::stdout())?,
+    }
+    interruption.map_or(Ok(()), |error| Err(error.into()))
+}
+
+pub(super) fn play(
+    catalog: &Catalog,
+    arguments: &MatchArgs,
+    entrants: &[Entrant],
+    host: Option<&dyn Host>,
+    listener: &mut dyn MatchListener,
+) -> Result<(Plan, MatchResult), Failure> {
     let recorder = MatchRecorder::open(arguments.out.as_deref(), arguments.resume)?;
     let plan = arguments.plan(catalog, entrants, recorder.resumed().map(|header| &header.plan))?;
     let run = MatchRun {
@@ -29,18 +49,10 @@ pub(super) fn run(
         concurrency: arguments.concurrency,
         skip_broken: arguments.skip_broken,
         log: arguments.log.as_deref(),
+        host,
     };
-    let mut progress = MatchProgress(ProgressBar::hidden());
-    let result = run.play(recorder, &mut progress);
-    progress.0.finish_and_clear();
-    let MatchResult { tally, absent, interruption } = result?;
-    let summary = Summary::new(&plan.game, &tally, &absent, plan.sprt, None);
-    // When the record goes to stdout, the summary goes to stderr.
-    match arguments.out.as_ref().is_some_and(|path| path.as_os_str() == "-") {
-        true => report::print(&summary, arguments.json, &mut io::stderr())?,
-        false => report::print(&summary, arguments.json, &mut io::stdout())?,
-    }
-    interruption.map_or(Ok(()), |error| Err(error.into()))
+    let result = run.play(recorder, listener)?;
+    Ok((plan, result))
 }
 
 impl From<MatchError> for Failure {
@@ -74,7 +86,7 @@ impl MatchListener for MatchProgress {
         self.0.tick();
     }
 
-    fn scored(&mut self, tally: &Tally, sprt: Option<SprtState>) {
+    fn scored(&mut self, _: &GameRecord, tally: &Tally, sprt: Option<SprtState>) {
         if !self.0.is_hidden() && tally.players.len() == 2 {
             let Results { wins, draws, losses } = tally.results(0);
             let llr = sprt.map(|state| format!(", LLR {:.2}", state.llr)).unwrap_or_default();

@@ -9,17 +9,20 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use sowstone_core::text::{quote, quote_path};
+use sowstone_engine::StopHandle;
+use sowstone_system::invocation::OwnCommand;
 
 use super::{Process, System, Transcript, interrupted, system};
 use crate::Entrant;
 
 pub struct Launcher {
-    /// The referee's own executable, which also runs the built-in engine. A sibling binary might be
-    /// stale or missing.
-    executable: PathBuf,
+    /// The referee's own program, which also runs the built-in engine.
+    own_command: OwnCommand,
     reaper: system::Reaper,
     transcript: Option<Transcript>,
     cancelled: AtomicBool,
+    /// A host's way to interrupt the match.
+    stop: StopHandle,
     suspensions: AtomicU64,
     breakdown: OnceLock<String>,
 }
@@ -30,17 +33,20 @@ impl Launcher {
     pub const REAPER: &str = "__reaper";
 
     pub fn new(transcript: Option<Transcript>) -> io::Result<Self> {
-        let executable = std::env::current_exe()?;
-        let mut reaper = Command::new(&executable);
-        reaper.arg(Self::REAPER);
+        let own_command = OwnCommand::find()?;
         Ok(Self {
-            reaper: system::Reaper::start(reaper)?,
-            executable,
+            reaper: system::Reaper::start(own_command.with(Self::REAPER))?,
+            own_command,
+            stop: StopHandle::new(),
             transcript,
             cancelled: AtomicBool::new(false),
             suspensions: AtomicU64::new(0),
             breakdown: OnceLock::new(),
         })
+    }
+
+    pub(crate) fn stopped_by(self, stop: StopHandle) -> Self {
+        Self { stop, ..self }
     }
 
     /// Aborts every wait for an engine, now and later. Games that this cuts short must not count.
@@ -49,7 +55,7 @@ impl Launcher {
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {
-        self.cancelled.load(Ordering::SeqCst) || interrupted()
+        self.cancelled.load(Ordering::SeqCst) || self.stop.is_stopped() || interrupted()
     }
 
     /// Waits for at most `patience`, to see whether the match is being ended.
@@ -87,16 +93,16 @@ impl Launcher {
         if !dir.is_dir() {
             return Err(format!("has no folder {}", quote_path(dir)));
         }
-        let mut command = Command::new(
-            entrant
-                .cmd
-                .as_ref()
-                .map_or(self.executable.clone(), |cmd| locate(cmd, entrant.dir.as_deref())),
-        );
-        command
-            .args(entrant.cmd.is_none().then_some(Self::ENGINE))
-            .args(&entrant.args)
-            .current_dir(dir);
+        let mut command = match &entrant.cmd {
+            Some(cmd) => Command::new(locate(cmd, entrant.dir.as_deref())),
+            None if entrant.hosted => {
+                return Err(
+                    "is a function, which only the program that began the match can run".into()
+                );
+            }
+            None => self.own_command.with(Self::ENGINE),
+        };
+        command.args(&entrant.args).current_dir(dir);
         // Python buffers its output to a pipe unless it is told not to.
         command.env("PYTHONUNBUFFERED", "1");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());

@@ -5,6 +5,7 @@ use std::io::{self, PipeWriter, Read, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
+use std::thread;
 
 use rustix::process::{Pid, Signal, kill_process_group};
 
@@ -25,12 +26,14 @@ impl Reaper {
     /// Spawns the reaper. `command` must run a program that calls [`reap`].
     pub(in crate::process) fn start(mut command: Command) -> io::Result<Self> {
         let (reader, writer) = io::pipe()?;
-        command
+        let mut reaper = command
             .stdin(reader)
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .process_group(0)
             .spawn()?;
+        // A host may run many matches, and each would leave a zombie.
+        thread::Builder::new().spawn(move || reaper.wait())?;
         Ok(Self(Some(Arc::new(writer))))
     }
 
