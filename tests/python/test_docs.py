@@ -13,7 +13,7 @@ PAGES = [ROOT / "README.md", ROOT / "protocol.md", *sorted((ROOT / "docs").glob(
 # Commands that need another program, or that are the build and the tests themselves.
 NOT_OURS = re.compile(
     r"sbatch|cutechess-cli|^auale|hyperfine|contain\.sh|fuzz\.sh|outside-crates"
-    r"|cargo (test|install|doc)|\.ci/run"
+    r"|pip |cargo (test|install|doc)|\.ci/run"
 )
 # A word in capitals stands for something of the reader's own.
 TEMPLATE = re.compile(r"(?<![$\w])[A-Z]{3,}\b|…")
@@ -54,6 +54,7 @@ QUICK = [
     (r"scripts/ladder$", "scripts/ladder kalah"),
     (r"(scripts/ladder .*)", r"\1 --games 2 --movetime 10"),
     (r"even-openings\.sh konane", "even-openings.sh konane 6 20"),
+    (r"scripts/compare_python.*", "true"),
     (r"scripts/soak\.py", "scripts/soak.py --games 200 --interleavings 50"),
 ]
 

@@ -4,6 +4,7 @@ import os
 import shlex
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -155,3 +156,11 @@ def test_contain_names_the_bubblewrap_that_it_needs(tmp_path):
     command = [SCRIPTS / "contain.sh", "16", "true"]
     run = subprocess.run(command, env={"PATH": tmp_path}, capture_output=True, text=True)
     assert run.returncode == 1 and "bubblewrap 0.7" in run.stderr
+
+
+def test_compare_python(binaries, tmp_path):
+    (tmp_path / "few").write_text("4455 18\n")
+    flags = ["--openspiel", "--games=5", "--rounds=1", "--solve", tmp_path / "few"]
+    command = [sys.executable, SCRIPTS / "compare_python.py", *flags]
+    said = subprocess.check_output([*command, "--program", binaries / "sowstone"], text=True)
+    assert said.count(" ratio ") == 4
