@@ -33,10 +33,11 @@
 //! assert!(state.outcome().is_some());
 //! ```
 
-pub use sowstone_core::bits::{Bits, U256};
+pub use sowstone_core::bits::{Bits, U256, U384, Wide};
 pub use sowstone_core::game::GameState;
 pub use sowstone_games::connect::rules::{Connect, ConnectMove, ConnectPosition};
 pub use sowstone_games::konane::rules::{Konane, KonaneMove, KonanePosition};
+pub use sowstone_games::sowing::any_kalah::{AnyKalah, KalahMove, KalahPosition};
 pub use sowstone_games::sowing::rules::{
     Awari, Bohnenspiel, Kalah, McGill, McGillMove, McGillPosition, Oware, Pit, Pits, Row, Sowing,
 };

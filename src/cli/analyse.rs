@@ -143,22 +143,23 @@ fn review(
     let plies = plies.map_err(Failure::failed)?;
     match arguments.json {
         true => plies.iter().try_for_each(|ply| print(joined(json!({ "id": saved.id }), ply))),
-        false => print_review(saved, side_names(game), &plies),
+        false => print_review(saved, game, &plies),
     }
 }
 
-fn print_review(
-    saved: &SavedGame,
-    sides: [&str; 2],
-    plies: &[ReviewedMove],
-) -> Result<(), Failure> {
+fn print_review(saved: &SavedGame, game: &Board, plies: &[ReviewedMove]) -> Result<(), Failure> {
+    let sides = side_names(game);
+    // Under the pie rule, a player has another colour before the swap than after it.
+    let colour = |ply: &ReviewedMove| {
+        game.at_fen(&ply.fen).map_or(sides, |then| side_names(&then))[ply.side]
+    };
     let name = |side: Side| match saved.players[side].as_str() {
         "" => sides[side].to_owned(),
         player => format!("{} ({})", Printable(player), sides[side]),
     };
     let [first, second] = Side::BOTH.map(name);
     print(format!("Game {} of {}: {first} against {second}", saved.id, Printable(&saved.spec)))?;
-    plies.iter().try_for_each(|ply| print(describe(ply, sides[ply.side])))?;
+    plies.iter().try_for_each(|ply| print(describe(ply, colour(ply))))?;
     saved.forfeit.iter().try_for_each(|detail| print(format!("Forfeit: {}", Printable(detail))))?;
     Side::BOTH.into_iter().try_for_each(|side| {
         let count =

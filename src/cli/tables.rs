@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum, value_parser};
 use indicatif::ProgressBar;
 use sowstone_core::text::{counted, quote_path};
 use sowstone_games::sowing::tablebase::{
-    DEFAULT_SEEDS, MOST_SEEDS, Tablebase, TablebaseSlice, cache_folder, positions_with,
+    MOST_SEEDS, Tablebase, TablebaseSlice, cache_folder, default_seeds,
 };
 use sowstone_system::capacity;
 
@@ -34,7 +34,7 @@ pub(super) struct TablesArgs {
     /// oware, awari, bohnenspiel or kalah
     #[arg(long, value_name = "SPEC")]
     game: String,
-    /// The most seeds on the board [default: 16 to build, and otherwise all there are]
+    /// The most seeds on the board [default: 16 to build with six pits, and otherwise all there are]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=i64::from(MOST_SEEDS)))]
     seeds: Option<u32>,
     /// The folder of the tables [default: the user's cache]
@@ -67,14 +67,12 @@ pub(super) fn run(catalog: &Catalog, arguments: &TablesArgs) -> Result<(), Failu
         folder.ok_or(Failure::usage("there is no cache folder here: name one with --dir"))?;
     arguments.cores.claim()?;
     match arguments.action {
-        Action::Build => build(&tables, &folder, arguments.seeds.unwrap_or(DEFAULT_SEEDS)),
+        Action::Build => {
+            build(&tables, &folder, arguments.seeds.unwrap_or(default_seeds(tables.ranking())))
+        }
         Action::Verify => verify(&tables, &folder, arguments.seeds),
         Action::Info => list(&tables, &folder, arguments.seeds.unwrap_or(MOST_SEEDS)),
     }
-}
-
-fn positions_up_to(seeds: u32) -> u64 {
-    (0..=seeds).map(|seeds| positions_with(seeds) as u64).sum()
 }
 
 fn progress_bar(steps: u64) -> ProgressBar {
@@ -82,7 +80,7 @@ fn progress_bar(steps: u64) -> ProgressBar {
 }
 
 fn build(tables: &Tablebase, folder: &Path, most: u32) -> Result<(), Failure> {
-    let needed = BYTES_A_POSITION * positions_with(most) as u64;
+    let needed = BYTES_A_POSITION * tables.label(most).positions as u64;
     capacity::afford(needed >> 20)
         .map_err(|cause| Failure::Usage(format!("--seeds {most}: {cause}")))?;
     let unwritable = |error| {
@@ -92,7 +90,8 @@ fn build(tables: &Tablebase, folder: &Path, most: u32) -> Result<(), Failure> {
         ))
     };
     std::fs::create_dir_all(folder).map_err(unwritable)?;
-    let (bar, started, mut made) = (progress_bar(2 * positions_up_to(most)), Instant::now(), 0);
+    let (bar, started, mut made) =
+        (progress_bar(2 * tables.ranking().positions_up_to(most)), Instant::now(), 0);
     loop {
         if let Err(refusal) = tables.load(folder, most) {
             bar.suspend(|| tell(format_args!("warning: {refusal}; it is made again")));
@@ -101,7 +100,9 @@ fn build(tables: &Tablebase, folder: &Path, most: u32) -> Result<(), Failure> {
         if seeds > most {
             break;
         }
-        bar.set_position(seeds.checked_sub(1).map_or(0, |done| 2 * positions_up_to(done)));
+        bar.set_position(
+            seeds.checked_sub(1).map_or(0, |done| 2 * tables.ranking().positions_up_to(done)),
+        );
         bar.set_message(seeds.to_string());
         let advance = |steps| {
             bar.inc(steps);
@@ -117,7 +118,7 @@ fn build(tables: &Tablebase, folder: &Path, most: u32) -> Result<(), Failure> {
 }
 
 fn summary(tables: &Tablebase, folder: &Path, most: u32) -> String {
-    let (game, positions) = (tables.label(most).game, positions_up_to(most));
+    let (game, positions) = (tables.label(most).game, tables.ranking().positions_up_to(most));
     let (seeds, positions) = (counted(most.into(), "seed"), counted(positions, "position"));
     format!("{game} to {seeds}: {positions} in {}", quote_path(folder))
 }
@@ -132,7 +133,7 @@ fn verify(tables: &Tablebase, folder: &Path, wanted: Option<u32>) -> Result<(), 
             "there is no table {missing}: `tables build` makes it"
         )));
     }
-    let bar = progress_bar(positions_up_to(most));
+    let bar = progress_bar(tables.ranking().positions_up_to(most));
     for seeds in 0..=most {
         bar.set_message(seeds.to_string());
         if let Some(fen) = tables.first_inconsistency(seeds, &|steps| bar.inc(steps)) {
@@ -152,7 +153,7 @@ fn list(tables: &Tablebase, folder: &Path, most: u32) -> Result<(), Failure> {
         match TablebaseSlice::open(label, folder) {
             Ok(Some(_)) => {
                 let path = quote_path(&label.path(folder));
-                writeln!(out, "{seeds:>5}{:>12}  {path}", positions_with(seeds))?;
+                writeln!(out, "{seeds:>5}{:>12}  {path}", label.positions)?;
                 usable += u32::from(usable == seeds);
             }
             Ok(None) => {}

@@ -10,7 +10,7 @@ fn the_engine_refuses_what_is_past_a_limit_and_goes_on() {
         ("setoption name Threads value 257", "from 1 to 256"),
         ("setoption name MultiPV value 501", "from 1 to 500"),
         ("go perft 99999999999999999999", "depth 250 at most"),
-        ("setoption name Game value konane:17x16", "each side is 1 to 16"),
+        ("setoption name Game value konane:19x18", "each side is 1 to 18"),
         ("setoption name Game value connect4:4294967295x4294967295", "each side is 1 to 15"),
     ] {
         let run = pipe("konane", &format!("{line}\nisready\n"));

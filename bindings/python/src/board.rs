@@ -79,11 +79,21 @@ impl Board {
     /// The board that `to_numpy` gives this array for. A flat array will do, such as Kaggle's board.
     ///
     /// `turn` is needed unless the rules allow only one side to move, as they do in Connect N.
+    /// Under the pie rule, the same goes for `swapped`.
     #[staticmethod]
-    #[pyo3(signature = (game, cells, turn = None))]
-    fn from_array(game: &str, cells: &Bound<PyAny>, turn: Option<Count>) -> PyResult<Self> {
+    #[pyo3(signature = (game, cells, turn = None, swapped = None))]
+    fn from_array(
+        game: &str,
+        cells: &Bound<PyAny>,
+        turn: Option<Count>,
+        swapped: Option<bool>,
+    ) -> PyResult<Self> {
         let ((shape, cells), turn) = (whole_numbers(cells)?, turn.map(Count::side).transpose()?);
-        Self::new(game, None)?.0.at_cells(&shape, &cells, turn).map(Self::from).map_err(refuse)
+        Self::new(game, None)?
+            .0
+            .at_cells(&shape, &cells, turn, swapped)
+            .map(Self::from)
+            .map_err(refuse)
     }
 
     /// The game's full spec, such as "connect4:7x6".
@@ -96,6 +106,12 @@ impl Board {
     #[getter]
     fn turn(&self) -> usize {
         self.0.turn() as usize
+    }
+
+    /// Whether the players have changed sides under the pie rule.
+    #[getter]
+    fn swapped(&self) -> bool {
+        self.0.has_swapped()
     }
 
     /// A new list of the moves that have been played.
@@ -158,9 +174,9 @@ impl Board {
 
     /// The position as an array.
     ///
-    /// In Konane and Connect N it has the rows from the top, with 0 for an empty cell and 1 or 2 for
-    /// a stone. In a sowing game it has the numbers of the fen: the pits A to F and a to f, then
-    /// South's store and North's.
+    /// In Konane and Connect N it has the rows from the top, with 0 for an empty cell, 1 for the colour
+    /// that began the game, and 2 for the other. In a sowing game it has the numbers of the fen:
+    /// South's pits, North's pits, South's store and North's.
     fn to_numpy<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArrayDyn<i64>>> {
         let (shape, cells) = self.0.cells().map_err(refuse)?;
         shaped(py, cells, &shape)

@@ -27,7 +27,7 @@ impl MoveNames {
         py: Python<'py>,
         board: &Board,
     ) -> PyResult<Bound<'py, PyList>> {
-        let (actions, side) = (board.legal_actions(), board.turn());
+        let (actions, side) = (board.legal_actions(), board.colour_of(board.turn()));
         let name = |&action: &usize| &self.0[action][side];
         if actions.iter().any(|action| name(action).get().is_none()) {
             for (action, text) in actions.iter().zip(board.legal_moves()) {

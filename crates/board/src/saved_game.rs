@@ -3,7 +3,7 @@
 use std::io::BufRead;
 use std::path::Path;
 
-use sowstone_core::game::{LineError, PositionLine, Scene, Side};
+use sowstone_core::game::{LineError, PositionLine, Side};
 use sowstone_core::random::Seed;
 use sowstone_core::text::content;
 use sowstone_engine::Board;
@@ -169,5 +169,5 @@ impl Format {
 }
 
 fn has_pits(rules: &Board) -> bool {
-    matches!(rules.scene(), Some(Scene::Pits { .. }))
+    rules.scene().is_some_and(|scene| scene.seeds().is_some())
 }

@@ -177,7 +177,7 @@ impl<W: Write> Terminal<'_, W> {
 fn label(board: &Board, side: Side) -> String {
     match board.scene() {
         Some(Scene::Squares { .. } | Scene::Columns { .. }) => {
-            format!("{} ({})", side_names(board)[side], ['x', 'o'][side])
+            format!("{} ({})", side_names(board)[side], ['x', 'o'][board.colour_of(side)])
         }
         _ => side_names(board)[side].into(),
     }

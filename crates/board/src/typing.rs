@@ -1,20 +1,20 @@
 //! Moves as people type them at the terminal, where one move stands alone.
 
-use sowstone_core::game::{IllegalMove, Scene, Side};
+use sowstone_core::game::IllegalMove;
 use sowstone_engine::Board;
 
 /// The legal move that `typed` means, in the game's standard notation.
 pub fn understand(board: &Board, typed: &str) -> Result<String, IllegalMove> {
     let attempt = |text: &str| board.clone().push(text);
     let (typed, lower) = (typed.trim(), typed.trim().to_ascii_lowercase());
-    match (board.scene(), lower.as_bytes()) {
+    match (board.scene().is_some_and(|it| it.seeds().is_some()), lower.as_bytes()) {
         // Only one row can be meant, so the case does not matter.
-        (Some(Scene::Pits { .. }), &[pit @ (b'a'..=b'f' | b'1'..=b'6')]) => {
+        (true, &[pit @ (b'a'..=b'h' | b'1'..=b'8')]) => {
             let index = pit - if pit.is_ascii_digit() { b'1' } else { b'a' };
-            let first = if board.turn() == Side::First { b'A' } else { b'a' };
+            let first = b"Aa"[board.colour_of(board.turn())];
             attempt(&char::from(first + index).to_string())
         }
-        (Some(Scene::Pits { .. }), b"pass") => attempt("skip"),
+        (true, b"pass") => attempt("skip"),
         _ => attempt(typed),
     }
 }

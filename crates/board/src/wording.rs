@@ -1,15 +1,21 @@
 //! What the boards call the sides, and how they say that a game has ended.
 
-use sowstone_core::game::{Outcome, Scene, Stores};
+use sowstone_core::game::{Outcome, Scene, Side, Stores};
 use sowstone_engine::Board;
 
-pub fn side_names(board: &Board) -> [&'static str; 2] {
+/// What the colours are called, beginning with the one that moves first.
+pub(super) fn colour_names(board: &Board) -> [&'static str; 2] {
     match board.scene() {
         Some(Scene::Squares { .. }) => ["Black", "White"],
         Some(Scene::Columns { .. }) => ["Red", "Yellow"],
-        Some(Scene::Pits { .. }) => ["South", "North"],
+        Some(Scene::Pits { .. } | Scene::Rows { .. }) => ["South", "North"],
         _ => ["First", "Second"],
     }
+}
+
+/// What the first and the second player are called on this board, after the colours that they have.
+pub fn side_names(board: &Board) -> [&'static str; 2] {
+    Side::BOTH.map(|player| colour_names(board)[board.colour_of(player)])
 }
 
 /// Who has won and why, if the game is over.

@@ -18,8 +18,12 @@ pub enum ArrayError {
     Cell(i64),
     #[error("bad position: {0}")]
     Position(#[from] PositionError),
-    #[error("either side could be to move here: give the turn, as 0 or 1")]
+    #[error("either player could be to move here: give the turn, as 0 or 1")]
     UnknownTurn,
+    #[error(
+        "the cells do not show whether the players have changed sides: say if they have swapped"
+    )]
+    UnknownSwap,
     #[error("action {action} is not legal{}; the legal actions are {legal:?}", game.map(|game| format!(" in game {game}")).unwrap_or_default())]
     IllegalAction { action: i64, game: Option<usize>, legal: Vec<usize> },
     #[error("there are {found} actions for {expected} games")]
@@ -76,30 +80,42 @@ impl Board {
         })
     }
 
-    /// The same game with these [`cells`](Self::cells). The `turn` may be left out where the rules
-    /// allow only one, and at the start of the game.
+    /// The same game with these [`cells`](Self::cells). The `turn`, and whether the players have
+    /// `swapped`, may be left out where the rules allow only one answer, and at the start of the game.
     pub fn at_cells(
         &self,
         shape: &[usize],
         cells: &[i64],
         turn: Option<Side>,
+        swapped: Option<bool>,
     ) -> Result<Self, ArrayError> {
         let start = self.at_start();
         let (expected, first_cells) = start.cells()?;
         if shape != expected && shape != [first_cells.len()] {
             return Err(ArrayError::Shape { spec: self.spec(), expected, found: shape.into() });
         }
-        if cells == first_cells && turn != Some(Side::Second) {
+        if cells == first_cells && turn != Some(Side::Second) && swapped != Some(true) {
             return Ok(start);
         }
-        let with_turn = |side| Ok(start.at_fen(&start.fen_of(cells, side)?)?);
-        match turn.map_or_else(
-            || Side::BOTH.map(with_turn).map(Some),
-            |side| [Some(with_turn(side)), None],
-        ) {
-            [Some(Ok(_)), Some(Ok(_))] => Err(ArrayError::UnknownTurn),
-            [_, Some(Ok(board))] => Ok(board),
-            [first, _] => first.unwrap_or(Err(ArrayError::UnknownTurn)),
+        let (mut boards, mut refusal) = (Vec::<Self>::new(), None);
+        let swaps = if start.is_swap_open() { &[false, true][..] } else { &[false] };
+        for &has_swapped in swaps.iter().filter(|&&it| swapped.is_none_or(|swapped| swapped == it))
+        {
+            for player in Side::BOTH.into_iter().filter(|&it| turn.is_none_or(|turn| turn == it)) {
+                let fen = start.fen_of(cells, if has_swapped { !player } else { player })?;
+                match start.at_base_fen(&fen, has_swapped) {
+                    Ok(board) => boards.push(board),
+                    Err(cause) => refusal = refusal.or(Some(cause)),
+                }
+            }
+        }
+        let no_swap = PositionError::Impossible("the players change sides only under +swap");
+        match (boards.pop(), boards.is_empty()) {
+            (None, _) => Err(refusal.unwrap_or(no_swap).into()),
+            (Some(board), true) => Ok(board),
+            _ => {
+                Err(if turn.is_none() { ArrayError::UnknownTurn } else { ArrayError::UnknownSwap })
+            }
         }
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use sowstone_core::game::{
     DynBoard, Effect, Game, GameState, IllegalMove, LineError, Outcome, PositionError,
-    PositionLine, Scene, Side, Start, Stores,
+    PositionLine, Scene, Side, Start, Stores, SwapState,
 };
 use sowstone_core::random::Random;
 
@@ -34,7 +34,7 @@ pub struct Board {
 
 impl Board {
     /// A built-in game at its start. A spec is a name with an optional size, such as `konane:10x8`,
-    /// `connect4`, `oware` or `kalah:6x4`. [`Catalog::open`] does the same for added games.
+    /// `connect4`, `oware` or `kalah:7x7+swap`. [`Catalog::open`] does the same for added games.
     pub fn new(spec: &str) -> Result<Self, Error> {
         Catalog::default().open(spec)
     }
@@ -146,6 +146,17 @@ impl Board {
         self.state.side_to_move()
     }
 
+    /// Whether the players have changed sides under the pie rule. Turns, results and stores go by the
+    /// player, and the stones of a diagram or a scene by their colour.
+    pub fn has_swapped(&self) -> bool {
+        self.state.swap_state() == Some(SwapState::Made)
+    }
+
+    /// The colour that `player` has: [`Side::First`] is the one that began the game.
+    pub fn colour_of(&self, player: Side) -> Side {
+        if self.has_swapped() { !player } else { player }
+    }
+
     /// How the game has ended, if it has.
     pub fn result(&self) -> Option<Outcome> {
         self.state.outcome()
@@ -194,13 +205,22 @@ impl Board {
         self.state.is_run_of_moves(word)
     }
 
+    /// Whether the game goes on under the pie rule, and its second player has not moved yet.
+    pub(crate) fn is_swap_open(&self) -> bool {
+        self.state.swap_state() == Some(SwapState::Open) && self.result().is_none()
+    }
+
+    /// Each legal move, with the board after it.
+    pub(crate) fn children(&self) -> impl Iterator<Item = (String, Self)> {
+        self.legal_moves().into_iter().filter_map(|text| {
+            let mut child = self.clone();
+            Some((child.push(&text).ok()?, child))
+        })
+    }
+
     /// The typed state. `G` has to be the type of this board's own [`entry`](Self::entry).
     pub(crate) fn typed<G: Game>(&self) -> &GameState<G> {
         self.state.state().expect("an entry's agents and solvers get only that entry's boards")
-    }
-
-    pub(crate) fn state(&self) -> &dyn DynBoard {
-        &*self.state
     }
 }
 
@@ -209,6 +229,25 @@ impl Board {
 impl Board {
     pub fn entry(&self) -> &Entry {
         &self.entry
+    }
+
+    pub fn state(&self) -> &dyn DynBoard {
+        &*self.state
+    }
+
+    pub fn may_swap(&self) -> bool {
+        self.is_swap_open() && self.turn() == Side::Second
+    }
+
+    /// The same game at `fen`, which is written as if there were no pie rule. Under that rule the
+    /// players have `swapped`, or else the swap is open if it can be.
+    pub fn at_base_fen(&self, fen: &str, swapped: bool) -> Result<Self, PositionError> {
+        let with = |state: SwapState| self.at_fen(&state.append_to(fen));
+        match self.state.swap_state() {
+            None => self.at_fen(fen),
+            Some(_) if swapped => with(SwapState::Made),
+            Some(_) => with(SwapState::Open).or_else(|_| with(SwapState::Passed)),
+        }
     }
 
     /// The error for a move that is illegal here and stands at `place` in some list, from 1.

@@ -29,15 +29,20 @@ pub struct RandomOpenings {
 impl RandomOpenings {
     /// Without a length in `plies`, the openings are as short as their number allows.
     pub fn new(rules: &Board, plies: Option<u32>, seed: Seed) -> Self {
-        let (plies, longest) = plies.map_or(DEFAULT_PLIES, |plies| (plies, plies));
         let (rules, random) = (rules.at_start(), Random::new(seed));
+        // Only an opening of one ply leaves the swap to the players, so those come first.
+        let shortest = if rules.is_swap_open() { 1 } else { DEFAULT_PLIES.0 };
+        let (plies, longest) = plies.map_or((shortest, DEFAULT_PLIES.1), |plies| (plies, plies));
         Self { rules, random, seen: HashSet::new(), plies, longest }
     }
 
     fn draw(&mut self) -> Option<Board> {
         let mut board = self.rules.clone();
         board.play_randomly(self.plies, &mut self.random);
-        let fresh = board.result().is_none() && self.seen.insert(hash::text(0, &board.fen()));
+        // Each opening is played from both sides, so one with a swap would repeat one without.
+        let fresh = board.result().is_none()
+            && !board.has_swapped()
+            && self.seen.insert(hash::text(0, &board.fen()));
         (fresh && !board.state().is_won_within(SAFE_PLIES)).then_some(board)
     }
 }

@@ -3,7 +3,6 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -11,7 +10,7 @@ use std::time::Duration;
 use serde::{Serialize, Serializer};
 use sowstone_core::Verdict;
 use sowstone_core::random::{Random, Seed};
-use sowstone_games::sowing::tablebase::{self, Sample, SampleError, TablebaseRules};
+use sowstone_games::sowing::tablebase::{self, Sample, SampleError};
 use sowstone_search::solve::{Bounds, Effort, Resources};
 use sowstone_search::{StopHandle, Upkeep};
 use sowstone_system::capacity::{self, MEGABYTES};
@@ -76,7 +75,7 @@ impl Default for SolverOptions {
 pub struct Question {
     pub(crate) weak: bool,
     pub(crate) all_moves: bool,
-    time_limit: Option<Duration>,
+    pub(crate) time_limit: Option<Duration>,
     pub(crate) stop: StopHandle,
 }
 
@@ -234,11 +233,7 @@ impl Solver {
         seed: Seed,
         stop: &StopHandle,
     ) -> Result<Sample, SampleError> {
-        // The McGill rules only borrow another game's tables.
-        let is_own = |tables: &Arc<dyn TablebaseRules>| {
-            rules.spec().split(':').next() == Some(tables.name())
-        };
-        let tables = rules.entry().tablebase_rules().filter(is_own);
+        let tables = rules.entry().exact_tablebase_rules();
         let tables = tables.ok_or_else(|| SampleError::NotExact(rules.spec()))?;
         let must_stop = |_| stop.is_stopped();
         tablebase::sample(

@@ -20,6 +20,10 @@ pub struct GameComponents<G: Game> {
     /// The opening books of this family of games, as text. Each names the one spec that it is for.
     pub books: &'static [&'static str],
     pub tablebase: Option<Arc<dyn TablebaseRules>>,
+    /// Whether the tablebase has the exact value of a position without a history.
+    pub is_tablebase_exact: bool,
+    /// The rules that a spec may add with `+`, apart from the pie rule, which fits every game.
+    pub optional_rules: &'static [&'static str],
 }
 
 impl<G: Game> Default for GameComponents<G> {
@@ -33,7 +37,15 @@ impl<G: Game> GameComponents<G> {
     /// solver for the game.
     pub(crate) fn with_solver(new_solver: NewSolver<G>) -> Self {
         let (rule_agents, ladder) = (Vec::new(), Ladder::USUAL);
-        Self { new_solver, rule_agents, ladder, books: &[], tablebase: None }
+        Self {
+            new_solver,
+            rule_agents,
+            ladder,
+            books: &[],
+            tablebase: None,
+            is_tablebase_exact: false,
+            optional_rules: &[],
+        }
     }
 }
 

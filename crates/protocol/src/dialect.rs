@@ -1,7 +1,7 @@
 //! Other programs' ways of writing moves and positions. A dialect changes notation only.
 
 use serde::{Deserialize, Serialize};
-use sowstone_core::game::{LineError, PositionLine, Start};
+use sowstone_core::game::{LineError, PositionLine, SWAP, Start};
 use sowstone_core::text::number;
 use sowstone_core::{Info, Score};
 use sowstone_engine::Board;
@@ -64,6 +64,7 @@ impl Dialect {
         let mut heights = column_heights(fen);
         let write = |legal: &str| match self {
             Self::Standard | Self::Auale => legal.into(),
+            _ if legal == SWAP => legal.into(),
             Self::Cfour | Self::Letters => self.drop_stone(&mut heights, legal),
         };
         moves.iter().map(AsRef::as_ref).map(write).collect()
@@ -152,7 +153,9 @@ impl Dialect {
 
     fn split_moves<'a>(self, board: &Board, list: &'a str) -> Vec<&'a str> {
         let split = |word: &'a str| {
-            let is_run = self == Self::Letters && word.bytes().all(|it| it.is_ascii_alphabetic());
+            let is_run = self == Self::Letters
+                && !word.eq_ignore_ascii_case(SWAP)
+                && word.bytes().all(|it| it.is_ascii_alphabetic());
             word.split_inclusive(move |_| is_run)
         };
         board.split_moves(list).into_iter().flat_map(split).collect()

@@ -1,6 +1,6 @@
 //! Files of position lines, in which a solver may have put a score after each.
 
-use sowstone_core::game::{PositionLine, Scene};
+use sowstone_core::game::{PositionLine, SWAP, Scene};
 use sowstone_core::syntax::SyntaxError;
 use sowstone_engine::Board;
 
@@ -77,7 +77,7 @@ pub fn without_score(line: PositionLine, rules: &Board, expected: bool) -> Posit
 }
 
 fn is_letters(word: &str) -> bool {
-    word.bytes().all(|it| it.is_ascii_alphabetic()) && !word.eq_ignore_ascii_case("swap")
+    word.bytes().all(|it| it.is_ascii_alphabetic()) && !word.eq_ignore_ascii_case(SWAP)
 }
 
 /// Whether `word` could be a Connect N solver's score.

@@ -91,6 +91,11 @@ impl<'a> TimeManager<'a> {
         self.depth
     }
 
+    /// How long the move should take, if it is timed.
+    pub fn planned(&self) -> Option<Duration> {
+        self.hard_limit.map(|hard| self.soft_limit.map_or(hard, |soft| hard.min(soft)))
+    }
+
     /// Whether only the depth, or `stop`, can end the search.
     pub(crate) fn is_fixed_depth(&self) -> bool {
         self.hard_limit.is_none() && self.nodes.is_none()

@@ -3,7 +3,7 @@
 use std::io;
 use std::marker::PhantomData;
 use std::ops::Deref;
-use std::sync::atomic::{AtomicU16, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use self::mapping::{Mapping, map_zeroed};
@@ -11,6 +11,7 @@ use self::mapping::{Mapping, map_zeroed};
 /// An atomic integer, for which zeroed memory is a valid value.
 pub trait Word {}
 
+impl Word for AtomicU8 {}
 impl Word for AtomicU16 {}
 impl Word for AtomicU64 {}
 

@@ -48,9 +48,12 @@ impl GameAndLine {
 }
 
 pub(super) async fn games(State(server): State<Arc<Server>>) -> Json<Value> {
-    Json(
-        json!({ "games": server.catalog.names(), "first": server.first_game, "file_bytes": FILE_BYTES }),
-    )
+    let (games, first) = (server.catalog.names(), &server.first_game);
+    let rules_of = |&game: &&str| {
+        Some((game.into(), json!(server.catalog.entry(game).ok()?.optional_rules())))
+    };
+    let rules = serde_json::Map::from_iter(games.iter().filter_map(rules_of));
+    Json(json!({ "games": games, "rules": rules, "first": first, "file_bytes": FILE_BYTES }))
 }
 
 #[derive(Deserialize)]
@@ -72,7 +75,9 @@ pub(super) async fn position(
     let at = asked.at.unwrap_or(usize::MAX).min(moves.len());
     let (mut shown, mut plies, mut effects) = (board.clone(), Vec::new(), Vec::new());
     for (ply, text) in (1..).zip(moves) {
-        plies.push(json!({ "move": text, "side": board.turn() }));
+        plies.push(
+            json!({ "move": text, "side": board.turn(), "by": side_names(&board)[board.turn()] }),
+        );
         if ply == at {
             effects = board.effects(text).map_err(HttpError::bad)?;
         }
@@ -86,7 +91,8 @@ pub(super) async fn position(
     Ok(Json(json!({
         "game": shown.spec(),
         "sides": { "first": first, "second": second },
-        "players": players::menu(&server, &last),
+        "swapped": shown.has_swapped(),
+    "players": players::menu(&server, &last),
         "start": start.to_string(),
         "plies": plies,
         "result": last.result().map(Outcome::word),
@@ -134,7 +140,7 @@ pub(super) async fn set_up(
     JsonBody(asked): JsonBody<SetUpQuestion>,
 ) -> JsonReply {
     let rules = asked.subject.check(&server)?;
-    Ok(Json(match rules.at_fen(&asked.scene.fen(asked.mover)) {
+    Ok(Json(match rules.at_base_fen(&asked.scene.fen(asked.mover), false) {
         Ok(board) => json!({ "line": Start::Fen(board.fen()).to_string() }),
         Err(cause) => json!({ "illegal": cause.to_string() }),
     }))

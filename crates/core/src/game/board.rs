@@ -4,7 +4,8 @@
 use std::any::Any;
 
 use super::{
-    Effect, Game, GameState, IllegalMove, Outcome, PositionError, Scene, Side, Stores, TensorLayout,
+    Effect, Game, GameState, IllegalMove, Outcome, PositionError, Scene, Side, Stores, SwapState,
+    TensorLayout,
 };
 use crate::random::Random;
 
@@ -51,12 +52,21 @@ pub trait DynBoard: Any + Send + Sync {
     fn legal_actions(&self) -> Vec<usize>;
     /// Takes back every move.
     fn rewind(&mut self);
+
+    /// Hands over the turn that the last move has kept, if the game allows that.
+    fn forgo_extra_turn(&mut self);
+    /// Under the pie rule, what has become of the swap.
+    fn swap_state(&self) -> Option<SwapState> {
+        None
+    }
+    /// The board without the pie rule, on which a [`Side`] is a colour and not a player.
+    fn base(&self) -> &dyn DynBoard;
 }
 
 impl dyn DynBoard {
     /// The typed state, if this board plays the game `G`.
     pub fn state<G: Game>(&self) -> Option<&GameState<G>> {
-        (self as &dyn Any).downcast_ref().map(|board: &Undoable<G>| &board.state)
+        (self.base() as &dyn Any).downcast_ref().map(|board: &Undoable<G>| &board.state)
     }
 
     /// Plays `plies` random moves, or fewer if the game ends, and returns them.
@@ -195,6 +205,14 @@ impl<G: Game> DynBoard for Undoable<G> {
             actions.extend(game.moves(self.state.position()).map(|legal| game.action_index(legal)));
         }
         actions
+    }
+
+    fn forgo_extra_turn(&mut self) {
+        self.state.forgo_extra_turn();
+    }
+
+    fn base(&self) -> &dyn DynBoard {
+        self
     }
 
     fn rewind(&mut self) {

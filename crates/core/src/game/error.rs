@@ -45,6 +45,8 @@ pub enum IllegalMove {
     NoSkipLeft,
     #[error("the other side has just skipped")]
     SkipAfterSkip,
+    #[error("only the answer to the game's first move may be swap")]
+    NoSwap,
     /// A rule of a game that the variants above do not cover.
     #[error("{0}")]
     Other(&'static str),

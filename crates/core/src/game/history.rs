@@ -14,7 +14,7 @@ pub struct History<G: Game> {
     visits: Vec<HistoryEntry<G::Position>>,
     /// A counting filter: the number of entries for each value of a key's low bits. Most look-ups
     /// find a zero here, and skip the scan.
-    filter: [u32; FILTER_SLOTS],
+    filter: Box<[u32]>,
 }
 
 #[derive(Clone)]
@@ -35,7 +35,8 @@ impl<G: Game> Default for History<G> {
 
 impl<G: Game> History<G> {
     pub fn new() -> Self {
-        Self { visits: Vec::new(), filter: [0; FILTER_SLOTS] }
+        let slots = if G::ENDS_ON_REPETITION { FILTER_SLOTS } else { 0 };
+        Self { visits: Vec::new(), filter: vec![0; slots].into() }
     }
 
     /// Notes that a move is about to be played from `position`.

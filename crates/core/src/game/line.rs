@@ -126,7 +126,10 @@ fn is_bare_fen(text: &str) -> bool {
     let first = words.next().unwrap_or_default();
     let has_mover = words.next().is_some_and(|it| ["x", "o", "X", "O"].contains(&it));
     let rows = first.split('/').count();
-    rows > 2 || (rows == 2 && has_mover) || first.matches('-').count() >= 12
+    let counts = first.split('-').take_while(|field| field.parse::<u32>().is_ok()).count();
+    let is_pits =
+        first.matches('-').count() >= 12 || (counts >= 4 && first.contains(['S', 'N', 's', 'n']));
+    rows > 2 || (rows == 2 && has_mover) || is_pits
 }
 
 /// Parses a position line that is part of a command.

@@ -16,6 +16,7 @@ mod scene;
 mod side;
 mod spec;
 mod state;
+mod swap;
 mod tensor;
 
 use std::fmt::Debug;
@@ -32,6 +33,7 @@ pub use scene::{Effect, Place, Scene};
 pub use side::{Outcome, Side, Stores};
 pub use spec::{Size, Spec, SpecError};
 pub use state::GameState;
+pub use swap::{SWAP, SwapState, with_swap};
 pub use tensor::TensorLayout;
 
 /// The rules of a two-player game of perfect information, at one size.
@@ -143,6 +145,13 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// with no effects as a button.
     fn effects(&self, _position: &Self::Position, _legal: Self::Move) -> Vec<Effect> {
         Vec::new()
+    }
+
+    /// The same position with the other side to move, if the game has extra turns that the pie rule
+    /// takes from its first move.
+    #[doc(hidden)]
+    fn without_extra_turn(&self, _position: &Self::Position) -> Option<Self::Position> {
+        None
     }
 
     /// The shapes of the game's arrays for learning, if it has the two methods below.

@@ -40,6 +40,11 @@ pub enum Scene {
         /// The skips that South and North have left, if the game has any.
         skips: Option<[u8; 2]>,
     },
+    /// Seeds in two rows of any other number of pits.
+    Rows {
+        /// South's pits, North's pits, South's store and North's.
+        seeds: Vec<u32>,
+    },
 }
 
 /// One step of a move.
@@ -94,35 +99,54 @@ impl Scene {
             Self::Squares { size, stones } | Self::Columns { size, stones, .. } => {
                 Grid { size: *size, cells: stones.clone(), mover }.fen()
             }
-            Self::Pits { seeds, skips } => {
+            Self::Pits { .. } | Self::Rows { .. } => {
+                let seeds = self.seeds().unwrap_or_default();
                 let counts: String = seeds.iter().map(|count| format!("{count}-")).collect();
                 // The ply counter restarts: at 0, or at 1 if North is to move.
-                let skips =
-                    skips.map(|[south, north]| format!("-{south}-{north}-0-{}", mover as u8));
-                format!("{counts}{}{}", ['S', 'N'][mover], skips.unwrap_or_default())
+                let skips = match self {
+                    Self::Pits { skips: Some([south, north]), .. } => {
+                        format!("-{south}-{north}-0-{}", mover as u8)
+                    }
+                    _ => String::new(),
+                };
+                format!("{counts}{}{skips}", ['S', 'N'][mover])
             }
+        }
+    }
+
+    /// In a sowing game of any size: South's pits, North's pits, South's store and North's.
+    pub fn seeds(&self) -> Option<&[u32]> {
+        match self {
+            Self::Pits { seeds, .. } => Some(seeds),
+            Self::Rows { seeds } => Some(seeds),
+            _ => None,
         }
     }
 
     /// The end-of-game sweep: moves the pits' seeds into the stores if the final count includes
     /// them, and returns the captures that show this.
     pub(super) fn settle(&mut self, Stores(count): Stores) -> Vec<Effect> {
-        let Self::Pits { seeds, .. } = self else { return Vec::new() };
-        if seeds[12..] == count {
+        let seeds: &mut [u32] = match self {
+            Self::Pits { seeds, .. } => seeds,
+            Self::Rows { seeds } => seeds,
+            _ => &mut [],
+        };
+        let Some((pits, stores)) =
+            seeds.split_last_chunk_mut().filter(|(_, stores)| **stores != count)
+        else {
             return Vec::new();
-        }
-        let mut sweep = Vec::new();
+        };
+        let (mut sweep, length) = (Vec::new(), pits.len() / 2);
         for by in Side::BOTH {
-            let row = (0..6).map(|index| Place::pit(by, index));
-            let held = |place: Place| seeds[place.0 as usize];
+            let row = (0..length).map(|index| length * by as usize + index);
             // An even split cannot be traced to particular pits, so it shows no captures.
-            if held(Place::store(by)) + row.clone().map(held).sum::<u32>() == count[by] {
-                let filled = row.filter(|&place| held(place) > 0);
-                sweep.extend(filled.map(|place| Effect::Capture { place, by }));
+            if stores[by] + row.clone().map(|at| pits[at]).sum::<u32>() == count[by] {
+                let filled = row.filter(|&at| pits[at] > 0);
+                sweep.extend(filled.map(|at| Effect::Capture { place: Place(at as u32), by }));
             }
         }
-        seeds[..12].fill(0);
-        seeds[12..].copy_from_slice(&count);
+        pits.fill(0);
+        *stores = count;
         sweep
     }
 }

@@ -46,6 +46,16 @@ pub struct Spec {
     pub name: String,
     /// The size, if one was given.
     pub size: Option<Size>,
+    /// The rules that the catalog has found after a `+`, and that the game lists as its own.
+    #[doc(hidden)]
+    pub rules: Vec<&'static str>,
+}
+
+impl Spec {
+    #[doc(hidden)]
+    pub fn has(&self, rule: &str) -> bool {
+        self.rules.contains(&rule)
+    }
 }
 
 /// Why a spec names no game. The message says what would be valid.
@@ -66,7 +76,7 @@ impl FromStr for Spec {
     fn from_str(text: &str) -> Result<Self, SpecError> {
         let text = text.trim().to_ascii_lowercase();
         let Some((name, size)) = text.split_once(':') else {
-            return Ok(Self { name: text, size: None });
+            return Ok(Self { name: text, size: None, rules: Vec::new() });
         };
         let size = size
             .split_once('x')
@@ -74,6 +84,6 @@ impl FromStr for Spec {
                 Some(Size { width: number(width)?, height: number(height)? })
             })
             .ok_or_else(|| SpecError::new("a size is WIDTHxHEIGHT, as in konane:10x8"))?;
-        Ok(Self { name: name.to_owned(), size: Some(size) })
+        Ok(Self { name: name.to_owned(), size: Some(size), rules: Vec::new() })
     }
 }

@@ -93,6 +93,10 @@ impl<G: Game> GameState<G> {
         self.position = before;
     }
 
+    pub(super) fn forgo_extra_turn(&mut self) {
+        self.position = self.game.without_extra_turn(&self.position).unwrap_or(self.position);
+    }
+
     /// Calls `look` on the state after a legal move, then takes the move back.
     #[inline(always)]
     pub fn after<R>(&mut self, legal: G::Move, look: impl FnOnce(&mut Self) -> R) -> R {

@@ -2,7 +2,7 @@
 
 mod best;
 mod kind;
-mod ranking;
+pub(crate) mod ranking;
 mod rules;
 pub mod self_play;
 #[cfg(test)]

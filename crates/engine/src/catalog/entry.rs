@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 use std::{fmt, io};
 
-use sowstone_core::game::{Game, Start};
+use sowstone_core::game::{Game, SWAP, Start, with_swap};
 use sowstone_games::sowing::tablebase::{self, TablebaseRules};
 use sowstone_games::{FromGame, GameComponents};
 use sowstone_search::Upkeep;
@@ -14,6 +14,8 @@ use sowstone_search::eval::weights::Weights;
 use sowstone_search::eval::{DefaultEvaluation, TermDefinition, TermScore};
 use sowstone_search::solve::{NewSolver, Resources};
 
+use super::swap_searcher::SwapSearcher;
+use super::swap_solver::SwapSolver;
 use super::typed_game::{DynGame, TypedGame};
 use super::{DynSolver, Searcher};
 use crate::agent::AgentKind;
@@ -27,6 +29,9 @@ pub struct Entry {
     game: Arc<dyn DynGame>,
     spec: Arc<str>,
     tablebase_rules: Option<Arc<dyn TablebaseRules>>,
+    is_tablebase_exact: bool,
+    optional_rules: &'static [&'static str],
+    has_swap: bool,
 }
 
 impl Entry {
@@ -41,7 +46,22 @@ impl Entry {
 #[doc(hidden)]
 impl Entry {
     pub(crate) fn solver(&self, resources: &Resources) -> io::Result<Box<dyn DynSolver>> {
-        self.game.solver(resources)
+        let solver = self.game.solver(resources)?;
+        Ok(if self.has_swap { Box::new(SwapSolver(solver)) } else { solver })
+    }
+
+    /// The same game under the pie rule.
+    pub(super) fn with_swap(self) -> Self {
+        Self { spec: with_swap(self.game.start()).spec().into(), has_swap: true, ..self }
+    }
+
+    /// The rules that a spec may add to this game with `+`.
+    pub fn optional_rules(&self) -> Vec<&'static str> {
+        [self.optional_rules, &[SWAP]].concat()
+    }
+
+    pub(crate) fn exact_tablebase_rules(&self) -> Option<Arc<dyn TablebaseRules>> {
+        self.tablebase_rules().filter(|_| self.is_tablebase_exact)
     }
 
     pub fn tablebase_rules(&self) -> Option<Arc<dyn TablebaseRules>> {
@@ -64,7 +84,7 @@ impl Entry {
     /// The typed rules and their solver, if the game is a `G`. The solver is already instantiated,
     /// so the caller's crate need not compile it again.
     pub fn typed_solver<G: Game>(&self) -> Option<(NewSolver<G>, G)> {
-        self.game.typed_solver().downcast().ok().map(|found| *found)
+        self.game.typed_solver().downcast().ok().filter(|_| !self.has_swap).map(|found| *found)
     }
 
     /// The book that an engine with these options plays from.
@@ -76,7 +96,8 @@ impl Entry {
 
     /// A board at the start of the game.
     pub fn board(&self) -> Board {
-        Board::of(self.clone(), self.game.start(), Start::Initial)
+        let start = if self.has_swap { with_swap(self.game.start()) } else { self.game.start() };
+        Board::of(self.clone(), start, Start::Initial)
     }
 
     pub(crate) fn agents(&self) -> Vec<AgentKind> {
@@ -89,7 +110,8 @@ impl Entry {
         settings: &Options,
         upkeep: &Upkeep,
     ) -> io::Result<Box<dyn Searcher>> {
-        self.game.searcher(settings, upkeep)
+        let searcher = self.game.searcher(settings, upkeep)?;
+        Ok(if self.has_swap { Box::new(SwapSearcher::new(searcher, settings)) } else { searcher })
     }
 
     /// `settings` with a default in place of each option that does not fit this game, and an error
@@ -167,7 +189,9 @@ impl FromGame for Entry {
         components: GameComponents<G>,
     ) -> Self {
         let (spec, tablebase_rules) = (game.spec().into(), components.tablebase.clone());
-        Self { game: Arc::new(TypedGame::<G, F>::new(game, components)), spec, tablebase_rules }
+        let GameComponents { is_tablebase_exact, optional_rules, .. } = components;
+        let game = Arc::new(TypedGame::<G, F>::new(game, components));
+        Self { game, spec, tablebase_rules, is_tablebase_exact, optional_rules, has_swap: false }
     }
 }
 

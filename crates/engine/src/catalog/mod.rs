@@ -4,9 +4,12 @@
 mod entry;
 mod searcher;
 mod solver;
+mod swap_searcher;
+mod swap_solver;
 mod typed_game;
 
-use sowstone_core::game::{Spec, SpecError};
+use sowstone_core::game::{SWAP, Spec, SpecError};
+use sowstone_core::text::quote;
 use sowstone_games::{connect, konane, sowing};
 
 pub use entry::Entry;
@@ -69,11 +72,36 @@ impl Catalog {
 
     #[doc(hidden)]
     pub fn entry(&self, spec: &str) -> Result<Entry, Error> {
+        // An added game may have a plus in its name, so the whole spec is tried first.
+        let entry = self.base_game(spec, &[]).or_else(|error| match spec.split_once('+') {
+            Some((base, rules)) => self.with_rules(base, rules),
+            None => Err(error),
+        });
+        entry.map_err(|cause| Error::UnknownGame { spec: spec.into(), cause })
+    }
+
+    fn base_game(&self, spec: &str, rules: &[&'static str]) -> Result<Entry, SpecError> {
+        let mut spec: Spec = spec.parse()?;
+        spec.rules = rules.into();
         let unknown = || Err(SpecError::new(format!("the games are {}", self.names.join(", "))));
-        let open = |spec| {
-            self.openers.iter().rev().find_map(|opener| opener(&spec)).unwrap_or_else(unknown)
+        self.openers.iter().rev().find_map(|opener| opener(&spec)).unwrap_or_else(unknown)
+    }
+
+    fn with_rules(&self, base: &str, rules: &str) -> Result<Entry, SpecError> {
+        let plain = self.base_game(base, &[])?;
+        let fitting = plain.optional_rules();
+        let recognise = |rule: &str| {
+            fitting.iter().copied().find(|it| it.eq_ignore_ascii_case(rule.trim())).ok_or_else(
+                || {
+                    let (spec, rule, list) =
+                        (plain.board().spec(), quote(rule), fitting.join(", +"));
+                    SpecError::new(format!("{spec} has no rule {rule}: it takes +{list}"))
+                },
+            )
         };
-        spec.parse().and_then(open).map_err(|cause| Error::UnknownGame { spec: spec.into(), cause })
+        let rules = rules.split('+').map(recognise).collect::<Result<Vec<_>, _>>()?;
+        let entry = self.base_game(base, &rules)?;
+        Ok(if rules.contains(&SWAP) { entry.with_swap() } else { entry })
     }
 }
 

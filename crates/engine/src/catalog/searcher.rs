@@ -5,13 +5,14 @@ use std::time::Duration;
 use sowstone_core::game::Game;
 use sowstone_core::random::Seed;
 use sowstone_core::{Counters, Info, Limit};
-use sowstone_search::{ScoredLine, Signals, Task, Trace};
+use sowstone_search::{ScoredLine, SearchHints, Signals, Task, TimeManager, Trace};
 use web_time::Instant;
 
 use crate::Board;
 use crate::agent::Agent;
 
 /// A [`Task`] whose position is a board and whose moves are text.
+#[derive(Clone, Copy)]
 pub(crate) struct TextTask<'a> {
     /// The position, which has to be unfinished and of the searcher's game.
     pub(crate) board: &'a Board,
@@ -32,10 +33,20 @@ pub(crate) trait Searcher: Send {
         on_info: &mut dyn FnMut(&Info),
     ) -> (Vec<String>, Counters);
 
+    /// How long the move should take, if it is timed.
+    fn planned_time(&self, task: &TextTask) -> Option<Duration>;
+
     fn new_game(&mut self, seed: Seed);
 }
 
-impl<G: Game> Searcher for Box<dyn Agent<G>> {
+impl<'a> TextTask<'a> {
+    fn typed<G: Game>(&self, choices: &'a [G::Move]) -> Task<'a, G> {
+        let Self { board, limit, signals, overhead, lines, trace, .. } = *self;
+        Task { state: board.typed(), choices, limits: limit, signals, overhead, lines, trace }
+    }
+}
+
+impl<G: SearchHints> Searcher for Box<dyn Agent<G>> {
     fn search(
         &mut self,
         task: &TextTask,
@@ -48,9 +59,7 @@ impl<G: Game> Searcher for Box<dyn Agent<G>> {
                 allowed.contains(&state.game().format_move(state.position(), legal))
             });
         }
-        let TextTask { limit, signals, overhead, lines, trace, .. } = *task;
-        let task =
-            Task { state, choices: &choices, limits: limit, signals, overhead, lines, trace };
+        let (lines, task) = (task.lines, task.typed(&choices));
         let best = self.choose(&task, &mut |found: &[ScoredLine<G::Move>], nodes| {
             let mut info = work_so_far(nodes, started.elapsed());
             if found.is_empty() {
@@ -66,6 +75,10 @@ impl<G: Game> Searcher for Box<dyn Agent<G>> {
             }
         });
         (state.format_line(&best.line), best.counters)
+    }
+
+    fn planned_time(&self, task: &TextTask) -> Option<Duration> {
+        TimeManager::new(&task.typed::<G>(&task.board.typed::<G>().moves())).planned()
     }
 
     fn new_game(&mut self, seed: Seed) {

@@ -15,6 +15,9 @@ pub(crate) trait DynSolver: Send {
         effort: &Effort,
     ) -> (ExactValue, Vec<(String, ExactValue)>);
 
+    /// The part of the mover's final score that is won already, and so is in no value.
+    fn banked(&self, board: &Board) -> i32;
+
     fn forget(&mut self);
 }
 
@@ -44,6 +47,10 @@ impl<G: Game> DynSolver for Box<dyn GameSolver<G>> {
         let name = |legal| state.game().format_move(state.position(), legal);
         let moves = options.iter().map(|(legal, bounds)| (name(legal), value(bounds))).collect();
         (value(known.and(options.best())), moves)
+    }
+
+    fn banked(&self, board: &Board) -> i32 {
+        self.as_ref().banked(board.typed::<G>().position())
     }
 
     fn forget(&mut self) {

@@ -1,4 +1,4 @@
-//! Konane, on boards up to 16x16.
+//! Konane, on boards up to 18x18.
 //!
 //! | module | has |
 //! | --- | --- |
@@ -18,10 +18,10 @@ pub mod published;
 pub mod rules;
 pub mod solver;
 
-use sowstone_core::bits::{Bits, U256};
+use sowstone_core::bits::{Bits, U256, U384};
 use sowstone_core::game::{Spec, SpecError};
 
-use self::rules::{DEFAULT_SIZE, Konane, bits_needed};
+use self::rules::{ANY_OPENING, DEFAULT_SIZE, Konane, bits_needed};
 use super::{FromGame, GameComponents, PublishedFeatures};
 
 pub const NAMES: &[&str] = &["konane"];
@@ -31,16 +31,19 @@ const BOOKS: &[&str] = &[include_str!("data/konane-8x8.book")];
 pub fn open<T: FromGame>(spec: &Spec) -> Option<Result<T, SpecError>> {
     let size = spec.size.unwrap_or(DEFAULT_SIZE);
     (spec.name == "konane").then(|| match bits_needed(size)? {
-        ..=64 => Konane::<u64>::new(size).map(with_components),
-        65..=128 => Konane::<u128>::new(size).map(with_components),
-        _ => Konane::<U256>::new(size).map(with_components),
+        ..=64 => Konane::<u64>::new(size).map(|game| with_components(game, spec)),
+        65..=128 => Konane::<u128>::new(size).map(|game| with_components(game, spec)),
+        129..=256 => Konane::<U256>::new(size).map(|game| with_components(game, spec)),
+        _ => Konane::<U384>::new(size).map(|game| with_components(game, spec)),
     })
 }
 
-fn with_components<B: Bits, T: FromGame>(game: Konane<B>) -> T {
+fn with_components<B: Bits, T: FromGame>(game: Konane<B>, spec: &Spec) -> T {
+    let game = if spec.has(ANY_OPENING) { game.with_any_opening() } else { game };
     let components = GameComponents {
         rule_agents: published::rule_agents(),
         books: BOOKS,
+        optional_rules: &[ANY_OPENING],
         ..GameComponents::with_solver(solver::solver)
     };
     T::from_game::<_, PublishedFeatures>(game, components)

@@ -1,10 +1,11 @@
 //! Hints for the tuned search in the sowing games: move codes, static results and the moves left.
 
 use crate::sowing::rules::{McGill, McGillMove, Pit, Pits, Sowing, SowingGame, Variant};
+use sowstone_core::game::Side;
 use sowstone_search::{SearchHints, StaticResult};
 
 /// Transpositions are rare in sowing, so the transposition table serves mostly for move ordering.
-const TABLE_DEPTH: u32 = 2;
+pub(super) const TABLE_DEPTH: u32 = 2;
 
 /// The move code of a skip. No pit has it, since none has the index 7.
 const SKIP_CODE: u16 = 7;
@@ -22,16 +23,21 @@ fn coded_pit(code: u16) -> Option<Pit> {
 
 /// Stores never shrink, so more than half of the seeds wins.
 #[inline(always)]
-fn static_result<G: SowingGame>(game: &G, position: &G::Position) -> StaticResult {
-    let (pits, half) = (G::pits(position), game.total_seeds() / 2);
-    if pits.own.store().max(pits.other.store()) <= half {
+pub(super) fn by_majority([own, other]: [u32; 2], total_seeds: u32, mover: Side) -> StaticResult {
+    if own.max(other) <= total_seeds / 2 {
         return StaticResult::Open;
     }
-    StaticResult::Winner(if pits.own.store() > half { pits.mover } else { !pits.mover })
+    StaticResult::Winner(if own > total_seeds / 2 { mover } else { !mover })
 }
 
-fn moves_left(pits: &Pits) -> u32 {
-    pits.seeds() / 3 + 15
+#[inline(always)]
+fn static_result<G: SowingGame>(game: &G, position: &G::Position) -> StaticResult {
+    let pits = G::pits(position);
+    by_majority([pits.own.store(), pits.other.store()], game.total_seeds(), pits.mover)
+}
+
+pub(super) fn moves_left(seeds: u32) -> u32 {
+    seeds / 3 + 15
 }
 
 impl<V: Variant> SearchHints for Sowing<V> {
@@ -58,7 +64,7 @@ impl<V: Variant> SearchHints for Sowing<V> {
     }
 
     fn moves_left(&self, pits: &Pits) -> u32 {
-        moves_left(pits)
+        moves_left(pits.seeds())
     }
 }
 
@@ -92,6 +98,6 @@ impl SearchHints for McGill {
     }
 
     fn moves_left(&self, position: &Self::Position) -> u32 {
-        moves_left(Self::pits(position))
+        moves_left(Self::pits(position).seeds())
     }
 }

@@ -3,6 +3,7 @@
 //! | module | has |
 //! | --- | --- |
 //! | [`rules`] | the rules, the move generator and the notation |
+//! | [`any_kalah`] | the same for Kalah at any size and under either capture |
 //! | `evaluation` | the default evaluation, a few weighted terms |
 //! | `features` | what the published evaluations measure |
 //! | [`published`] | evaluations and agents from papers |
@@ -11,6 +12,8 @@
 //! | [`solver`] | the exact solver |
 //! | [`tablebase`] | the endgame tablebase: building, storing and probing it |
 
+pub mod any_kalah;
+mod counts;
 mod evaluation;
 mod features;
 mod hints;
@@ -22,14 +25,15 @@ pub mod tablebase;
 
 use std::sync::Arc;
 
-use sowstone_core::game::{Spec, SpecError};
+use sowstone_core::game::{Game, Spec, SpecError};
 use sowstone_search::eval::DefaultEvaluation;
 use sowstone_search::solve::NewSolver;
 
+use self::any_kalah::{AnyKalah, DEFAULT_SIZE, EMPTY_CAPTURE};
 use self::network::SowingNetwork;
 use self::rules::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
 use self::solver::{kalah_solver, solver};
-use self::tablebase::TablebaseGame;
+use self::tablebase::{TablebaseGame, TablebaseRules};
 use super::levels::level;
 use super::{FromGame, GameComponents, Ladder, PublishedFeatures};
 
@@ -51,14 +55,11 @@ const LADDER: Ladder = Ladder([
 /// The game that `spec` names. `None` unless it is a sowing game.
 pub fn open<T: FromGame>(spec: &Spec) -> Option<Result<T, SpecError>> {
     let game = match spec.name.as_str() {
-        "kalah" => {
-            let kalah = Kalah::new(spec.size);
-            return Some(kalah.map(|kalah| with_components(Sowing(kalah), kalah_solver)));
-        }
-        "oware" => with_components(Sowing(Oware), solver),
-        "awari" => with_components(Sowing(Awari), solver),
-        "bohnenspiel" => with_components(Sowing(Bohnenspiel), solver),
-        "bohnenspiel-mcgill" => with_components(McGill, solver),
+        "kalah" => return Some(open_kalah(spec)),
+        "oware" => with_components(Sowing(Oware)),
+        "awari" => with_components(Sowing(Awari)),
+        "bohnenspiel" => with_components(Sowing(Bohnenspiel)),
+        "bohnenspiel-mcgill" => with_components(McGill),
         _ => return None,
     };
     Some(match spec.size {
@@ -67,16 +68,47 @@ pub fn open<T: FromGame>(spec: &Spec) -> Option<Result<T, SpecError>> {
     })
 }
 
-fn with_components<G, T: FromGame>(game: G, new_solver: NewSolver<G>) -> T
+/// The usual boards have rules of their own, which are faster, and a network that is made for them.
+fn open_kalah<T: FromGame>(spec: &Spec) -> Result<T, SpecError> {
+    let game = AnyKalah::new(spec.size.unwrap_or(DEFAULT_SIZE), spec.has(EMPTY_CAPTURE))?;
+    let optional_rules = &[EMPTY_CAPTURE];
+    Ok(match Kalah::new(spec.size).ok().filter(|_| !spec.has(EMPTY_CAPTURE)) {
+        Some(usual) => {
+            let components = components(game.tablebase_rules(), true, kalah_solver);
+            T::from_game::<_, PublishedFeatures>(
+                Sowing(usual),
+                GameComponents { optional_rules, ..components },
+            )
+        }
+        None => {
+            let components = components(game.tablebase_rules(), true, kalah_solver);
+            T::from_game::<_, PublishedFeatures>(
+                game,
+                GameComponents { optional_rules, ..components },
+            )
+        }
+    })
+}
+
+fn with_components<G, T: FromGame>(game: G) -> T
 where
     G: DefaultEvaluation + TablebaseGame + SowingNetwork,
 {
-    let components = GameComponents {
+    let components = components(Arc::new(game.rules()), G::EXACT, solver);
+    T::from_game::<_, PublishedFeatures>(game, components)
+}
+
+fn components<G: Game>(
+    tablebase: Arc<dyn TablebaseRules>,
+    is_tablebase_exact: bool,
+    new_solver: NewSolver<G>,
+) -> GameComponents<G> {
+    GameComponents {
         rule_agents: published::rule_agents(),
         ladder: LADDER,
         books: BOOKS,
-        tablebase: Some(Arc::new(game.rules())),
+        tablebase: Some(tablebase),
+        is_tablebase_exact,
         ..GameComponents::with_solver(new_solver)
-    };
-    T::from_game::<_, PublishedFeatures>(game, components)
+    }
 }

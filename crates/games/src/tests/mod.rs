@@ -50,7 +50,7 @@ pub fn board(spec: &str, line: &str) -> Box<dyn DynBoard> {
 
 /// The seeds in the pits and stores of a sowing position.
 pub(crate) fn seeds_in(fen: &str) -> u32 {
-    fen.split('-').take(14).map(|count| count.parse::<u32>().unwrap()).sum()
+    fen.split('-').map_while(|count| count.parse::<u32>().ok()).sum()
 }
 
 /// A proptest configuration with a fixed seed, so that every run has the same cases.
@@ -65,13 +65,14 @@ pub(crate) fn seeded(cases: u32) -> ProptestConfig {
 
 /// Any game at any size that its rules allow.
 fn any_spec() -> impl Strategy<Value = String> {
-    let konane = (1..=16, 1..=16).prop_filter("two squares", |(width, height)| width * height > 1);
+    let konane = (1..=18, 1..=18).prop_filter("two squares", |(width, height)| width * height > 1);
     let connect = (1..=15, 1..=15, 2..=15)
         .prop_filter("room for a line", |&(width, height, goal)| goal <= i32::max(width, height));
     prop_oneof![
         konane.prop_map(|(width, height)| format!("konane:{width}x{height}")),
         connect.prop_map(|(width, height, goal)| format!("connect{goal}:{width}x{height}")),
         "oware|awari|bohnenspiel|bohnenspiel-mcgill|kalah:6x[3-6]",
+        "kalah:[1-8]x([1-9]|1[0-2])",
     ]
 }
 

@@ -1,6 +1,6 @@
 //! The built-in networks, and their input features, on random games.
 
-use sowstone_core::bits::{Bits, U256};
+use sowstone_core::bits::{Bits, U256, U384};
 use sowstone_core::game::{Game, GameState, Size};
 use sowstone_core::hash::checksum;
 use sowstone_core::random::{Random, Seed};
@@ -8,6 +8,7 @@ use sowstone_core::random::{Random, Seed};
 use crate::PublishedFeatures;
 use crate::connect::rules::Connect;
 use crate::konane::rules::{Konane, KonanePosition, Symmetry};
+use crate::sowing::any_kalah::AnyKalah;
 use crate::sowing::rules::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
 use sowstone_search::eval::features::Features;
 use sowstone_search::eval::inputs::InputFeatures;
@@ -66,6 +67,7 @@ fn every_game_has_a_network_that_both_tiers_agree_on() {
     check(Konane::<u64>::new(size(16, 4)).unwrap());
     check(Konane::<u64>::new(size(1, 2)).unwrap());
     check(Konane::<U256>::new(size(16, 16)).unwrap());
+    check(Konane::<U384>::new(size(18, 18)).unwrap());
     check(Connect::<u64>::new(size(7, 6), 4).unwrap());
     check(Connect::<u64>::new(size(2, 1), 2).unwrap());
     check(Connect::<u64>::new(size(1, 15), 15).unwrap());
@@ -74,6 +76,8 @@ fn every_game_has_a_network_that_both_tiers_agree_on() {
     check(Sowing(Awari));
     check(Sowing(Bohnenspiel));
     check(McGill);
+    check(AnyKalah::new(size(8, 12), true).unwrap());
+    check(AnyKalah::new(size(2, 12), false).unwrap());
     check(Sowing(Kalah::new(Some(size(6, 6))).unwrap()));
 }
 

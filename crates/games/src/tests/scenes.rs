@@ -12,13 +12,13 @@ fn contents(scene: &Scene) -> Vec<u32> {
         Scene::Squares { stones, .. } | Scene::Columns { stones, .. } => {
             stones.iter().map(|stone| stone.map_or(0, |side| side as u32 + 1)).collect()
         }
-        Scene::Pits { seeds, .. } => seeds.to_vec(),
-        _ => panic!("no built-in game has {scene:?}"),
+        _ => scene.seeds().unwrap().to_vec(),
     }
 }
 
 fn act_out(scene: &Scene, mover: Side, effects: &[Effect]) -> Vec<u32> {
-    let (mut held, has_seeds) = (contents(scene), matches!(scene, Scene::Pits { .. }));
+    let (mut held, has_seeds) = (contents(scene), scene.seeds().is_some());
+    let stores = held.len() - 2;
     for &effect in effects {
         match effect {
             Effect::Lift { place: Place(at) } => {
@@ -31,7 +31,7 @@ fn act_out(scene: &Scene, mover: Side, effects: &[Effect]) -> Vec<u32> {
                 let taken = std::mem::take(&mut held[at as usize]);
                 assert_ne!(taken, 0);
                 if has_seeds {
-                    held[12 + by as usize] += taken;
+                    held[stores + by as usize] += taken;
                 }
             }
             _ => panic!("no built-in game has {effect:?}"),

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use sowstone_core::bits::U256;
+use sowstone_core::bits::{U256, U384};
 use sowstone_core::game::{Game, GameState, Outcome, Side, Size};
 use sowstone_core::random::{Random, Seed};
 use sowstone_core::{Counters, Limit, Score, Verdict};
 
 use crate::connect::rules::Connect;
 use crate::konane::rules::Konane;
+use crate::sowing::any_kalah::AnyKalah;
 use crate::sowing::rules::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
 use crate::tests::seeds_in;
 use sowstone_search::eval::features::NoFeatures;
@@ -30,7 +31,7 @@ macro_rules! for_every_game {
     ($check:ident) => {
         $check(Konane::<u64>::new(size(6, 6)).unwrap(), 6);
         $check(Konane::<u128>::new(size(9, 8)).unwrap(), 4);
-        $check(Konane::<U256>::new(size(16, 9)).unwrap(), 3);
+        $check(Konane::<U384>::new(size(18, 8)).unwrap(), 3);
         $check(Connect::<u64>::new(size(4, 4), 4).unwrap(), 8);
         $check(Connect::<u64>::new(size(7, 6), 4).unwrap(), 5);
         $check(Connect::<u128>::new(size(9, 7), 5).unwrap(), 4);
@@ -40,6 +41,7 @@ macro_rules! for_every_game {
         $check(Sowing(Bohnenspiel), 7);
         $check(McGill, 6);
         $check(Sowing(Kalah::new(None).unwrap()), 7);
+        $check(AnyKalah::new(size(8, 5), true).unwrap(), 6);
     };
 }
 

@@ -130,12 +130,12 @@ fn specs_ignore_case_and_keep_to_the_allowed_sizes() {
     }
     for spec in [
         "konane:1x1",
-        "konane:17x2",
+        "konane:19x2",
         "konane:8",
         "connect8",
         "connect1",
         "connect4:16x4",
-        "kalah:5x4",
+        "kalah:9x4",
         "oware:6x4",
         "chess",
         "",

@@ -15,7 +15,7 @@ use sowstone_core::random::{Random, Seed};
 use sowstone_core::text::quote_path;
 use sowstone_engine::self_play::{Sample, SelfPlay};
 use sowstone_engine::{Entry, EvalChoice, EvalKind, Options};
-use sowstone_games::sowing::tablebase::Tablebase;
+use sowstone_games::sowing::tablebase::{Ranking, Tablebase};
 use sowstone_search::eval::network::{Family, MAGIC, Network};
 
 use self::checkpoint::TrainingCheckpoint;
@@ -109,9 +109,13 @@ impl Training {
         let failed = |error| format!("cannot make tables in {}: {error}", quote_path(folder));
         for rules in self.games.iter().filter_map(Entry::tablebase_rules) {
             let tables = Tablebase::new(rules);
+            // With more than six pits, so many seeds would take far more memory.
+            let seeds =
+                tables.ranking().seeds_within(Ranking::new(6).positions_up_to(self.table_seeds));
+            let seeds = seeds.min(self.table_seeds);
             // A damaged table is made again.
-            let _ = tables.load(folder, self.table_seeds);
-            while tables.count() <= self.table_seeds {
+            let _ = tables.load(folder, seeds);
+            while tables.count() <= seeds {
                 tables.grow(Some(folder), &|_| true).flatten().map_err(failed)?;
             }
         }

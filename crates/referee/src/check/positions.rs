@@ -43,6 +43,8 @@ fn kinds_of(board: &Board, words: &mut BTreeSet<String>) -> Vec<&'static str> {
     words.extend(legal.iter().take(MOST_WORDS.saturating_sub(words.len())).cloned());
     let mut kinds = Vec::new();
     kinds.extend((legal.len() == 1 && words.len() > 6).then_some("only one move is legal"));
+    kinds.extend(board.may_swap().then_some("the swap is open"));
+    kinds.extend(board.has_swapped().then_some("the players have changed sides"));
     for word in words.iter().chain(&legal) {
         let mut next = board.clone();
         kinds.extend(match next.push(word) {

@@ -26,10 +26,10 @@ pub fn picture(board: &Board) -> Option<Markup> {
         Scene::Columns { size, stones, winners } => {
             columns(size, &stones, &HashSet::from_iter(winners))
         }
-        Scene::Pits { seeds, .. } => {
-            pits(&seeds, board.result().is_none().then(|| board.turn()), &marks)
+        other => {
+            let mover = board.result().is_none().then(|| board.colour_of(board.turn()));
+            pits(other.seeds()?, mover, &marks)
         }
-        _ => return None,
     };
     Some(html! {
         svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height) viewBox={ "0 0 " (width) " " (height) }

@@ -10,7 +10,7 @@ pub struct Bounds {
 }
 
 /// No score of any game is this large.
-pub(crate) const BEYOND: i32 = 127;
+pub(crate) const BEYOND: i32 = 255;
 
 impl Bounds {
     /// Nothing is known. As a window, it asks for the exact score.

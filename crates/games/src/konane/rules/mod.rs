@@ -23,9 +23,10 @@ use sowstone_core::game::{
 pub use symmetry::Symmetry;
 
 pub(crate) const DEFAULT_SIZE: Size = Size { width: 8, height: 8 };
-const LONGEST_SIDE: u32 = 16;
+pub(crate) const ANY_OPENING: &str = "any-opening";
+const LONGEST_SIDE: u32 = 18;
 
-/// The rules of Konane at one size, on the bitboard `B`: `u64`, `u128` or `U256`.
+/// The rules of Konane at one size, on the bitboard `B`: `u64`, `u128`, `U256` or `U384`.
 ///
 /// Squares are numbered in reading order from the top left, and a square's number is its bit index.
 #[derive(Clone)]
@@ -38,6 +39,7 @@ pub struct Konane<B> {
     room_right: B,
     room_left: B,
     first_removals: B,
+    opens_anywhere: bool,
 }
 
 /// The stones of both sides, and the side to move.
@@ -50,8 +52,8 @@ pub struct KonanePosition<B> {
 /// A jump, or a removal if both squares are the same.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct KonaneMove {
-    pub(crate) from: u8,
-    pub(crate) to: u8,
+    pub(crate) from: u16,
+    pub(crate) to: u16,
 }
 
 impl<B: Bits> KonanePosition<B> {
@@ -70,8 +72,8 @@ impl KonaneMove {
     }
 
     #[inline(always)]
-    fn new(from: u32, to: u32) -> Self {
-        Self { from: from as u8, to: to as u8 }
+    pub(crate) fn new(from: u32, to: u32) -> Self {
+        Self { from: from as u16, to: to as u16 }
     }
 }
 
@@ -81,7 +83,7 @@ pub(crate) fn bits_needed(size: Size) -> Result<u32, SpecError> {
     if sides.contains(&size.width) && sides.contains(&size.height) && size.width * size.height > 1 {
         Ok(size.width * size.height)
     } else {
-        Err(SpecError::new("each side is 1 to 16, with at least two squares in all"))
+        Err(SpecError::new("each side is 1 to 18, with at least two squares in all"))
     }
 }
 
@@ -117,7 +119,14 @@ impl<B: Bits> Konane<B> {
             room_right: squares(&|column, _| column + 2 < width),
             room_left: squares(&|column, _| column >= 2),
             first_removals: black & ((sides & ends) | middle),
+            opens_anywhere: false,
         })
+    }
+
+    /// The same rules, except that Black may begin by taking off any black stone.
+    #[must_use]
+    pub fn with_any_opening(self) -> Self {
+        Self { first_removals: self.squares_of(Side::First), opens_anywhere: true, ..self }
     }
 
     /// The columns and rows.
@@ -180,7 +189,8 @@ impl<B: Bits> Game for Konane<B> {
     type Move = KonaneMove;
 
     fn spec(&self) -> String {
-        format!("konane:{}", self.size)
+        let rule = if self.opens_anywhere { format!("+{ANY_OPENING}") } else { String::new() };
+        format!("konane:{}{rule}", self.size)
     }
 
     fn start(&self) -> KonanePosition<B> {

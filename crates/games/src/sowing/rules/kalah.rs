@@ -21,10 +21,10 @@ impl Kalah {
     pub fn new(size: Option<Size>) -> Result<Self, SpecError> {
         match size {
             None => Ok(Self { seeds_per_pit: 4 }),
-            Some(Size { width: 6, height: seeds_per_pit @ 3..=6 }) => Ok(Self { seeds_per_pit }),
-            Some(_) => {
-                Err(SpecError::new("Kalah has 6 pits of 3 to 6 seeds: kalah:6x3 to kalah:6x6"))
-            }
+            Some(Size { width: 6, height: seeds_per_pit @ 1..=6 }) => Ok(Self { seeds_per_pit }),
+            Some(_) => Err(SpecError::new(
+                "these rules are for 6 pits of 1 to 6 seeds; AnyKalah has the others",
+            )),
         }
     }
 }

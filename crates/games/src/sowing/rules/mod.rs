@@ -6,7 +6,7 @@
 mod bohnenspiel;
 mod kalah;
 mod mcgill;
-mod notation;
+pub(super) mod notation;
 mod oware;
 mod row;
 mod scene;
@@ -242,7 +242,12 @@ impl<V: Variant> Game for Sowing<V> {
     }
 
     fn parse_position(&self, fen: &str) -> Result<Pits, PositionError> {
-        notation::parse_pits(fen, self.total_seeds())
+        let (counts, mover) = notation::parse_counts(fen, 6, self.total_seeds())?;
+        let row = |side: Side| {
+            let pits = std::array::from_fn(|pit| counts[6 * side as usize + pit]);
+            Row::new(pits, counts[12 + side as usize])
+        };
+        Ok(Pits { own: row(mover), other: row(!mover), mover })
     }
 
     fn format_position(&self, pits: &Pits) -> String {
@@ -250,7 +255,7 @@ impl<V: Variant> Game for Sowing<V> {
     }
 
     fn parse_move(&self, pits: &Pits, text: &str) -> Result<Pit, IllegalMove> {
-        match notation::parse_pit(text, pits.mover)? {
+        match Pit::ALL[notation::parse_pit(text, 6, pits.mover)? as usize] {
             pit if self.0.legal_pits(pits).has(pit) => Ok(pit),
             pit if pits.own.at(pit) == 0 => Err(IllegalMove::EmptyPit),
             _ => Err(IllegalMove::Starves),
@@ -258,15 +263,15 @@ impl<V: Variant> Game for Sowing<V> {
     }
 
     fn format_move(&self, pits: &Pits, pit: Pit) -> String {
-        notation::pit_letter(pit, pits.mover).into()
+        notation::pit_letter(pit.index(), pits.mover).into()
     }
 
     fn is_run_of_moves(&self, word: &str) -> bool {
-        word.bytes().all(|letter| matches!(letter, b'A'..=b'F' | b'a'..=b'f'))
+        notation::is_run_of_pits(word, 6)
     }
 
     fn diagram(&self, pits: &Pits) -> String {
-        notation::diagram(pits)
+        notation::diagram(&pits.counts())
     }
 
     fn scene(&self, pits: &Pits) -> Option<Scene> {
@@ -275,6 +280,10 @@ impl<V: Variant> Game for Sowing<V> {
 
     fn effects(&self, pits: &Pits, pit: Pit) -> Vec<Effect> {
         scene::effects(V::spreads(), pits, pit, &self.play(pits, pit))
+    }
+
+    fn without_extra_turn(&self, pits: &Pits) -> Option<Pits> {
+        Some(pits.passed())
     }
 
     fn tensor_layout(&self) -> Option<TensorLayout> {

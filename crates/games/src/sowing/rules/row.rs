@@ -70,12 +70,6 @@ impl PitSet {
         self.0.count_ones()
     }
 
-    /// How many more pits this set has than `other`.
-    #[inline(always)]
-    pub(crate) fn lead_over(self, other: Self) -> i32 {
-        self.size() as i32 - other.size() as i32
-    }
-
     /// The unbroken run of this set's pits that ends at the last pit of `reached`, which must be a
     /// prefix of the row.
     #[inline(always)]

@@ -1,81 +1,118 @@
-//! Kalah for the prover. No position can repeat, so the search can run all the way to the
-//! tablebase.
+//! The solver for Kalah at every size.
 
+use std::io;
 use std::sync::Arc;
 
-use sowstone_core::cpu::Tier;
-use sowstone_core::game::{Game, Side};
+use sowstone_core::game::{Game, GameState, Size, SpecError};
+use sowstone_search::solve::proof::Prover;
+use sowstone_search::solve::{Bounds, Effort, GameSolver, Resources, TablebaseProbe};
 
-use crate::sowing::rules::{Kalah, Pits, Sowing};
-use crate::sowing::tablebase::{Tablebase, final_value};
-use sowstone_search::solve::Bounds;
-use sowstone_search::solve::proof::{ChildList, ProofGame};
+use super::kalah_proof::KalahProofGame;
+use crate::sowing::any_kalah::{AnyKalah, KalahPosition, KalahProbe};
+use crate::sowing::rules::{Kalah, Pits, Sowing, Variant};
+use crate::sowing::tablebase::{Tablebase, TablebaseCache};
 
-/// A subtree is small, and uses the per-thread transposition table, if at most this many seeds have
-/// to leave the board to reach the tablebase.
-const SMALL_SEEDS: u32 = 2;
-
-pub(super) struct KalahProofGame {
-    game: Sowing<Kalah>,
-    tables: Arc<Tablebase>,
-    /// The number of tablebase slices when the search began. They cover positions with fewer seeds.
-    pub(super) reach: u32,
+/// Either type of Kalah's rules.
+pub(crate) trait KalahGame: Game {
+    fn general_rules(&self) -> Result<AnyKalah, SpecError>;
+    fn general_position(position: &Self::Position) -> KalahPosition;
+    fn probe(rules: &AnyKalah, tables: Arc<Tablebase>) -> Arc<dyn TablebaseProbe<Self>>;
 }
 
-impl KalahProofGame {
-    pub(super) fn new(game: Sowing<Kalah>, tables: Arc<Tablebase>) -> Self {
-        Self { game, tables, reach: 0 }
+impl KalahGame for Sowing<Kalah> {
+    fn general_rules(&self) -> Result<AnyKalah, SpecError> {
+        AnyKalah::new(Size { width: 6, height: self.0.seeds_per_pit() }, false)
+    }
+
+    fn general_position(pits: &Pits) -> KalahPosition {
+        pits.into()
+    }
+
+    fn probe(_: &AnyKalah, tables: Arc<Tablebase>) -> Arc<dyn TablebaseProbe<Self>> {
+        tables
     }
 }
 
-impl ProofGame for KalahProofGame {
-    type Node = Pits;
-    type Key = u128;
-
-    const HISTORY_WEIGHT: i32 = 200;
-
-    #[inline(always)]
-    fn key(&self, pits: &Pits) -> (u128, Side) {
-        let board = pits.without_stores();
-        (u128::from(board.own.packed()) << 64 | u128::from(board.other.packed()), Side::First)
+impl KalahGame for AnyKalah {
+    fn general_rules(&self) -> Result<AnyKalah, SpecError> {
+        Ok(self.clone())
     }
 
-    #[inline(always)]
-    fn mover(&self, pits: &Pits) -> Side {
-        pits.mover
+    fn general_position(position: &KalahPosition) -> KalahPosition {
+        *position
     }
 
-    #[inline(always)]
-    fn banked(&self, pits: &Pits) -> i32 {
-        pits.lead()
+    fn probe(rules: &AnyKalah, tables: Arc<Tablebase>) -> Arc<dyn TablebaseProbe<Self>> {
+        Arc::new(KalahProbe(rules.clone(), tables))
+    }
+}
+
+struct KalahSolver {
+    rules: AnyKalah,
+    cache: TablebaseCache,
+    /// In play the solver only probes the tablebase, so there it has no prover.
+    prover: Option<Prover<KalahProofGame>>,
+}
+
+pub(crate) fn kalah_solver<G: KalahGame>(
+    game: &G,
+    resources: &Resources,
+) -> io::Result<Box<dyn GameSolver<G>>> {
+    let rules = game.general_rules().map_err(io::Error::other)?;
+    let cache = TablebaseCache::new(rules.tablebase_rules(), resources);
+    let proof_game =
+        (!resources.plays).then(|| KalahProofGame::new(rules.clone(), cache.tables().clone()));
+    let prover = proof_game.map(|it| Prover::new(it, resources)).transpose()?;
+    Ok(Box::new(KalahSolver { rules, cache, prover }))
+}
+
+impl KalahSolver {
+    /// The bounds on the mover's final lead that are known without a search.
+    fn static_bounds(&self, position: &KalahPosition) -> Bounds {
+        let known = self.rules.table_value(self.cache.tables(), position);
+        known.map_or(Bounds::within(position.seeds() as i32), Bounds::exactly).plus(position.lead())
     }
 
-    #[inline(always)]
-    fn is_small(&self, pits: &Pits, _: i32) -> bool {
-        pits.seeds() < self.reach + SMALL_SEEDS
-    }
-
-    #[inline(always)]
-    fn expand(&self, _: impl Tier, pits: &Pits, list: &mut ChildList<Self>) {
-        for pit in self.game.moves(pits) {
-            let next = self.game.play(pits, pit);
-            let again = next.mover == pits.mover;
-            let known = |value| Bounds::exactly(value).plus(next.lead()).negated_unless(again);
-            let open = Bounds::within(next.seeds() as i32).plus(next.lead()).negated_unless(again);
-            let is_done = list.accepts(final_value(&self.game, &next).map_or(open, known))
-                || self.tables.worth(&next).is_some_and(|worth| list.accepts(known(worth.value())));
-            if list.is_settled() {
-                return;
-            }
-            if !is_done {
-                let (own, other) =
-                    if again { (next.own, next.other) } else { (next.other, next.own) };
-                let rank = 1000 * i32::from(again)
-                    + 100 * own.store() as i32
-                    + 30 * (own.seeds() as i32 - other.seeds() as i32)
-                    + 20 * pit.index() as i32;
-                list.add(next, pits.own.at(pit) << 3 | pit.index(), rank);
-            }
+    fn narrow(&mut self, position: &KalahPosition, window: Bounds, effort: &Effort) -> Bounds {
+        if !self.static_bounds(position).settles(window) {
+            self.cache.fill_to_solve(position.seeds(), effort);
         }
+        let known = self.static_bounds(position);
+        let Some(prover) = &mut self.prover else { return known };
+        prover.proof_game.reach = self.cache.tables().count();
+        prover.narrow(position, known, window, effort)
+    }
+}
+
+impl<G: KalahGame> GameSolver<G> for KalahSolver {
+    fn solve(&mut self, state: &GameState<G>, window: Bounds, effort: &Effort) -> Bounds {
+        self.narrow(&G::general_position(state.position()), window, effort)
+    }
+
+    fn is_graded(&self) -> bool {
+        true
+    }
+
+    fn banked(&self, position: &G::Position) -> i32 {
+        G::general_position(position).lead()
+    }
+
+    fn look_up(&self, state: &GameState<G>) -> Option<(G::Move, Bounds)> {
+        let position = G::general_position(state.position());
+        self.rules.table_value(self.cache.readable()?, &position)?;
+        let rate = |legal| {
+            let next = G::general_position(&state.game().play(state.position(), legal));
+            (legal, self.static_bounds(&next).negated_unless(next.mover == position.mover))
+        };
+        state.moves().into_iter().map(rate).max_by_key(|(_, bounds)| bounds.lower)
+    }
+
+    fn tablebase(&mut self, repeatable: bool) -> Option<Arc<dyn TablebaseProbe<G>>> {
+        self.cache.begin_move(repeatable);
+        Some(G::probe(&self.rules, self.cache.readable()?.clone()))
+    }
+
+    fn forget(&mut self) {
+        self.prover.iter_mut().for_each(Prover::forget);
     }
 }

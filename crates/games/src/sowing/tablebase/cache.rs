@@ -10,17 +10,21 @@ use std::time::Duration;
 
 use rayon::ThreadPoolBuilder;
 
-use super::{BuildProgress, MOST_SEEDS, Tablebase, TablebaseRules, cache_folder};
+use super::{BuildProgress, MOST_SEEDS, Ranking, Tablebase, TablebaseRules, cache_folder};
 use sowstone_search::Upkeep;
 use sowstone_search::solve::{Effort, Resources};
 use sowstone_system::threads;
 
-/// Slices up to this many seeds are built in the background for play, and on demand to solve a
-/// position that they cover: 30 MB, in about ten seconds.
-pub const DEFAULT_SEEDS: u32 = 16;
-/// For a position with more than `DEFAULT_SEEDS`, a solver builds slices only up to this many seeds:
-/// 2.7 MB, in about half a second.
-const QUICK_SEEDS: u32 = 12;
+/// Slices up to this many positions in all are built in the background for play, and on demand to
+/// solve a position that they cover. That takes about ten seconds, and with six pits reaches 16 seeds.
+const DEFAULT_POSITIONS: u64 = 32_000_000;
+/// For a position beyond those, a solver builds only so many, which takes about half a second.
+const QUICK_POSITIONS: u64 = 3_000_000;
+
+/// The seeds of the largest slice that is built without being asked for.
+pub fn default_seeds(ranking: Ranking) -> u32 {
+    ranking.seeds_within(DEFAULT_POSITIONS)
+}
 
 /// The state that a solver shares with the thread that builds its slices.
 struct SharedTablebase {
@@ -79,6 +83,9 @@ pub struct TablebaseCache {
     threads: usize,
     /// The thread that builds slices. It outlives a search, so that no work is thrown away.
     builder: Option<JoinHandle<()>>,
+    may_read: bool,
+    /// Whether it serves a player, who must never wait for a slice to be built.
+    plays: bool,
 }
 
 impl TablebaseCache {
@@ -96,29 +103,53 @@ impl TablebaseCache {
             let shared = Arc::downgrade(&shared);
             resources.upkeep.defer(move || shared.upgrade().iter().for_each(|it| it.open()));
         }
-        Self { shared, threads: resources.threads, builder: None }
+        Self {
+            shared,
+            threads: resources.threads,
+            builder: None,
+            may_read: true,
+            plays: resources.plays,
+        }
     }
 
     pub fn tables(&self) -> &Arc<Tablebase> {
         &self.shared.tables
     }
 
-    pub(crate) fn is_named(&self) -> bool {
-        self.shared.is_named
+    /// Prepares for a move in a game. A `repeatable` search must not depend on what the cache holds,
+    /// so it may read only the tables that the user named.
+    pub(crate) fn begin_move(&mut self, repeatable: bool) {
+        self.may_read = !repeatable || self.shared.is_named;
+        if !repeatable {
+            self.fill_in_background();
+        }
+    }
+
+    /// The tables, if the present move may read them.
+    pub(crate) fn readable(&self) -> Option<&Arc<Tablebase>> {
+        self.may_read.then(|| self.tables())
     }
 
     /// Loads the cache and builds the slices for play on another thread, so that no clock waits.
-    pub(crate) fn fill_in_background(&mut self) {
+    fn fill_in_background(&mut self) {
         if !self.shared.is_named && self.builder.is_none() {
-            self.start_builder(DEFAULT_SEEDS, 1);
+            self.start_builder(default_seeds(self.tables().ranking()), 1);
         }
     }
 
     /// Loads or builds the slices that help to solve a position with `seeds` seeds. If the solver
     /// cannot wait for them, they go on being built for the next position.
     pub(crate) fn fill_to_solve(&mut self, seeds: u32, effort: &Effort) {
+        if self.plays {
+            return;
+        }
         self.shared.open();
-        let wanted = if seeds <= DEFAULT_SEEDS { seeds } else { QUICK_SEEDS };
+        let ranking = self.tables().ranking();
+        let wanted = if seeds <= default_seeds(ranking) {
+            seeds
+        } else {
+            ranking.seeds_within(QUICK_POSITIONS)
+        };
         let mut has_started = false;
         while self.tables().count() <= wanted {
             if self.builder.as_ref().is_none_or(JoinHandle::is_finished) {
@@ -154,7 +185,7 @@ pub fn fill_cache(rules: Arc<dyn TablebaseRules>) -> Vec<String> {
     let resources = Resources::default();
     let cache = TablebaseCache::new(rules, &resources);
     cache.shared.open();
-    cache.shared.grow_to(DEFAULT_SEEDS, threads::cores(), &|_| true);
+    cache.shared.grow_to(default_seeds(cache.tables().ranking()), threads::cores(), &|_| true);
     resources.upkeep.take_warnings()
 }
 

@@ -69,6 +69,11 @@ mod tests {
             for index in (0..count).step_by(count / 2000 + 1).chain([count - 1]) {
                 let pits = pits_at(seeds, index);
                 assert_eq!((pits.seeds(), index_of(&pits)), (seeds, index));
+                // Kalah's general rules read the same files through `Ranking`.
+                let counts = super::super::Ranking::new(6).counts(seeds, index);
+                let row =
+                    |first: usize| Row::new(std::array::from_fn(|pit| counts[first + pit]), 0);
+                assert_eq!((pits.own, pits.other), (row(0), row(6)));
             }
         }
     }

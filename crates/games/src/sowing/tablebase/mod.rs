@@ -7,6 +7,7 @@
 mod cache;
 mod index;
 mod probe;
+mod ranking;
 mod retrograde;
 mod sample;
 mod slice;
@@ -20,15 +21,16 @@ use std::sync::{Arc, OnceLock};
 use etcetera::BaseStrategy;
 
 pub(super) use self::cache::TablebaseCache;
-pub use self::cache::{DEFAULT_SEEDS, fill_cache};
+pub use self::cache::{default_seeds, fill_cache};
 pub use self::index::{pits_at, positions_with};
 pub use self::probe::TablebaseGame;
 pub(super) use self::probe::{best_move, static_bounds};
-pub(super) use self::retrograde::final_value;
+pub use self::ranking::Ranking;
+pub(super) use self::retrograde::chunks;
 pub use self::sample::{Sample, SampleError, sample};
 pub use self::slice::{BadTable, Label, TablebaseSlice};
 
-use self::slice::TableValue;
+pub(super) use self::slice::TableValue;
 use super::rules::Pits;
 
 /// The seeds of the largest slice. With one seed more, the indices would barely fit 32 bits.
@@ -41,10 +43,9 @@ pub type BuildProgress<'a> = &'a (dyn Fn(u64) -> bool + Sync);
 /// The game-specific part of a tablebase: building and verifying slices.
 pub trait TablebaseRules: Send + Sync {
     /// The game's name in tablebase files.
-    fn name(&self) -> &'static str;
+    fn name(&self) -> &str;
 
-    /// Whether the value of a position without a history is exact under these rules.
-    fn is_exact(&self) -> bool;
+    fn ranking(&self) -> Ranking;
 
     /// Builds the slice for `seeds` on the current rayon pool. `smaller` must hold all smaller
     /// slices.
@@ -85,13 +86,22 @@ impl Tablebase {
         self.by_seeds.iter().take_while(|table| table.get().is_some()).count() as u32
     }
 
-    pub fn label(&self, seeds: u32) -> Label<'static> {
-        Label { game: self.rules.name(), seeds }
+    pub fn ranking(&self) -> Ranking {
+        self.rules.ranking()
+    }
+
+    pub fn label(&self, seeds: u32) -> Label<'_> {
+        Label { game: self.rules.name(), seeds, positions: self.ranking().positions(seeds) }
+    }
+
+    #[inline(always)]
+    pub(super) fn slice(&self, seeds: u32) -> Option<&TablebaseSlice> {
+        self.by_seeds.get(seeds as usize)?.get()
     }
 
     #[inline(always)]
     pub fn worth(&self, pits: &Pits) -> Option<TableValue> {
-        Some(self.by_seeds.get(pits.seeds() as usize)?.get()?.worth(pits))
+        Some(self.slice(pits.seeds())?.worth(pits))
     }
 
     fn add(&self, seeds: u32, table: TablebaseSlice) {

@@ -18,7 +18,7 @@ use sowstone_system::memory::Words;
 
 use super::index::{index_of, pits_at, positions_with};
 use super::slice::TableValue;
-use super::{BuildProgress, Tablebase, TablebaseRules, TablebaseSlice};
+use super::{BuildProgress, Ranking, Tablebase, TablebaseRules, TablebaseSlice};
 use crate::sowing::rules::{Pit, Pits, Sowing, Variant};
 
 /// The positions that a thread takes at a time.
@@ -27,12 +27,12 @@ const CHUNK: usize = 1 << 12;
 const BATCH: usize = 16;
 
 impl<V: Variant> TablebaseRules for Sowing<V> {
-    fn name(&self) -> &'static str {
+    fn name(&self) -> &str {
         V::FAMILY
     }
 
-    fn is_exact(&self) -> bool {
-        V::SHARES_EVENLY
+    fn ranking(&self) -> Ranking {
+        Ranking::new(6)
     }
 
     fn build(
@@ -69,7 +69,7 @@ impl<V: Variant> TablebaseRules for Sowing<V> {
     }
 }
 
-fn chunks(count: usize) -> impl IndexedParallelIterator<Item = Range<usize>> {
+pub(crate) fn chunks(count: usize) -> impl IndexedParallelIterator<Item = Range<usize>> {
     (0..count).into_par_iter().step_by(CHUNK).map(move |start| start..count.min(start + CHUNK))
 }
 

@@ -6,8 +6,7 @@ use sowstone_core::random::Random;
 use sowstone_search::solve::{Effort, Resources};
 use thiserror::Error;
 
-use super::{DEFAULT_SEEDS, TablebaseCache, TablebaseRules, pits_at, positions_with};
-use crate::sowing::rules::Pit;
+use super::{TablebaseCache, TablebaseRules, default_seeds};
 
 pub struct Sample {
     /// For each position, the mover's pits and then the other side's.
@@ -20,10 +19,8 @@ pub struct Sample {
 pub enum SampleError {
     #[error("{0} has no endgame tables with exact values: awari, bohnenspiel and kalah do")]
     NotExact(String),
-    #[error(
-        "there is no table of {game} with {seeds} seeds: `sowstone tables build --game {game} --seeds {seeds}` makes it"
-    )]
-    Missing { game: &'static str, seeds: u32 },
+    #[error("there is no table with {0} seeds: `sowstone tables build --seeds {0}` makes it")]
+    Missing(u32),
 }
 
 /// Draws `count` of the positions with `seeds` seeds on the board, evenly and with replacement.
@@ -36,21 +33,16 @@ pub fn sample(
     random: &mut Random,
     effort: &Effort,
 ) -> Result<Sample, SampleError> {
-    let game = rules.name();
-    if !rules.is_exact() {
-        return Err(SampleError::NotExact(game.into()));
-    }
-    let mut cache = TablebaseCache::new(rules, resources);
-    cache.fill_to_solve(if seeds <= DEFAULT_SEEDS { seeds } else { 0 }, effort);
-    if cache.tables().count() <= seeds {
-        return Err(SampleError::Missing { game, seeds });
-    }
+    let (ranking, mut cache) = (rules.ranking(), TablebaseCache::new(rules, resources));
+    cache.fill_to_solve(if seeds <= default_seeds(ranking) { seeds } else { 0 }, effort);
+    let slice = cache.tables().slice(seeds).ok_or(SampleError::Missing(seeds))?;
     let mut sample = Sample { pits: Vec::new(), values: Vec::new() };
     for _ in (0..count).take_while(|done| done % 4096 != 0 || !effort.is_spent()) {
-        let pits = pits_at(seeds, random.below(positions_with(seeds)));
-        let rows = [pits.own(), pits.other()];
-        sample.pits.extend(rows.into_iter().flat_map(|row| Pit::ALL.map(|pit| row.at(pit) as i16)));
-        sample.values.extend(cache.tables().worth(&pits).map(|worth| worth.value() as i16));
+        let index = random.below(ranking.positions(seeds));
+        sample
+            .pits
+            .extend(ranking.counts(seeds, index).into_iter().take(ranking.cells()).map(i16::from));
+        sample.values.push(slice.at(index).value() as i16);
     }
     Ok(sample)
 }

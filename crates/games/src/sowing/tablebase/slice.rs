@@ -1,6 +1,6 @@
 //! A tablebase slice, which holds all positions with one number of seeds, and its file format.
 //!
-//! A file is a line of text, `sowstone tablebase 1 GAME SEEDS`, a byte for each position in index
+//! A file is a line of text, `sowstone endgames 1 GAME SEEDS`, a byte for each position in index
 //! order, and an eight-byte checksum of those bytes.
 
 use std::fs::File;
@@ -32,7 +32,7 @@ const _: () = assert!(MOST_SEEDS < FIRST_GAIN as u32);
 
 impl TableValue {
     #[inline(always)]
-    pub(super) fn new(value: i32, pit: u32) -> Self {
+    pub(crate) fn new(value: i32, pit: u32) -> Self {
         let gain = i32::from(FIRST_GAIN) + 6 * (value - 1) + pit as i32;
         Self(if value > 0 { gain } else { -value } as u8)
     }
@@ -43,6 +43,10 @@ impl TableValue {
             Some(gain) => i32::from(gain / 6) + 1,
             None => -i32::from(self.0),
         }
+    }
+
+    pub(crate) fn byte(self) -> u8 {
+        self.0
     }
 
     pub(super) fn progress(self) -> Option<Pit> {
@@ -62,6 +66,7 @@ pub struct BadTable {
 pub struct Label<'a> {
     pub game: &'a str,
     pub seeds: u32,
+    pub positions: usize,
 }
 
 impl Label<'_> {
@@ -84,7 +89,7 @@ pub struct TablebaseSlice {
 }
 
 impl TablebaseSlice {
-    pub(super) fn new(worths: Mmap) -> Self {
+    pub(crate) fn new(worths: Mmap) -> Self {
         Self { worths: 0..worths.len(), memory: worths }
     }
 
@@ -97,7 +102,12 @@ impl TablebaseSlice {
     #[inline(always)]
     pub(super) fn worth(&self, pits: &Pits) -> TableValue {
         debug_assert_eq!(self.worths.len(), positions_with(pits.seeds()));
-        TableValue(self.bytes()[index_of(pits)])
+        self.at(index_of(pits))
+    }
+
+    #[inline(always)]
+    pub(crate) fn at(&self, index: usize) -> TableValue {
+        TableValue(self.bytes()[index])
     }
 
     /// Maps and validates the slice's file. `None` if there is no such file.
@@ -123,8 +133,8 @@ impl TablebaseSlice {
 /// Validates a file's header, length and checksum, and returns the byte range of its entries.
 fn check(label: Label, file: &[u8]) -> Result<Range<usize>, String> {
     let header = label.header();
-    let worths = header.len()..header.len() + positions_with(label.seeds);
-    let length = worths.end + CHECKSUM_BYTES;
+    let worths = header.len()..header.len().saturating_add(label.positions);
+    let length = worths.end.saturating_add(CHECKSUM_BYTES);
     if !file.starts_with(header.as_bytes()) && !header.as_bytes().starts_with(file) {
         return Err(format!("it does not start with '{}'", header.trim_end()));
     }

@@ -88,7 +88,8 @@ fn tables_with_laps_follow_from_their_successors() {
 #[test]
 fn a_wrong_value_is_found_even_under_a_right_checksum() {
     let (folder, game) = (tempfile::tempdir().unwrap(), Sowing(Awari));
-    let label = build(&game, 4, Some(folder.path())).label(4);
+    let built = build(&game, 4, Some(folder.path()));
+    let label = built.label(4);
     let mut file = std::fs::read(label.path(folder.path())).unwrap();
     let end = file.len() - 8;
     file[end - 100] ^= 1;

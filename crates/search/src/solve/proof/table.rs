@@ -31,18 +31,21 @@ pub(super) const LEAST_BYTES: usize = (8 * NARROW_WAYS) << DATA_BITS;
 pub(super) struct PackedBound(u64);
 
 impl PackedBound {
+    const HIGHEST: i32 = 127;
+
     /// Packs the fail-soft `answer` of a null-window search against `goal` that took `nodes` nodes.
+    /// Only the largest Kalah boards have scores that do not fit, and those are not kept.
     #[inline(always)]
-    pub(super) fn new(answer: i32, goal: i32, nodes: u64) -> Self {
-        debug_assert!(answer.abs() <= BEYOND);
+    pub(super) fn new(answer: i32, goal: i32, nodes: u64) -> Option<Self> {
         let work = u64::from((nodes | 1).ilog2() * 2 / 3).min(15);
-        Self((answer + BEYOND + 1) as u64 | u64::from(answer >= goal) << 8 | work << 9)
+        let data = (answer + Self::HIGHEST + 1) as u64 | u64::from(answer >= goal) << 8 | work << 9;
+        (answer.abs() <= Self::HIGHEST).then_some(Self(data))
     }
 
     #[inline(always)]
     pub(super) fn bounds(self) -> Bounds {
         use std::hint::select_unpredictable as select;
-        let (score, is_lower) = ((self.0 & 0xff) as i32 - BEYOND - 1, self.0 >> 8 & 1 == 1);
+        let (score, is_lower) = ((self.0 & 0xff) as i32 - Self::HIGHEST - 1, self.0 >> 8 & 1 == 1);
         Bounds {
             lower: select(is_lower, score, -BEYOND),
             upper: select(is_lower | (self.0 == 0), BEYOND, score),
@@ -206,7 +209,7 @@ mod tests {
             for step in 0..100_000 {
                 let [written, read] =
                     [0, 1].map(|part| mix(seed + 2 * step + part) as usize % places.len());
-                table.store(&places[written], PackedBound::new(written as i32, 0, step));
+                table.store(&places[written], PackedBound::new(written as i32, 0, step).unwrap());
                 let found = table.probe(&places[read]);
                 assert!([Bounds::ANY, Bounds::of_answer(read as i32, 0)].contains(&found));
             }
@@ -215,7 +218,7 @@ mod tests {
             scope.spawn(|| work(0));
             work(1 << 40);
         });
-        table.store(&places[1], PackedBound::new(-3, 0, 1));
+        table.store(&places[1], PackedBound::new(-3, 0, 1).unwrap());
         assert_eq!(table.probe(&places[1]), Bounds::of_answer(-3, 0));
     }
 

@@ -248,7 +248,11 @@ impl<'a, P: ProofGame, T: Tier> ProofThread<'a, P, T> {
             }
         }
         let banked = self.shared_proof.proof_game.banked(&parent.node);
-        let data = PackedBound::new(answer? - banked, parent.goal - banked, self.nodes - before);
+        let Some(data) =
+            PackedBound::new(answer? - banked, parent.goal - banked, self.nodes - before)
+        else {
+            return answer;
+        };
         // Reading another core's cache is slow, so a costly result goes into every thread's table.
         if parent.small && self.nodes - before >= self.shared_proof.worth_sending {
             self.shared_proof.small.iter().for_each(|table| table.store(&parent.slot, data));
