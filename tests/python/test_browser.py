@@ -246,3 +246,25 @@ def test_a_long_name_pushes_no_column_of_a_report_out_of_view(browser, binaries,
     overflows = "tables => tables.map(it => it.offsetWidth > it.parentElement.clientWidth)"
     assert set(page.locator("table").evaluate_all(overflows)) == {False}
     page.close()
+
+
+def test_a_game_with_added_rules_is_chosen_swapped_and_set_up(visit):
+    page = visit(f"game=oware&{PEOPLE}")
+    page.click("#new")
+    page.get_by_label("Kalah").check()
+    page.get_by_label("Pits a side").fill("7")
+    page.get_by_label("Seeds in a pit").fill("7")
+    page.get_by_label("Pie rule").check()
+    page.get_by_role("button", name="Start", exact=True).click()
+    expect(page.locator("#title")).to_have_text("Kalah, 7 pits of 7 seeds, pie rule")
+    for ply, move in enumerate(["A", "swap", "g"]):
+        page.click(f"#board [data-move={move}], #loose [data-move={move}]")
+        expect(plies(page)).to_have_count(ply + 1)
+    expect(page.locator("#seat-first")).to_contain_text("North")
+    expect(page.locator("#status")).to_have_text("North played g. South to move.")
+    page.click("#rules")
+    expect(page.locator("#rules-dialog li:visible", has_text="change sides")).to_have_count(1)
+    page.keyboard.press("Escape")
+    page.click("#edit")
+    expect(page.locator("#editor-seeds input")).to_have_count(16)
+    expect(page.locator("#editor-verdict")).to_contain_text("-S-passed")

@@ -5,7 +5,7 @@ import { $, html, put, range, svg } from "./dom.js";
 import * as pits from "./pits.js";
 import * as squares from "./squares.js";
 
-const PAINTERS = { columns, pits, squares };
+const PAINTERS = { columns, pits, rows: pits, squares };
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export const narrow = matchMedia("(max-width: 560px)");
@@ -47,7 +47,7 @@ export class Board {
       ...look,
       upright: narrow.matches,
     }));
-    this.#element.className = scene?.kind ?? "";
+    this.#element.className = scene?.seeds ? "pits" : (scene?.kind ?? "");
     if (!picture) return this.#element.replaceChildren(html("pre", {}, diagram));
     this.#layers = Object.fromEntries(
       ["last", "invite", "hint", "preview", "badges", "spots"].map((name) => [name, svg("g")]),

@@ -23,17 +23,33 @@ const SIZES = {
     fields: { "In a row": 4, Columns: 7, Rows: 6 },
     spec: ([goal, width, height]) => `connect${goal}:${width}x${height}`,
   },
-  kalah: { fields: { "Seeds in a pit": 4 }, spec: ([seeds]) => `kalah:6x${seeds}` },
+  kalah: {
+    fields: { "Pits a side": 6, "Seeds in a pit": 4 },
+    spec: ([pits, seeds]) => `kalah:${pits}x${seeds}`,
+  },
+};
+// For each rule that a spec can add: its name in a title, and what its checkbox says.
+const RULES = {
+  "any-opening": ["any opening", "Black may begin with any black stone"],
+  "empty-capture": ["empty capture", "Capture even if the pit opposite is empty"],
+  swap: ["pie rule", "Pie rule: the second player may swap sides"],
 };
 
-const familyOf = (spec) => spec.split(":")[0].replace(/^connect\d+$/, "connect4");
+const familyOf = (spec) => spec.split(/[:+]/)[0].replace(/^connect\d+$/, "connect4");
 const numbersOf = (spec) => spec.match(/\d+/g) ?? [];
 
-export function titleOf(spec) {
+const rulesOf = (spec) => spec.split("+").slice(1);
+
+export const titleOf = (spec) =>
+  [baseTitleOf(spec), ...rulesOf(spec).map((rule) => RULES[rule]?.[0] ?? rule)].join(", ");
+
+function baseTitleOf(spec) {
   const [family, [first, second, third]] = [familyOf(spec), numbersOf(spec)];
   if (family === "konane") return `Konane ${first}×${second}`;
   if (family === "connect4") return `Connect ${first === "4" ? "Four" : first} ${second}×${third}`;
-  return family === "kalah" ? `Kalah, ${second} seeds` : (TITLES[family] ?? spec);
+  if (family !== "kalah") return TITLES[family] ?? spec.split("+")[0];
+  const counted = (count, noun) => `${count} ${noun}${count === "1" ? "" : "s"}`;
+  return `Kalah, ${first === "6" ? "" : `${counted(first, "pit")} of `}${counted(second, "seed")}`;
 }
 
 // Runs `work` when the dialog's form is sent, and closes it unless that fails.
@@ -56,7 +72,7 @@ function openDialog(name) {
   $(name).showModal();
 }
 
-function wireNewGame(families, table) {
+function wireNewGame({ games: families, rules }, table) {
   const chosen = () => $("families").querySelector(":checked").value;
   function showSizes() {
     const { spec } = table.game();
@@ -70,6 +86,12 @@ function wireNewGame(families, table) {
         html("input", { type: "number", min: 1, required: true, value: present[at] ?? usual }),
       );
     $("sizes").replaceChildren(...fields.map(field));
+    const checkbox = (rule) => {
+      const checked = familyOf(spec) === chosen() && rulesOf(spec).includes(rule);
+      const input = html("input", { type: "checkbox", value: rule, checked });
+      return html("label", {}, input, RULES[rule]?.[1] ?? rule);
+    };
+    $("added-rules").replaceChildren(...(rules[chosen()] ?? []).map(checkbox));
   }
   const radio = (family) =>
     html(
@@ -87,10 +109,11 @@ function wireNewGame(families, table) {
   });
   onSubmit("new-dialog", () => {
     const numbers = [...$("sizes").querySelectorAll("input")].map(({ value }) => value);
+    const added = [...$("added-rules").querySelectorAll(":checked")].map(({ value }) => value);
     // Whoever has only been reading a file wants an opponent again.
     const { players, names } = table.game();
     return table.begin({
-      spec: SIZES[chosen()]?.spec(numbers) ?? chosen(),
+      spec: [SIZES[chosen()]?.spec(numbers) ?? chosen(), ...added].join("+"),
       players: "first" in names ? {} : players,
     });
   });
@@ -152,16 +175,19 @@ function wireFiles(mostBytes, table) {
 
 // `table` has the present `game()`, and can `begin` another.
 export function wireDialogs(menu, table) {
-  wireNewGame(menu.games, table);
+  wireNewGame(menu, table);
   wireFiles(menu.file_bytes, table);
   $("rules").addEventListener("click", () => {
     const { spec } = table.game();
     $("rules-title").textContent = titleOf(spec);
     const parts = [...$("rules-dialog").querySelectorAll("[data-games]")];
-    parts.forEach(
-      (part) => (part.hidden = !part.dataset.games.split(" ").includes(familyOf(spec))),
-    );
-    $("rules-unknown").hidden = parts.some((part) => !part.hidden);
+    const isAdded = (rule) => rulesOf(spec).includes(rule);
+    for (const part of parts) {
+      const { games, rule, unless } = part.dataset;
+      const fits = games === "all" || games.split(" ").includes(familyOf(spec));
+      part.hidden = !fits || Boolean(rule && !isAdded(rule)) || isAdded(unless);
+    }
+    $("rules-unknown").hidden = parts.some((part) => !part.hidden && !part.dataset.rule);
     $("goal").textContent = numbersOf(spec)[0] ?? "";
     openDialog("rules-dialog");
   });

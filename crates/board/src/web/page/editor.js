@@ -1,8 +1,9 @@
 // Setting up a position. The page only moves pieces about; the server says whether it is one.
 
 import { Latest, ask } from "./api.js";
-import { $, html, say } from "./dom.js";
+import { $, html, range, say } from "./dom.js";
 import { SIDES } from "./game.js";
+import { pitName } from "./pits.js";
 
 export class Editor {
   #check = new Latest(say);
@@ -34,7 +35,7 @@ export class Editor {
   }
 
   async open(game) {
-    const { scene, sides, mover } = game.view;
+    const [{ scene }, { sides, mover }] = [game.view, game.look];
     this.#start = (await ask("position", { game: game.spec })).scene;
     this.#game = game;
     document.body.classList.add("editing");
@@ -44,7 +45,7 @@ export class Editor {
       ),
     );
     for (const advice of $("editor").querySelectorAll("[data-kind]"))
-      advice.hidden = advice.dataset.kind !== scene.kind;
+      advice.hidden = advice.dataset.kind !== (scene.seeds ? "pits" : scene.kind);
     this.#set({ ...structuredClone(scene), winners: [] });
     $("editor").focus({ preventScroll: true });
   }
@@ -57,7 +58,7 @@ export class Editor {
 
   #set(scene) {
     this.#scene = scene;
-    const { sides } = this.#game.view;
+    const { sides } = this.#game.look;
     const field = (counts, at, name, max) => {
       const oninput = ({ target }) => {
         counts[at] = Math.max(0, Math.min(max, Math.floor(target.value) || 0));
@@ -65,30 +66,31 @@ export class Editor {
       };
       return html(
         "label",
-        {},
+        { class: name.length > 1 && "wide" },
         name,
         html("input", { type: "number", min: 0, max, value: counts[at], oninput }),
       );
     };
-    const pits = (side, row) =>
-      [..."ABCDEFabcdef".slice(6 * row, 6 * row + 6)].map((name, at) =>
-        field(scene.seeds, 6 * row + at, name, 99),
-      );
+    const length = scene.seeds ? scene.seeds.length / 2 - 1 : 0;
+    const total = this.#start.seeds?.reduce((sum, count) => sum + count);
+    const pits = range(2 * length).map((at) => field(scene.seeds, at, pitName(at, length), total));
     const stores = SIDES.map(
-      (side, at) => scene.seeds && field(scene.seeds, 12 + at, `${sides[side]}'s store`, 99),
+      (side, at) =>
+        scene.seeds && field(scene.seeds, 2 * length + at, `${sides[side]}'s store`, total),
     );
     const skips = SIDES.map(
       (side, at) => scene.skips && field(scene.skips, at, `${sides[side]}'s skips`, 2),
     );
+    $("editor-seeds").style.setProperty("--pits", length);
     $("editor-seeds").replaceChildren(
-      ...(scene.seeds ? [...SIDES.flatMap(pits), ...stores, ...skips].filter(Boolean) : []),
+      ...(scene.seeds ? [...pits, ...stores, ...skips].filter(Boolean) : []),
     );
     this.draw();
   }
 
   #touch(place) {
     const { kind, stones } = this.#scene;
-    if (kind === "pits") {
+    if (!stones) {
       const field = $("editor-seeds").querySelectorAll("input")[place];
       field.focus();
       return field.select();
@@ -104,12 +106,12 @@ export class Editor {
   }
 
   draw(focus) {
-    const [scene, mover, { spec, view, nearSide }] = [
+    const [scene, mover, { spec, look }] = [
       this.#scene,
       $("editor-mover").value,
       this.#game,
     ];
-    this.board.draw({ scene }, { sides: view.sides, mover, nearSide, editing: true });
+    this.board.draw({ scene }, { ...look, mover, editing: true });
     this.board.offerAll((place) => this.#touch(place), focus);
     $("editor-done").disabled = true;
     this.#check.start(async (signal) => {
@@ -118,7 +120,7 @@ export class Editor {
       $("editor-done").disabled = !line;
       $("editor-verdict").textContent =
         line ??
-        `Not yet a position: ${illegal.replace(/\b[xo]\b/g, (letter) => view.sides[SIDES["xo".indexOf(letter)]])}.`;
+        `Not yet a position: ${illegal.replace(/\b[xo]\b/g, (letter) => look.sides[SIDES["xo".indexOf(letter)]])}.`;
       $("editor-verdict").className = line ? "code" : "problem";
     });
   }

@@ -56,9 +56,19 @@ export class Game {
     return this.isAtEnd && !this.isOver && !this.paused && this.players[this.view.mover] !== PERSON;
   }
 
-  // North sits at the bottom for a person who plays North alone.
-  get nearSide() {
-    return this.players.first !== PERSON && this.players.second === PERSON ? "second" : "first";
+  // A player's colour, or a colour's player. Under the pie rule they may have changed sides.
+  colourOf(side) {
+    return this.view.swapped ? SIDES.find((other) => other !== side) : side;
+  }
+
+  // What a painter needs, all by colour. North sits at the bottom for a person who plays it alone.
+  get look() {
+    const [first, second] = SIDES.map((colour) => this.players[this.colourOf(colour)]);
+    return {
+      sides: Object.fromEntries(SIDES.map((it) => [it, this.view.sides[this.colourOf(it)]])),
+      mover: this.colourOf(this.view.mover),
+      nearSide: first !== PERSON && second === PERSON ? "second" : "first",
+    };
   }
 
   nameOf(side) {

@@ -8,7 +8,8 @@ export function readLink() {
   const fields = new URLSearchParams(location.hash.slice(1));
   const field = (name) => fields.get(name) ?? undefined;
   return {
-    spec: field("game"),
+    // In an address that is typed by hand, the plus before a rule reads as a space.
+    spec: field("game")?.replaceAll(" ", "+"),
     line: field("line") ?? "",
     at: /^\d{1,9}$/.test(field("at")) ? Number(field("at")) : undefined,
     players: { first: field("first"), second: field("second") },

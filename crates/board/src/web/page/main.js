@@ -101,7 +101,7 @@ function status() {
   if (game.isAtEnd && game.forfeit) return `Forfeit: ${game.forfeit}`;
   if (game.isEngineToMove) return `${game.nameOf(mover)} is thinking…`;
   const played = game.view.plies[game.at - 1];
-  const past = played ? `${sides[played.side]} played ${played.move}. ` : "";
+  const past = played?.move === "swap" ? "The players have changed sides. " : played ? `${played.by} played ${played.move}. ` : "";
   if (review.better)
     return `${sides[mover]} went on with ${game.view.plies[game.at].move}, but ${review.better} was better.`;
   if (game.isAtEnd && game.players[mover] !== PERSON)
@@ -126,7 +126,7 @@ function showSeat(seat, side) {
   if (select.dataset.contents !== contents)
     select.replaceChildren(option({ id: PERSON, name: game.names[side] || "A person" }), ...menu);
   Object.assign(select.dataset, { contents, side });
-  badge.replaceChildren(token(scene, side));
+  badge.replaceChildren(token(scene, game.colourOf(side)));
   name.textContent = sides[side];
   seat.classList.toggle("to-move", mover === side && !ending);
 }
@@ -143,7 +143,7 @@ function show() {
   document.title = `${titleOf(game.spec)} · Sowstone`;
   $("title").textContent = titleOf(game.spec);
   SIDES.forEach((side) => showSeat($(`seat-${side}`), side));
-  board.draw(view, { sides: view.sides, mover: view.mover, nearSide: game.nearSide });
+  board.draw(view, game.look);
   if (!game.isEngineToMove && !view.ending)
     board.offer(view.legal, play, (attempt) => question(attempt).catch(complain));
   review.show(game);

@@ -2,10 +2,8 @@
 
 import { animate, pause, put, range, scatter, svg, transform } from "./dom.js";
 
-const LENGTH = 1040;
 const [PITCH, RADIUS, ROW] = [126, 56, 72];
-const STORE = { along: 448, width: 104, length: 256 };
-const STORES = { first: 12, second: 13 };
+const STORE = { width: 104, length: 256 };
 const GOLDEN_ANGLE = 2.39996;
 
 function seed(number) {
@@ -19,6 +17,8 @@ function seed(number) {
   );
 }
 
+export const pitName = (place, pits) => (place < pits ? "ABCDEFGH" : "abcdefgh")[place % pits];
+
 export const token = (side) =>
   svg(
     "svg",
@@ -28,6 +28,10 @@ export const token = (side) =>
   );
 
 export function draw({ seeds }, { sides, nearSide, upright }) {
+  const pits = seeds.length / 2 - 1;
+  const stores = { first: 2 * pits, second: 2 * pits + 1 };
+  const toStore = (pits * PITCH) / 2 + 70;
+  const length = 2 * toStore + 144;
   // Room beside the pits for the scores.
   const margin = upright ? 112 : 46;
   // How far from the middle of a pit its count, its letter, the edge and its score lie.
@@ -35,7 +39,7 @@ export function draw({ seeds }, { sides, nearSide, upright }) {
   const breadth = 2 * (ROW + toEdge);
   const turned = (along, across) =>
     upright ? { width: across, height: along } : { width: along, height: across };
-  const box = turned(LENGTH, breadth + 2 * margin);
+  const box = turned(length, breadth + 2 * margin);
   const middle = { x: box.width / 2, y: box.height / 2 };
   // `along` runs the way that South sows and `across` toward South, both from the middle.
   function point(along, across) {
@@ -43,13 +47,12 @@ export function draw({ seeds }, { sides, nearSide, upright }) {
     const [x, y] = upright ? [-across, along] : [along, across];
     return { x: middle.x + sign * x, y: middle.y + sign * y };
   }
-  const isStore = (place) => place >= 12;
+  const isStore = (place) => place >= stores.first;
   // `out` leads from the middle of a pit toward its owner, and from a store toward its label.
   function centre(place, out = 0) {
-    if (isStore(place))
-      return point((place === 12 ? 1 : -1) * STORE.along, (place === 12 ? 1 : -1) * out);
-    const sign = place < 6 ? 1 : -1;
-    return point(sign * ((place % 6) - 2.5) * PITCH, sign * (ROW + out));
+    const sign = place < pits || place === stores.first ? 1 : -1;
+    if (isStore(place)) return point(sign * toStore, sign * out);
+    return point(sign * ((place % pits) - (pits - 1) / 2) * PITCH, sign * (ROW + out));
   }
   // Seeds lie in a sunflower's spiral, which closes up as the pit fills.
   function bed(place, index, count) {
@@ -67,7 +70,9 @@ export function draw({ seeds }, { sides, nearSide, upright }) {
     Math.min(1, Math.max(0.7, Math.sqrt((isStore(place) ? 36 : 13) / count)));
   const rest = (place, index, count) => transform(bed(place, index, count), sizeOf(place, count));
   const name = (place) =>
-    isStore(place) ? `${sides[place === 12 ? "first" : "second"]}'s store` : "ABCDEFabcdef"[place];
+    isStore(place)
+      ? `${sides[place === stores.first ? "first" : "second"]}'s store`
+      : pitName(place, pits);
   const text = (at, look, size, words) =>
     svg("text", { ...at, class: look, "font-size": size }, words);
   function hollow(place, look, more = 0) {
@@ -135,13 +140,13 @@ export function draw({ seeds }, { sides, nearSide, upright }) {
       } else {
         const flash = layer.appendChild(hollow(place, "flash"));
         await pause(260);
-        await give(STORES[by], take(place), 380);
+        await give(stores[by], take(place), 380);
         flash.remove();
       }
     }
   }
 
-  const slab = turned(LENGTH, breadth);
+  const slab = turned(length, breadth);
   const wood = (look) =>
     svg("rect", {
       ...slab,
@@ -153,7 +158,7 @@ export function draw({ seeds }, { sides, nearSide, upright }) {
   function chevron(gap, sign) {
     const corner = (along, across) =>
       Object.values(
-        point(sign * ((gap - 2) * PITCH + along), sign * (ROW + toLetter + across)),
+        point(sign * ((gap + 1 - pits / 2) * PITCH + along), sign * (ROW + toLetter + across)),
       ).join(" ");
     return svg("path", {
       d: `M${corner(-4, -7)} ${corner(4, 0)} ${corner(-4, 7)}`,
@@ -167,10 +172,10 @@ export function draw({ seeds }, { sides, nearSide, upright }) {
     layers: [
       wood("wood"),
       wood(upright ? "grain upright" : "grain"),
-      range(14).map((place) => hollow(place, "hollow deep")),
-      range(12).map((place) => text(centre(place, toLetter), "carved", 22 * type, name(place))),
-      range(5).flatMap((gap) => [chevron(gap, 1), chevron(gap, -1)]),
-      Object.entries(STORES).map(([side, place]) =>
+      range(seeds.length).map((place) => hollow(place, "hollow deep")),
+      range(2 * pits).map((place) => text(centre(place, toLetter), "carved", 22 * type, name(place))),
+      range(pits - 1).flatMap((gap) => [chevron(gap, 1), chevron(gap, -1)]),
+      Object.entries(stores).map(([side, place]) =>
         text(centre(place, -ROW - toCount - (upright ? 24 : 0)), "carved", 22 * type, sides[side]),
       ),
       counts,
@@ -180,7 +185,10 @@ export function draw({ seeds }, { sides, nearSide, upright }) {
       ...centre(place, isStore(place) ? 0 : 30),
       ...(isStore(place) ? turned(PITCH, 300) : turned(PITCH, 200)),
     }),
-    describe: (place) => `${isStore(place) ? "" : "pit "}${name(place)}, ${seeds[place]} seed${seeds[place] === 1 ? "" : "s"}`,
+    describe(place) {
+      const noun = seeds[place] === 1 ? "seed" : "seeds";
+      return `${isStore(place) ? "" : "pit "}${name(place)}, ${seeds[place]} ${noun}`;
+    },
     clicks: (effects) =>
       effects
         .slice(0, 1)

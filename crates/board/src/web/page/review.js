@@ -95,7 +95,7 @@ export class Review {
     refill(
       $("mistakes"),
       faults.map((it) => {
-        const words = `${it.ply}. ${game.view.sides[it.side]} played ${it.played} (${brief(scoreOf(it, it.played))}); better was `;
+        const words = `${it.ply}. ${game.view.plies[it.ply - 1].by} played ${it.played} (${brief(scoreOf(it, it.played))}); better was `;
         const attributes = {
           type: "button",
           class: it.grade,
