@@ -5,13 +5,13 @@
 The method is called with as many of `board, side, moves, seconds` as it takes:
 
     board    Konane and Connect N: a list of rows from the top, each a list of "x", "o" and ".".
-             Sowing games: a list of the pits A to F and a to f, then South's and North's store.
+             Sowing games: a list of South's pits and North's, then South's store and North's.
     side     "x" or "o"; "S" or "N"
     moves    the legal moves, as the referee writes them
     seconds  the time for this move
 
 It returns one of `moves`, or in its own terms, all counted from 0: a column of Connect N, one of
-its own six pits, or for Konane `(row, column)` to remove and `(row, column, row, column)` to jump.
+its own pits, or for Konane `(row, column)` to remove and `(row, column, row, column)` to jump.
 Whatever it prints goes to stderr. Change `read_board` and `write_move` to suit another course.
 """
 
@@ -29,9 +29,9 @@ Board = list[list[str]] | list[int]
 
 def read_board(fen: str) -> tuple[Board, str]:
     if "-" in fen:
-        fields = fen.split("-")
-        return [int(count) for count in fields[:14]], fields[14]
-    rows, side = fen.split()
+        counts, side, _ = re.split("-([SN])", fen)
+        return [int(count) for count in counts.split("-")], side
+    rows, side = fen.split()[:2]
     rows = re.sub(r"\d+", lambda run: "." * int(run[0]), rows)
     return [list(row) for row in rows.split("/")], side
 
@@ -40,7 +40,7 @@ def write_move(move: Any, fen: str) -> str:
     """Anything unexpected is passed on as it is, for the referee to refuse and report."""
     board, side = read_board(fen)
     if isinstance(move, Integral) and side in "SN":
-        return dict(enumerate("ABCDEF" if side == "S" else "abcdef")).get(int(move), str(move))
+        return dict(enumerate("ABCDEFGH" if side == "S" else "abcdefgh")).get(int(move), str(move))
     if isinstance(move, Integral):
         return str(int(move) + 1)
     if isinstance(move, tuple | list) and all(isinstance(part, Integral) for part in move):

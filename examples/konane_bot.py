@@ -41,7 +41,7 @@ def play(board: Board, side: str, path: list[Square]) -> Board:
 
 
 def read_move(text: str) -> list[Square]:
-    ends = [(ord(letter) - 97, int(rank)) for letter, rank in re.findall(r"([a-p])(\d+)", text)]
+    ends = [(ord(letter) - 97, int(rank)) for letter, rank in re.findall(r"([a-r])(\d+)", text)]
     (c, r), (to_c, to_r) = ends[0], ends[-1]
     length = max(abs(to_c - c), abs(to_r - r), 1)
     path = [(c + i * (to_c - c) // length, r + i * (to_r - r) // length) for i in range(length + 1)]
@@ -65,9 +65,9 @@ def main() -> None:
             case ["isready"]:
                 print("readyok")
             case ["setoption", "name", "Game", "value", spec]:
-                width, height = map(int, spec.split(":")[1].split("x"))
+                width, height = map(int, re.findall(r"\d+", spec))
             case ["position", start, *words]:
-                rows, side = [("xo" * 9)[r % 2 :][:width] for r in range(height)], "x"
+                rows, side = [("xo" * 10)[r % 2 :][:width] for r in range(height)], "x"
                 if start == "fen":
                     rows, side, words = words[0].split("/"), words[1], words[2:]
                 board = read_board(rows)

@@ -89,7 +89,7 @@ def kaggle_bot(agent: Callable[..., int]) -> Bot:
         cells = board.to_numpy()
         observation = _Fields(
             board=cells.ravel().tolist(),
-            mark=board.turn + 1,
+            mark=1 + (board.turn ^ board.swapped),
             step=len(board.moves),
             remainingOverageTime=60,
         )

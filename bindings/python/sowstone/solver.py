@@ -104,7 +104,7 @@ class Solver:
     def sample(self, game: str, count: int, *, seeds: int = 12, seed: int | None = None) -> Sample:
         """Draws positions that have `seeds` seeds on the board from the endgame tables.
 
-        Each position is as likely as any other. Missing tables of up to 16 seeds are built first.
+        Each position is as likely as any other. Small tables are built if they are missing.
         """
         return Sample(*self._solver.sample(Board(game), seeds, count, seed))
 

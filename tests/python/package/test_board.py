@@ -22,6 +22,10 @@ SPECS = [
     "bohnenspiel",
     "bohnenspiel-mcgill",
     "kalah",
+    "kalah:8x12+empty-capture",
+    "kalah:7x7+swap",
+    "konane:18x18+any-opening",
+    "connect4:9x7+swap",
 ]
 
 
@@ -44,7 +48,7 @@ def test_a_board_survives_every_round_trip(spec):
         ]
         for twin in twins:
             assert (twin, hash(twin), twin.moves) == (board, hash(board), board.moves)
-        assert Board.from_array(spec, board.to_numpy(), board.turn).fen() == board.fen()
+        assert Board.from_array(spec, board.to_numpy(), board.turn, board.swapped).fen() == board.fen()
         assert board.fen() in ElementTree.fromstring(board._repr_svg_())[0].text
     assert board.result() in ["p1win", "p2win", "draw"] and board.legal_moves() == []
     while board.moves:
@@ -75,6 +79,14 @@ def test_arrays_are_as_documented():
     assert kalah.observation().tolist() == [5, 5, 5, 4, 4, 4, 4, 4, 4, 4, 4, 0, 0, 1]
     konane = Board("konane", "d5 e5")
     assert konane.legal_actions() == [11 * 13 + 3, 25 * 13 + 2, 43 * 13 + 1]
+
+
+def test_after_a_swap_the_first_player_sows_norths_pits():
+    board = Board("kalah:7x7+swap", "A swap")
+    assert (board.turn, board.swapped, board.stores()) == (0, True, (0, 1))
+    assert board.legal_moves() == list("abcdefg") and board.observation()[-2:].tolist() == [0, 1]
+    with pytest.raises(ValueError, match="swapped"):
+        Board.from_array(board.game, board.to_numpy(), 0)
 
 
 def test_transpositions_are_one_key():

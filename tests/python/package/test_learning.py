@@ -8,6 +8,7 @@ import sowstone
 from sowstone import Batch, Board
 
 GAMES = ["konane", "connect4", "oware", "awari", "bohnenspiel", "bohnenspiel-mcgill", "kalah"]
+GAMES += ["kalah:7x7+swap", "konane:5x5+any-opening+swap"]
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
