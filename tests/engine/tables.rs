@@ -125,3 +125,32 @@ fn quit_leaves_no_half_written_table() {
         assert!(files.all(|file| file.path().extension().unwrap() == "table"));
     }
 }
+
+#[test]
+fn each_kind_of_kalah_has_tables_of_its_own() {
+    let folder = tempfile::tempdir().unwrap();
+    for (game, file) in [
+        ("kalah:8x8", "kalah-8-pits"),
+        ("kalah+empty-capture", "kalah+empty-capture"),
+        ("kalah:1x2+empty-capture", "kalah-1-pits+empty-capture"),
+        ("kalah:6x9+swap", "kalah"),
+    ] {
+        assert!(
+            tables(&format!("build --game {game} --seeds 6"), folder.path())
+                .stdout
+                .contains("7 made now")
+        );
+        assert!(
+            tables(&format!("verify --game {game}"), folder.path())
+                .stdout
+                .ends_with("all are sound\n")
+        );
+        assert!(folder.path().join(format!("{file}-06.table")).exists(), "{file}");
+    }
+    let [standard, empty] =
+        ["kalah", "kalah+empty-capture"].map(|it| folder.path().join(format!("{it}-03.table")));
+    fs::copy(standard, empty).unwrap();
+    assert!(
+        tables("verify --game kalah+empty-capture", folder.path()).stderr.contains("is refused")
+    );
+}

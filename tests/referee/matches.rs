@@ -215,3 +215,18 @@ fn the_openings_of_a_seed_never_change() {
         assert_eq!([&drawn[0], &drawn[299]], [first, last]);
     }
 }
+
+#[test]
+fn under_the_pie_rule_results_and_forfeits_go_by_the_player() {
+    let arena = Arena::new();
+    // It swaps whenever it may, and after that plays an empty pit.
+    let script = "while read -r line; do case $line in *swap*) echo swap ;; *made*) echo none ;; *) set -- $line; echo $2 ;; esac; done";
+    let swapper = arena.script("swapper", script);
+    arena.run(&format!("match --game kalah:7x7+swap --openings none --games 2 --depth 2 --out r --engine agent=alphabeta {swapper} proto=line"));
+    let game = &arena.games(&["r"])[0];
+    assert_eq!((&game["moves"][1], &game["result"]), (&"swap".into(), &"p1win".into()), "{game}");
+    assert!(!arena.run("report r").stderr.contains("is recorded as"));
+    assert!(arena.run("replay r").stdout.contains("the players have changed sides"));
+    let check = arena.run("check --game connect4:9x7+swap --margin 9000 --engine dialect=letters");
+    assert!(check.stdout.contains("the swap is open"), "{}", check.stdout);
+}
