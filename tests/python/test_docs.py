@@ -37,7 +37,7 @@ QUICK = [
     (r" --quick| --size \S+", ""),
     (r"(study \S+)", r"\1 --quick"),
     (r"arg=bot\.py$", "arg=examples/konane_bot.py"),
-    (r" --(population|generations|judge-games|rounds|positions|nodes(?= \d+$)) \d+", ""),
+    (r" --(population|generations|judge-games|rounds|positions|table-seeds|nodes(?= \d+$)) \d+", ""),
     (r"(lab tune.*?) --depth \d+", r"\1"),
     (r"(lab tune.*?) --games \d+", r"\1"),
     (r"(lab tune.*?)( --out \S+)?$", r"\1 --depth 1 --games 2 --out tuned.toml"),
@@ -53,7 +53,8 @@ QUICK = [
     (r"levels\.sh kalah", "levels.sh connect3:4x4 2"),
     (r"scripts/ladder$", "scripts/ladder kalah"),
     (r"(scripts/ladder .*)", r"\1 --games 2 --movetime 10"),
-    (r"even-openings\.sh konane", "even-openings.sh konane 6 20"),
+    (r"even-openings\.sh (\S+)[ \d]*>", r"even-openings.sh \1 4 20 >"),
+    (r"--movetime 10 --margin 9000 --openings", "--games 2 --depth 2 --openings"),
     (r"scripts/compare_python.*", "true"),
     (r"scripts/soak\.py", "scripts/soak.py --games 200 --interleavings 50"),
 ]
