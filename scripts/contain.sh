@@ -2,7 +2,8 @@
 # Runs a bot with a memory cap and no network, seeing only the system and its own folder, read-only.
 # It can write only to /tmp and /dev/shm, each up to the same cap.
 # It needs Linux, and bubblewrap 0.7 or later.
-# usage: contain.sh MEGABYTES PROGRAM [ARGUMENT...]
+# The referee's key contain= runs this script.
+# usage: contain.sh MEGABYTES [FLAG-OF-BWRAP... --] PROGRAM [ARGUMENT...]
 set -eu
 megabytes=${1:?usage: $0 MEGABYTES PROGRAM [ARGUMENT...]}
 shift
@@ -12,9 +13,13 @@ case $(bwrap --help 2>/dev/null) in
   *) echo "contain.sh needs bubblewrap 0.7 or later, as the command bwrap" >&2; exit 1 ;;
 esac
 
+case ${1-} in
+  --*) ;;
+  *) set -- -- "$@" ;;
+esac
+set -- --remount-ro / "$@"
 # Programs under /usr keep these settings in /etc. The rest of it stays hidden.
-set -- --remount-ro / -- "$@"
-for settings in /etc/alternatives /etc/ld.so.cache /etc/localtime /etc/java* /etc/crypto-policies; do
+for settings in /etc/alternatives /etc/ld.so.cache /etc/localtime /etc/hosts /etc/java* /etc/crypto-policies; do
   set -- --ro-bind-try "$settings" "$settings" "$@"
 done
 
@@ -25,5 +30,5 @@ exec prlimit --as="$bytes" bwrap --unshare-all --die-with-parent --new-session -
   --ro-bind /usr /usr --ro-bind-try /bin /bin --ro-bind-try /lib /lib --ro-bind-try /lib64 /lib64 \
   --proc /proc --dev /dev --size "$bytes" --tmpfs /dev/shm --remount-ro /dev \
   --size "$bytes" --tmpfs /tmp --ro-bind "$PWD" /bot --chdir /bot \
-  --clearenv --setenv PATH /usr/bin:/bin --setenv PYTHONUNBUFFERED 1 \
+  --clearenv --setenv PATH /usr/bin:/bin --setenv LANG C.UTF-8 --setenv PYTHONUNBUFFERED 1 \
   --setenv MALLOC_ARENA_MAX 1 --setenv JAVA_TOOL_OPTIONS "$java" "$@"

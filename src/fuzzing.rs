@@ -17,9 +17,11 @@ use sowstone_games::connect::rules::Connect;
 use sowstone_games::connect::solver::book::SolvedBook;
 use sowstone_games::sowing::tablebase::positions_with;
 use sowstone_protocol::{Command, Dialect, Flavor, Reply, Stats, without_score};
+use sowstone_referee::bots::Protocol;
 use sowstone_referee::merge::Merge;
 use sowstone_referee::openings::{OpeningSource, Openings};
 use sowstone_referee::report::{self, CsvWriter, Rows, Summary};
+use sowstone_referee::submission::Download;
 use sowstone_system::encoding::as_utf8;
 
 use crate::{Catalog, Engine, Entry, Question, Solver, SolverOptions};
@@ -28,7 +30,7 @@ use crate::{Catalog, Engine, Entry, Question, Solver, SolverOptions};
 pub type Target = (&'static str, fn(&[u8]));
 
 /// Every parser that reads what a user or another program wrote.
-pub const TARGETS: [Target; 11] = [
+pub const TARGETS: [Target; 13] = [
     ("command", command),
     ("reply", reply),
     ("spec", spec),
@@ -40,6 +42,8 @@ pub const TARGETS: [Target; 11] = [
     ("book", book),
     ("table", table),
     ("ogn", ogn),
+    ("download", download),
+    ("dialogue", dialogue),
 ];
 
 const GAMES: [&str; 7] =
@@ -207,6 +211,49 @@ fn ogn(bytes: &[u8]) {
     let saved_games = SavedGames::read("file".as_ref(), input, None).into_iter().flatten();
     for saved in saved_games.map_while(Result::ok) {
         drop(Catalog::default().entry(&saved.spec).map(|game| game.board().at(&saved.line)));
+    }
+}
+
+/// The bytes are a zip, or else lines that become the names in one.
+fn download(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let zip = if bytes.starts_with(b"PK") {
+        bytes.to_vec()
+    } else {
+        Download::zip_of(text.lines().map(|name| (name, name.as_bytes())))
+    };
+    let Ok(mut download) = Download::of_bytes(zip) else { return };
+    for student in download.students.clone() {
+        assert!(!student.name.is_empty() && !student.name.contains(['/', '\0']));
+        for path in download.paths_of(&student.name).unwrap_or_default() {
+            assert!(
+                PathBuf::from(&path)
+                    .components()
+                    .all(|it| matches!(it, std::path::Component::Normal(_))),
+                "{path}"
+            );
+        }
+    }
+}
+
+/// What each course's protocol makes of a bot's output.
+fn dialogue(bytes: &[u8]) {
+    for spec in [
+        "konane",
+        "connect4",
+        "connect4:9x7+swap",
+        "oware",
+        "kalah:7x7+swap",
+        "kalah:8x8",
+        "bohnenspiel-mcgill",
+    ] {
+        let board = Catalog::default().open(spec).expect(spec);
+        for protocol in Protocol::DIALOGUES {
+            protocol
+                .moves_in(&String::from_utf8_lossy(bytes), &board)
+                .iter()
+                .for_each(|text| drop(board.clone().push(text)));
+        }
     }
 }
 

@@ -17,10 +17,17 @@ pub(super) const DEFAULT_GAME: &str = "konane";
 pub(super) const ENGINE_KEYS: &str = "\
 Engine keys:
   name=NAME                   what to call it
-  cmd=PROGRAM arg=A dir=DIR   a program, never run through a shell; without cmd= it is Sowstone
+  cmd=PROGRAM arg=A dir=DIR   a program, never run through a shell; without cmd= or bot= it is Sowstone
+  bot=PATH                    a source file or a folder, which is built and run
+  main=FILE provide=PATH      its entry point, and the course's files to add to it
+  build=COMMAND buildtime=S   another way to build it, and the time for that (60)
+  env.NAME=VALUE              a variable for the program and its build
+  contain=true|MB             keep the program and its build from your files and the network (Linux)
   option.NAME=VALUE           set an option that the engine lists; agent=, eval= and level= for short
   movetime= depth= nodes= tc= a limit of its own; a clock is only for the referee
   proto=ugi|uci|line          line: each turn it reads FEN<TAB>MOVES<TAB>MS and prints a move
+  proto=swarthmore|kaggle|codingame|mankalah|kgp|mcgill|boardfile   a course's own interface
+  firstmove=MS port=N         a longer limit for its first move; the port on which it connects
   dialect=auale|cfour|letters another program's notation
   restart=never|game|move     when it gets a fresh process
   ponder=true                 let it run while its opponent is to move; otherwise it is paused then";

@@ -18,17 +18,17 @@ from sowstone.results import SearchResult
 class Program:
     """A bot in a process of its own: its command, and any of the referee's keys for an engine.
 
-    For example `Program("python3", "bot.py", proto="line", dir="alice")`.
+    For example `Program("python3", "bot.py", proto="line", dir="team")`, or `Program(bot="team")`.
     """
 
     def __init__(
         self,
-        command: str | os.PathLike[str],
+        command: str | os.PathLike[str] | None = None,
         *arguments: str | os.PathLike[str],
         options: Mapping[str, Option] | None = None,
         **keys: Option,
     ) -> None:
-        self._keys = [f"cmd={command}", *(f"arg={argument}" for argument in arguments)]
+        self._keys = [f"cmd={command}"] * (command is not None) + [f"arg={it}" for it in arguments]
         self._keys += [*_keys(keys), *_keys(options or {}, "option.")]
 
 

@@ -89,7 +89,7 @@ impl Player for Function<'_, '_> {
                     info.score = mate.map(Score::Mate).or(cp.map(|cp| Score::Cp(cp as i32)));
                     stats = Some(Stats { evals, cutoffs, branching });
                 }
-                Ok(Choice { text, spent, info, stats })
+                Ok(Choice { as_written: None, text, spent, info, stats })
             }
             (_, Answer::Raised(exception, traceback, fen)) => {
                 self.traceback = Some(traceback);

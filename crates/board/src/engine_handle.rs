@@ -25,7 +25,7 @@ impl EngineConfig {
             return Err("a board has no clocks: give movetime= instead of tc=".into());
         }
         // Sowstone does not hang, so it may search to a depth for as long as that takes.
-        let timeout_ms = if entrant.cmd.is_none() { u64::MAX } else { Plan::default().timeout_ms };
+        let timeout_ms = if entrant.is_program() { Plan::default().timeout_ms } else { u64::MAX };
         let (game, engines) = (rules.spec(), vec![entrant]);
         let mut plan = Plan { game, engines, timeout_ms, seed: Seed(0), ..Plan::default() };
         plan.name_engines();

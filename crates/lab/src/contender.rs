@@ -30,7 +30,7 @@ impl Contender {
         if entrant.name.is_empty() {
             entrant.name = entrant.natural_name();
         }
-        if entrant.cmd.is_some() {
+        if entrant.is_program() {
             return Ok(Self { entrant, kind: PlayerKind::Program });
         }
         let (spec, mut options) = (game.board().spec(), entrant.options.iter());

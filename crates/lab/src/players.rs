@@ -23,7 +23,7 @@ impl Player for AgentPlayer {
             self.0.search_with(turn.board, &Request::new(turn.limits), |it| info.absorb(it));
         let found = found.map_err(|error| Fault::new(Reason::Crash, error.to_string()))?;
         let stats = Some(found.counters.into());
-        Ok(Choice { text: found.best, spent: started.elapsed(), info, stats })
+        Ok(Choice { as_written: None, text: found.best, spent: started.elapsed(), info, stats })
     }
 }
 
@@ -56,6 +56,7 @@ impl Player for Replayer<'_> {
         let next = script.get(played.len()).filter(|_| script[..played.len()] == played[..]);
         let text = next.cloned().or_else(|| random.pick(&turn.board.legal_moves()).cloned());
         Ok(Choice {
+            as_written: None,
             text: text.unwrap_or_default(),
             spent: Duration::ZERO,
             info: Info::default(),

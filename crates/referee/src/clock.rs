@@ -13,6 +13,8 @@ pub(super) struct Clocks {
     /// Time taken beyond an empty clock, which the increments have not yet paid back.
     overdraft: [Duration; 2],
     moves_made: [u32; 2],
+    /// The time that the next move may take whatever the limit. Only a first move has any.
+    free: [Duration; 2],
 }
 
 impl Clocks {
@@ -22,7 +24,12 @@ impl Clocks {
             left: limits.map(|limit| limit.tc.map(|control| control.first_clock())),
             moves_made: [0; 2],
             overdraft: Default::default(),
+            free: Default::default(),
         }
+    }
+
+    pub(super) fn with_first_moves(self, free: [Duration; 2]) -> Self {
+        Self { free, ..self }
     }
 
     /// The limits for the `go` command of `side`.
@@ -45,7 +52,8 @@ impl Clocks {
 
     /// How long `side` may take before it is late, if its move is timed.
     pub(super) fn allowance(&self, side: Side) -> Option<Duration> {
-        self.limits(side).movetime.into_iter().chain(self.left[side]).min()
+        let usual = self.limits(side).movetime.into_iter().chain(self.left[side]).min();
+        usual.map(|usual| usual.max(self.free[side]))
     }
 
     /// What is left of the time margin. If it were renewed each move, ignoring the clock would pay.
@@ -54,6 +62,7 @@ impl Clocks {
     }
 
     pub(super) fn charge(&mut self, side: Side, spent: Duration) {
+        let spent = spent.saturating_sub(std::mem::take(&mut self.free[side]));
         if let (Some(left), Some(control)) = (&mut self.left[side], self.limits[side].tc) {
             self.moves_made[side] += 1;
             let renews = control.period.is_some_and(|moves| self.moves_made[side] % moves == 0);

@@ -4,13 +4,14 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use sowstone_core::Limit;
+use sowstone_core::game::Outcome;
 use sowstone_core::random::Seed;
 use sowstone_engine::{Board, Options};
 
 use super::entrant::Restart;
 use super::link::Link;
 use super::player::{Choice, Fault, Player, Turn};
-use super::process::Launcher;
+use super::process::{LaunchError, Launcher};
 use super::record::{EngineFailure, Reason};
 use super::{Entrant, Observer, Plan};
 
@@ -20,7 +21,8 @@ pub struct EnginePlayer<'a> {
     launcher: &'a Launcher,
     link: Option<Link<'a>>,
     seed: Seed,
-    /// The stderr of a `restart=move` process that has exited, kept in case its move is illegal.
+    /// The output of a failed build or start, or the stderr of a `restart=move` process that has
+    /// exited, in case its move is illegal.
     parting_stderr: Option<String>,
     /// The CPU time of this game, up to when the present process had used `cpu_counted`.
     cpu_in_game: Option<Duration>,
@@ -72,28 +74,30 @@ impl<'a> EnginePlayer<'a> {
         }
     }
 
-    /// Starts the engine. A `line` bot has no handshake, so it is sent a position and counts as
-    /// started once it reads that. Its reply is not awaited.
+    /// Starts the engine. A bot without a handshake is sent a position, and counts as started once
+    /// it reads that. Its reply is not awaited.
     pub(super) fn start(&mut self, rules: &Board) -> Result<(), Fault> {
         let limits = Limit::movetime(Duration::from_millis(1));
-        let turn = Turn { board: rules, limits, patience: None };
-        let speaks_protocol = self.entrant.proto.flavor().is_some();
-        self.running().and_then(|link| if speaks_protocol { Ok(()) } else { link.pose(&turn) })
+        let (turn, proto) = (Turn { board: rules, limits, patience: None }, self.entrant.proto);
+        let link = self.running(Some(rules))?;
+        match proto.flavor() {
+            Some(_) => Ok(()),
+            None if proto.interface().moves_at_launch => link.await_sign_of_life(),
+            None => link.pose(&turn),
+        }
     }
 
-    /// The link to a process that is ready for this game, started now if need be.
-    pub(super) fn running(&mut self) -> Result<&mut Link<'a>, Fault> {
+    /// The link to a process that is ready for this game, started now if need be. Some protocols
+    /// start a process only for a `board`.
+    pub(super) fn running(&mut self, board: Option<&Board>) -> Result<&mut Link<'a>, Fault> {
+        self.link.take_if(|link| board.is_some_and(|board| !link.can_follow(board)));
         let is_new = self.link.is_none();
         let link = match self.link.take() {
             Some(link) => link,
-            None => {
-                let process = self
-                    .launcher
-                    .launch(self.entrant)
-                    .map_err(|deed| Fault::new(Reason::Crash, deed))?;
-                self.cpu_counted = Duration::ZERO;
-                Link::new(process, self.entrant, self.plan.timeout())
-            }
+            None => self.launch(board).map_err(|LaunchError { deed, output }| {
+                self.parting_stderr = output;
+                Fault::new(Reason::Crash, deed)
+            })?,
         };
         // The link is stored first, so that the stderr is available if the set-up fails.
         let link = self.link.insert(link);
@@ -104,12 +108,27 @@ impl<'a> EnginePlayer<'a> {
         Ok(link)
     }
 
+    /// The link to its process, if it has one.
+    pub(super) fn link(&mut self) -> Option<&mut Link<'a>> {
+        self.link.as_mut()
+    }
+
+    fn launch(&mut self, board: Option<&Board>) -> Result<Link<'a>, LaunchError> {
+        let mut dialogue = (self.entrant.proto.interface().dialogue)(self.entrant);
+        let file =
+            dialogue.as_mut().zip(board).map(|(dialogue, board)| dialogue.launch_file(board));
+        let file = file.transpose().map_err(|error| self.launcher.break_down(&error))?;
+        let process = self.launcher.launch(self.entrant, file.flatten(), self.plan.timeout())?;
+        self.cpu_counted = Duration::ZERO;
+        Ok(Link::new(process, self.entrant, dialogue, self.plan.timeout()))
+    }
+
     pub fn choose_observed(
         &mut self,
         turn: &Turn,
         observer: Option<&mut Observer>,
     ) -> Result<Choice, Fault> {
-        let choice = self.running()?.ask_for_move(turn, observer)?;
+        let choice = self.running(Some(turn.board))?.ask_for_move(turn, observer)?;
         if self.entrant.restart == Restart::Move {
             self.seed = self.seed.derive(0);
             self.cpu_time();
@@ -137,8 +156,9 @@ impl Player for EnginePlayer<'_> {
         (self.seed, self.cpu_in_game) = (seed, None);
         // A process that failed between games is restarted, and forfeits nothing.
         self.link.take_if(|link| link.process.has_gone() || link.new_game(seed).is_err());
-        if self.entrant.restart != Restart::Move {
-            self.running()?;
+        if self.entrant.restart != Restart::Move && !self.entrant.proto.interface().moves_at_launch
+        {
+            self.running(None)?;
         }
         self.pause();
         Ok(())
@@ -156,8 +176,12 @@ impl Player for EnginePlayer<'_> {
         self.cpu_in_game
     }
 
+    fn see_result(&mut self, board: &Board, outcome: Outcome) {
+        self.link.iter_mut().for_each(|link| link.tell_result(board, outcome));
+    }
+
     fn end_game(&mut self) {
-        if self.entrant.restart != Restart::Never {
+        if self.entrant.restart() != Restart::Never {
             self.retire();
         }
     }

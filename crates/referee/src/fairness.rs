@@ -32,10 +32,14 @@ pub(super) fn before_play(plan: &Plan, concurrency: usize, cores: usize) -> Vec<
 /// Names an engine that kept several cores busy in `game`, which the other games then lacked.
 pub(super) fn after_game(plan: &Plan, concurrency: usize, game: &GameRecord) -> Option<String> {
     let length: f64 = game.stats.iter().map(|stats| stats.ms).sum();
+    // The time of a move that forfeits is not recorded.
+    let is_whole = game.forfeited_by().is_none();
     let is_greedy =
         |&side: &Side| game.cpu_ms[side].is_some_and(|cpu| cpu as f64 > length + START_UP_MILLIS);
-    let side =
-        Side::BOTH.into_iter().find(is_greedy).filter(|_| concurrency > 1 && is_timed(plan))?;
+    let side = Side::BOTH
+        .into_iter()
+        .find(is_greedy)
+        .filter(|_| concurrency > 1 && is_timed(plan) && is_whole)?;
     Some(format!(
         "{} used more than one core in game {}, which can slow the games beside it: lower --concurrency",
         quote(game.player(side)),

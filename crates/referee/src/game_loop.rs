@@ -11,7 +11,7 @@ use super::clock::Clocks;
 use super::player::{Choice, Fault, Player, Turn};
 use super::record::{GameRecord, MoveStats, Reason};
 use super::schedule::Fixture;
-use super::{Plan, PlayerLimit};
+use super::{Entrant, Plan, PlayerLimit};
 
 /// Plays one game. An engine's fault is a forfeit; only an illegal opening is an error.
 pub fn play(
@@ -26,7 +26,8 @@ pub fn play(
         rules.at(opening)?,
         entrants.map(|entrant| entrant.limit),
         plan.margin(),
-    );
+    )
+    .with_first_moves(entrants.map(Entrant::first_move));
     let begin = |side: Side| {
         players[side].begin_game(plan.seed_for(fixture.id, side)).map_err(|fault| (side, fault))
     };
@@ -35,11 +36,15 @@ pub fn play(
     let cpu_ms = players.each_mut().map(|player| Some(player.cpu_time()?.as_millis() as u64));
     let (result, reason, detail, stderr) = match ending {
         Ok(outcome) => {
-            players.iter_mut().for_each(|player| player.end_game());
+            for player in &mut players {
+                player.see_result(&game.board, outcome);
+                player.end_game();
+            }
             (outcome, Reason::Rules, None, None)
         }
         Err((side, Fault { reason, deed })) => {
             let stderr = players[side].forfeit();
+            players[!side].see_result(&game.board, Outcome::Win(!side));
             players[!side].end_game();
             (Outcome::Win(!side), reason, Some(format!("{} {deed}", entrants[side].name)), stderr)
         }
@@ -77,6 +82,15 @@ impl GameInProgress {
         Self { board, clocks: Clocks::new(limits), margin, stats: Vec::new() }
     }
 
+    /// Lets each side's next move take so long, whatever its limit.
+    pub(crate) fn with_first_moves(self, times: [Duration; 2]) -> Self {
+        Self { clocks: self.clocks.with_first_moves(times), ..self }
+    }
+
+    pub(crate) fn board(&self) -> &Board {
+        &self.board
+    }
+
     fn play_out(&mut self, players: &mut [&mut dyn Player; 2]) -> Result<Outcome, (Side, Fault)> {
         loop {
             if let Some(outcome) = self.board.result() {
@@ -108,8 +122,13 @@ impl GameInProgress {
             ));
         }
         let played = self.board.push(&choice.text).map_err(|cause| {
-            let (text, fen, legal) =
-                (quote(&choice.text), self.board.fen(), self.board.legal_moves().join(" "));
+            let (fen, legal) = (self.board.fen(), self.board.legal_moves().join(" "));
+            let text = match &choice.as_written {
+                Some(line) => {
+                    format!("{}, which it wrote as {},", quote(&choice.text), quote(line))
+                }
+                None => quote(&choice.text),
+            };
             Fault::new(
                 Reason::IllegalMove,
                 format!("played {text} in {fen}: {cause}; legal moves: {legal}"),

@@ -6,6 +6,7 @@
 //!
 //! This crate is internal, and may change in any version. Only `sowstone` has a stable API.
 
+pub mod bots;
 pub mod check;
 mod clock;
 mod engine_player;
@@ -14,6 +15,7 @@ mod error;
 mod fairness;
 pub mod game_loop;
 mod game_set;
+pub mod grade;
 mod host;
 mod limit;
 mod link;
@@ -28,11 +30,14 @@ mod record_reader;
 mod record_writer;
 mod recorder;
 pub mod report;
+pub mod rounds;
 mod run;
 mod runner;
 mod schedule;
 mod shard;
+pub mod starter;
 pub mod stats;
+pub mod submission;
 pub mod tally;
 
 pub use engine_player::EnginePlayer;

@@ -37,9 +37,10 @@ pub struct PlayerLimit {
 
 impl PlayerLimit {
     pub const DEFAULT: Self = Self::movetime(100);
+    pub const NONE: Self = Self { tc: None, movetime: None, depth: None, nodes: None };
 
     pub const fn movetime(millis: u32) -> Self {
-        Self { tc: None, movetime: Some(millis), depth: None, nodes: None }
+        Self { movetime: Some(millis), ..Self::NONE }
     }
 
     pub(super) fn validate(self) -> Result<(), SetupError> {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use sowstone_core::text::quote_path;
 
 use super::record::{EngineFailure, GameRecord, Header};
+use super::rounds::Rounds;
 use super::{GameSet, Plan, RecordError, RecordReader, Schedule, Shard, Tally};
 
 /// The most items that a warning lists.
@@ -45,10 +46,10 @@ impl Merge {
     /// Groups the files by match. Without `pool`, only the first file's match is kept.
     pub fn open(paths: &[PathBuf], pool: bool) -> Result<Self, RecordError> {
         let (mut matches, mut findings) = (Vec::<Files>::new(), Findings::default());
-        let mut names = Vec::<String>::new();
+        let (mut names, mut rounds) = (Vec::<String>::new(), None);
         for path in paths {
             let reader = RecordReader::open(path)?;
-            let Some(Header { plan, .. }) = reader.headers().first().cloned() else {
+            let Some(Header { plan, absent, .. }) = reader.headers().first().cloned() else {
                 findings.remarks.push(format!("{} holds no match", quote_path(path)));
                 continue;
             };
@@ -64,6 +65,7 @@ impl Merge {
                     names.push(engine.name.clone());
                 }
             }
+            rounds = Rounds::new(&plan, &absent);
             let mut files =
                 known.map_or(Files { plan, sources: Vec::new() }, |at| matches.remove(at));
             files.sources.push(if path.is_file() {
@@ -79,7 +81,9 @@ impl Merge {
                 "it holds no match",
             ));
         }
-        Ok(Self { matches, tally: Tally::new(names), findings })
+        let mut tally = Tally::new(names);
+        tally.rounds = rounds.filter(|_| matches.len() == 1);
+        Ok(Self { matches, tally, findings })
     }
 
     /// The plans of the matches: at least one, and all of the same game.
@@ -139,6 +143,11 @@ impl Merge {
             }));
             self.findings.account_for(&headers, &schedule, &played, count);
         }
+        if let Some(progress) =
+            self.tally.rounds.as_ref().map(Rounds::progress).filter(|it| !it.due.is_empty())
+        {
+            self.findings.gaps.push(format!("round {} is not finished", progress.rounds.len()));
+        }
         let has_played = |absence: &mut EngineFailure| {
             self.tally
                 .place_of(&absence.name)
@@ -180,7 +189,11 @@ impl Findings {
         }
         // An SPRT may stop at any game, so no game counts as missing. Nor does a saved game lack one.
         let due = schedule.games_of(Shard::WHOLE, &absent);
-        if plan.sprt.is_some() || due == 0 || headers.iter().all(|header| header.single_game) {
+        if plan.sprt.is_some()
+            || plan.pairing.has_rounds()
+            || due == 0
+            || headers.iter().all(|header| header.single_game)
+        {
             return;
         }
         let mut missing = schedule

@@ -7,12 +7,15 @@ use sowstone_core::game::Side;
 use sowstone_core::random::Seed;
 use sowstone_core::text::{MOST_SECONDS, quote};
 
+use super::bots::Protocol;
+use super::entrant::Restart;
 use super::openings::OpeningSource;
 use super::record::GameId;
 use super::stats::Sprt;
 use super::{Entrant, SetupError};
 
 const MOST_ENGINES: usize = 1000;
+const MOST_GAMES_IN_A_ROUND: u64 = 1000;
 pub(super) const MOST_GAMES: u64 = 1_000_000_000;
 
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
@@ -24,6 +27,9 @@ pub struct Plan {
     pub pairing: Pairing,
     /// Games per pairing. With `None`, the match goes on until its SPRT is decided.
     pub games: Option<u64>,
+    /// The rounds of a Swiss tournament, if not the usual number.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rounds: Option<u32>,
     pub seed: Seed,
     pub openings: OpeningSource,
     /// The time margin: how far an engine may overrun its time without forfeiting.
@@ -42,6 +48,17 @@ pub enum Pairing {
     RoundRobin,
     /// The first engine meets every other
     Gauntlet,
+    /// In each round, engines with like scores meet
+    Swiss,
+    /// The winner of each match goes on to the next round
+    Knockout,
+}
+
+impl Pairing {
+    /// Whether it is paired round by round, from the results.
+    pub fn has_rounds(self) -> bool {
+        matches!(self, Self::Swiss | Self::Knockout)
+    }
 }
 
 /// The plan when no flag is given. It has a fresh seed, and no game yet.
@@ -52,6 +69,7 @@ impl Default for Plan {
             engines: Vec::new(),
             pairing: Pairing::default(),
             games: None,
+            rounds: None,
             seed: Seed::fresh(),
             openings: OpeningSource::Auto,
             margin_ms: 100,
@@ -95,6 +113,14 @@ impl Plan {
                 "--games is {games}, but each opening is played from both sides: make it even, from 2 to {MOST_GAMES}"
             ).into());
         }
+        if self.rounds.is_some() && self.pairing != Pairing::Swiss {
+            return Err("--rounds is for --format swiss".into());
+        }
+        if self.pairing.has_rounds()
+            && (self.sprt.is_some() || self.games > Some(MOST_GAMES_IN_A_ROUND))
+        {
+            return Err(format!("a Swiss or knockout match has no --sprt, and at most {MOST_GAMES_IN_A_ROUND} --games").into());
+        }
         if self.sprt.is_some() && self.engines.len() != 2 {
             return Err("--sprt compares two engines".into());
         }
@@ -107,6 +133,7 @@ impl Plan {
                 .into());
             }
             self.validate_engine(engine)?;
+            self.validate_openings(engine)?;
         }
         self.sprt.as_ref().map_or(Ok(()), Sprt::validate)
     }
@@ -117,18 +144,44 @@ impl Plan {
             return Err(format!("the dialect of {name} is for {games}, not {}", self.game).into());
         }
         engine.limit.validate().map_err(|cause| format!("for {name}: {cause}"))?;
-        match engine.proto.flavor() {
-            _ if engine.cmd.is_none() && !engine.args.is_empty() => {
-                Err(format!("{name} has an arg=, so it needs a cmd=; Sowstone takes option.NAME=")
-                    .into())
-            }
-            None if engine.cmd.is_none() => {
-                Err(format!("{name} has proto=line, so it needs a cmd=").into())
-            }
-            None if !engine.options.is_empty() => {
-                Err(format!("{name} has proto=line, which has no options: use arg=").into())
-            }
-            _ => Ok(()),
+        let (proto, interface) = (engine.proto, engine.proto.interface());
+        let is_plain = proto.flavor().is_none();
+        let flaw = if !engine.is_program() && !engine.args.is_empty() {
+            "has an arg=, so it needs a cmd=; Sowstone takes option.NAME=".into()
+        } else if is_plain && !engine.is_program() {
+            format!("has proto={proto}, so it needs a cmd= or a bot=")
+        } else if is_plain && !engine.options.is_empty() {
+            format!("has proto={proto}, which has no options: use arg=")
+        } else if !(interface.fits)(&self.game) {
+            format!("has proto={proto}, which is for {}, not {}", interface.games, self.game)
+        } else if engine.needs_whole_game(&self.game) && engine.restart == Restart::Move {
+            format!("has proto={proto}, which cannot restart within a game")
+        } else if let Some(flaw) = engine.submission.flaw(engine) {
+            flaw
+        } else {
+            return Ok(());
+        };
+        Err(format!("{name} {flaw}").into())
+    }
+
+    /// Refuses openings of which this engine cannot be told.
+    fn validate_openings(&self, engine: &Entrant) -> Result<(), SetupError> {
+        let is_set_up = matches!(&self.openings, OpeningSource::Lines(lines) if lines.iter().any(|it| it.starts_with("fen")));
+        let cause = if engine.needs_whole_game(&self.game) && self.openings != OpeningSource::None {
+            "plays only whole games: give --openings none"
+        } else if engine.proto == Protocol::Mcgill && is_set_up {
+            "cannot be sent a fen: give the openings as moves"
+        } else {
+            return Ok(());
+        };
+        Err(format!("{} has proto={}, which {cause}", quote(&engine.name), engine.proto).into())
+    }
+
+    /// The openings if the user names none.
+    pub fn usual_openings(&self) -> OpeningSource {
+        match self.engines.iter().any(|engine| engine.needs_whole_game(&self.game)) {
+            true => OpeningSource::None,
+            false => OpeningSource::Auto,
         }
     }
 

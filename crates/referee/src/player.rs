@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use sowstone_core::game::Outcome;
 use sowstone_core::random::Seed;
 use sowstone_core::{Info, Limit};
 use sowstone_engine::Board;
@@ -20,6 +21,9 @@ pub trait Player {
         None
     }
 
+    /// Shows the player the end of a game that it has not forfeited.
+    fn see_result(&mut self, _board: &Board, _outcome: Outcome) {}
+
     /// The game has ended by the rules, or by the other side's fault.
     fn end_game(&mut self) {}
 
@@ -37,8 +41,11 @@ pub struct Turn<'a> {
 }
 
 /// A player's answer, not yet checked.
+#[derive(Default)]
 pub struct Choice {
     pub text: String,
+    /// The player's own words, if `text` is their translation.
+    pub as_written: Option<String>,
     pub spent: Duration,
     /// The latest search info that the player reported.
     pub info: Info,

@@ -12,11 +12,13 @@ use sowstone_system::threads;
 
 use super::process::{Launcher, Transcript};
 use super::record::{EngineFailure, GameRecord, Header};
+use super::rounds::Rounds;
 use super::runner::{Runner, Scorer};
+use super::schedule::Fixture;
 use super::stats::SprtState;
 use super::{
-    Host, MatchError, MatchRecorder, Plan, RecordError, RecordWriter, Schedule, SetupError, Shard,
-    Tally, fairness, process,
+    GameSet, Host, MatchError, MatchRecorder, Plan, RecordError, RecordWriter, Schedule,
+    SetupError, Shard, Tally, fairness, process,
 };
 
 /// One run of a match. A resumed run must have the same [`Plan`], but other settings may differ.
@@ -66,6 +68,13 @@ impl MatchRun<'_> {
         let shard = self.shard.or(resumed.as_ref().and_then(|header| header.shard));
         let mut header = Header::new(plan.clone(), shard);
         let mut tally = Tally::new(plan.engines.iter().map(|engine| engine.name.clone()));
+        if shard.is_some() && plan.pairing.has_rounds() {
+            let cause =
+                "a Swiss or knockout round needs all results before it, so there is no --shard";
+            return Err(SetupError::from(cause).into());
+        }
+        // The pairings must not change, so the engines that were absent at first stay so.
+        tally.rounds = resumed.as_ref().and_then(|header| Rounds::new(plan, &header.absent));
         let played = recorder.catch_up(&header, |game| {
             game.contradiction(rules).iter().for_each(|warning| listener.warn(warning));
             tally.add(game);
@@ -82,7 +91,12 @@ impl MatchRun<'_> {
         recorder.begin(&header)?;
 
         let shard = shard.unwrap_or(Shard::WHOLE);
-        let due = plan.games.map(|_| Schedule::new(plan).games_of(shard, &absent));
+        tally.rounds = tally.rounds.take().or(Rounds::new(plan, &header.absent));
+        let schedule = Schedule::new(plan);
+        let due = match &tally.rounds {
+            Some(rounds) => Some(rounds.games()),
+            None => plan.games.map(|_| schedule.games_of(shard, &absent)),
+        };
         listener.begin(tally.games(), due);
         if host.is_none() {
             process::watch_for_interrupts();
@@ -97,8 +111,14 @@ impl MatchRun<'_> {
         };
         let outcome = if scorer.is_decided() {
             Ok(())
+        } else if plan.pairing.has_rounds() {
+            play_rounds(&runner, &played, &mut scorer)
         } else {
-            runner.run(shard, &absent, &played, &mut scorer)
+            let unplayed = |pair: [Fixture; 2]| {
+                Vec::from_iter(pair.into_iter().filter(|game| !played.contains(game.id)))
+            };
+            let pairs = schedule.pairs_of(shard, &absent).map(unplayed);
+            runner.run(pairs.filter(|games| !games.is_empty()), &mut scorer)
         };
         recorder.finish(outcome)?;
 
@@ -137,6 +157,23 @@ impl MatchRun<'_> {
             return Err(MatchError::BrokenEngines);
         }
         Ok(absent)
+    }
+}
+
+fn play_rounds(runner: &Runner, played: &GameSet, scorer: &mut Scorekeeper) -> io::Result<()> {
+    loop {
+        let due =
+            scorer.tally.rounds.as_ref().map(|rounds| rounds.progress().due).unwrap_or_default();
+        if let Some(game) = due.iter().flatten().find(|game| played.contains(game.id)) {
+            return Err(io::Error::other(format!(
+                "game {} is not between the engines that its round pairs",
+                game.id
+            )));
+        }
+        if due.is_empty() || runner.launcher.is_cancelled() {
+            return Ok(());
+        }
+        runner.run(due.into_iter(), scorer)?;
     }
 }
 

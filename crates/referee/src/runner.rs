@@ -10,7 +10,7 @@ use super::openings::{OpeningSource, Openings};
 use super::process::Launcher;
 use super::record::{EngineFailure, GameRecord, Reason};
 use super::schedule::Fixture;
-use super::{EnginePlayer, Entrant, GameSet, Host, Plan, Player, Schedule, Shard, game_loop};
+use super::{EnginePlayer, Entrant, Host, Plan, Player, game_loop};
 use sowstone_core::game::{LineError, PositionLine};
 use sowstone_core::text::counted;
 use sowstone_engine::Board;
@@ -60,23 +60,15 @@ impl Runner<'_> {
         Ok(absent)
     }
 
-    /// Plays the games of `shard` that are not `played`, until the scorer returns `Break` or the
-    /// launcher is cancelled.
+    /// Plays `pairs`, each of one or two games, until the scorer returns `Break` or the launcher is
+    /// cancelled.
     pub fn run(
         &self,
-        shard: Shard,
-        absent: &[usize],
-        played: &GameSet,
+        pairs: impl Iterator<Item = Vec<Fixture>> + Send,
         scorer: &mut dyn Scorer,
     ) -> io::Result<()> {
-        let schedule = Schedule::new(self.plan);
-        let unplayed = |pair: [Fixture; 2]| {
-            pair.into_iter().filter(|game| !played.contains(game.id)).collect::<Vec<_>>()
-        };
         let dispatcher = Mutex::new(Dispatcher {
-            pairs: Box::new(
-                schedule.pairs_of(shard, absent).map(unplayed).filter(|games| !games.is_empty()),
-            ),
+            pairs: Box::new(pairs),
             openings: Openings::new(&self.plan.openings, self.rules, self.plan.seed),
             scorer,
         });

@@ -67,8 +67,13 @@ impl Schedule {
         2 * (self.pairs() / period * within(period) + within(self.pairs() % period))
     }
 
-    /// Whether a recorded game is the one that the schedule has under its number.
+    /// Whether a recorded game is the one that the schedule has under its number. Where the
+    /// pairings follow from the results, that is left to [`Rounds`](crate::rounds::Rounds).
     pub fn has(&self, plan: &Plan, game: &GameRecord) -> bool {
+        if plan.pairing.has_rounds() {
+            let [first, second] = [&game.p1, &game.p2].map(|name| plan.engine_named(name));
+            return game.game == plan.game && first.and(second).is_some() && first != second;
+        }
         (1..=self.pairs()).contains(&game.id.pair())
             && game.game == plan.game
             && self.fixture(game.id).engines.map(|engine| &plan.engines[engine].name)

@@ -7,6 +7,7 @@ use sowstone_core::hash;
 use sowstone_engine::Board;
 
 use super::record::{GameId, GameRecord, MoveStats, Reason};
+use super::rounds::Rounds;
 use super::stats::{Duels, Pentanomial, Results};
 
 /// How many forfeited games are kept in full for each engine, unless `wants_all_evidence` is set.
@@ -20,6 +21,8 @@ pub struct Tally {
     pub first_player: Duel,
     /// How many games duplicate an earlier game between the same two engines, move for move.
     pub repeats: u64,
+    /// The results by round, in a tournament that has rounds.
+    pub rounds: Option<Rounds>,
     seen: HashSet<u64>,
     /// For each pair with one game so far: the half points of the lower-indexed player and of the
     /// first mover.
@@ -82,6 +85,7 @@ impl Tally {
             duels: BTreeMap::new(),
             first_player: Duel::default(),
             repeats: 0,
+            rounds: None,
             seen: HashSet::new(),
             unpaired: HashMap::new(),
             source: 0,
@@ -108,6 +112,7 @@ impl Tally {
 
     pub fn add(&mut self, game: &GameRecord) {
         let Some(places @ [first, second]) = self.places(game) else { return };
+        self.rounds.iter_mut().for_each(|rounds| rounds.add(game.id, places, game.result));
         let (pairing, side) =
             if first < second { (places, Side::First) } else { ([second, first], Side::Second) };
         let duel = self.duels.entry(pairing).or_default();

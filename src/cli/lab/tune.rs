@@ -104,7 +104,7 @@ impl TuneArgs {
         let depth = self.depth.unwrap_or(usual.depth);
         let opponent = |words| {
             let entrant = Entrant::parse(words)?;
-            if entrant.cmd.is_some()
+            if entrant.is_program()
                 || entrant.limit.tc.is_some()
                 || entrant.limit.movetime.is_some()
             {

@@ -10,12 +10,13 @@ use super::flags::TimingArgs;
 use crate::Catalog;
 use crate::cli::Failure;
 use crate::cli::values::{DEFAULT_GAME, ENGINE_KEYS};
-use sowstone_referee::check::{self, CheckResult};
+use sowstone_referee::check::CheckSuite;
 use sowstone_referee::{Entrant, Plan};
 
 const EXAMPLE: &str = "\
-Example:
-  sowstone-referee check --game oware --engine cmd=python3 arg=bot.py proto=line";
+Examples:
+  sowstone-referee check --game oware --engine bot=bot.py proto=line
+  sowstone-referee check --game konane --engine bot=Bot.java --search mobility";
 
 /// Test one engine, and tell its author what to fix
 #[derive(Args)]
@@ -27,6 +28,9 @@ pub(super) struct CheckArgs {
     /// The engine; see the keys below
     #[arg(long, num_args = 0.., value_name = "KEY=VALUE", required = true, action = clap::ArgAction::Set)]
     engine: Vec<String>,
+    /// Also compare its search with ours, under this evaluation: a name or a weights file
+    #[arg(long, value_name = "EVAL")]
+    search: Option<String>,
     #[command(flatten)]
     timing: TimingArgs,
 }
@@ -44,11 +48,13 @@ pub(super) fn run(catalog: &Catalog, arguments: &CheckArgs) -> Result<(), Failur
     plan.name_engines();
     let entrant = &plan.engines[0];
     plan.validate_engine(entrant).map_err(Failure::usage)?;
+    let suite = CheckSuite::new(&rules, arguments.search.as_deref()).map_err(Failure::usage)?;
+    suite.admit(entrant).map_err(Failure::usage)?;
 
     let (mut out, mut failures) = (io::stdout(), 0);
-    check::run(&plan, entrant, &rules, &mut |finding| {
-        failures += u32::from(finding.required && finding.problem.is_some());
-        out.write_all(describe(&finding).as_bytes())
+    suite.run(&plan, entrant, &mut |result| {
+        failures += u32::from(result.is_failure());
+        write!(out, "{result}")
     })?;
     let (name, game) = (Printable(&entrant.name), &plan.game);
     if failures > 0 {
@@ -56,20 +62,4 @@ pub(super) fn run(catalog: &Catalog, arguments: &CheckArgs) -> Result<(), Failur
         return Err(Failure::Reported);
     }
     Ok(writeln!(out, "{name} is ready to play {game}.")?)
-}
-
-fn describe(CheckResult { test, required, problem }: &CheckResult) -> String {
-    let Some(problem) = problem else { return format!("ok    {test}\n") };
-    let mark = if *required { "FAIL" } else { "note" };
-    let mut lines = vec![
-        format!("{mark}  {test}"),
-        format!("expected: {}", problem.expected),
-        format!("found:    {}", Printable(&problem.found)),
-    ];
-    lines.extend(problem.hint.map(|hint| format!("hint:     {hint}")));
-    if !problem.exchange.is_empty() {
-        lines.push("lines exchanged (< to the engine, > from it, ! its stderr):".into());
-        lines.extend(problem.exchange.iter().map(|line| format!("  {line}")));
-    }
-    lines.join("\n      ") + "\n"
 }

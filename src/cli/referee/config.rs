@@ -3,25 +3,36 @@
 
 use std::ffi::OsString;
 
-use clap::{ArgMatches, CommandFactory, FromArgMatches};
+use std::path::Path;
+
+use clap::{ArgMatches, Parser};
 use sowstone_core::text::{quote, quote_path};
 use sowstone_system::files::read_text;
 use toml::{Table, Value};
 
-use super::flags::MatchArgs;
+use super::flags::TimingArgs;
 use crate::cli::Failure;
 use sowstone_referee::PlayerLimit;
 
 const LIMITS: [&str; 4] = ["tc", "movetime", "depth", "nodes"];
 
+/// The flags that take keys, which are tables in the file.
+const WITH_KEYS: [&str; 5] = ["engine", "engines", "each", "rung", "points"];
+
+/// The flags of a command that has `--config`.
+pub(super) trait Configurable: Parser {
+    fn config(&self) -> Option<&Path>;
+    fn timing(&self) -> &TimingArgs;
+}
+
 /// The flags of the `--config` file, if there is one, followed by those that were `typed` as
 /// `typed_words`.
-pub(super) fn apply(
-    typed: MatchArgs,
+pub(super) fn apply<A: Configurable>(
+    typed: A,
     matches: &ArgMatches,
     typed_words: &[OsString],
-) -> Result<(MatchArgs, ArgMatches), Failure> {
-    let Some(path) = &typed.config else { return Ok((typed, matches.clone())) };
+) -> Result<(A, ArgMatches), Failure> {
+    let Some(path) = typed.config() else { return Ok((typed, matches.clone())) };
     let refuse =
         |cause: String| Failure::Usage(format!("in {}: {}", quote_path(path), cause.trim_end()));
     let table: Table = read_text(path)
@@ -31,28 +42,37 @@ pub(super) fn apply(
     let mut words = Vec::new();
     for (key, value) in &table {
         let flag = key.to_ascii_lowercase().replace('_', "-");
+        // In a file, `format` may also be the version of the file.
+        match value.as_integer().filter(|_| flag == "format") {
+            Some(1) => continue,
+            Some(other) => return Err(refuse(format!("format {other} needs a later Sowstone"))),
+            None => {}
+        }
         // Any limit on the command line replaces all of the file's limit flags.
-        if typed.timing.limit() == PlayerLimit::default() || !LIMITS.contains(&flag.as_str()) {
-            words.extend(flag_words(&flag, value).map_err(refuse)?.into_iter().map(OsString::from));
+        if typed.timing().limit() == PlayerLimit::default() || !LIMITS.contains(&flag.as_str()) {
+            words.extend(
+                flag_words::<A>(&flag, value).map_err(refuse)?.into_iter().map(OsString::from),
+            );
         }
     }
-    parse(&words).map_err(refuse)?;
+    // The typed words may begin with a path, which a list of keys from the file must not swallow.
+    words.push(format!("--config={}", path.display()).into());
     words.extend_from_slice(typed_words);
     parse(&words).map_err(refuse)
 }
 
-/// Parses the flags of `match`. The error is one line.
-pub(super) fn parse(words: &[OsString]) -> Result<(MatchArgs, ArgMatches), String> {
-    let words = std::iter::once("match".into()).chain(words.iter().cloned());
-    let matches = MatchArgs::command().try_get_matches_from(words);
-    let parsed = matches.and_then(|matches| Ok((MatchArgs::from_arg_matches(&matches)?, matches)));
+/// Parses the flags of a command. The error is one line.
+pub(super) fn parse<A: Parser>(words: &[OsString]) -> Result<(A, ArgMatches), String> {
+    let words = std::iter::once(A::command().get_name().into()).chain(words.iter().cloned());
+    let matches = A::command().try_get_matches_from(words);
+    let parsed = matches.and_then(|matches| Ok((A::from_arg_matches(&matches)?, matches)));
     parsed.map_err(|error| {
         error.to_string().lines().take(1).collect::<String>().replace("error: ", "")
     })
 }
 
-fn flag_words(flag: &str, value: &Value) -> Result<Vec<String>, String> {
-    let command = MatchArgs::command();
+fn flag_words<A: Parser>(flag: &str, value: &Value) -> Result<Vec<String>, String> {
+    let command = A::command();
     let flags: Vec<_> = command
         .get_arguments()
         .filter_map(|argument| argument.get_long())
@@ -62,11 +82,13 @@ fn flag_words(flag: &str, value: &Value) -> Result<Vec<String>, String> {
         return Err(format!("unknown key {}: the keys are {}", quote(flag), flags.join(", ")));
     }
     Ok(match (flag, value) {
-        ("engine" | "engines", Value::Array(each)) => {
-            each.iter().map(|one| flag_words(flag, one)).collect::<Result<Vec<_>, _>>()?.concat()
-        }
-        ("each", Value::Table(keys)) if keys.is_empty() => Vec::new(),
-        ("engine" | "engines" | "each", Value::Table(keys)) => {
+        ("engine" | "engines" | "rung", Value::Array(each)) => each
+            .iter()
+            .map(|one| flag_words::<A>(flag, one))
+            .collect::<Result<Vec<_>, _>>()?
+            .concat(),
+        ("each" | "points", Value::Table(keys)) if keys.is_empty() => Vec::new(),
+        (_, Value::Table(keys)) if WITH_KEYS.contains(&flag) => {
             let mut keys = keys.clone();
             let mut words = vec![format!("--{flag}")];
             if flag == "engines" {

@@ -1,11 +1,12 @@
 //! The flags of `match`, and the plan that they describe.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser};
 use sowstone_core::random::Seed;
 
+use super::config::Configurable;
 use crate::Catalog;
 use crate::cli::Failure;
 use crate::cli::values::{self, ENGINE_KEYS};
@@ -14,13 +15,14 @@ use sowstone_referee::stats::Sprt;
 use sowstone_referee::{Entrant, Pairing, Plan, PlayerLimit, Shard, TimeControl};
 
 const DEFAULT_GAMES: u64 = 100;
+const DEFAULT_GAMES_IN_A_ROUND: u64 = 10;
 
 const EXAMPLES: &str = "\
 Examples:
   sowstone-referee match --game konane:8x8 --games 200 --tc 2+0.02 --out games.jsonl \\
       --engine name=strong --engine name=mine cmd=python3 arg=bot.py dir=../mine
   sowstone-referee match --game connect4 --games 10 --skip-broken --out class.jsonl \\
-      --engines 'class/*' cmd=python3 arg=bot.py proto=line";
+      --format swiss --engines submissions.zip proto=kaggle";
 
 /// Play a match or a tournament
 #[derive(Parser)]
@@ -32,7 +34,7 @@ pub(super) struct MatchArgs {
     /// One engine; see the keys below
     #[arg(long, num_args = 0.., value_name = "KEY=VALUE", default_missing_value = "")]
     engine: Vec<String>,
-    /// One engine for each folder that the pattern finds, named after it
+    /// One engine for each folder that the pattern finds, or for each student in a zip
     #[arg(long, num_args = 1.., value_names = ["PATTERN", "KEY=VALUE"])]
     engines: Vec<String>,
     /// Keys for every engine
@@ -40,7 +42,7 @@ pub(super) struct MatchArgs {
     each: Vec<String>,
     #[command(flatten)]
     pub(super) timing: TimingArgs,
-    /// Games for each pairing; even, since each opening is played from both sides [default: 100]
+    /// Games for each pairing; even, since each opening is played from both sides [default: 100, or in rounds 10]
     #[arg(long, value_name = "N")]
     games: Option<u64>,
     /// none, random:PLIES or a file of position lines [default: random, distinct and undecided]
@@ -49,13 +51,16 @@ pub(super) struct MatchArgs {
     /// Who meets whom, with more than two engines [default: round-robin]
     #[arg(long, ignore_case = true)]
     format: Option<Pairing>,
+    /// The rounds of a Swiss tournament [default: two more than a knockout would have]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100))]
+    rounds: Option<u32>,
     /// Decides the openings and the engines' seeds [default: a fresh one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
     sprt: SprtArgs,
     /// Games to play at once
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = RangedU64ValueParser::<usize>::new().range(1..=1024))]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = concurrency())]
     pub(super) concurrency: usize,
     /// Play without the engines that cannot be started
     #[arg(long)]
@@ -115,6 +120,10 @@ pub(super) struct SprtArgs {
     beta: f64,
 }
 
+pub(super) fn concurrency() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=1024)
+}
+
 fn timeout_millis(text: &str) -> Result<u64, &'static str> {
     let timeout = Some(values::seconds(text)?).filter(|timeout| !timeout.is_zero());
     timeout.map(|timeout| timeout.as_millis() as u64).ok_or("it takes a number of seconds above 0")
@@ -144,6 +153,16 @@ impl TimingArgs {
             timeout_ms: self.timeout.unwrap_or(plan.timeout_ms),
             ..plan
         }
+    }
+}
+
+impl Configurable for MatchArgs {
+    fn config(&self) -> Option<&Path> {
+        self.config.as_deref()
+    }
+
+    fn timing(&self) -> &TimingArgs {
+        &self.timing
     }
 }
 
@@ -187,16 +206,23 @@ impl MatchArgs {
                 .collect(),
         };
         let openings = self.openings.as_ref().map(|source| OpeningSource::parse(source, &rules));
+        let pairing = self.format.unwrap_or(base.pairing);
+        let usual_games =
+            if pairing.has_rounds() { DEFAULT_GAMES_IN_A_ROUND } else { DEFAULT_GAMES };
         let mut plan = Plan {
             game: rules.spec(),
             engines,
-            pairing: self.format.unwrap_or(base.pairing),
-            games: self.games.or(base.games).or(sprt.is_none().then_some(DEFAULT_GAMES)),
+            pairing,
+            rounds: self.rounds.or(base.rounds),
+            games: self.games.or(base.games).or(sprt.is_none().then_some(usual_games)),
             seed: self.seed.map_or(base.seed, Seed),
             openings: openings.transpose().map_err(Failure::usage)?.unwrap_or(base.openings),
             sprt,
             ..base
         };
+        if self.openings.is_none() && resumed.is_none() {
+            plan.openings = plan.usual_openings();
+        }
         plan.name_engines();
         plan.validate().map_err(Failure::usage)?;
         Ok(plan)

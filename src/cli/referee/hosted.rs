@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use sowstone_referee::report::Summary;
 use sowstone_referee::{Entrant, Host, MatchListener};
 
+use super::flags::MatchArgs;
 use super::{config, engines, run_match};
 use crate::Catalog;
 use crate::cli::Failure;
@@ -21,7 +22,7 @@ pub fn play<R>(
     conclude: impl FnOnce(&Summary) -> R,
 ) -> Result<R, HostedError> {
     let run = || {
-        let (typed, matches) = config::parse(flags).map_err(Failure::Usage)?;
+        let (typed, matches) = config::parse::<MatchArgs>(flags).map_err(Failure::Usage)?;
         let (arguments, matches) = config::apply(typed, &matches, flags)?;
         let mark = |entrant: Entrant| Entrant { hosted: host.has(&entrant.name), ..entrant };
         let entrants = Vec::from_iter(engines::entrants(&matches)?.into_iter().map(mark));

@@ -4,11 +4,13 @@ mod check;
 mod config;
 mod engines;
 mod flags;
+mod grade;
 pub mod hosted;
 mod openings;
 mod replay;
 mod report;
 mod run_match;
+mod starter;
 
 use std::process::ExitCode;
 
@@ -38,6 +40,8 @@ enum RefereeCommand {
     Match(Box<flags::MatchArgs>),
     Report(report::ReportArgs),
     Check(check::CheckArgs),
+    Grade(Box<grade::GradeArgs>),
+    Starter(starter::StarterArgs),
     Replay(replay::ReplayArgs),
     Openings(openings::OpeningsArgs),
 }
@@ -54,6 +58,13 @@ pub fn referee_main(catalog: Catalog) -> ExitCode {
             )?;
             run_match::run(&catalog, &arguments, &engines::entrants(&matches)?)
         }
+        RefereeCommand::Grade(typed) => {
+            let matches = matches.subcommand_matches("grade").unwrap_or(matches);
+            let (arguments, matches) =
+                config::apply(*typed, matches, &invocation::arguments()[2..])?;
+            grade::run(&catalog, &arguments, &matches)
+        }
+        RefereeCommand::Starter(arguments) => starter::run(&catalog, &arguments),
         RefereeCommand::Report(arguments) => report::run(&catalog, &arguments),
         RefereeCommand::Check(arguments) => check::run(&catalog, &arguments),
         RefereeCommand::Replay(arguments) => replay::run(&catalog, &arguments),

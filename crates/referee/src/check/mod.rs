@@ -1,101 +1,186 @@
-//! Conformance tests for one engine, with hints that tell its author what to fix.
+//! Tests one engine's protocol, rules and search, and tells its author what to fix.
 
+mod exchange;
+mod hints;
+mod kinds;
+mod manners;
 mod positions;
+mod result;
+mod rules;
+mod search;
+mod wins;
 
-use std::collections::VecDeque;
-use std::io::{self, Write};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::io;
+use std::sync::OnceLock;
 
-use sowstone_core::game::{PositionLine, Start};
-use sowstone_core::text::quote;
+use sowstone_core::game::Side;
+use sowstone_core::random::{Random, Seed};
 use sowstone_engine::Board;
 
+use self::exchange::Exchange;
+use self::positions::Samples;
+pub use self::result::{CheckResult, Problem, Topic};
+use self::search::SearchCases;
+use self::wins::OnlyWin;
+use super::bots::Protocol;
 use super::entrant::Restart;
 use super::game_loop::GameInProgress;
 use super::openings::{OpeningSource, Openings};
-use super::player::{Fault, Player};
-use super::process::{Heard, Launcher, Transcript};
+use super::player::{Choice, Fault, Player, Turn};
+use super::process::{Launcher, Transcript};
 use super::record::Reason;
-use super::{EnginePlayer, Entrant, Plan, PlayerLimit};
-use sowstone_protocol::{Command, Go, Mode, Reply};
+use super::{EnginePlayer, Entrant, Plan, PlayerLimit, SetupError};
 
-const LINES_SHOWN: usize = 24;
-const LONGEST_SHOWN: usize = 400;
-/// How long to watch for unexpected output, and to let a search run before `stop`.
-const HUSH: Duration = Duration::from_millis(100);
-/// How long an engine may take to obey `stop` or `quit`.
-const PROMPTLY: Duration = Duration::from_secs(2);
+const LEGAL_MOVE: &str = "a legal move, in time";
+/// How far each of the two games against random moves is played.
+const GAME_PLIES: usize = 60;
 
-/// How one test went.
-pub struct CheckResult {
-    pub test: String,
-    /// False for a feature that only some matches need, so that a failure is just a note.
-    pub required: bool,
-    pub problem: Option<Problem>,
+/// The positions of the tests. They are found once, however many engines are tested.
+pub struct CheckSuite {
+    rules: Board,
+    samples: OnceLock<Samples>,
+    wins: OnceLock<Vec<OnlyWin>>,
+    search: Option<SearchCases>,
 }
 
-pub struct Problem {
-    pub expected: &'static str,
-    pub found: String,
-    pub hint: Option<&'static str>,
-    pub exchange: Vec<String>,
-}
-
-/// The last lines of the transcript, without their times and names.
-#[derive(Clone, Default)]
-struct Exchange(Arc<Mutex<VecDeque<String>>>);
-
-impl Exchange {
-    fn take(&self) -> Vec<String> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).drain(..).collect()
+impl CheckSuite {
+    /// With an evaluation, the engine's search is tested too.
+    pub fn new(rules: &Board, evaluation: Option<&str>) -> Result<Self, SetupError> {
+        let search = evaluation.map(|name| SearchCases::new(rules, name)).transpose();
+        let search = search.map_err(|cause| format!("--search: {cause}"))?;
+        Ok(Self {
+            rules: rules.at_start(),
+            samples: OnceLock::new(),
+            wins: OnceLock::new(),
+            search,
+        })
     }
-}
 
-impl Write for Exchange {
-    fn write(&mut self, entries: &[u8]) -> io::Result<usize> {
-        let mut lines = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        for entry in String::from_utf8_lossy(entries).lines() {
-            let said = entry.split_once("] ").map_or(entry, |(_, said)| said);
-            lines.push_back(said.chars().take(LONGEST_SHOWN).collect());
-            if lines.len() > LINES_SHOWN {
-                lines.pop_front();
-            }
+    /// Refuses an engine on which these tests cannot be run.
+    pub fn admit(&self, entrant: &Entrant) -> Result<(), SetupError> {
+        let takes_depth = entrant.proto.flavor().is_some() || entrant.proto == Protocol::Swarthmore;
+        match self.search.is_some() && !takes_depth {
+            true => Err(format!(
+                "--search has to give the bot a depth, which proto={} cannot",
+                entrant.proto
+            )
+            .into()),
+            false => Ok(()),
         }
-        Ok(entries.len())
     }
 
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+    /// Tests `entrant` under the margin and the timeout of `plan`, and reports each test as it ends.
+    pub fn run(
+        &self,
+        plan: &Plan,
+        entrant: &Entrant,
+        report: &mut dyn FnMut(CheckResult) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let exchange = Exchange::default();
+        let launcher = Launcher::new(Some(Transcript::new(exchange.clone())))?;
+        let entrant = &Entrant { name: "engine".into(), ..entrant.clone() };
+        let limit = entrant.limit.or(entrant.default_limit());
+        let mut checker = Checker {
+            suite: self,
+            plan,
+            entrant,
+            limit,
+            launcher: &launcher,
+            exchange,
+            report,
+            has_hung: false,
+        };
+        if checker.build()? && checker.start()? {
+            checker.moves()?;
+            checker.rules()?;
+            checker.timing()?;
+            checker.manners()?;
+            checker.search()?;
+        }
+        launcher.breakdown().map_or(Ok(()), Err)
+    }
+
+    fn samples(&self) -> &Samples {
+        self.samples.get_or_init(|| Samples::new(&self.rules))
     }
 }
 
-/// Tests `entrant` under the game, margin and timeout of `plan`, and reports each test as it ends.
-pub fn run(
-    plan: &Plan,
-    entrant: &Entrant,
-    rules: &Board,
-    report: &mut dyn FnMut(CheckResult) -> io::Result<()>,
-) -> io::Result<()> {
-    let exchange = Exchange::default();
-    let launcher = Launcher::new(Some(Transcript::new(exchange.clone())))?;
-    let entrant = &Entrant { name: "engine".into(), ..entrant.clone() };
-    let mut checker = Checker { plan, entrant, rules, launcher: &launcher, exchange, report };
-    if checker.start()? {
-        checker.moves()?;
-        checker.timing()?;
-        checker.manners()?;
+/// What a test can find, short of a pass.
+enum Finding {
+    /// The engine has done what would lose it a game.
+    Fault(Fault),
+    Problem(Problem),
+    /// This is worth saying, but a right engine may do it.
+    Note(Problem),
+    /// The test does not apply, and is not reported.
+    Inapplicable,
+}
+
+impl From<Fault> for Finding {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
     }
-    Ok(())
 }
 
 struct Checker<'a> {
+    suite: &'a CheckSuite,
     plan: &'a Plan,
     entrant: &'a Entrant,
-    rules: &'a Board,
+    limit: PlayerLimit,
     launcher: &'a Launcher,
     exchange: Exchange,
     report: &'a mut dyn FnMut(CheckResult) -> io::Result<()>,
+    /// Whether it has failed to give a move at all. Tests that would only wait for it again are then
+    /// left out.
+    has_hung: bool,
+}
+
+/// An engine under test.
+struct Examinee<'a> {
+    player: EnginePlayer<'a>,
+    plan: &'a Plan,
+    entrant: &'a Entrant,
+    exchange: Exchange,
+    /// The position in which it was last asked for a move.
+    asked: Option<Board>,
+}
+
+impl Examinee<'_> {
+    fn new_game(&mut self, board: &Board, limit: PlayerLimit) -> Result<GameInProgress, Fault> {
+        self.player.end_game();
+        self.player.begin_game(self.plan.seed)?;
+        self.exchange.take();
+        let game = GameInProgress::new(board.clone(), [limit; 2], self.plan.margin());
+        Ok(game.with_first_moves([self.entrant.first_move(); 2]))
+    }
+
+    /// Asks for the first move of a new game, and checks its time and legality as a match would.
+    fn ask(&mut self, board: &Board, limit: PlayerLimit) -> Result<Choice, Fault> {
+        self.new_game(board, limit)?.take_turn(|turn| self.choose(turn))
+    }
+
+    fn choose(&mut self, turn: &Turn) -> Result<Choice, Fault> {
+        self.asked = Some(turn.board.clone());
+        self.player.choose(turn)
+    }
+
+    /// Plays either side against random moves.
+    fn play_games(&mut self, rules: &Board, limit: PlayerLimit) -> Result<(), Fault> {
+        for (seed, own) in (1..).zip(Side::BOTH) {
+            let (mut game, mut random) = (self.new_game(rules, limit)?, Random::new(Seed(seed)));
+            while game.board().result().is_none() && game.board().moves().len() < GAME_PLIES {
+                game.take_turn(|turn| match turn.board.turn() == own {
+                    true => self.choose(turn),
+                    false => {
+                        let text =
+                            random.pick(&turn.board.legal_moves()).cloned().unwrap_or_default();
+                        Ok(Choice { text, ..Choice::default() })
+                    }
+                })?;
+            }
+        }
+        Ok(())
+    }
 }
 
 impl Checker<'_> {
@@ -103,55 +188,108 @@ impl Checker<'_> {
         self.entrant.proto.flavor().is_some()
     }
 
+    fn takes_positions(&self) -> bool {
+        !self.entrant.needs_whole_game(&self.plan.game)
+    }
+
+    fn build(&mut self) -> io::Result<bool> {
+        let Some(built) = self.launcher.build(self.entrant).transpose() else { return Ok(true) };
+        let (test, problem) = match built {
+            Ok(remarks) => (format!("build; {}", remarks.join("; ")), None),
+            Err(error) => {
+                let evidence =
+                    Vec::from_iter(error.output.iter().flat_map(|it| it.lines()).map(String::from));
+                (
+                    "build".into(),
+                    Some(Problem {
+                        evidence,
+                        ..Problem::new("a program", format!("it {}", error.deed))
+                    }),
+                )
+            }
+        };
+        let passed = problem.is_none();
+        (self.report)(CheckResult { test, topic: Topic::Start, required: true, problem })?;
+        Ok(passed)
+    }
+
     fn start(&mut self) -> io::Result<bool> {
         let (test, expected) = match self.speaks_protocol() {
             true => ("handshake", "ugiok after ugi (uciok after uci), and readyok after isready"),
             false => ("start", "the program runs and reads its input"),
         };
-        let rules = self.rules;
-        self.test(test, true, expected, |player| player.start(rules))
+        let rules = &self.suite.rules;
+        self.test(Topic::Start, test, expected, |it| Ok(it.player.start(rules)?))
+    }
+
+    fn opening(&self, round: u64) -> Board {
+        let rules = &self.suite.rules;
+        let line = Openings::new(&OpeningSource::Auto, rules, self.plan.seed).for_round(round);
+        rules.at(&line).unwrap_or_else(|_| rules.clone())
     }
 
     fn moves(&mut self) -> io::Result<()> {
-        let mut openings = Openings::new(&OpeningSource::Auto, self.rules, self.plan.seed);
-        let opening = openings.for_round(0);
-        let mut lines = vec![PositionLine::default()];
-        for played in opening.moves.split_whitespace() {
-            let mut line = lines.last().cloned().unwrap_or_default();
-            line.push(played);
-            lines.push(line);
+        let (suite, limit) = (self.suite, self.limit);
+        if self.entrant.proto.interface().follows_moves {
+            self.test(Topic::Rules, "legal moves in games", LEGAL_MOVE, |it| {
+                Ok(it.play_games(&suite.rules, limit)?)
+            })?;
         }
-        lines.extend((1..5).map(|round| openings.for_round(round)));
-        let limit = self.entrant.limit.or(PlayerLimit::DEFAULT);
-        self.test_moves("legal moves in openings", true, &lines, limit)?;
-        for (kind, lines) in positions::rare(self.rules) {
-            self.test_moves(&format!("legal moves when {kind}"), true, &lines, limit)?;
+        if !self.takes_positions() {
+            return Ok(());
+        }
+        let mut boards = positions::on_the_way(&self.opening(0));
+        boards.extend((1..5).map(|round| self.opening(round)));
+        self.test_moves(Topic::Rules, "legal moves in openings", &boards, limit)?;
+        // A bot that is given each board has no last move to get wrong.
+        let replays = self.speaks_protocol() || self.entrant.proto == Protocol::Mcgill;
+        let rare = suite.samples().rare.iter();
+        for (kind, boards) in rare.filter(|(kind, _)| replays || !kind.starts_with("the last move"))
+        {
+            self.test_moves(Topic::Rules, &format!("legal moves when {kind}"), boards, limit)?;
         }
         if self.speaks_protocol() {
-            let fen = self.rules.at(&opening).map_err(io::Error::other)?.fen();
-            let line = PositionLine { start: Start::Fen(fen), moves: String::new() };
-            self.test_moves("position fen, which opening files may need", false, &[line], limit)?;
+            let board = suite.rules.at_fen(&self.opening(0).fen()).map_err(io::Error::other)?;
+            self.test_moves(
+                Topic::Optional,
+                "position fen, which opening files may need",
+                &[board],
+                limit,
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Compares the engine's rules with ours if it answers queries, and else watches what it plays.
+    fn rules(&mut self) -> io::Result<()> {
+        let (suite, limit, mut is_settled) =
+            (self.suite, self.limit, self.entrant.proto == Protocol::Line);
+        if self.speaks_protocol() {
+            self.test(Topic::Rules, "its rules, by query", "the answers of our rules", |it| {
+                let compared = rules::compare(it, &suite.rules, suite.samples());
+                is_settled = !matches!(compared, Err(Finding::Inapplicable));
+                compared
+            })?;
+        }
+        if !is_settled && self.takes_positions() && !self.has_hung {
+            self.test(Topic::Rules, "the only winning move, of every kind", LEGAL_MOVE, |it| {
+                wins::compare(it, suite.wins.get_or_init(|| wins::find(&suite.rules)), limit)
+            })?;
         }
         Ok(())
     }
 
     /// Tests a few time controls. An engine with a limit of its own has been timed under that.
     fn timing(&mut self) -> io::Result<()> {
-        if self.entrant.limit != PlayerLimit::default() {
+        if self.entrant.limit != PlayerLimit::NONE || !self.entrant.proto.interface().tells_time {
             return Ok(());
         }
-        let line = Openings::new(&OpeningSource::Auto, self.rules, self.plan.seed).for_round(1);
-        let clock =
-            |control: &str| PlayerLimit { tc: control.parse().ok(), ..PlayerLimit::default() };
-        for limit in [
-            PlayerLimit { movetime: Some(20), ..PlayerLimit::default() },
-            clock("5+0.05"),
-            clock("0.1+1"),
-        ] {
+        let clock = |control: &str| PlayerLimit { tc: control.parse().ok(), ..PlayerLimit::NONE };
+        for limit in [PlayerLimit::movetime(20), clock("5+0.05"), clock("0.1+1")] {
             self.test_moves(
+                Topic::Protocol,
                 &format!("timing at {limit}"),
-                true,
-                std::slice::from_ref(&line),
+                &[self.opening(1)],
                 limit,
             )?;
         }
@@ -159,145 +297,93 @@ impl Checker<'_> {
     }
 
     fn manners(&mut self) -> io::Result<()> {
-        let (rules, limit, timeout) =
-            (self.rules, self.entrant.limit.or(PlayerLimit::DEFAULT), self.plan.timeout());
-        if self.entrant.restart != Restart::Move {
-            self.test("one answer for each question", true, "silence after the move", |player| {
-                ask(player, rules, &PositionLine::default(), limit, timeout)?;
-                expect_silence(player)
-            })?;
+        let (start, limit) = (&self.suite.rules, self.limit);
+        if self.entrant.restart != Restart::Move && !self.has_hung {
+            self.test(
+                Topic::Protocol,
+                "one answer for each question",
+                "silence after the move",
+                |it| {
+                    let game = GameInProgress::new(start.clone(), [limit; 2], it.plan.timeout());
+                    game.with_first_moves([it.entrant.first_move(); 2])
+                        .take_turn(|turn| it.player.choose_observed(turn, None))?;
+                    Ok(manners::expect_silence(&mut it.player, start)?)
+                },
+            )?;
         }
         if self.speaks_protocol() {
-            self.test("stop", true, "bestmove within 2 s of stop, and then readyok", stop)?;
-            self.test("quit", true, "the process exits within 2 s of quit", quit)?;
+            let expected = "bestmove within 2 s of stop, and then readyok";
+            self.test(Topic::Protocol, "stop", expected, |it| {
+                Ok(manners::stop(&mut it.player, start)?)
+            })?;
+            let expected = "the process exits within 2 s of quit";
+            self.test(Topic::Protocol, "quit", expected, |it| Ok(manners::quit(&mut it.player)?))?;
+        }
+        Ok(())
+    }
+
+    fn search(&mut self) -> io::Result<()> {
+        let Some(cases) = &self.suite.search else { return Ok(()) };
+        let mut answers = Vec::new();
+        let is_right = self.test(
+            Topic::Search,
+            "its search: moves and scores",
+            "a legal move for each go depth",
+            |it| cases.compare_values(it, &mut answers),
+        )?;
+        if is_right {
+            self.test(Topic::Search, "its search: pruning and counters", "", |_| {
+                cases.compare_counters(&answers)
+            })?;
         }
         Ok(())
     }
 
     fn test_moves(
         &mut self,
+        topic: Topic,
         test: &str,
-        required: bool,
-        lines: &[PositionLine],
+        boards: &[Board],
         limit: PlayerLimit,
     ) -> io::Result<()> {
-        let (rules, margin, seed) = (self.rules, self.plan.margin(), self.plan.seed);
-        let exchange = self.exchange.clone();
-        self.test(test, required, "a legal move, in time", |player| {
-            lines.iter().try_for_each(|line| {
-                player.begin_game(seed)?;
-                exchange.take();
-                ask(player, rules, line, limit, margin)?;
-                player.end_game();
-                Ok(())
-            })
-        })
-        .map(drop)
+        if self.has_hung && topic != Topic::Protocol {
+            return Ok(());
+        }
+        let ask_all = |it: &mut Examinee| {
+            Ok(boards.iter().try_for_each(|board| it.ask(board, limit).map(drop))?)
+        };
+        self.test(topic, test, LEGAL_MOVE, ask_all).map(drop)
     }
 
-    /// Runs one test on a fresh process, and tells whether it passed.
+    /// Runs one test on a fresh process, and tells whether it has not failed.
     fn test(
         &mut self,
+        topic: Topic,
         test: &str,
-        required: bool,
-        expected: &'static str,
-        steps: impl FnOnce(&mut EnginePlayer) -> Result<(), Fault>,
+        expected: &str,
+        steps: impl FnOnce(&mut Examinee) -> Result<(), Finding>,
     ) -> io::Result<bool> {
-        let mut player = EnginePlayer::new(self.plan, self.entrant, self.launcher);
+        let Self { plan, entrant, .. } = *self;
+        let player = EnginePlayer::new(plan, entrant, self.launcher);
+        let mut examinee =
+            Examinee { player, plan, entrant, exchange: self.exchange.clone(), asked: None };
         self.exchange.take();
-        let outcome = steps(&mut player);
-        player.forfeit();
-        let problem = outcome.err().map(|fault| {
-            let exchange = self.exchange.take();
-            Problem {
-                expected,
-                hint: self.hint(&fault, &exchange),
-                found: format!("it {}", fault.deed),
-                exchange,
+        let finding = steps(&mut examinee).err();
+        let required = topic != Topic::Optional && !matches!(finding, Some(Finding::Note(_)));
+        let problem = match finding {
+            None => None,
+            Some(Finding::Inapplicable) => return Ok(true),
+            Some(Finding::Problem(problem) | Finding::Note(problem)) => Some(problem),
+            Some(Finding::Fault(fault)) => {
+                self.has_hung |= required
+                    && matches!(fault.reason, Reason::Time | Reason::Stall)
+                    && fault.deed.starts_with("gave no");
+                Some(hints::explain(&mut examinee, &self.suite.rules, &fault, expected))
             }
-        });
-        let passed = problem.is_none();
-        (self.report)(CheckResult { test: test.into(), required, problem })?;
+        };
+        examinee.player.forfeit();
+        let passed = problem.is_none() || !required;
+        (self.report)(CheckResult { test: test.into(), topic, required, problem })?;
         Ok(passed)
-    }
-
-    fn hint(&self, fault: &Fault, exchange: &[String]) -> Option<&'static str> {
-        let answered = exchange
-            .iter()
-            .rev()
-            .take_while(|line| !line.starts_with('<'))
-            .any(|line| line.starts_with('>'));
-        match fault.reason {
-            Reason::Stall | Reason::Time if !answered => Some(
-                "if it did print, flush the output after each line: fflush(stdout), std::endl, System.out.flush(). A bot that knows no protocol needs proto=line",
-            ),
-            Reason::Time => {
-                Some("look at the clock more often, and stop a little before the limit")
-            }
-            Reason::IllegalMove | Reason::Other if !self.speaks_protocol() => {
-                Some("print only the move to stdout, and all else to stderr")
-            }
-            Reason::Crash if !self.speaks_protocol() && self.entrant.restart != Restart::Move => {
-                Some("a program that makes one move and exits needs restart=move")
-            }
-            _ => None,
-        }
-    }
-}
-
-/// Asks for one move, and checks its time and legality as a match would.
-fn ask(
-    player: &mut EnginePlayer,
-    rules: &Board,
-    line: &PositionLine,
-    limit: PlayerLimit,
-    margin: Duration,
-) -> Result<(), Fault> {
-    let refuse = |error| Fault::new(Reason::Other, format!("could not be asked: {error}"));
-    let mut game = GameInProgress::new(rules.at(line).map_err(refuse)?, [limit; 2], margin);
-    game.take_turn(|turn| player.choose(turn)).map(drop)
-}
-
-fn expect_silence(player: &mut EnginePlayer) -> Result<(), Fault> {
-    let (link, until) = (player.running()?, Instant::now() + HUSH);
-    while let Heard::Line(line) = link.process.listen(until) {
-        if link.is_answer(&line.text) {
-            return Err(Fault::new(Reason::Other, format!("went on to say {}", quote(&line.text))));
-        }
-    }
-    Ok(())
-}
-
-fn stop(player: &mut EnginePlayer) -> Result<(), Fault> {
-    let link = player.running()?;
-    link.send(&[
-        Command::Position(PositionLine::default()),
-        Command::Go(Go { mode: Mode::Infinite, ..Go::default() }),
-    ]);
-    std::thread::sleep(HUSH);
-    link.send(&[Command::Stop]);
-    link.await_move(Some(PROMPTLY), None)?;
-    link.send(&[Command::IsReady]);
-    let mut answers = 1;
-    link.expect(&Reply::ReadyOk, |reply| {
-        answers += u32::from(matches!(reply, Reply::BestMove { .. }))
-    })?;
-    if answers == 1 {
-        Ok(())
-    } else {
-        Err(Fault::new(Reason::Other, format!("said bestmove {answers} times")))
-    }
-}
-
-/// Tests `quit`. Stdin stays open, or an engine that exits only at end of file would pass.
-fn quit(player: &mut EnginePlayer) -> Result<(), Fault> {
-    let (link, until) = (player.running()?, Instant::now() + PROMPTLY);
-    link.send(&[Command::Quit]);
-    loop {
-        match link.process.listen(until) {
-            Heard::Line(_) => {}
-            Heard::Gone => return Ok(()),
-            Heard::Silence => return Err(Fault::new(Reason::Other, "went on running")),
-        }
     }
 }

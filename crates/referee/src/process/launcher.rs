@@ -1,8 +1,8 @@
 //! Starting engines, and what all engines of a match share.
 
 use std::io::{self, ErrorKind};
-use std::path::{self, Component, Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::thread;
@@ -12,8 +12,10 @@ use sowstone_core::text::{quote, quote_path};
 use sowstone_engine::StopHandle;
 use sowstone_system::invocation::OwnCommand;
 
-use super::{Process, System, Transcript, interrupted, system};
+use super::tcp::Listener;
+use super::{Invocation, Process, System, Transcript, interrupted, system};
 use crate::Entrant;
+use crate::submission::Builds;
 
 pub struct Launcher {
     /// The referee's own program, which also runs the built-in engine.
@@ -25,6 +27,7 @@ pub struct Launcher {
     stop: StopHandle,
     suspensions: AtomicU64,
     breakdown: OnceLock<String>,
+    builds: Builds,
 }
 
 impl Launcher {
@@ -42,6 +45,7 @@ impl Launcher {
             cancelled: AtomicBool::new(false),
             suspensions: AtomicU64::new(0),
             breakdown: OnceLock::new(),
+            builds: Builds::default(),
         })
     }
 
@@ -78,42 +82,72 @@ impl Launcher {
     /// The resource shortage that cancelled the match, if one did.
     pub(crate) fn breakdown(&self) -> Option<io::Error> {
         let cause = self.breakdown.get()?;
-        Some(io::Error::other(format!(
-            "the system cannot start another engine: {cause}; try a lower --concurrency"
-        )))
+        let advice = if cause.starts_with("port") {
+            "free it, or give port="
+        } else {
+            "try a lower --concurrency"
+        };
+        Some(io::Error::other(format!("the system cannot start another engine: {cause}; {advice}")))
     }
 
     pub(super) fn transcript(&self) -> Option<&Transcript> {
         self.transcript.as_ref()
     }
 
-    /// Starts an engine's process. The error is a phrase to follow the engine's name.
-    pub(crate) fn launch(&self, entrant: &Entrant) -> Result<Process<'_>, String> {
-        let dir = entrant.dir.as_deref().unwrap_or(Path::new("."));
-        if !dir.is_dir() {
-            return Err(format!("has no folder {}", quote_path(dir)));
+    /// Ends the match for a failure that is the machine's, and must not be scored as an engine's.
+    pub(crate) fn break_down(&self, error: &io::Error) -> LaunchError {
+        self.cancel();
+        format!("could not be started: {}", self.breakdown.get_or_init(|| error.to_string())).into()
+    }
+
+    /// Starts an engine's process, after its build if it needs one. `file` is a file and more
+    /// arguments for it. One that connects by TCP gets `patience` to do so.
+    pub(crate) fn launch(
+        &self,
+        entrant: &Entrant,
+        file: Option<(&Path, Vec<String>)>,
+        patience: Duration,
+    ) -> Result<Process<'_>, LaunchError> {
+        let built = self.builds.get(entrant, self)?;
+        let entrant = built.as_ref().map_or(entrant, |built| &built.entrant);
+        if entrant.hosted && entrant.cmd.is_none() {
+            let deed = "is a function, which only the program that began the match can run";
+            return Err(deed.to_owned().into());
         }
-        let mut command = match &entrant.cmd {
-            Some(cmd) => Command::new(locate(cmd, entrant.dir.as_deref())),
-            None if entrant.hosted => {
-                return Err(
-                    "is a function, which only the program that began the match can run".into()
-                );
-            }
-            None => self.own_command.with(Self::ENGINE),
-        };
-        command.args(&entrant.args).current_dir(dir);
-        // Python buffers its output to a pipe unless it is told not to.
-        command.env("PYTHONUNBUFFERED", "1");
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let listener = Invocation::port(entrant).map(|port| Listener::open(port, patience, self));
+        let listener = listener.transpose().map_err(|error| self.break_down(&error))?;
+        let invocation = Invocation::of_bot(entrant, file, listener.as_ref().map(|it| it.port));
+        let mut process = self.spawn(&entrant.name, &invocation)?;
+        match listener.map_or(Ok(()), |listener| process.accept(listener, patience)) {
+            Ok(()) => Ok(process),
+            Err(deed) => Err(LaunchError { deed, output: process.kill() }),
+        }
+    }
+
+    /// Builds an engine now, if it needs that. Returns what was decided in doing so.
+    pub(crate) fn build(&self, entrant: &Entrant) -> Result<Option<Vec<String>>, LaunchError> {
+        Ok(self.builds.get(entrant, self)?.map(|built| built.remarks.clone()))
+    }
+
+    pub(crate) fn spawn(
+        &self,
+        name: &str,
+        invocation: &Invocation,
+    ) -> Result<Process<'_>, LaunchError> {
+        let dir = invocation.dir.unwrap_or(Path::new("."));
+        if !dir.is_dir() {
+            return Err(format!("has no folder {}", quote_path(dir)).into());
+        }
+        let mut command = invocation.command(|| self.own_command.with(Self::ENGINE));
+        command
+            .current_dir(dir)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         let program = PathBuf::from(command.get_program());
         let cause = match system::Spawned::spawn(&mut command, &self.reaper) {
-            Ok(spawned) => return Ok(Process::new(self, &entrant.name, spawned)),
-            // This is no fault of the engine's, so it must not be scored as one.
-            Err(error) if system::is_shortage(&error) => {
-                self.cancel();
-                self.breakdown.get_or_init(|| error.to_string()).clone()
-            }
+            Ok(spawned) => return Ok(Process::new(self, name, spawned)),
+            Err(error) if system::is_shortage(&error) => return Err(self.break_down(&error)),
             Err(error) if error.kind() != ErrorKind::NotFound => error.to_string(),
             Err(_) if program.is_file() => {
                 "its #! line names no program, perhaps because it ends in CRLF".into()
@@ -123,31 +157,22 @@ impl Launcher {
                     .into()
             }
         };
-        Err(format!(
-            "could not run {}: {cause}",
-            quote(entrant.cmd.as_deref().unwrap_or("sowstone"))
-        ))
+        Err(format!("could not run {}: {cause}", quote(invocation.program.unwrap_or("sowstone")))
+            .into())
     }
 }
 
-/// Resolves `cmd`. A bare name is looked up on the `PATH` first, and any name then in the engine's
-/// folder. Only a path with folders in it falls back to the referee's working directory; otherwise
-/// a student's missing `./run` would resolve to the teacher's.
-fn locate(cmd: &str, dir: Option<&Path>) -> PathBuf {
-    let (cmd, in_dir) = (Path::new(cmd), dir.unwrap_or(Path::new(".")).join(cmd));
-    // On Windows a command may omit `.exe`.
-    let with_suffix = in_dir.with_extension(std::env::consts::EXE_EXTENSION);
-    let in_dir =
-        if in_dir.extension().is_none() && with_suffix.is_file() { with_suffix } else { in_dir };
-    let is_bare = cmd.components().count() == 1;
-    let on_path = || {
-        std::env::var_os("PATH")
-            .is_some_and(|all| std::env::split_paths(&all).any(|folder| folder.join(cmd).is_file()))
-    };
-    if is_bare && (on_path() || !in_dir.is_file()) {
-        return cmd.into();
+/// Why an engine has no process.
+#[derive(Clone, Debug)]
+pub struct LaunchError {
+    /// A phrase to follow the engine's name.
+    pub deed: String,
+    /// What its compiler or the engine itself printed.
+    pub output: Option<String>,
+}
+
+impl From<String> for LaunchError {
+    fn from(deed: String) -> Self {
+        Self { deed, output: None }
     }
-    let has_folders = cmd.components().filter(|&part| part != Component::CurDir).count() > 1;
-    let found = if has_folders && !in_dir.is_file() { cmd.into() } else { in_dir };
-    path::absolute(&found).unwrap_or(found)
 }

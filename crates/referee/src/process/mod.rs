@@ -3,15 +3,18 @@
 //! Platform code is behind the trait `System`: `unix` gives all the guarantees, and `portable` is a
 //! fallback that uses only the standard library.
 
+mod command;
 mod launcher;
 #[cfg(any(test, not(unix)))]
 mod portable;
+mod tcp;
 mod transcript;
 #[cfg(unix)]
 mod unix;
 
 use std::collections::VecDeque;
 use std::io;
+use std::net::TcpStream;
 use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant};
 
@@ -21,7 +24,8 @@ use sowstone_system::lines::{Line, Lines};
 #[cfg(unix)]
 use unix as system;
 
-pub use launcher::Launcher;
+pub(crate) use command::{Invocation, check_container};
+pub use launcher::{LaunchError, Launcher};
 pub use system::reap;
 pub(crate) use system::{interrupted, watch_for_interrupts};
 pub use transcript::Transcript;
@@ -39,6 +43,7 @@ const SIGNAL_DELAY: Duration = Duration::from_secs(1);
 /// Longer lines are truncated.
 const STDOUT_LINE_BYTES: usize = 1 << 16;
 const STDERR_LINES_KEPT: usize = 20;
+const OUTPUT_LINES_KEPT: usize = 60;
 const STDERR_LINE_BYTES: usize = 300;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -51,6 +56,8 @@ enum Stream {
 trait System: Sized {
     fn spawn(command: &mut Command, reaper: &system::Reaper) -> io::Result<Self>;
     fn child(&mut self) -> &mut Child;
+    /// Puts a socket in the place of the child's stdin and stdout. What it prints counts as stderr.
+    fn attach(&mut self, socket: TcpStream) -> io::Result<()>;
     /// Queues bytes for the child. What it does not read in time is lost.
     fn write(&mut self, bytes: &[u8]);
     /// Ends the child's input once all that is queued has gone.
@@ -89,6 +96,9 @@ pub struct Process<'a> {
     /// All output written before this moment has been read.
     read_until: Instant,
     paused_at: Option<Instant>,
+    is_connected: bool,
+    /// Whether its stderr is heard as stdout, as a compiler's is.
+    merges_streams: bool,
 }
 
 impl<'a> Process<'a> {
@@ -104,7 +114,37 @@ impl<'a> Process<'a> {
             heard_at: Instant::now(),
             read_until: Instant::now(),
             paused_at: None,
+            is_connected: false,
+            merges_streams: false,
         }
+    }
+
+    /// Whether it is spoken to by TCP.
+    pub(crate) fn is_connected(&self) -> bool {
+        self.is_connected
+    }
+
+    /// Waits for a program to end. Returns its exit status, unless the time ran out first, and the
+    /// first lines of all that it printed.
+    pub(crate) fn run_to_end(mut self, until: Instant) -> (Option<ExitStatus>, String) {
+        self.merges_streams = true;
+        self.close_input();
+        let (mut lines, mut status) = (Vec::new(), None);
+        let mut is_live = true;
+        while is_live && Instant::now() < until && !self.launcher.is_cancelled() {
+            status = self.exit_status();
+            is_live = self.pump(Instant::now() + SLICE / 10) || status.is_none();
+            lines.extend(
+                self.stdout
+                    .by_ref()
+                    .map(|line| String::from_iter(line.text.chars().take(STDERR_LINE_BYTES))),
+            );
+            lines.truncate(OUTPUT_LINES_KEPT);
+        }
+        if status.is_some_and(system::was_terminated) {
+            self.launcher.await_cancellation(SIGNAL_DELAY);
+        }
+        (status, lines.join("\n"))
     }
 
     /// Keeps the engine off the CPU until it is next spoken to.
@@ -242,7 +282,8 @@ impl<'a> Process<'a> {
         let mut received = false;
         self.system.wait(patience, &mut |stream, bytes| {
             received = true;
-            let lines = if stream == Stream::Stdout { &mut self.stdout } else { &mut self.stderr };
+            let is_heard = stream == Stream::Stdout || self.merges_streams;
+            let lines = if is_heard { &mut self.stdout } else { &mut self.stderr };
             lines.feed(bytes);
             if bytes.is_empty() {
                 lines.finish();
@@ -255,14 +296,18 @@ impl<'a> Process<'a> {
         }
         self.heard_at = now.min(start + patience).min(until);
         self.read_until = if received { start } else { self.heard_at.max(start) };
-        for line in self.stderr.by_ref() {
-            self.notes.add(Direction::Stderr, &line.text);
-            if self.last_stderr.len() == STDERR_LINES_KEPT {
-                self.last_stderr.pop_front();
-            }
-            self.last_stderr.push_back(line.text);
+        while let Some(line) = self.stderr.next() {
+            self.keep_stderr(line.text);
         }
         received
+    }
+
+    fn keep_stderr(&mut self, line: String) {
+        self.notes.add(Direction::Stderr, &line);
+        if self.last_stderr.len() == STDERR_LINES_KEPT {
+            self.last_stderr.pop_front();
+        }
+        self.last_stderr.push_back(line);
     }
 }
 

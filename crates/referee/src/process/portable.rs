@@ -4,7 +4,10 @@
 #![cfg_attr(unix, expect(dead_code, reason = "on Unix it is compiled only to be tested"))]
 
 use std::io::{self, Read, Write};
+use std::net::TcpStream;
 use std::process::{Child, Command, ExitStatus};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 use std::time::Duration;
@@ -43,22 +46,43 @@ pub(super) struct Spawned {
     child: Child,
     input: Option<SyncSender<Vec<u8>>>,
     output: Receiver<(Stream, Vec<u8>)>,
+    heard: SyncSender<(Stream, Vec<u8>)>,
+    has_socket: Arc<AtomicBool>,
+}
+
+impl Spawned {
+    fn write_to(&mut self, mut sink: impl Write + Send + 'static) -> io::Result<()> {
+        let (input, queued) = mpsc::sync_channel::<Vec<u8>>(QUEUED_WRITES);
+        self.input = Some(input);
+        let copy = move || queued.iter().try_for_each(|bytes| sink.write_all(&bytes));
+        thread::Builder::new().spawn(copy).map(drop)
+    }
 }
 
 impl System for Spawned {
     fn spawn(command: &mut Command, _: &system::Reaper) -> io::Result<Self> {
         let mut child = command.spawn()?;
-        let ((input, queued), (heard, output)) =
-            (mpsc::sync_channel::<Vec<u8>>(QUEUED_WRITES), mpsc::sync_channel(4));
-        if let (Some(mut stdin), Some(stdout), Some(stderr)) =
-            (child.stdin.take(), child.stdout.take(), child.stderr.take())
-        {
-            thread::Builder::new()
-                .spawn(move || queued.iter().try_for_each(|bytes| stdin.write_all(&bytes)))?;
-            forward(stdout, Stream::Stdout, heard.clone())?;
-            forward(stderr, Stream::Stderr, heard)?;
+        let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+        let (heard, output) = mpsc::sync_channel(4);
+        let mut spawned = Self { child, input: None, output, heard, has_socket: Arc::default() };
+        if let (Some(stdin), Some(stdout), Some(stderr)) = pipes {
+            let has_socket = spawned.has_socket.clone();
+            let stream = move || match has_socket.load(Ordering::SeqCst) {
+                true => Stream::Stderr,
+                false => Stream::Stdout,
+            };
+            spawned.write_to(stdin)?;
+            forward(stdout, stream, spawned.heard.clone())?;
+            forward(stderr, || Stream::Stderr, spawned.heard.clone())?;
         }
-        Ok(Self { child, input: Some(input), output })
+        Ok(spawned)
+    }
+
+    fn attach(&mut self, socket: TcpStream) -> io::Result<()> {
+        socket.set_nonblocking(false)?;
+        self.has_socket.store(true, Ordering::SeqCst);
+        self.write_to(socket.try_clone()?)?;
+        forward(socket, || Stream::Stdout, self.heard.clone())
     }
 
     fn child(&mut self) -> &mut Child {
@@ -86,10 +110,8 @@ impl System for Spawned {
     }
 
     fn wait(&mut self, patience: Duration, receive: &mut dyn FnMut(Stream, &[u8])) {
-        match self.output.recv_timeout(patience) {
-            Ok((stream, bytes)) => receive(stream, &bytes),
-            Err(mpsc::RecvTimeoutError::Disconnected) => thread::sleep(patience),
-            Err(mpsc::RecvTimeoutError::Timeout) => {}
+        if let Ok((stream, bytes)) = self.output.recv_timeout(patience) {
+            receive(stream, &bytes);
         }
     }
 
@@ -101,14 +123,14 @@ impl System for Spawned {
 
 fn forward(
     mut pipe: impl Read + Send + 'static,
-    stream: Stream,
+    stream: impl Fn() -> Stream + Send + 'static,
     to: SyncSender<(Stream, Vec<u8>)>,
 ) -> io::Result<()> {
     let copy = move || {
         let mut chunk = vec![0; 1 << 16];
         loop {
             let length = pipe.read(&mut chunk).unwrap_or(0);
-            if to.send((stream, chunk[..length].to_vec())).is_err() || length == 0 {
+            if to.send((stream(), chunk[..length].to_vec())).is_err() || length == 0 {
                 return;
             }
         }

@@ -21,13 +21,14 @@ pub fn page(summary: &Summary) -> String {
         h2 { "Standings" }
         (summary.standings().html())
         @for remark in summary.remarks() { p { (Printable(&remark)) } }
+        @if !summary.rounds.is_empty() { (super::rounds::html(&summary.rounds, summary.is_knockout())) }
         @if let Some(player) = summary.focus {
             h2 { "Opponents" }
             (summary.opponents(player).html())
         } @else {
             h2 { "Ratings" }
             div.scroll { (plot::ratings(&ratings)) }
-            (crosstable(summary, &ranked))
+            @if summary.rounds.is_empty() { (crosstable(summary, &ranked)) }
         }
         h2 { "Search" }
         (summary.search_statistics().html())
@@ -118,7 +119,7 @@ fn forfeits(summary: &Summary, ranked: &[&Standing]) -> Markup {
     }
 }
 
-fn forfeit(game: &GameRecord) -> Markup {
+pub(super) fn forfeit(game: &GameRecord) -> Markup {
     let (heading, line) = wording::forfeit(game);
     html! {
         h3 { (Printable(&heading)) }
@@ -128,7 +129,7 @@ fn forfeit(game: &GameRecord) -> Markup {
     }
 }
 
-fn stderr(text: Option<&str>) -> Markup {
+pub(super) fn stderr(text: Option<&str>) -> Markup {
     html! {
         @if let Some(text) = text {
             pre { @for line in text.lines() { (Printable(&line.replace('\t', "    "))) "\n" } }

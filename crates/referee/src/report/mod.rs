@@ -7,10 +7,12 @@
 mod chart;
 mod csv;
 mod experiment;
+mod grades;
 mod html;
 mod picture;
 mod plot;
 mod replay;
+mod rounds;
 mod rows;
 mod scale;
 mod study;
@@ -21,6 +23,7 @@ mod wording;
 
 pub use self::csv::CsvWriter;
 pub use experiment::{Experiment, Measure, Reading, SCORE, with_interval};
+pub use grades::{GRADES_START, feedback_page, grades_csv, grades_table};
 pub use html::{PAGE_START, page};
 pub use picture::picture;
 pub use replay::replay;

@@ -32,7 +32,7 @@ pub fn picture(board: &Board) -> Option<Markup> {
         }
     };
     Some(html! {
-        svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height) viewBox={ "0 0 " (width) " " (height) }
+        svg.board xmlns="http://www.w3.org/2000/svg" width=(width) height=(height) viewBox={ "0 0 " (width) " " (height) }
             font-family="sans-serif" font-size="13" text-anchor="middle" role="img" {
             title { (board.spec()) ": " (board.fen()) }
             (body)

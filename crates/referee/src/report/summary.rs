@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::rounds::{self, Round};
 use crate::Tally;
 use crate::record::{EngineFailure, GameRecord, Reason};
 use crate::stats::{self, Pentanomial, Rating, Results, Sprt, SprtState};
@@ -28,6 +29,9 @@ pub struct Summary<'a> {
     pub(super) head_to_head: Option<HeadToHead>,
     pub(super) first_player: Showing,
     pairings: Vec<PairingSummary<'a>>,
+    /// The rounds of a Swiss or knockout tournament.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) rounds: Vec<Round<'a>>,
     pub(super) circle_count: usize,
     pub(super) circles: Vec<Circle<'a>>,
     pub(super) absent: Vec<&'a EngineFailure>,
@@ -50,11 +54,21 @@ pub(super) struct Standing<'a> {
     #[serde(skip)]
     pub(super) place: usize,
     pub(super) name: &'a str,
-    /// By share of the points, from 1. Equal shares have equal ranks.
+    /// From 1: by share of the points, or by the rounds if there are any. Ranks may be equal.
     pub(super) rank: usize,
+    #[serde(flatten)]
+    pub(super) swiss: Option<SwissScore>,
     #[serde(flatten)]
     pub(super) record: Showing,
     pub(super) forfeits: &'a BTreeMap<Reason, u64>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub(super) struct SwissScore {
+    /// A bye counts as winning every game.
+    pub(super) points: f64,
+    /// The sum of the opponents' points.
+    pub(super) buchholz: f64,
 }
 
 /// The statistics of a two-player match, from the first-listed player's point of view.
@@ -103,10 +117,24 @@ impl<'a> Summary<'a> {
         let concerns = |places: &[usize]| focus.is_none_or(|focus| places.contains(&focus));
         let (ratings, anchor) = stats::ratings(count, &duels);
         let results: Vec<_> = (0..count).map(|place| tally.results(place)).collect();
+        let progress = tally.rounds.as_ref().map(|rounds| (rounds, rounds.progress()));
+        let is_ahead = |one: usize, other: usize| match &progress {
+            Some((rounds, progress)) => {
+                (rounds.takes_part(one), progress.merit[one])
+                    > (rounds.takes_part(other), progress.merit[other])
+            }
+            None => results[one].score() > results[other].score(),
+        };
         let standing = |place: usize| Standing {
+            swiss: progress.as_ref().filter(|(rounds, _)| !rounds.is_knockout()).map(
+                |(_, progress)| {
+                    let [points, buchholz] = progress.merit[place].map(|half| half as f64 / 2.0);
+                    SwissScore { points, buchholz }
+                },
+            ),
             place,
             name: name(place),
-            rank: 1 + results.iter().filter(|other| other.score() > results[place].score()).count(),
+            rank: 1 + (0..count).filter(|&other| is_ahead(other, place)).count(),
             record: Showing { results: results[place], rating: ratings[place] },
             forfeits: &tally.players[place].forfeits,
         };
@@ -145,6 +173,10 @@ impl<'a> Summary<'a> {
             head_to_head: (count == 2).then(|| HeadToHead::new(tally.duel(0, 1).pairs, sprt)),
             first_player: tally.first_player.into(),
             pairings: tally.pairings().filter(|places| concerns(places)).map(pairing).collect(),
+            rounds: progress
+                .as_ref()
+                .map(|(_, it)| rounds::named(it, tally, focus))
+                .unwrap_or_default(),
             circle_count,
             circles,
             absent: absent
@@ -154,6 +186,10 @@ impl<'a> Summary<'a> {
             forfeited_games: focus.map(|focus| tally.players[focus].evidence.values().collect()),
             warnings: repeats_warning(tally).into_iter().collect(),
         }
+    }
+
+    pub(super) fn is_knockout(&self) -> bool {
+        self.tally.rounds.as_ref().is_some_and(|rounds| rounds.is_knockout())
     }
 
     /// The players, best first.

@@ -7,7 +7,7 @@ use sowstone_core::text::Printable;
 use unicode_width::UnicodeWidthStr;
 
 /// The columns whose text comes from users, and so may have any length.
-const WRAPPED_COLUMNS: [&str; 3] = ["engine", "against", "forfeits"];
+const WRAPPED_COLUMNS: [&str; 4] = ["engine", "student", "against", "forfeits"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Align {

@@ -12,6 +12,9 @@ pub fn text(summary: &Summary) -> String {
     if let Some(player) = summary.focus.filter(|_| summary.games > 0) {
         let _ = writeln!(text, "{}", summary.opponents(player).text());
     }
+    if summary.is_knockout() {
+        let _ = writeln!(text, "{}", super::rounds::text(&summary.rounds));
+    }
     for left_out in &summary.absent {
         let _ = match summary.focus {
             Some(_) => writeln!(text, "Did not play: {}", left_out),

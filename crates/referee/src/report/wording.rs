@@ -65,11 +65,18 @@ impl Summary<'_> {
             };
         let any_forfeit = self.players.iter().any(|standing| !faults(standing).is_empty());
         let mut columns = vec![("rank", Right), ("engine", Left)];
+        let is_swiss = self.players.iter().any(|standing| standing.swiss.is_some());
+        columns.extend([("points", Right), ("Buchholz", Right)].into_iter().filter(|_| is_swiss));
         columns.extend(RECORD_COLUMNS.map(|head| (head, Right)));
         columns.extend(any_forfeit.then_some(("forfeits", Left)));
         let row = |standing: &Standing| {
             let mut cells = [
                 vec![standing.rank.to_string(), standing.name.into()],
+                standing
+                    .swiss
+                    .iter()
+                    .flat_map(|it| [it.points, it.buchholz].map(|it| format!("{it:.1}")))
+                    .collect(),
                 record_cells(standing.record),
             ]
             .concat();

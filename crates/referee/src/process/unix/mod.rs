@@ -5,6 +5,7 @@ mod reaper;
 mod signals;
 
 use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
+use std::net::TcpStream;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus};
@@ -49,7 +50,8 @@ pub(super) struct Spawned {
     input: Option<PipeWriter>,
     outbox: Vec<u8>,
     closing: bool,
-    outputs: [Option<PipeReader>; 2],
+    /// What stands for stdout, stderr, and the real stdout of a child that has a socket.
+    outputs: [Option<PipeReader>; 3],
     chunk: Box<[u8]>,
     /// The reaper and this child's id with it, held until the process group has been killed.
     registration: Option<(Reaper, u32)>,
@@ -74,7 +76,7 @@ impl System for Spawned {
         let input = child.stdin.take().map(|pipe| PipeWriter::from(OwnedFd::from(pipe)));
         let _ = input.as_ref().map(|pipe| ioctl_fionbio(pipe, true));
         let outputs =
-            [child.stdout.take().map(OwnedFd::from), child.stderr.take().map(OwnedFd::from)];
+            [child.stdout.take().map(OwnedFd::from), child.stderr.take().map(OwnedFd::from), None];
         Ok(Self {
             child,
             input,
@@ -90,6 +92,13 @@ impl System for Spawned {
 
     fn child(&mut self) -> &mut Child {
         &mut self.child
+    }
+
+    fn attach(&mut self, socket: TcpStream) -> io::Result<()> {
+        socket.set_nonblocking(true)?;
+        self.input = Some(OwnedFd::from(socket.try_clone()?).into());
+        self.outputs[2] = self.outputs[0].replace(OwnedFd::from(socket).into());
+        Ok(())
     }
 
     fn write(&mut self, bytes: &[u8]) {
@@ -131,15 +140,17 @@ impl System for Spawned {
 
     fn wait(&mut self, patience: Duration, receive: &mut dyn FnMut(Stream, &[u8])) {
         let ready = self.poll(patience);
-        for stream in [Stream::Stdout, Stream::Stderr] {
-            let slot = &mut self.outputs[stream as usize];
-            if let Some(pipe) = slot.as_mut().filter(|_| ready[stream as usize]) {
+        for (at, slot) in self.outputs.iter_mut().enumerate() {
+            if let Some(pipe) = slot.as_mut().filter(|_| ready[at]) {
                 let length = pipe.read(&mut self.chunk).unwrap_or(0);
-                receive(stream, &self.chunk[..length]);
+                receive(
+                    if at == 0 { Stream::Stdout } else { Stream::Stderr },
+                    &self.chunk[..length],
+                );
                 slot.take_if(|_| length == 0);
             }
         }
-        if ready[2] {
+        if ready[3] {
             self.flush();
         }
     }
@@ -179,11 +190,12 @@ impl Spawned {
         self.strays.iter().for_each(|stray| stray.signal(signal));
     }
 
-    /// Waits until stdout or stderr can be read or the input written, and tells which of the three.
-    fn poll(&self, patience: Duration) -> [bool; 3] {
-        let [stdout, stderr] = self.outputs.each_ref().map(|pipe| pipe.as_ref().map(AsFd::as_fd));
+    /// Waits until an output can be read or the input written, and tells which of the four.
+    fn poll(&self, patience: Duration) -> [bool; 4] {
+        let [stdout, stderr, aside] =
+            self.outputs.each_ref().map(|pipe| (pipe.as_ref().map(AsFd::as_fd), PollFlags::IN));
         let input = self.input.as_ref().filter(|_| !self.outbox.is_empty()).map(AsFd::as_fd);
-        let pipes = [(stdout, PollFlags::IN), (stderr, PollFlags::IN), (input, PollFlags::OUT)];
+        let pipes = [stdout, stderr, aside, (input, PollFlags::OUT)];
         let open = pipes
             .iter()
             .filter_map(|&(pipe, wanted)| Some(PollFd::from_borrowed_fd(pipe?, wanted)));

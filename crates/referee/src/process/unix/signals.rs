@@ -1,7 +1,7 @@
 //! Ctrl-C and SIGTERM.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Once};
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::flag;
@@ -10,6 +10,11 @@ static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// From now on the first Ctrl-C or SIGTERM only sets [`interrupted`]; a second one kills.
 pub(crate) fn watch_for_interrupts() {
+    static WATCH: Once = Once::new();
+    WATCH.call_once(watch);
+}
+
+fn watch() {
     for signal in [SIGINT, SIGTERM] {
         // Actions run in the order of their registration, so the first signal finds the flag unset.
         let watched = flag::register_conditional_default(signal, INTERRUPTED.clone())
