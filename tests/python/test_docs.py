@@ -37,7 +37,10 @@ QUICK = [
     (r" --quick| --size \S+", ""),
     (r"(study \S+)", r"\1 --quick"),
     (r"arg=bot\.py$", "arg=examples/konane_bot.py"),
-    (r" --(population|generations|judge-games|rounds|positions|table-seeds|nodes(?= \d+$)) \d+", ""),
+    (
+        r" --(population|generations|judge-games|rounds|positions|table-seeds|nodes(?= \d+$)) \d+",
+        "",
+    ),
     (r"(lab tune.*?) --depth \d+", r"\1"),
     (r"(lab tune.*?) --games \d+", r"\1"),
     (r"(lab tune.*?)( --out \S+)?$", r"\1 --depth 1 --games 2 --out tuned.toml"),

@@ -9,6 +9,7 @@ mod faults;
 mod matches;
 mod records;
 mod reports;
+mod rounds;
 
 use std::fs;
 use std::path::PathBuf;

@@ -48,7 +48,9 @@ def test_a_board_survives_every_round_trip(spec):
         ]
         for twin in twins:
             assert (twin, hash(twin), twin.moves) == (board, hash(board), board.moves)
-        assert Board.from_array(spec, board.to_numpy(), board.turn, board.swapped).fen() == board.fen()
+        assert (
+            Board.from_array(spec, board.to_numpy(), board.turn, board.swapped).fen() == board.fen()
+        )
         assert board.fen() in ElementTree.fromstring(board._repr_svg_())[0].text
     assert board.result() in ["p1win", "p2win", "draw"] and board.legal_moves() == []
     while board.moves:
