@@ -43,7 +43,8 @@ pub(super) fn apply<A: Configurable>(
     for (key, value) in &table {
         let flag = key.to_ascii_lowercase().replace('_', "-");
         // In a file, `format` may also be the version of the file.
-        match value.as_integer().filter(|_| flag == "format") {
+        let version = value.as_integer().or(value.as_str().and_then(|text| text.parse().ok()));
+        match version.filter(|_| flag == "format") {
             Some(1) => continue,
             Some(other) => return Err(refuse(format!("format {other} needs a later Sowstone"))),
             None => {}

@@ -1,5 +1,6 @@
 //! Tests one engine's protocol, rules and search, and tells its author what to fix.
 
+mod examinee;
 mod exchange;
 mod hints;
 mod kinds;
@@ -13,10 +14,9 @@ mod wins;
 use std::io;
 use std::sync::OnceLock;
 
-use sowstone_core::game::Side;
-use sowstone_core::random::{Random, Seed};
 use sowstone_engine::Board;
 
+use self::examinee::Examinee;
 use self::exchange::Exchange;
 use self::positions::Samples;
 pub use self::result::{CheckResult, Problem, Topic};
@@ -26,14 +26,12 @@ use super::bots::Protocol;
 use super::entrant::Restart;
 use super::game_loop::GameInProgress;
 use super::openings::{OpeningSource, Openings};
-use super::player::{Choice, Fault, Player, Turn};
+use super::player::{Fault, Player};
 use super::process::{Launcher, Transcript};
 use super::record::Reason;
 use super::{EnginePlayer, Entrant, Plan, PlayerLimit, SetupError};
 
 const LEGAL_MOVE: &str = "a legal move, in time";
-/// How far each of the two games against random moves is played.
-const GAME_PLIES: usize = 60;
 
 /// The positions of the tests. They are found once, however many engines are tested.
 pub struct CheckSuite {
@@ -89,6 +87,7 @@ impl CheckSuite {
             exchange,
             report,
             has_hung: false,
+            has_wrong_rules: false,
         };
         if checker.build()? && checker.start()? {
             checker.moves()?;
@@ -133,54 +132,7 @@ struct Checker<'a> {
     /// Whether it has failed to give a move at all. Tests that would only wait for it again are then
     /// left out.
     has_hung: bool,
-}
-
-/// An engine under test.
-struct Examinee<'a> {
-    player: EnginePlayer<'a>,
-    plan: &'a Plan,
-    entrant: &'a Entrant,
-    exchange: Exchange,
-    /// The position in which it was last asked for a move.
-    asked: Option<Board>,
-}
-
-impl Examinee<'_> {
-    fn new_game(&mut self, board: &Board, limit: PlayerLimit) -> Result<GameInProgress, Fault> {
-        self.player.end_game();
-        self.player.begin_game(self.plan.seed)?;
-        self.exchange.take();
-        let game = GameInProgress::new(board.clone(), [limit; 2], self.plan.margin());
-        Ok(game.with_first_moves([self.entrant.first_move(); 2]))
-    }
-
-    /// Asks for the first move of a new game, and checks its time and legality as a match would.
-    fn ask(&mut self, board: &Board, limit: PlayerLimit) -> Result<Choice, Fault> {
-        self.new_game(board, limit)?.take_turn(|turn| self.choose(turn))
-    }
-
-    fn choose(&mut self, turn: &Turn) -> Result<Choice, Fault> {
-        self.asked = Some(turn.board.clone());
-        self.player.choose(turn)
-    }
-
-    /// Plays either side against random moves.
-    fn play_games(&mut self, rules: &Board, limit: PlayerLimit) -> Result<(), Fault> {
-        for (seed, own) in (1..).zip(Side::BOTH) {
-            let (mut game, mut random) = (self.new_game(rules, limit)?, Random::new(Seed(seed)));
-            while game.board().result().is_none() && game.board().moves().len() < GAME_PLIES {
-                game.take_turn(|turn| match turn.board.turn() == own {
-                    true => self.choose(turn),
-                    false => {
-                        let text =
-                            random.pick(&turn.board.legal_moves()).cloned().unwrap_or_default();
-                        Ok(Choice { text, ..Choice::default() })
-                    }
-                })?;
-            }
-        }
-        Ok(())
-    }
+    has_wrong_rules: bool,
 }
 
 impl Checker<'_> {
@@ -324,12 +276,17 @@ impl Checker<'_> {
 
     fn search(&mut self) -> io::Result<()> {
         let Some(cases) = &self.suite.search else { return Ok(()) };
-        let mut answers = Vec::new();
+        let (mut answers, has_wrong_rules) = (Vec::new(), self.has_wrong_rules);
         let is_right = self.test(
             Topic::Search,
             "its search: moves and scores",
             "a legal move for each go depth",
-            |it| cases.compare_values(it, &mut answers),
+            |it| match cases.compare_values(it, &mut answers) {
+                Err(Finding::Problem(problem)) if has_wrong_rules => Err(Finding::Problem(
+                    problem.hinting("mend the rules first, since the search depends on them"),
+                )),
+                compared => compared,
+            },
         )?;
         if is_right {
             self.test(Topic::Search, "its search: pruning and counters", "", |_| {
@@ -383,6 +340,7 @@ impl Checker<'_> {
         };
         examinee.player.forfeit();
         let passed = problem.is_none() || !required;
+        self.has_wrong_rules |= topic == Topic::Rules && !passed;
         (self.report)(CheckResult { test: test.into(), topic, required, problem })?;
         Ok(passed)
     }

@@ -70,7 +70,7 @@ pub(super) fn text(rounds: &[Round]) -> String {
 pub(super) fn html(rounds: &[Round], is_knockout: bool) -> Markup {
     html! {
         h2 { (if is_knockout { "Bracket" } else { "Rounds" }) }
-        div.scroll { div.rounds { @for (number, round) in (1..).zip(rounds) { div {
+        div.scroll { div.rounds.swiss[!is_knockout] { @for (number, round) in (1..).zip(rounds) { div {
             h3 { "Round " (number) }
             ol { @for meeting in round { li {
                 @for (name, points) in [Some(meeting.player), meeting.opponent].into_iter().zip(meeting.points) {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use sowstone_core::text::{number, quote};
 
-use super::entry_point::Language;
+use super::entry_point::{Language, is_usual_entry};
 use super::files::{Files, ending_of, stem_of};
 use super::store::{Member, Store, SubmissionError};
 
@@ -91,15 +91,23 @@ impl<'a> Label<'a> {
 
 /// How many bytes at the start of every name are folders that hold the whole class.
 fn wrapping(members: &[Member]) -> usize {
-    let mut length = 0;
-    while let Some((top, _)) = members.first().and_then(|it| it.name[length..].split_once('/'))
+    let mut lengths = vec![0];
+    while let Some(&length) = lengths.last()
+        && let Some((top, _)) = members.first().and_then(|it| it.name[length..].split_once('/'))
         && let top = format!("{top}/")
         && members.iter().all(|it| it.name[length..].starts_with(&top))
         && Label::moodle(&top).or(Label::canvas(&top)).is_none()
+        && top != "src/"
     {
-        length += top.len();
+        lengths.push(length + top.len());
     }
-    length
+    // In a class of one, the innermost folder is that student's own.
+    let length = lengths.pop().unwrap_or_default();
+    let names = || members.iter().map(|it| &it.name[length..]);
+    let is_plain = names().all(|name| Label::moodle(name).or(Label::canvas(name)).is_none());
+    let is_one =
+        members.len() == 1 || names().any(|name| name.starts_with("src/") || is_usual_entry(name));
+    lengths.pop().filter(|_| is_plain && is_one).unwrap_or(length)
 }
 
 fn file_safe(name: &str) -> String {
@@ -219,5 +227,27 @@ fn distinguish(students: &mut [Student]) {
             .chain(numbered)
             .find(|it| taken.insert(it.to_lowercase()));
         student.name = free.unwrap_or_default();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_around_everything_is_the_class_unless_it_is_one_students() {
+        for (names, students) in [
+            ("class/one.py class/two.py", "one two"),
+            ("a/class/one/bot.py a/class/two/bot.py", "one two"),
+            ("class/one/solution.py", "one"),
+            ("one/bot.py one/util.py", "one"),
+            ("one/src/A.java one/src/B.java", "one"),
+            ("submissions/one_1_2_bot.py", "one"),
+            ("one_1_assignsubmission_file/a.py one_1_assignsubmission_file/b.py", "one"),
+        ] {
+            let zip = Download::zip_of(names.split(' ').map(|name| (name, &[][..])));
+            let found = Download::of_bytes(zip).unwrap().students.into_iter().map(|it| it.name);
+            assert_eq!(Vec::from_iter(found).join(" "), students, "{names}");
+        }
     }
 }

@@ -57,6 +57,13 @@ pub(super) fn is_test(path: &str) -> bool {
         || stem.ends_with("Test")
 }
 
+/// Whether this is what a bot's first file is usually called, and so no student's name.
+pub(super) fn is_usual_entry(path: &str) -> bool {
+    let stem = stem_of(path).to_lowercase();
+    !path.contains('/')
+        && (LIKELY.contains(&&*stem) || ["run", "makefile", "cargo"].contains(&&*stem))
+}
+
 /// How likely a path is to be the bot's, by its name alone.
 pub(super) fn likelihood(path: &str) -> impl Ord + use<> {
     let stem = stem_of(path).to_lowercase();
@@ -106,7 +113,7 @@ pub(super) fn source(files: &Files, proto: Protocol) -> Result<Option<&str>, Str
         Some(Language::Python) => name_of(path) != "__init__.py",
         _ if needs_python || path.contains("node_modules/") => false,
         Some(Language::JavaScript) => true,
-        Some(_) => has_main(&files.text(path)),
+        Some(_) => true,
         None => false,
     };
     // The course's own file may be the entry point, but not of a submission that has no such code.
@@ -145,6 +152,7 @@ pub(super) fn source(files: &Files, proto: Protocol) -> Result<Option<&str>, Str
         // A player class is often imported by a script that tries it out.
         let is_top =
             !is_imported || (proto == Protocol::Swarthmore && name_of(path) != "konane.py");
-        (fits, is_top, is_own, likelihood(path))
+        // Without any `main`, it is the compiler that can say what is wrong.
+        (is_script || has_main(&text), fits, is_top, is_own, likelihood(path))
     })
 }
