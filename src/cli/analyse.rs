@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::{ArgGroup, Args};
 use serde_json::json;
-use sowstone_board::{SavedGame, SavedGames, side_names};
+use sowstone_board::{SavedGame, SavedGames, decision, side_names};
 use sowstone_core::game::Side;
 use sowstone_core::text::Printable;
 use sowstone_engine::Board;
@@ -37,7 +37,7 @@ pub(super) struct AnalyseArgs {
     /// Search each position to this depth
     #[arg(long, value_name = "N", group = "limit", value_parser = values::plies())]
     depth: Option<u64>,
-    /// Search each position for this long
+    /// Search each position for this long. A review pools this time over its moves
     #[arg(long, value_name = "MS", group = "limit")]
     movetime: Option<u32>,
     /// Review only the game with this number
@@ -136,9 +136,9 @@ fn review(
     saved: &SavedGame,
     arguments: &AnalyseArgs,
 ) -> Result<(), Failure> {
-    let bar = progress::bar(None, "{spinner} {pos} moves reviewed");
+    let bar = progress::bar(None, "{spinner} reviewing, {elapsed}");
     engine.new_game();
-    let plies = engine.review_with(game, &Request::new(arguments.limit()), |_| bar.inc(1));
+    let plies = engine.review_with(game, &Request::new(arguments.limit()), |_| bar.tick());
     bar.finish_and_clear();
     let plies = plies.map_err(Failure::failed)?;
     match arguments.json {
@@ -160,6 +160,7 @@ fn print_review(saved: &SavedGame, game: &Board, plies: &[ReviewedMove]) -> Resu
     let [first, second] = Side::BOTH.map(name);
     print(format!("Game {} of {}: {first} against {second}", saved.id, Printable(&saved.spec)))?;
     plies.iter().try_for_each(|ply| print(describe(ply, colour(ply))))?;
+    decision(game, plies).into_iter().try_for_each(print)?;
     saved.forfeit.iter().try_for_each(|detail| print(format!("Forfeit: {}", Printable(detail))))?;
     Side::BOTH.into_iter().try_for_each(|side| {
         let count =

@@ -54,6 +54,18 @@ fn a_review_marks_the_move_that_throws_the_game_away() {
 }
 
 #[test]
+fn a_review_with_time_marks_exactly_the_moves_that_change_the_result() {
+    // Both reviews end as soon as all is proven, long before their time.
+    let review = |moves| analyse("--game connect4 --movetime 60000 --review", moves);
+    let run = review("34444422542323355566226676");
+    assert!(run.last("  7 Red").ends_with("# blunder: 6 was better"), "{}", run.stdout);
+    assert!(run.last("Move ").contains("decided the game"), "{}", run.stdout);
+    assert!(!review("43676244433633426774535661221").last("  6 Yellow").contains('#'));
+    let perfect = analyse("--game konane:4x4 --movetime 60000 --review", "b3 a3");
+    assert!(perfect.stdout.contains("The game was lost for Black from the start."));
+}
+
+#[test]
 fn a_record_is_reviewed_in_its_own_game_ply_by_ply() {
     let game: Value = serde_json::from_str(RECORD.lines().nth(2).unwrap()).unwrap();
     let plies = objects(&analyse("--depth 3 --id 2 --json", RECORD));

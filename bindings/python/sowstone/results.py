@@ -79,3 +79,6 @@ class ReviewedMove(Analysis):
     grade: Literal["mistake", "blunder"] | None
     #: The best move, if the one that was played has a grade.
     better: str | None
+    #: "win", "draw" or "loss" for that side before and after the move, where that is proven.
+    before: Literal["win", "draw", "loss"] | None
+    after: Literal["win", "draw", "loss"] | None

@@ -20,7 +20,7 @@ pub use terminal::{Snapshot, Terminal, TerminalError};
 pub use typing::understand;
 #[cfg(feature = "server")]
 pub use web::Server;
-pub use wording::side_names;
+pub use wording::{decision, side_names};
 
 /// The default opponent's level. Full strength would be no fun.
 pub const DEFAULT_LEVEL: u8 = 3;

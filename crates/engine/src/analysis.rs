@@ -194,6 +194,34 @@ impl Analyser {
     }
 }
 
+fn points(verdict: Verdict) -> f64 {
+    match verdict {
+        Verdict::Win => 1.0,
+        Verdict::Draw => 0.5,
+        Verdict::Loss => 0.0,
+    }
+}
+
+impl Analysis {
+    /// Adds the proven results of some moves, and the position's `value`, which no move can exceed.
+    pub(crate) fn take_in(&mut self, proofs: &[(String, Verdict)], value: Option<Verdict>) {
+        for score in &mut self.scores {
+            let proof =
+                proofs.iter().find(|(text, _)| *text == score.text).map(|&(_, verdict)| verdict);
+            score.proven = score.proven.or(proof).or(value.filter(|&it| it == Verdict::Loss));
+            score.chance = score.proven.map_or(score.chance.min(value.map_or(1.0, points)), points);
+        }
+        let rank = |it: &MoveScore| {
+            (
+                it.proven != Some(Verdict::Win),
+                it.proven == Some(Verdict::Loss),
+                value.is_some() && it.proven != value,
+            )
+        };
+        self.scores.sort_by_key(rank);
+    }
+}
+
 impl MoveScore {
     fn new(info: &Info, proofs: &HashMap<String, Verdict>) -> Option<Self> {
         let text = info.pv.first()?.clone();
@@ -203,13 +231,9 @@ impl MoveScore {
         };
         let proven = mate.map(Verdict::of_sign).or(proofs.get(&text).copied());
         let logit = f64::from(cp.unwrap_or(0)) / f64::from(CP_PER_LOGIT);
-        let chance = match proven {
-            Some(Verdict::Win) => 1.0,
-            Some(Verdict::Draw) => 0.5,
-            Some(Verdict::Loss) => 0.0,
-            // Only a proof is certain.
-            None => decimals(1.0 / (1.0 + libm::exp(-logit)), 3).clamp(0.001, 0.999),
-        };
+        // Only a proof is certain.
+        let estimate = decimals(1.0 / (1.0 + libm::exp(-logit)), 3).clamp(0.001, 0.999);
+        let chance = proven.map_or(estimate, points);
         Some(Self { text, cp, mate, proven, chance, pv: info.pv.clone() })
     }
 }

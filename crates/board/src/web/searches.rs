@@ -18,6 +18,7 @@ use super::feed::Feed;
 use super::guard::{HttpError, JsonBody};
 use super::players::Opponent;
 use super::{Server, players};
+use crate::decision;
 
 const LONGEST_SEARCH_MS: u32 = 30_000;
 /// The longest search for each move of a review.
@@ -34,6 +35,9 @@ pub(super) struct SearchQuestion {
     /// Identifies the game: an engine starts a new game when the seed changes.
     #[serde(default)]
     seed: u32,
+    /// Whether a review sends a move again each time that more is known of it, and then its decision.
+    #[serde(default)]
+    updates: bool,
 }
 
 impl SearchQuestion {
@@ -93,7 +97,17 @@ pub(super) async fn review(
 ) -> Result<Response, HttpError> {
     let (game, millis) = (asked.subject.check(&server)?, asked.movetime(LONGEST_LOOK_MS)?);
     server.engines.with_own(Default::default(), game, move |engine, game, feed| {
-        engine.review_with(game, &request(millis, feed), |reviewed| feed.send(reviewed)).map(drop)
+        let on_move = |reviewed: &_| {
+            if asked.updates {
+                feed.send(reviewed)
+            }
+        };
+        let review = engine.review_with(game, &request(millis, feed), on_move)?;
+        match asked.updates {
+            true => feed.send(&json!({ "decision": decision(game, &review) })),
+            false => review.iter().rev().for_each(|reviewed| feed.send(reviewed)),
+        }
+        Ok(())
     })
 }
 

@@ -5,7 +5,8 @@ import { Latest, follow } from "./api.js";
 import { $, html, say, svg } from "./dom.js";
 import { SIDES } from "./game.js";
 
-const MS_A_MOVE = 150;
+// The time for a whole game, and the most that the server gives for each move.
+const [MS_A_GAME, MS_A_MOVE] = [9000, 2000];
 const MARKS = { mistake: "?", blunder: "??" };
 const [WIDTH, HEIGHT, PAD] = [360, 140, 12];
 // Room above and below the curve for the sides' names.
@@ -13,6 +14,8 @@ const BAND = 25;
 
 // A review goes backward, so what it has found has gaps until it is done.
 const found = (game) => game.review.filter(Boolean);
+// For each review that is finished, the sentence on what decided its game.
+const decisions = new WeakMap();
 const scoreOf = (reviewed, move) => reviewed.scores.find((score) => score.move === move);
 
 export class Review {
@@ -44,7 +47,7 @@ export class Review {
     if (this.#subject !== game.review) {
       this.#search.stop();
       this.#subject = undefined;
-      if (game.isOver && found(game).length < game.length) this.#start();
+      if (game.isOver && game.length && !decisions.has(game.review)) this.#start();
     }
     this.#draw();
     this.#scrollToMove();
@@ -62,22 +65,24 @@ export class Review {
 
   #start() {
     const { review, spec } = this.#game;
-    const asked = { game: spec, line: this.#game.line(), movetime: MS_A_MOVE };
+    const movetime = Math.min(MS_A_MOVE, Math.ceil(MS_A_GAME / this.#game.length));
+    const asked = { game: spec, line: this.#game.line(), movetime, updates: true };
     this.#subject = review;
     this.#draw();
     this.#search.start((signal) =>
       follow("review", asked, signal, (reviewed) => {
-        review[reviewed.ply - 1] = reviewed;
+        if ("decision" in reviewed) decisions.set(review, reviewed.decision);
+        else review[reviewed.ply - 1] = reviewed;
         this.#draw();
         // The marks have made the list longer.
-        if (reviewed.ply === 1) this.#scrollToMove();
+        if (decisions.has(review)) this.#scrollToMove();
       }),
     );
   }
 
   #draw() {
     const game = this.#game;
-    const isDone = found(game).length === game.length;
+    const isDone = !game.length || decisions.has(game.review);
     $("review-start").hidden = isDone || Boolean(this.#subject);
     $("review").hidden = !found(game).length && !this.#subject;
     this.#listMoves(game);
@@ -88,9 +93,11 @@ export class Review {
       const counted = (grade) => `${count(grade) || "no"} ${grade}${count(grade) === 1 ? "" : "s"}`;
       return `${game.view.sides[side]}: ${counted("mistake")}, ${counted("blunder")}.`;
     };
-    $("review-summary").textContent = isDone
-      ? SIDES.map(tally).join("\n")
-      : `${found(game).length} of ${game.length} moves are reviewed.`;
+    const progress = isDone ? decisions.get(game.review) : "The review is still firming up.";
+    $("review-summary").textContent =
+      found(game).length === game.length
+        ? [progress, ...SIDES.map(tally)].join("\n")
+        : `${found(game).length} of ${game.length} moves are reviewed.`;
     const faults = game.review.filter(({ grade }) => grade);
     refill(
       $("mistakes"),

@@ -1,10 +1,12 @@
 //! Game review: finds the mistakes and blunders in a played game.
 
+mod reviewer;
+
 use serde::Serialize;
 use sowstone_core::game::Side;
 use sowstone_core::{Limit, Verdict};
 
-use crate::analysis::Analyser;
+use self::reviewer::Reviewer;
 use crate::{Analysis, Board, Engine, Error, Request};
 
 /// The least share of the points that a move gives away to earn each grade.
@@ -37,14 +39,19 @@ pub struct ReviewedMove {
     pub grade: Option<Grade>,
     /// The best move, if the one that was played has a grade.
     pub better: Option<String>,
+    /// The result of the position under perfect play, for the side to move, if that is proven.
+    pub before: Option<Verdict>,
+    /// The same for that side after the move.
+    pub after: Option<Verdict>,
     /// The scores of all moves that could have been played.
     #[serde(flatten)]
     pub analysis: Analysis,
 }
 
 impl Engine {
-    /// Grades each move that has been played on `game`, with one [analysis](Self::analyse) to
-    /// `limit` for each.
+    /// Grades each move that has been played on `game`, with an [analysis](Self::analyse) to `limit`
+    /// for each. A `movetime` is pooled over the moves, and spent with the solver where the result
+    /// is still open.
     ///
     /// ```
     /// # use sowstone_engine as sowstone;
@@ -61,33 +68,17 @@ impl Engine {
     }
 
     /// Like [`review`](Self::review), for a [`Request`]. `on_move` gets each move once it is
-    /// graded.
+    /// graded, and again whenever more is known of it.
     ///
-    /// The game is analysed backward, so that each search finds the later positions in the
-    /// transposition table. A review that is stopped therefore lacks the first moves. The result is
-    /// in the order of the game.
+    /// The game is analysed backward, so that each proof carries to the moves before it. A review
+    /// that is stopped early therefore lacks the first moves. The result is in the order of the game.
     pub fn review_with(
         &mut self,
         game: &Board,
         request: &Request,
         mut on_move: impl FnMut(&ReviewedMove),
     ) -> Result<Vec<ReviewedMove>, Error> {
-        let (mut board, mut review) = (game.clone(), Vec::new());
-        while let Some(played) = board.pop() {
-            let analysis = Analyser::default().search(self, &board, request, &mut |_| {})?;
-            if request.stop.is_stopped() {
-                break;
-            }
-            let (ply, side, grade) =
-                (board.moves().len() + 1, board.turn(), grade(&analysis, &played));
-            let better = grade.and(analysis.scores.first()).map(|best| best.text.clone());
-            let reviewed =
-                ReviewedMove { ply, side, fen: board.fen(), played, grade, better, analysis };
-            on_move(&reviewed);
-            review.push(reviewed);
-        }
-        review.reverse();
-        Ok(review)
+        Reviewer::new(self, game, request, &mut on_move).run()
     }
 }
 
