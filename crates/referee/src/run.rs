@@ -126,7 +126,8 @@ impl MatchRun<'_> {
             Some(path) => RecordError::new(path, "interrupted; add --resume to go on").into(),
             None => MatchError::Interrupted,
         });
-        Ok(MatchResult { tally, absent: header.absent, interruption })
+        let absent = resumed.filter(|_| plan.pairing.has_rounds()).unwrap_or(header).absent;
+        Ok(MatchResult { tally, absent, interruption })
     }
 
     fn transcript(&self, record: Option<&Path>) -> Result<Option<Transcript>, MatchError> {

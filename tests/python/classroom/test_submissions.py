@@ -29,8 +29,13 @@ RUST = r"""fn main() { for line in std::io::stdin().lines() {
 NODE = r"""require("readline").createInterface(process.stdin)
     .on("line", (it) => console.log(it.split("\t")[1][0]));"""
 FOLDERS = {
-    "python3": {"src/go.py": f"import util\n{FIRST}", "src/util.py": "", "test_go.py": "import go"},
-    "javac": {"Bot (2).java": JAVA, "Helper.java": HELPER, "old/Helper.java": HELPER},
+    "python3": {
+        "src/go.py": f"import util\nopen('book.txt')\n{FIRST}",
+        "book.txt": "",
+        "src/util.py": "",
+        "test_go.py": "import go",
+    },
+    "javac": {"Bot (2).java": "\ufeff" + JAVA, "Helper.java": HELPER, "old/Helper.java": HELPER},
     "c++": {"main.cpp": CPP, "first.cc": PART, "tests/try.cpp": "int main() {}"},
     "make": {"a.cpp": CPP, "b.cpp": PART, "Makefile": "all:\n\tc++ -o player a.cpp b.cpp\n"},
     "node": {"index.js": NODE},
@@ -135,6 +140,7 @@ def test_a_class_is_graded_and_regraded_where_it_has_changed(referee, download):
     assert "index.html" in run.stderr and "outside.py" in run.stderr
     rows = grades(referee, "out")
     assert {name: row["status"] for name, row in rows.items()} == STATUSES
+    assert rows["quitter"]["problems"] == "start: ValueError"
     assert [rows[it]["late"] for it in ["ace", "tardy"]] == ["no", "yes"]
     assert rows["ace"]["score"] == rows["tardy"]["score"] and float(rows["ace"]["score"]) >= 40
     assert [rows["Twin (5)"][it] for it in ["score", "forfeits"]] == ["10", "2"]
@@ -186,3 +192,10 @@ def test_a_match_takes_a_download(referee, download):
         f"match --game kalah:3x2 {flags} --engines class.zip proto=line provide=course.py"
     )
     assert "Round 3" in run.stdout and run.stderr.count("cannot start") == 6
+
+
+def test_an_untouched_kit_earns_no_points_for_the_rules(referee):
+    referee("starter --game kalah:3x2 class/one")
+    referee("grade class --game kalah:3x2 --games 2")
+    row = grades(referee, "grades")["one"]
+    assert [row[it] for it in ["status", "protocol", "rules"]] == ["ok", "10", "0"]

@@ -111,6 +111,8 @@ enum Finding {
     Problem(Problem),
     /// This is worth saying, but a right engine may do it.
     Note(Problem),
+    /// A note on work that the engine does not show, which costs this share of its topic's points.
+    Unshown(Problem, f64),
     /// The test does not apply, and is not reported.
     Inapplicable,
 }
@@ -161,7 +163,13 @@ impl Checker<'_> {
             }
         };
         let passed = problem.is_none();
-        (self.report)(CheckResult { test, topic: Topic::Start, required: true, problem })?;
+        (self.report)(CheckResult {
+            test,
+            topic: Topic::Start,
+            required: true,
+            cost: 0.0,
+            problem,
+        })?;
         Ok(passed)
     }
 
@@ -288,7 +296,8 @@ impl Checker<'_> {
                 compared => compared,
             },
         )?;
-        if is_right {
+        // A class of Swarthmore's has no way to give counters.
+        if is_right && self.speaks_protocol() {
             self.test(Topic::Search, "its search: pruning and counters", "", |_| {
                 cases.compare_counters(&answers)
             })?;
@@ -326,11 +335,15 @@ impl Checker<'_> {
             Examinee { player, plan, entrant, exchange: self.exchange.clone(), asked: None };
         self.exchange.take();
         let finding = steps(&mut examinee).err();
-        let required = topic != Topic::Optional && !matches!(finding, Some(Finding::Note(_)));
+        let required = topic != Topic::Optional
+            && !matches!(finding, Some(Finding::Note(_) | Finding::Unshown(..)));
+        let cost = if let Some(Finding::Unshown(_, cost)) = finding { cost } else { 0.0 };
         let problem = match finding {
             None => None,
             Some(Finding::Inapplicable) => return Ok(true),
-            Some(Finding::Problem(problem) | Finding::Note(problem)) => Some(problem),
+            Some(
+                Finding::Problem(problem) | Finding::Note(problem) | Finding::Unshown(problem, _),
+            ) => Some(problem),
             Some(Finding::Fault(fault)) => {
                 self.has_hung |= required
                     && matches!(fault.reason, Reason::Time | Reason::Stall)
@@ -341,7 +354,7 @@ impl Checker<'_> {
         examinee.player.forfeit();
         let passed = problem.is_none() || !required;
         self.has_wrong_rules |= topic == Topic::Rules && !passed;
-        (self.report)(CheckResult { test: test.into(), topic, required, problem })?;
+        (self.report)(CheckResult { test: test.into(), topic, required, cost, problem })?;
         Ok(passed)
     }
 }

@@ -23,6 +23,8 @@ pub struct CheckResult {
     pub topic: Topic,
     /// False if the problem is only a note.
     pub required: bool,
+    /// For a note, the share of its topic's points that a grade withholds.
+    pub cost: f64,
     pub problem: Option<Problem>,
 }
 

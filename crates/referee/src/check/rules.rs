@@ -23,9 +23,9 @@ pub(super) fn compare(
 ) -> Result<(), Finding> {
     if examinee.player.running(None)?.wants_moves() {
         let problem = Problem::new("rules of its own", "it takes its legal moves from the referee");
-        return Err(Finding::Note(problem.hinting(
+        return Err(Finding::Unshown(problem.hinting(
             "once it has the rules, answer query moves and query fen instead of listing OfferMoves",
-        )));
+        ), 1.0));
     }
     // A difference in one of these is often the cause of those in the later ones.
     let all = [Query::Fen, Query::FirstToMove, Query::Moves, Query::Result, Query::GameOver];

@@ -1,10 +1,10 @@
 //! For an engine that cannot be asked for its rules: positions in which one move wins at once, and
 //! no other is known to win. A weak engine misses wins of every kind, so it fails only if it takes
-//! every win of some kinds, and misses most of another.
+//! nearly every win of some kinds, and misses most of another.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use sowstone_core::game::Outcome;
+use sowstone_core::game::{Outcome, Scene};
 use sowstone_core::{Limit, Verdict};
 use sowstone_engine::{Board, Engine};
 
@@ -15,8 +15,10 @@ use crate::PlayerLimit;
 
 const EXAMPLES: usize = 12;
 /// The wins of a kind that an engine has to miss, and the others that it has to take, to fail.
-const LEAST_MISSED: usize = 6;
-const LEAST_TAKEN: usize = 12;
+const LEAST_MISSED: usize = 8;
+const LEAST_TAKEN: usize = 20;
+/// The wins of other kinds that it may miss. Without a rule, it may take a losing move for a win too.
+const STRAYS: usize = 2;
 /// The budget of plies over all random games.
 const PLIES: usize = 400_000;
 /// Only the last positions of a game are looked at.
@@ -55,7 +57,8 @@ pub(super) fn find(rules: &Board) -> Vec<OnlyWin> {
             };
             let is_wanted = examples.len() < EXAMPLES
                 && board.legal_moves().len() > 2
-                && seen.insert(board.fen());
+                && seen.insert(board.fen())
+                && (!matches!(board.scene(), Some(Scene::Columns { .. })) || must_block(&board));
             let mut is_alone = || {
                 let scores = engine.analyse(&board, Limit::nodes(PROOF_NODES)).map(|it| it.scores);
                 scores.is_ok_and(|scores| {
@@ -73,11 +76,24 @@ pub(super) fn find(rules: &Board) -> Vec<OnlyWin> {
     all.into_iter().map(|(_, win)| win).collect()
 }
 
-/// Whether at most two kinds are behind all the `missed` wins, as two diagonals may be.
+/// Whether a bot that does not see the win has one other move that it must play. It would otherwise
+/// often drop a stone into the right column by luck.
+fn must_block(board: &Board) -> bool {
+    let lost = Some(Outcome::Win(!board.turn()));
+    let is_safe =
+        |child: &Board| child.result().is_none() && children(child).all(|it| it.result() != lost);
+    children(board).filter(is_safe).count() == 1
+}
+
+/// Whether at most two kinds are behind the `missed` wins, as two diagonals may be.
 fn have_few_kinds(missed: &[(&OnlyWin, String)]) -> bool {
     let kinds = BTreeSet::from_iter(missed.iter().flat_map(|(win, _)| &win.kinds));
     let cover = |one, other| {
-        missed.iter().all(|(win, _)| win.kinds.contains(one) || win.kinds.contains(other))
+        missed
+            .iter()
+            .filter(|(win, _)| !win.kinds.contains(one) && !win.kinds.contains(other))
+            .count()
+            <= STRAYS
     };
     missed.is_empty() || kinds.iter().any(|one| kinds.iter().any(|other| cover(one, other)))
 }
@@ -105,24 +121,28 @@ pub(super) fn compare(
     if missed.is_empty() {
         return if wins.is_empty() { Err(Finding::Inapplicable) } else { Ok(()) };
     }
-    // A bot may play a win that it does not see, by luck, so half of a kind is enough.
+    // A bot may play a win that it does not see, by luck, so most of a kind is enough.
     let misses_of = |kind: Kind| missed.iter().filter(|(win, _)| win.kinds.contains(&kind)).count();
     let count_of = |kind: Kind| wins.iter().filter(|win| win.kinds.contains(&kind)).count();
     let is_unknown =
         |&kind: &Kind| misses_of(kind) >= LEAST_MISSED && 2 * misses_of(kind) >= count_of(kind);
     let is_known = |win: &&OnlyWin| !win.kinds.iter().any(is_unknown);
-    let taken = wins.iter().filter(is_known).count();
-    if taken < LEAST_TAKEN || missed.iter().any(|(win, _)| is_known(win)) {
+    let strays = missed.iter().filter(|(win, _)| is_known(win)).count();
+    let taken = wins.iter().filter(is_known).count() - strays;
+    if taken < LEAST_TAKEN || strays > STRAYS || strays == missed.len() {
         return Err(undecided());
     }
     let unknown = BTreeSet::from_iter(
         missed.iter().flat_map(|(win, _)| win.kinds.clone()).filter(is_unknown),
     );
-    let (win, played) =
-        missed.iter().min_by_key(|(win, _)| win.board.moves().len()).ok_or_else(undecided)?;
+    let (win, played) = missed
+        .iter()
+        .filter(|(win, _)| !is_known(win))
+        .min_by_key(|(win, _)| win.board.moves().len())
+        .ok_or_else(undecided)?;
     let found = format!(
-        "it played {played}. It missed {} such wins, and took all {taken} of other kinds",
-        missed.len()
+        "it played {played}. It missed {} such wins, and took {taken} of other kinds",
+        missed.len() - strays
     );
     let problem = Problem::new(format!("{}, which wins at once", win.text), found);
     let problem = problem

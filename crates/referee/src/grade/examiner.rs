@@ -145,7 +145,14 @@ impl<'a> Examiner<'a> {
     fn examine(&self, own: &Entrant, assessment: &mut Assessment) -> Result<(), MatchError> {
         let rules = self.grading.rules;
         let checked = Entrant { limit: own.limit.or(own.default_limit()), ..own.clone() };
-        self.suite.run(&self.grading.plan, &checked, &mut |result| {
+        self.suite.run(&self.grading.plan, &checked, &mut |mut result| {
+            // The name of the temporary folder would make each run's words differ.
+            for line in result.problem.iter_mut().flat_map(|it| &mut it.evidence) {
+                *line = own
+                    .dir
+                    .iter()
+                    .fold(line.clone(), |line, dir| line.replace(&*dir.to_string_lossy(), ""));
+            }
             assessment.checks.push(result);
             Ok(())
         })?;

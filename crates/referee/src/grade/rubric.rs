@@ -93,7 +93,12 @@ impl Rubric {
         };
         let topic = |&(name, topic, points): &(_, _, f64)| {
             let passes = assessment.status == Status::Ok && assessment.passes(topic);
-            item(name, if passes { points } else { 0.0 }, points)
+            let costs = assessment.checks.iter().filter(|it| it.topic == topic).map(|it| it.cost);
+            item(
+                name,
+                if passes { points * (1.0 - costs.fold(0.0, f64::max)) } else { 0.0 },
+                points,
+            )
         };
         let climbed = self.rungs.iter().zip(&assessment.bouts).map(|(rung, bout)| {
             rung.points

@@ -10,7 +10,7 @@ use super::html::{document, forfeit, stderr};
 use super::table::Align::{Left, Right};
 use super::table::TextTable;
 use super::{csv, picture, wording};
-use crate::check::CheckResult;
+use crate::check::{CheckResult, Topic};
 use crate::grade::{Assessment, Graded, Mistake, Rubric, Status};
 
 /// How the file of grades begins. Without the byte order mark, Excel garbles accents.
@@ -27,6 +27,17 @@ fn highest_rung<'a>(assessment: &Assessment, rubric: &'a Rubric) -> Option<&'a s
     Some(&rubric.rungs.get(assessment.highest_rung()?)?.entrant.name)
 }
 
+/// A few words for the teacher on a check that has not simply passed.
+fn summary(check: &CheckResult) -> Option<String> {
+    let problem = check.problem.as_ref().filter(|_| check.topic != Topic::Optional)?;
+    let last_words = problem.evidence.iter().rev().find_map(|line| line.strip_prefix("  ! "));
+    Some(match last_words.filter(|_| check.topic == Topic::Start) {
+        Some(words) => format!("{}: {words}", check.test),
+        None if check.required => check.test.clone(),
+        None => format!("not tested: {}", check.test),
+    })
+}
+
 pub fn grades_csv(graded: &[Graded], rubric: &Rubric) -> io::Result<Vec<u8>> {
     let mut out = ::csv::Writer::from_writer(Vec::from("\u{feff}"));
     let items = rubric.items(&Assessment::default()).into_iter().map(|item| item.name);
@@ -35,10 +46,9 @@ pub fn grades_csv(graded: &[Graded], rubric: &Rubric) -> io::Result<Vec<u8>> {
         ["student", "status", "score", "out_of"].into_iter().chain(items).chain(last),
     )?;
     for Graded { student, assessment, .. } in graded {
-        let failed =
-            assessment.checks.iter().filter(|it| it.is_failure()).map(|it| it.test.as_str());
+        let failed = assessment.checks.iter().filter_map(summary);
         let problems =
-            Vec::from_iter(assessment.failure.iter().map(|(deed, _)| deed.as_str()).chain(failed));
+            Vec::from_iter(assessment.failure.iter().map(|(deed, _)| deed.clone()).chain(failed));
         let mut cells =
             vec![student.name.clone(), assessment.status.to_string(), score(assessment, rubric)];
         cells.push(rubric.total(assessment).possible.to_string());

@@ -104,7 +104,7 @@ impl Built {
     ) -> Result<Self, BuildError> {
         let Submission { main, build, .. } = &entrant.submission;
         files.main = main.clone().or(files.main);
-        java::restore_names(&mut files);
+        java::tidy(&mut files);
         let recipe = match Recipe::find(&files, entrant.proto) {
             // The user's own commands need no entry point.
             Err(_) if entrant.cmd.is_some() || build.is_some() => Recipe::default(),

@@ -80,7 +80,8 @@ impl Files {
             let text = self.text(&member.name).into_owned();
             let is_named = |name: &mut String| match super::entry_point::Language::of(name) {
                 _ if folder.join(&name).is_dir() => {
-                    ["import ", "from ", "\"", "'", "./"].iter().any(|before| {
+                    let package = if ending_of(&main) == "java" { "." } else { "from " };
+                    ["import ", package, "\"", "'", "./"].iter().any(|before| {
                         ['.', '/', ' ']
                             .iter()
                             .any(|after| text.contains(&format!("{before}{name}{after}")))

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::Read;
 use std::path::Path;
 
 use sowstone_core::text::quote;
+use sowstone_system::encoding::as_utf8;
 
 use super::entry_point::{Language, best, is_test, likelihood};
 use super::files::{Files, ending_of, folder_of, name_of, stem_of, words};
@@ -14,10 +16,12 @@ use super::store::walk;
 pub(super) const CLASS_FOLDERS: [&str; 6] =
     [".classes", "bin", "out", "build", "target/classes", "."];
 
-/// Renames each file after its public class, since course sites and students rename files.
-pub(super) fn restore_names(files: &mut Files) {
+/// Makes each file UTF-8, and renames it after its public class, since course sites and students
+/// rename files.
+pub(super) fn tidy(files: &mut Files) {
     let sources = files.paths().filter(|path| Language::of(path) == Some(Language::Java));
     for path in Vec::from_iter(sources.map(String::from)) {
+        recode(files, &path);
         let Some(class) = public_class(&files.text(&path)) else { continue };
         let proper = format!("{}{class}.java", folder_of(&path));
         if !files.contents.contains_key(&proper)
@@ -30,6 +34,19 @@ pub(super) fn restore_names(files: &mut Files) {
                 .filter(|main| **main == path)
                 .for_each(|main| main.clone_from(&proper));
             files.contents.insert(proper, bytes);
+        }
+    }
+}
+
+/// `javac` refuses a byte order mark, and a stray byte even in a comment.
+fn recode(files: &mut Files, path: &str) {
+    let (Some(bytes), mut decoded) = (files.contents.get_mut(path), Vec::new()) else { return };
+    if as_utf8(&bytes[..]).and_then(|mut it| it.read_to_end(&mut decoded)).is_ok() {
+        *bytes = String::from_utf8_lossy(&decoded).into_owned().into();
+        if *bytes != decoded {
+            files
+                .remarks
+                .push(format!("{} is not UTF-8, so its accented letters are lost", quote(path)));
         }
     }
 }

@@ -45,19 +45,32 @@ impl Recipe {
         };
         let (folder, name) = (folder_of(main), name_of(main));
         let here = |build, run| Ok(Self { main: main.into(), folder: folder.into(), build, run });
+        let script = |interpreter, check: &[&str]| {
+            // A script that names a data file from the top of the submission is run from there.
+            let is_data = |path: &&str| Language::of(path).is_none() && path.contains('.');
+            let is_beside = |path: &str| files.contents.contains_key(&format!("{folder}{path}"));
+            let (text, mut data) = (files.text(main), files.paths().filter(is_data));
+            let folder = if data.any(|it| {
+                text.contains(it) && !text.contains(&format!("../{it}")) && !is_beside(it)
+            }) {
+                ""
+            } else {
+                folder
+            };
+            let file = argument(&main[folder.len()..]);
+            let build =
+                strings([interpreter].into_iter().chain(check.iter().copied()).chain([&*file]));
+            Ok(Self {
+                main: main.into(),
+                folder: folder.into(),
+                build,
+                run: Run::Command(strings([interpreter, &file])),
+            })
+        };
         let make = strings(["make", "-B"]);
         match (Language::of(main), &*name.to_lowercase()) {
-            (Some(Language::Python), _) => {
-                let (check, run) = (
-                    strings([PYTHON, "-m", "py_compile", &argument(name)]),
-                    strings([PYTHON, &argument(name)]),
-                );
-                here(check, Run::Command(run))
-            }
-            (Some(Language::JavaScript), _) => here(
-                strings(["node", "--check", &argument(name)]),
-                Run::Command(strings(["node", &argument(name)])),
-            ),
+            (Some(Language::Python), _) => script(PYTHON, &["-m", "py_compile"]),
+            (Some(Language::JavaScript), _) => script("node", &["--check"]),
             (Some(Language::Java), _) => {
                 let classes = java::CLASS_FOLDERS[0];
                 let mut build = strings([

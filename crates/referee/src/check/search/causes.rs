@@ -143,6 +143,6 @@ fn by_circumstance(wrong: &[Answered]) -> &'static str {
     }) {
         "pruning too much: it skips moves that matter. Look at the test for a cutoff, and at how alpha and beta are passed down"
     } else {
-        "an evaluation that differs from ours, since it is wrong even at depth 1"
+        "an evaluation that differs from ours, or no search at all, since it is wrong even at depth 1"
     }
 }

@@ -33,7 +33,7 @@ pub(super) fn flaw<'a>(
             "info string stats evals E cutoffs C branching B",
             "it prints no counters, so its pruning cannot be checked",
         );
-        return Err(Finding::Note(problem));
+        return Err(Finding::Unshown(problem, 0.5));
     };
     let report = |at: usize, expected: String, hint: &str| {
         let found = format!("it counted {} {}", works[at].0, works[at].2);
@@ -65,7 +65,7 @@ pub(super) fn flaw<'a>(
         return report(
             0,
             expected,
-            "no pruning: it never leaves the loop over the moves, or never narrows alpha and beta",
+            "no pruning: it never leaves the loop over the moves, or does not pass alpha and beta down narrowed (in negamax, as -beta and -alpha)",
         );
     }
     // At depth 2 a search needs all answers to its own move, and one to each of the others.
