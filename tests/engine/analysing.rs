@@ -61,7 +61,7 @@ fn a_review_with_time_marks_exactly_the_moves_that_change_the_result() {
     assert!(run.last("  7 Red").ends_with("# blunder: 6 was better"), "{}", run.stdout);
     assert!(run.last("Move ").contains("decided the game"), "{}", run.stdout);
     assert!(!review("43676244433633426774535661221").last("  6 Yellow").contains('#'));
-    let perfect = analyse("--game konane:4x4 --movetime 60000 --review", "b3 a3");
+    let perfect = analyse("--game konane:4x4 --movetime 60000 --review", "b3 c3");
     assert!(perfect.stdout.contains("The game was lost for Black from the start."));
 }
 

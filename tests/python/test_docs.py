@@ -58,6 +58,7 @@ QUICK = [
     (r"(scripts/ladder .*)", r"\1 --games 2 --movetime 10"),
     (r"even-openings\.sh (\S+)[ \d]*>", r"even-openings.sh \1 4 20 >"),
     (r"--movetime 10 --margin 9000 --openings", "--games 2 --depth 2 --openings"),
+    (r"judge_review\.py kalah", "judge_review.py kalah:3x2 --games 4"),
     (r"scripts/compare_python.*", "true"),
     (r"scripts/soak\.py", "scripts/soak.py --games 200 --interleavings 50"),
 ]
