@@ -51,10 +51,11 @@ pub(super) fn run(
         guest.try_out(&launcher, &rules).map_err(Failure::failed)?;
         guests.push(guest);
     }
+    drop(launcher);
     let listener = listen(arguments.port)?;
     writeln!(io::stdout(), "http://{}/", listener.local_addr()?)?;
     tell("Open that address in a browser. Ctrl-C ends the server.");
-    Ok(Server::new(catalog, rules.spec(), guests, launcher).serve(listener)?)
+    Ok(Server::new(catalog, rules.spec(), guests).serve(listener)?)
 }
 
 fn listen(port: Option<u16>) -> Result<TcpListener, Failure> {

@@ -95,6 +95,7 @@ fn add(saved: &mut SavedGame, token: Token) -> Result<bool, String> {
         Token::Tag(name, value) => match name.to_ascii_lowercase().as_str() {
             "south" if value != "?" => saved.players[0] = value,
             "north" if value != "?" => saved.players[1] = value,
+            "result" if !["*", "?", ""].contains(&value.trim()) => saved.result = Some(value),
             "fen" => saved.line.start = Start::Fen(value),
             "variant"
                 if !["oware abapa", "oware", "abapa"].contains(&value.to_lowercase().trim()) =>

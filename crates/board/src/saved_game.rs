@@ -3,7 +3,7 @@
 use std::io::BufRead;
 use std::path::Path;
 
-use sowstone_core::game::{LineError, PositionLine, Side};
+use sowstone_core::game::{LineError, Outcome, PositionLine, Side};
 use sowstone_core::random::Seed;
 use sowstone_core::text::content;
 use sowstone_engine::Board;
@@ -25,6 +25,8 @@ pub struct SavedGame {
     pub line: PositionLine,
     /// The details of the forfeit, if the game ended in one.
     pub forfeit: Option<String>,
+    /// The result as the file gives it, such as `1-0` or `25-23`.
+    pub result: Option<String>,
     /// The game as the referee recorded it, if it did.
     pub recorded: Option<GameRecord>,
 }
@@ -32,7 +34,7 @@ pub struct SavedGame {
 impl SavedGame {
     pub fn empty(id: u64, spec: &str) -> Self {
         let (players, line) = Default::default();
-        Self { id, spec: spec.into(), players, line, forfeit: None, recorded: None }
+        Self { id, spec: spec.into(), players, line, forfeit: None, result: None, recorded: None }
     }
 
     /// This game as the text of a referee's record, or `None` if it is unfinished.
@@ -89,6 +91,10 @@ impl From<GameRecord> for SavedGame {
             players: [game.p1.clone(), game.p2.clone()],
             line,
             forfeit: game.detail.clone(),
+            result: Some(match game.result {
+                Outcome::Win(side) => ["1-0", "0-1"][side].into(),
+                Outcome::Draw => "½-½".into(),
+            }),
             recorded: Some(game),
         }
     }

@@ -22,6 +22,9 @@ use sowstone_protocol::without_score;
 
 const FILE_BYTES: usize = 8 << 20;
 
+/// The fields of a McGill `fen` up to the skips that are left.
+const SEEN_FIELDS: usize = 17;
+
 type JsonReply = Result<Json<Value>, HttpError>;
 
 /// The game spec and position line that most requests carry.
@@ -35,15 +38,31 @@ pub(super) struct GameAndLine {
 
 impl GameAndLine {
     pub(super) fn check(&self, server: &Server) -> Result<Board, HttpError> {
+        let (rules, line) = self.parse(server)?;
+        // A last number is a solver's score only if it cannot be a move.
+        let unscored = |_| rules.at(&without_score(line.clone(), &rules, false));
+        rules.at(&line).or_else(unscored).map_err(HttpError::bad)
+    }
+
+    /// The game as far as it is legal, and what is wrong after that.
+    fn legal_part(&self, server: &Server) -> Result<(Board, Option<String>), HttpError> {
+        let (rules, line) = self.parse(server)?;
+        let mut board = rules.at(&line.start.into()).map_err(HttpError::bad)?;
+        let error = board
+            .push_all(&line.moves)
+            .err()
+            .map(|error| format!("The game is shown as far as it is legal: {error}"));
+        Ok((board, error))
+    }
+
+    fn parse(&self, server: &Server) -> Result<(Board, PositionLine), HttpError> {
         let rules = server.catalog.open(&self.game).map_err(HttpError::bad)?;
         let text = Vec::from_iter(self.line.lines().map(content)).join(" ");
         let line = match text.trim() {
             "" => PositionLine::default(),
             text => text.parse().map_err(HttpError::bad)?,
         };
-        // A last number is a solver's score only if it cannot be a move.
-        let unscored = |_| rules.at(&without_score(line.clone(), &rules, false));
-        rules.at(&line).or_else(unscored).map_err(HttpError::bad)
+        Ok((rules, line))
     }
 }
 
@@ -62,6 +81,9 @@ pub(super) struct PositionQuestion {
     subject: GameAndLine,
     /// The ply of the position to show. The default is the end of the line.
     at: Option<usize>,
+    /// Whether an illegal move only ends the game, and is named in the answer's `error`.
+    #[serde(default)]
+    partial: bool,
 }
 
 /// A game's moves, and all that the page shows of one of its positions.
@@ -69,7 +91,10 @@ pub(super) async fn position(
     State(server): State<Arc<Server>>,
     JsonBody(asked): JsonBody<PositionQuestion>,
 ) -> JsonReply {
-    let last = asked.subject.check(&server)?;
+    let (last, error) = match asked.partial {
+        true => asked.subject.legal_part(&server)?,
+        false => (asked.subject.check(&server)?, None),
+    };
     let (start, moves) = (last.line().start, last.moves());
     let mut board = last.at(&start.clone().into()).map_err(HttpError::bad)?;
     let at = asked.at.unwrap_or(usize::MAX).min(moves.len());
@@ -92,7 +117,8 @@ pub(super) async fn position(
         "game": shown.spec(),
         "sides": { "first": first, "second": second },
         "swapped": shown.has_swapped(),
-    "players": players::menu(&server, &last),
+        "players": players::menu(&server, &last),
+        "error": error,
         "start": start.to_string(),
         "plies": plies,
         "result": last.result().map(Outcome::word),
@@ -140,7 +166,13 @@ pub(super) async fn set_up(
     JsonBody(asked): JsonBody<SetUpQuestion>,
 ) -> JsonReply {
     let rules = asked.subject.check(&server)?;
-    Ok(Json(match rules.at_base_fen(&asked.scene.fen(asked.mover), false) {
+    let (fen, before) = (asked.scene.fen(asked.mover), rules.fen());
+    // A scene lacks the last fields of a McGill `fen`, so they stay as they were if they still fit.
+    let unseen = Vec::from_iter(before.split('-').skip(SEEN_FIELDS).take(2));
+    let kept = Vec::from_iter(fen.split('-').take(SEEN_FIELDS).chain(unseen)).join("-");
+    let has_skips = matches!(asked.scene, Scene::Pits { skips: Some(_), .. });
+    let board = rules.at_base_fen(if has_skips { &kept } else { &fen }, false);
+    Ok(Json(match board.or_else(|_| rules.at_base_fen(&fen, false)) {
         Ok(board) => json!({ "line": Start::Fen(board.fen()).to_string() }),
         Err(cause) => json!({ "illegal": cause.to_string() }),
     }))
@@ -150,9 +182,11 @@ pub(super) async fn set_up(
 pub(super) async fn open(body: Body) -> JsonReply {
     let bytes =
         as_utf8(Cursor::new(guard::read(body, FILE_BYTES).await?)).map_err(HttpError::bad)?;
-    let describe = |SavedGame { id, spec, players: [first, second], line, forfeit, .. }| {
+    let describe = |SavedGame {
+                        id, spec, players: [first, second], line, forfeit, result, ..
+                    }| {
         let (line, players) = (line.to_string(), json!({ "first": first, "second": second }));
-        json!({ "id": id, "game": spec, "players": players, "line": line, "forfeit": forfeit })
+        json!({ "id": id, "game": spec, "players": players, "line": line, "forfeit": forfeit, "result": result })
     };
     let saved_games = SavedGames::read(Path::new(""), bytes, None);
     let games: Result<Vec<_>, _> =

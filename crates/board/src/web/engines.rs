@@ -35,17 +35,17 @@ struct Role {
 }
 
 pub(super) struct Engines {
-    launcher: Arc<Launcher>,
     /// Idle in-process engines, each with the seed of the game that it last played.
     own: Pool<Role, (Engine, Option<u32>)>,
-    guests: Pool<EngineConfig, GuestThread>,
+    /// Each game has processes of its own, so a bot that has been edited plays its new code.
+    guests: Pool<(EngineConfig, u32), GuestThread>,
     slots: Arc<Semaphore>,
 }
 
 impl Engines {
-    pub(super) fn new(launcher: Launcher) -> Self {
+    pub(super) fn new() -> Self {
         let slots = Arc::new(Semaphore::new(MOST_SEARCHES));
-        Self { launcher: Arc::new(launcher), own: Pool::new(), guests: Pool::new(), slots }
+        Self { own: Pool::new(), guests: Pool::new(), slots }
     }
 
     /// Runs `work` on a new thread, with an in-process engine that has these options. The engine
@@ -76,19 +76,18 @@ impl Engines {
         Ok(response)
     }
 
-    /// Gives `work` a process of an engine that was named on the command line.
+    /// Gives `work` a process of an engine that was named on the command line, for the game with this seed.
     pub(super) fn with_guest(
         &self,
-        config: EngineConfig,
+        key: (EngineConfig, u32),
         work: impl FnOnce(&mut EngineHandle, &Feed) -> Result<(), EngineFailure> + Send + 'static,
     ) -> Result<Response, HttpError> {
         let ((feed, response), pool) = (self.open_feed()?, self.guests.clone());
-        let guest =
-            pool.take(&config).map_or_else(|| self.start(&config), Ok).map_err(no_engine)?;
+        let guest = pool.take(&key).map_or_else(|| Self::start(&key.0), Ok).map_err(no_engine)?;
         let same = guest.clone();
         let task = move |engine: &mut EngineHandle| {
             let outcome = work(engine, &feed);
-            pool.put(config, same);
+            pool.put(key, same);
             feed.close(outcome);
         };
         guest.send(Box::new(task)).map_err(|_| busy("the engine's thread has failed".into()))?;
@@ -103,9 +102,9 @@ impl Engines {
         })
     }
 
-    fn start(&self, config: &EngineConfig) -> io::Result<GuestThread> {
+    fn start(config: &EngineConfig) -> io::Result<GuestThread> {
         let ((guest, tasks), config, launcher) =
-            (mpsc::channel::<GuestTask>(), config.clone(), self.launcher.clone());
+            (mpsc::channel::<GuestTask>(), config.clone(), Launcher::new(None)?);
         thread::Builder::new().name("guest".into()).spawn(move || {
             let mut engine = EngineHandle::new(&config, &launcher);
             tasks.into_iter().for_each(|task| task(&mut engine));

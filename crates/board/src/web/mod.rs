@@ -20,7 +20,6 @@ use axum::middleware::from_fn_with_state;
 use axum::routing::{get, post};
 use axum::serve::ListenerExt;
 use sowstone_engine::Catalog;
-use sowstone_referee::process::Launcher;
 
 use self::engines::Engines;
 use super::EngineConfig;
@@ -42,11 +41,15 @@ const PAGE: &[(&str, &str)] = &page_files![
     "dialogs.js",
     "dom.js",
     "editor.js",
+    "files.js",
     "game.js",
     "link.js",
+    "moves.js",
     "pits.js",
     "review.js",
-    "squares.js"
+    "seats.js",
+    "squares.js",
+    "tree.js"
 ];
 
 pub struct Server {
@@ -59,13 +62,8 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn new(
-        catalog: Catalog,
-        first_game: String,
-        guests: Vec<EngineConfig>,
-        launcher: Launcher,
-    ) -> Self {
-        Self { catalog, first_game, guests, engines: Engines::new(launcher) }
+    pub fn new(catalog: Catalog, first_game: String, guests: Vec<EngineConfig>) -> Self {
+        Self { catalog, first_game, guests, engines: Engines::new() }
     }
 
     /// Runs until the process is ended.

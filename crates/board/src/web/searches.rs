@@ -68,16 +68,18 @@ pub(super) async fn play(
                 Ok(())
             })
         }
-        Opponent::Guest(config) => server.engines.with_guest(*config, move |engine, feed| {
-            let mut on_reply = |_| match feed.stop.is_stopped() {
-                true => ControlFlow::Break(()),
-                false => ControlFlow::Continue(()),
-            };
-            let terms = (Seed(asked.seed.into()), PlayerLimit::movetime(millis));
-            let choice = engine.ask(&board, terms, Some(&mut Observer::new(&mut on_reply)))?;
-            feed.send(&json!({ "move": choice.text }));
-            Ok(())
-        }),
+        Opponent::Guest(config) => {
+            server.engines.with_guest((*config, asked.seed), move |engine, feed| {
+                let mut on_reply = |_| match feed.stop.is_stopped() {
+                    true => ControlFlow::Break(()),
+                    false => ControlFlow::Continue(()),
+                };
+                let terms = (Seed(asked.seed.into()), PlayerLimit::movetime(millis));
+                let choice = engine.ask(&board, terms, Some(&mut Observer::new(&mut on_reply)))?;
+                feed.send(&json!({ "move": choice.text }));
+                Ok(())
+            })
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 // The panel with the legal moves, and their scores while the engine analyses.
 
 import { Latest, follow } from "./api.js";
-import { $, html, say, wait } from "./dom.js";
+import { $, html, once, say, wait } from "./dom.js";
 
 const ANALYSIS_MS = 25_000;
 const HINT_MS = 3000;
@@ -79,7 +79,7 @@ export class Analysis {
   #row(move, disabled) {
     const point = (shown) => () => this.board.point("preview", shown);
     const events = {
-      onclick: () => this.play(move),
+      onclick: once(() => this.play(move)),
       onpointerenter: point(move),
       onpointerleave: point(),
       onfocus: point(move),

@@ -1,7 +1,7 @@
 // The board as something to play on: by mouse, touch and keys. A painter draws each kind of scene.
 
 import * as columns from "./columns.js";
-import { $, html, put, range, svg } from "./dom.js";
+import { $, html, once, put, range, svg } from "./dom.js";
 import * as pits from "./pits.js";
 import * as squares from "./squares.js";
 
@@ -20,6 +20,9 @@ export class Board {
   #legal = [];
   #hadFocus = false;
   #lastPressed;
+  // The arrow keys that were pressed while there was nothing to choose.
+  #keptKeys = [];
+  #release;
 
   constructor() {
     // The focus is for those who play by keys. With a mouse, the arrows go on stepping through the game.
@@ -32,7 +35,18 @@ export class Board {
 
   // The next position is not to take the focus.
   letGo() {
-    this.#hadFocus = false;
+    [this.#hadFocus, this.#keptKeys] = [false, []];
+  }
+
+  takeFocus() {
+    this.#hadFocus = true;
+  }
+
+  // In a game by keys, an arrow chooses the next move even while the opponent is still moving.
+  keepForNextTurn(key) {
+    const isKept = this.#hadFocus && key in ARROWS;
+    if (isKept) this.#keptKeys.push(key);
+    return isKept;
   }
 
   hasPlaceFor(effects) {
@@ -117,11 +131,17 @@ export class Board {
         this.#button(place, act, move, place === chosen),
       ),
     );
+    this.#release = chosen !== undefined && (() => (reoffer(), this.#step(chosen)));
     this.#refocus(chosen === undefined ? undefined : invited[0]);
+    for (const key of this.#keptKeys.splice(0)) {
+      const place = document.activeElement.dataset.place;
+      if (place) this.#step(this.#neighbour(Number(place), key));
+    }
   }
 
   // Makes every place a button.
   offerAll(act, focus) {
+    this.#release = undefined;
     this.#show(
       "spots",
       this.#places().map((place) => this.#button(place, () => act(place))),
@@ -181,7 +201,7 @@ export class Board {
       "aria-label": this.#picture.describe(place),
       "aria-pressed": isChosen && "true",
       "data-move": move,
-      onclick: act,
+      onclick: move ? once(act) : act,
       onpointerenter: (event) => event.pointerType === "mouse" && this.point("preview", move),
       onpointerleave: preview(),
       onfocus: (event) => event.target.matches(":focus-visible") && this.point("preview", move),
@@ -207,14 +227,33 @@ export class Board {
   }
 
   #press(event, place, act) {
-    const heading = ARROWS[event.key];
-    if (!heading && event.key !== "Enter" && event.key !== " ") return;
+    const { key } = event;
+    const action =
+      key in ARROWS
+        ? () => this.#step(this.#neighbour(place, key))
+        : { Enter: act, " ": act, Escape: this.#release }[key];
+    if (!action) return;
     event.preventDefault();
     event.stopPropagation();
     this.#hadFocus = true;
     this.#lastPressed = this.#picture.name(place);
-    if (!heading) return act();
-    const here = this.#picture.spot(place);
+    action();
+  }
+
+  #step(place) {
+    document.activeElement.blur();
+    this.#hadFocus = true;
+    this.#refocus(place);
+  }
+
+  #neighbour(place, key) {
+    const [heading, here] = [ARROWS[key], this.#picture.spot(place)];
+    const places = this.#buttons().map((button) => Number(button.dataset.place));
+    // Among scattered stones, the nearest in each direction may never be some of them.
+    if (this.#scene.kind === "squares" && heading[0]) {
+      places.sort((one, other) => one - other);
+      return places.at((places.indexOf(place) + heading[0]) % places.length);
+    }
     const remoteness = (other) => {
       const { x, y } = this.#picture.spot(other);
       const [ahead, aside] = [
@@ -223,12 +262,9 @@ export class Board {
       ];
       return ahead > 0 ? ahead + 2 * Math.abs(aside) : Infinity;
     };
-    const places = this.#buttons().map((button) => Number(button.dataset.place));
-    const next = places.reduce(
+    return places.reduce(
       (best, other) => (remoteness(other) < remoteness(best) ? other : best),
       place,
     );
-    event.target.blur();
-    this.#refocus(next);
   }
 }

@@ -1,8 +1,6 @@
-// The dialogs: a new game, the rules, pasting, and files.
+// The dialogs: a new game, the rules, pasting, and the link.
 
-import { ask, download } from "./api.js";
 import { $, html, say } from "./dom.js";
-import { PERSON, SIDES } from "./game.js";
 
 const TITLES = {
   konane: "Konane",
@@ -111,72 +109,17 @@ function wireNewGame({ games: families, rules }, table) {
     const numbers = [...$("sizes").querySelectorAll("input")].map(({ value }) => value);
     const added = [...$("added-rules").querySelectorAll(":checked")].map(({ value }) => value);
     // Whoever has only been reading a file wants an opponent again.
-    const { players, names } = table.game();
+    const { seats, story } = table.game();
     return table.begin({
       spec: [SIZES[chosen()]?.spec(numbers) ?? chosen(), ...added].join("+"),
-      players: "first" in names ? {} : players,
+      seats: story ? {} : seats,
     });
-  });
-}
-
-function wireFiles(mostBytes, table) {
-  let stories = [];
-  const show = ({ game, line, players, forfeit }) =>
-    table.begin({
-      spec: game,
-      line,
-      at: 0,
-      players: { first: PERSON, second: PERSON },
-      names: players,
-      forfeit,
-    });
-  async function read(file) {
-    try {
-      stories = await ask("open", file.slice(0, mostBytes));
-      const label = ({ id, players }) =>
-        `${id}. ${players.first || "?"} against ${players.second || "?"}`;
-      $("stories").replaceChildren(...stories.map((story) => html("option", {}, label(story))));
-      $("stories").hidden = stories.length < 2;
-      await show(stories[0]);
-      if (file.size > mostBytes)
-        say(
-          `These are the first ${stories.length} games of the file. sowstone analyse --id reaches the others.`,
-        );
-    } catch (error) {
-      say(`${file.name}: ${error.message}`);
-    }
-  }
-  $("stories").addEventListener("change", () =>
-    show(stories[$("stories").selectedIndex]).catch((error) => say(error.message)),
-  );
-  $("open").addEventListener("click", () => $("file").click());
-  $("file").addEventListener("change", async ({ target }) => {
-    if (target.files.length) await read(target.files[0]);
-    target.value = "";
-  });
-  $("save").addEventListener("click", async () => {
-    const game = table.game();
-    if (!game.view.result)
-      return say("A record holds games that were played to the end. The link keeps this one.");
-    try {
-      const record = await download("record", {
-        game: game.spec,
-        line: game.line(),
-        names: SIDES.map((side) => game.nameOf(side)),
-      });
-      const href = URL.createObjectURL(record);
-      html("a", { href, download: `${game.spec.replace(":", "-")}.jsonl` }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    } catch (error) {
-      say(error.message);
-    }
   });
 }
 
 // `table` has the present `game()`, and can `begin` another.
 export function wireDialogs(menu, table) {
   wireNewGame(menu, table);
-  wireFiles(menu.file_bytes, table);
   $("rules").addEventListener("click", () => {
     const { spec } = table.game();
     $("rules-title").textContent = titleOf(spec);
@@ -200,7 +143,7 @@ export function wireDialogs(menu, table) {
   onSubmit("paste-dialog", () =>
     table.begin({
       spec: table.game().spec,
-      players: table.game().players,
+      seats: table.game().seats,
       line: $("pasted").value,
       paused: true,
     }),

@@ -51,5 +51,23 @@ export function scatter(one, other = 0) {
 
 export function say(message) {
   $("notice").textContent = message ?? "";
+  // Several lines are a bot's stderr.
+  $("notice").classList.toggle("code", Boolean(message?.includes("\n")));
   if (message) $("notice").scrollIntoView({ block: "nearest" });
 }
+
+// Leaves alone the buttons that have not changed, so that none loses the focus or half a click.
+export function refill(list, buttons) {
+  buttons.forEach((button, index) => {
+    const old = list.children[index];
+    if (!old) return list.append(button);
+    if (old.isEqualNode(button)) return;
+    const hadFocus = old === document.activeElement;
+    old.replaceWith(button);
+    if (hadFocus) button.focus({ preventScroll: true });
+  });
+  [...list.children].slice(buttons.length).forEach((old) => old.remove());
+}
+
+// Without an animation in between, the second click of a double click would make the next move.
+export const once = (act) => (event) => event.detail > 1 || act(event);

@@ -61,7 +61,7 @@ export class Editor {
     const { sides } = this.#game.look;
     const field = (counts, at, name, max) => {
       const oninput = ({ target }) => {
-        counts[at] = Math.max(0, Math.min(max, Math.floor(target.value) || 0));
+        if (target.validity.valid) counts[at] = Number(target.value);
         this.draw();
       };
       return html(
@@ -106,16 +106,15 @@ export class Editor {
   }
 
   draw(focus) {
-    const [scene, mover, { spec, look }] = [
-      this.#scene,
-      $("editor-mover").value,
-      this.#game,
-    ];
+    const [scene, mover, { here, look }] = [this.#scene, $("editor-mover").value, this.#game];
     this.board.draw({ scene }, { ...look, mover, editing: true });
     this.board.offerAll((place) => this.#touch(place), focus);
     $("editor-done").disabled = true;
+    const wrong = $("editor-seeds").querySelector("input:invalid");
     this.#check.start(async (signal) => {
-      const { line, illegal } = await ask("setup", { game: spec, scene, mover }, signal);
+      const { line, illegal } = wrong
+        ? { illegal: `${wrong.parentElement.textContent} takes a whole number from 0 to ${wrong.max}` }
+        : await ask("setup", { ...here, scene, mover }, signal);
       this.#line = line;
       $("editor-done").disabled = !line;
       $("editor-verdict").textContent =

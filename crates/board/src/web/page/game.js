@@ -1,30 +1,33 @@
-// The game on the board: its moves, who plays them, and the position that is shown.
+// What is on the table: a tree of moves, the position that is shown, the seats, and the opened file.
+// Each of these changes without the others.
 
 import { ask } from "./api.js";
+import { Line, Tree } from "./tree.js";
 
 export const PERSON = "person";
 export const SIDES = ["first", "second"];
 
+const lineOf = (view) => new Line(view.start, view.plies.map(({ move }) => move));
+
 export class Game {
-  // A player that is not on the menu gives way to the usual one.
-  static async open({ spec, line = "", at, players = {}, names = {}, forfeit }, signal) {
-    const view = await ask("position", { game: spec, line, at }, signal);
+  // `story` says where a game from a file is, what it calls the players, and how the game ended.
+  // `lines` are those of an earlier visit, the main line first.
+  static async open({ spec, line = "", at, seats = {}, story, lines = [] }, signal) {
+    const view = await ask("position", { game: spec, line, at, partial: Boolean(story) }, signal);
+    const known = lines.map(({ start, moves }) => new Line(start, moves));
+    const shown = known.find((it) => it.text() === lineOf(view).text()) ?? lineOf(view);
+    const tree = new Tree(known[0] ?? shown, Boolean(story), known.slice(1));
+    tree.enter({ line: shown });
     const usual = view.players.find((offer) => offer.usual).id;
-    const known = (id) =>
-      id === PERSON || view.players.some((offer) => offer.id === id) ? id : usual;
-    const seated = { first: known(players.first ?? PERSON), second: known(players.second) };
     return Object.assign(new Game(), {
       view,
-      players: seated,
-      // What a file calls the players, and why one of them forfeited.
-      names,
-      forfeit,
+      tree,
+      shown,
+      story,
+      // Who has been chosen, whether or not they play this game.
+      seats: { first: seats.first ?? PERSON, second: seats.second ?? usual },
       seed: crypto.getRandomValues(new Uint32Array(1))[0] >>> 1,
       paused: false,
-      // For each move that has been reviewed, what the review found.
-      review: [],
-      // The game that this one branched from.
-      trunk: undefined,
     });
   }
 
@@ -40,12 +43,47 @@ export class Game {
     return this.view.plies.length;
   }
 
+  get review() {
+    return this.shown.review;
+  }
+
+  get isOnMainLine() {
+    return this.shown === this.tree.main;
+  }
+
+  get names() {
+    return this.story?.names ?? {};
+  }
+
+  // How the file says that its game ended, where the rules do not say so.
+  get verdict() {
+    if (!this.story || !this.isOnMainLine || this.view.result) return undefined;
+    const { forfeit, result } = this.story;
+    return forfeit ? `Forfeit: ${forfeit}` : result && `The file gives the result ${result}.`;
+  }
+
+  #offer = (id) => this.view.players.find((offer) => offer.id === id);
+
+  // Who plays. A player that is not on this game's menu gives way to the usual one.
+  get players() {
+    const usual = this.view.players.find((offer) => offer.usual).id;
+    const seated = (id) => (id === PERSON || this.#offer(id) ? id : usual);
+    return { first: seated(this.seats.first), second: seated(this.seats.second) };
+  }
+
+  // A word on each player that has given way.
+  get substitutions() {
+    const word = (side) =>
+      `${this.seats[side].replace(/^engine:/, "")} does not play this game here, so ${this.nameOf(side)} does.`;
+    return SIDES.filter((side) => this.players[side] !== this.seats[side]).map(word);
+  }
+
   get isAtEnd() {
     return this.at === this.length;
   }
 
   get isOver() {
-    return Boolean(this.view.result || this.forfeit);
+    return Boolean(this.view.result || this.verdict);
   }
 
   get hasEngine() {
@@ -72,13 +110,12 @@ export class Game {
   }
 
   nameOf(side) {
-    const offer = this.view.players.find(({ id }) => id === this.players[side]);
-    return offer?.name ?? (this.names[side] || (this.hasEngine ? "You" : ""));
+    const own = this.names[side] || (this.hasEngine ? "You" : "");
+    return this.#offer(this.players[side])?.name ?? own;
   }
 
-  line(plies = this.length, ...more) {
-    const moves = [...this.view.plies.slice(0, plies).map((ply) => ply.move), ...more];
-    return moves.length ? `${this.view.start} moves ${moves.join(" ")}` : this.view.start;
+  line(plies) {
+    return this.shown.text(plies);
   }
 
   // What the server needs to know of the position that is shown.
@@ -86,25 +123,20 @@ export class Game {
     return { game: this.spec, line: this.line(this.at) };
   }
 
-  async #with(line, at, changes, signal) {
-    const view = await ask("position", { game: this.spec, line, at }, signal);
-    return Object.assign(new Game(), this, { view }, changes);
+  // Shows a line of the tree, or a new one, once the server has described it.
+  async visit(place, at, signal) {
+    const view = await ask("position", { game: this.spec, line: place.line.text(), at }, signal);
+    signal?.throwIfAborted();
+    this.tree.enter(place);
+    Object.assign(this, { view, shown: place.line });
   }
 
-  showing(at, signal) {
-    return this.#with(this.line(), Math.max(0, at), {}, signal);
+  goTo(at, signal) {
+    return this.visit({ line: this.shown }, Math.max(0, at), signal);
   }
 
-  #cutTo(plies, more, signal) {
-    const isWorthKeeping = plies < this.length && (this.isOver || !this.isAtEnd);
-    const trunk = this.trunk ?? (isWorthKeeping ? this : undefined);
-    const changes = { trunk, forfeit: undefined, review: this.review.slice(0, plies) };
-    return this.#with(this.line(plies, ...more), undefined, changes, signal);
-  }
-
-  after(move, signal) {
-    const isNext = this.view.plies[this.at]?.move === move;
-    return isNext ? this.showing(this.at + 1, signal) : this.#cutTo(this.at, [move], signal);
+  play(move, signal) {
+    return this.visit(this.tree.after(this.shown, this.at, move), this.at + 1, signal);
   }
 
   // The place of the last move up to here that a person made, or of any if engines play alone.
@@ -114,9 +146,8 @@ export class Game {
     return this.view.plies.slice(0, this.at).findLastIndex(isOwn);
   }
 
-  async undone(signal) {
-    const game = await this.#cutTo(this.lastChoice, [], signal);
-    game.paused ||= game.isEngineToMove;
-    return game;
+  async undo(signal) {
+    await this.visit(this.tree.undone(this.shown, this.at, this.lastChoice), undefined, signal);
+    this.paused ||= this.isEngineToMove;
   }
 }

@@ -1,6 +1,7 @@
-// The address, which holds the game. It has the moves, since a position would forget repetitions.
+// The address, which holds the line that is shown. It has the moves, since a position would forget
+// repetitions. The browser's history holds the rest of the tree, and what a file says of the game.
 
-// The game that the address was last given.
+// The tree that the address was last given.
 let written;
 
 export function readLink() {
@@ -8,26 +9,31 @@ export function readLink() {
   const fields = new URLSearchParams(location.hash.slice(1));
   const field = (name) => fields.get(name) ?? undefined;
   return {
+    ...history.state,
     // In an address that is typed by hand, the plus before a rule reads as a space.
     spec: field("game")?.replaceAll(" ", "+"),
     line: field("line") ?? "",
     at: /^\d{1,9}$/.test(field("at")) ? Number(field("at")) : undefined,
-    players: { first: field("first"), second: field("second") },
+    seats: { first: field("first"), second: field("second") },
+    paused: fields.has("paused"),
+    movetime: field("movetime"),
     hints: fields.has("hints"),
     analysis: fields.has("analysis"),
   };
 }
 
-// A game that is left, and not played on, stays in the browser's history.
-export function writeLink(game, switches) {
-  const fields = new URLSearchParams({ game: game.spec, ...game.players, line: game.line() });
+// A game that is left stays in the browser's history.
+export function writeLink(game, switches, movetime) {
+  const fields = new URLSearchParams({ game: game.spec, ...game.seats, line: game.line() });
   if (!game.isAtEnd) fields.set("at", game.at);
-  for (const [name, isOn] of Object.entries(switches)) if (isOn) fields.set(name, "on");
-  const now = `${game.spec} ${game.line()} `;
-  const isLeft = written && !now.startsWith(written);
-  written = now;
+  if (movetime) fields.set("movetime", movetime);
+  for (const [name, isOn] of Object.entries({ ...switches, paused: game.paused }))
+    if (isOn) fields.set(name, "on");
+  const lines = game.tree.lines.map(({ start, moves }) => ({ start, moves }));
+  const isLeft = written && written !== game.tree;
+  written = game.tree;
   history[isLeft ? "pushState" : "replaceState"](
-    null,
+    { lines, story: game.story },
     "",
     `#${String(fields).replaceAll("%3A", ":").replaceAll("%2F", "/")}`,
   );

@@ -2,13 +2,16 @@
 
 import { Analysis } from "./analysis.js";
 import { Latest, ask, follow, games } from "./api.js";
-import { Board, narrow, token } from "./board.js";
+import { Board, narrow } from "./board.js";
 import { titleOf, wireDialogs } from "./dialogs.js";
-import { $, html, say, wait } from "./dom.js";
+import { $, html, once, say, wait } from "./dom.js";
 import { Editor } from "./editor.js";
+import { showFile, wireFiles } from "./files.js";
 import { Game, PERSON, SIDES } from "./game.js";
 import { readLink, writeLink } from "./link.js";
 import { Review } from "./review.js";
+import { showSeats, wireSeats } from "./seats.js";
+import { Line } from "./tree.js";
 
 // A reply that comes sooner is hard to follow.
 const LEAST_THOUGHT_MS = 350;
@@ -16,12 +19,10 @@ const LEAST_THOUGHT_MS = 350;
 let game;
 const board = new Board();
 const analysis = new Analysis(board, play);
-const review = new Review(goTo);
-const editor = new Editor(board, (line) =>
-  line
-    ? begin({ spec: game.spec, players: game.players, line, paused: true }).catch(complain)
-    : show(),
+const review = new Review(goTo, (text, at) =>
+  visit(game.tree.lines.find((line) => line.text() === text), at),
 );
+const editor = new Editor(board, (line) => (line ? setUp(line) : show()));
 // Whatever is about to change the game: a move, a step or the engine's thinking.
 const turn = new Latest((message) => {
   game.paused = true;
@@ -32,27 +33,37 @@ const turn = new Latest((message) => {
 const complain = (error) => say(error.message);
 const switches = () => ({ hints: $("hints").checked, analysis: $("analysis").checked });
 
+function updateLink() {
+  const isUsual = $("movetime").selectedOptions[0].defaultSelected;
+  writeLink(game, switches(), isUsual ? undefined : $("movetime").value);
+}
+
 async function begin(wanted) {
   const next = await Game.open(wanted);
   // A position that someone has set up is theirs to look at first.
-  next.paused = Boolean(wanted.paused) && next.isEngineToMove;
+  next.paused = Boolean(wanted.paused) && next.hasEngine && (next.isEngineToMove || !next.isAtEnd);
   editor.close();
-  say();
-  $("stories").hidden ||= !wanted.names;
+  turn.stop();
   game = next;
+  say([game.view.error, ...game.substitutions].filter(Boolean).join(" "));
   show();
 }
 
-// `change` gives the next game. One more move is acted out.
+// A file's game stays open, with the position as a side line.
+function setUp(start) {
+  if (game.story) visit(new Line(start, []));
+  else begin({ spec: game.spec, seats: game.seats, line: start, paused: true }).catch(complain);
+}
+
+// `change` moves the game to another position. One more move is acted out.
 async function advance(change, signal) {
-  const [before, next] = [game, await change(signal)];
-  signal.throwIfAborted();
-  const isStep = next.at === before.at + 1 && document.body.dataset.state !== "moving";
-  game = next;
+  const before = game.here.line;
+  await change(signal);
+  const isNext = game.at > 0 && game.line(game.at - 1) === before;
   analysis.stop();
-  if (isStep) {
+  if (isNext && document.body.dataset.state !== "moving") {
     document.body.dataset.state = "moving";
-    await board.act(next.view.effects);
+    await board.act(game.view.effects);
     signal.throwIfAborted();
   }
   show();
@@ -64,12 +75,17 @@ function change(how) {
 }
 
 function play(move) {
-  if (document.body.dataset.state !== "moving") change((signal) => game.after(move, signal));
+  if (document.body.dataset.state !== "moving") change((signal) => game.play(move, signal));
 }
 
 function goTo(at) {
   board.letGo();
-  change((signal) => game.showing(at, signal));
+  change((signal) => game.goTo(at, signal));
+}
+
+function visit(line, at) {
+  board.letGo();
+  change((signal) => game.visit({ line }, at, signal));
 }
 
 async function think(signal) {
@@ -84,7 +100,7 @@ async function think(signal) {
     follow("play", asked, signal, (news) => (move = news.move)),
     wait(Math.min(LEAST_THOUGHT_MS, asked.movetime)),
   ]);
-  await advance(() => game.after(move, signal), signal);
+  await advance(() => game.play(move, signal), signal);
 }
 
 // The server says what is wrong with a click that makes no move.
@@ -98,10 +114,12 @@ async function question(attempt) {
 function status() {
   const { ending, mover, sides } = game.view;
   if (ending) return ending;
-  if (game.isAtEnd && game.forfeit) return `Forfeit: ${game.forfeit}`;
+  if (game.isAtEnd && game.verdict) return game.verdict;
   if (game.isEngineToMove) return `${game.nameOf(mover)} is thinking…`;
   const played = game.view.plies[game.at - 1];
-  const past = played?.move === "swap" ? "The players have changed sides. " : played ? `${played.by} played ${played.move}. ` : "";
+  const again = played?.side === mover ? ", and moves again" : "";
+  const words = played ? `${played.by} played ${played.move}${again}. ` : "";
+  const past = played?.move === "swap" ? "The players have changed sides. " : words;
   if (review.better)
     return `${sides[mover]} went on with ${game.view.plies[game.at].move}, but ${review.better} was better.`;
   if (game.isAtEnd && game.players[mover] !== PERSON)
@@ -110,25 +128,6 @@ function status() {
     past +
     (game.nameOf(mover) === "You" && game.isAtEnd ? "Your move." : `${sides[mover]} to move.`)
   );
-}
-
-function showSeat(seat, side) {
-  const { scene, sides, mover, players, ending } = game.view;
-  const option = ({ id, name }) =>
-    html("option", { value: id, selected: id === game.players[side] }, name);
-  const groups = [...new Set(players.map(({ group }) => group))];
-  const menu = groups.map((label) =>
-    html("optgroup", { label }, players.filter(({ group }) => group === label).map(option)),
-  );
-  const [badge, name, select] = seat.children;
-  // An open menu would close if it were filled again.
-  const contents = JSON.stringify([game.spec, side, game.players[side], game.names[side]]);
-  if (select.dataset.contents !== contents)
-    select.replaceChildren(option({ id: PERSON, name: game.names[side] || "A person" }), ...menu);
-  Object.assign(select.dataset, { contents, side });
-  badge.replaceChildren(token(scene, game.colourOf(side)));
-  name.textContent = sides[side];
-  seat.classList.toggle("to-move", mover === side && !ending);
 }
 
 function advise() {
@@ -142,7 +141,8 @@ function show() {
   document.body.dataset.state = game.isEngineToMove ? "thinking" : view.ending ? "over" : "waiting";
   document.title = `${titleOf(game.spec)} · Sowstone`;
   $("title").textContent = titleOf(game.spec);
-  SIDES.forEach((side) => showSeat($(`seat-${side}`), side));
+  showSeats(game);
+  showFile(game);
   board.draw(view, game.look);
   if (!game.isEngineToMove && !view.ending)
     board.offer(view.legal, play, (attempt) => question(attempt).catch(complain));
@@ -155,11 +155,12 @@ function show() {
     game.isEngineToMove || !view.scene
       ? []
       : view.legal.filter(({ effects }) => !board.hasPlaceFor(effects));
-  $("loose").replaceChildren(
-    ...loose.map(({ move }) =>
-      html("button", { type: "button", "data-move": move, onclick: () => play(move) }, move),
-    ),
-  );
+  const button = ({ move }) => {
+    // The button goes away, so a player by keys goes on at the board.
+    const onclick = once(({ detail }) => (detail || board.takeFocus(), play(move)));
+    return html("button", { type: "button", "data-move": move, onclick }, move);
+  };
+  $("loose").replaceChildren(...loose.map(button));
   $("to-start").disabled = $("back").disabled = game.at === 0;
   $("to-end").disabled = $("forward").disabled = game.isAtEnd;
   $("undo").disabled = game.lastChoice < 0;
@@ -167,9 +168,9 @@ function show() {
     game.isOver ||
     !(game.paused ? game.hasEngine : SIDES.every((side) => game.players[side] !== PERSON));
   $("pause").textContent = game.paused ? "Go on" : "Pause";
-  $("trunk").hidden = !game.trunk;
+  $("trunk").hidden = game.isOnMainLine;
   $("edit").disabled = !view.scene;
-  writeLink(game, switches());
+  updateLink();
   if (game.isEngineToMove) turn.start(think);
 }
 
@@ -182,11 +183,8 @@ function wireControls() {
     "to-end": () => game.length,
   };
   for (const [id, at] of Object.entries(steps)) click(id, () => goTo(at()));
-  click("undo", () => change((signal) => game.undone(signal)));
-  click("trunk", () => {
-    game = game.trunk;
-    show();
-  });
+  click("undo", () => change((signal) => game.undo(signal)));
+  click("trunk", () => visit(game.tree.main));
   click("pause", () => {
     game.paused = !game.paused;
     goTo(game.length);
@@ -195,17 +193,13 @@ function wireControls() {
     [turn, analysis].forEach((work) => work.stop());
     editor.open(game).catch(complain);
   });
-  for (const select of document.querySelectorAll(".seat select")) {
-    select.addEventListener("change", () => {
-      Object.assign(game, {
-        players: { ...game.players, [select.dataset.side]: select.value },
-        paused: false,
-      });
-      show();
-    });
-  }
+  wireSeats((side, id) => {
+    Object.assign(game, { seats: { ...game.seats, [side]: id }, paused: false });
+    show();
+  });
+  $("movetime").addEventListener("change", updateLink);
   const analyse = () => {
-    writeLink(game, switches());
+    updateLink();
     if (document.body.dataset.state !== "moving" && !editor.isOpen) advise();
   };
   for (const id of Object.keys(switches())) $(id).addEventListener("change", analyse);
@@ -236,25 +230,32 @@ function wireControls() {
       event.altKey ||
       editor.isOpen ||
       event.target.closest("dialog, select");
-    if (!id || isTaken) return;
+    if (isTaken) return;
+    if (game.isAtEnd && !game.isOver && board.keepForNextTurn(event.key)) return event.preventDefault();
+    if (!id) return;
     event.preventDefault();
     $(id).click();
   });
 }
 
 async function followLink(usualSpec) {
-  const { hints, analysis, spec = usualSpec, ...link } = readLink();
+  const { hints, analysis, movetime, spec = usualSpec, ...link } = readLink();
+  if ([...$("movetime").options].some(({ value }) => value === movetime))
+    $("movetime").value = movetime;
   [$("hints").checked, $("analysis").checked] = [hints, analysis];
   try {
     await begin({ spec, ...link });
   } catch (error) {
     if (!game) await begin({ spec: usualSpec });
+    updateLink();
     say(`This link leads to no game: ${error.message}`);
   }
 }
 
 const menu = await games();
 await followLink(menu.first);
-addEventListener("hashchange", () => followLink(menu.first));
+addEventListener("popstate", () => followLink(menu.first));
 wireControls();
-wireDialogs(menu, { game: () => game, begin });
+const table = { game: () => game, begin };
+wireDialogs(menu, table);
+wireFiles(menu.file_bytes, table);

@@ -1,13 +1,13 @@
-// The list of the game's moves, and its review: a graph of the chances, with the mistakes marked.
+// The review of a line: a graph of the chances, with the mistakes marked.
 
 import { brief } from "./analysis.js";
 import { Latest, follow } from "./api.js";
-import { $, html, say, svg } from "./dom.js";
+import { $, html, refill, say, svg } from "./dom.js";
 import { SIDES } from "./game.js";
+import { MARKS, listMoves, scrollToMove } from "./moves.js";
 
 // The time for a whole game, and the most that the server gives for each move.
 const [MS_A_GAME, MS_A_MOVE] = [9000, 2000];
-const MARKS = { mistake: "?", blunder: "??" };
 const [WIDTH, HEIGHT, PAD] = [360, 140, 12];
 // Room above and below the curve for the sides' names.
 const BAND = 25;
@@ -28,8 +28,8 @@ export class Review {
   // The findings that a search has been started for. Every view of one game shares them.
   #subject;
 
-  constructor(goTo) {
-    this.goTo = goTo;
+  constructor(goTo, visit) {
+    Object.assign(this, { goTo, visit });
     $("review-start").addEventListener("click", () => this.#start());
     $("graph").addEventListener("click", (event) => {
       const { left, width } = $("graph").getBoundingClientRect();
@@ -50,17 +50,12 @@ export class Review {
       if (game.isOver && game.length && !decisions.has(game.review)) this.#start();
     }
     this.#draw();
-    this.#scrollToMove();
+    scrollToMove();
   }
 
   // The better move, if the one that was played from here was a mistake.
   get better() {
     return this.#game.review[this.#game.at]?.better;
-  }
-
-  #scrollToMove() {
-    const current = $("plies").querySelector("[aria-current]");
-    $("plies").scrollTop = current ? current.offsetTop - $("plies").clientHeight / 2 : 0;
   }
 
   #start() {
@@ -75,7 +70,7 @@ export class Review {
         else review[reviewed.ply - 1] = reviewed;
         this.#draw();
         // The marks have made the list longer.
-        if (decisions.has(review)) this.#scrollToMove();
+        if (decisions.has(review)) scrollToMove();
       }),
     );
   }
@@ -85,7 +80,7 @@ export class Review {
     const isDone = !game.length || decisions.has(game.review);
     $("review-start").hidden = isDone || Boolean(this.#subject);
     $("review").hidden = !found(game).length && !this.#subject;
-    this.#listMoves(game);
+    listMoves(game, this.goTo, this.visit);
     this.#drawGraph(game);
     const tally = (side) => {
       const count = (grade) =>
@@ -107,35 +102,16 @@ export class Review {
           type: "button",
           class: it.grade,
           "aria-current": it.ply === game.at + 1 && "step",
-          onclick: () => this.goTo(it.ply - 1),
+          onclick: () => {
+            this.goTo(it.ply - 1);
+            $("board").scrollIntoView({ block: "nearest" });
+          },
         };
         return html(
           "button",
           attributes,
           html("i", {}, MARKS[it.grade]),
           html("span", {}, words, html("b", {}, it.better), ` (${brief(scoreOf(it, it.better))})`),
-        );
-      }),
-    );
-  }
-
-  #listMoves(game) {
-    refill(
-      $("plies"),
-      game.view.plies.map(({ move, side }, index) => {
-        const grade = game.review[index]?.grade;
-        const attributes = {
-          type: "button",
-          class: `${side} ${grade ?? ""}`,
-          "aria-current": index + 1 === game.at && "step",
-          onclick: () => this.goTo(index + 1),
-        };
-        return html(
-          "button",
-          attributes,
-          html("small", {}, index + 1),
-          move,
-          grade && html("i", {}, MARKS[grade]),
         );
       }),
     );
@@ -177,17 +153,4 @@ export class Review {
       ...marks,
     );
   }
-}
-
-// Leaves alone the buttons that have not changed, so that none loses the focus or half a click.
-function refill(list, buttons) {
-  buttons.forEach((button, index) => {
-    const old = list.children[index];
-    if (!old) return list.append(button);
-    if (old.isEqualNode(button)) return;
-    const hadFocus = old === document.activeElement;
-    old.replaceWith(button);
-    if (hadFocus) button.focus({ preventScroll: true });
-  });
-  [...list.children].slice(buttons.length).forEach((old) => old.remove());
 }

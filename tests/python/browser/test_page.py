@@ -1,64 +1,21 @@
-"""The page of `sowstone serve` in headless Chromium. Any console error fails a test."""
+"""Playing, analysing and reviewing on the page."""
 
 import json
-import os
 import random
 import re
-import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 GAMES = ["konane", "connect4", "oware", "awari", "bohnenspiel", "bohnenspiel-mcgill", "kalah"]
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
 # Drawing takes most of the time.
 SMALL = {"width": 600, "height": 620}
 GUEST = "<img src=x>"
 PEOPLE = "first=person&second=person"
-
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def url(sowstone):
-    bot = [f"name={GUEST}", f"cmd={sys.executable}", "arg=examples/line_bot.py", "proto=line"]
-    command = [sowstone, "serve", "--port=0", "--game=connect3:4x4", "--engine", *bot]
-    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as server:
-        yield server.stdout.readline().strip()
-        server.kill()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
-    assert chromium, "put chromium on the PATH, or its path in CHROMIUM"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
-
-
-@pytest.fixture
-def visit(browser, url):
-    """Opens a tab at a link. Nothing is animated unless a test asks for it."""
-    problems = []
-
-    def open_tab(link="", **options):
-        page = browser.new_page(**{"reduced_motion": "reduce", **options})
-        page.on("console", lambda said: said.type == "error" and problems.append(said.text))
-        page.on("pageerror", lambda error: problems.append(str(error)))
-        page.on("request", lambda it: url in it.url or problems.append(f"fetched {it.url}"))
-        page.goto(f"{url}#{link}")
-        page.wait_for_selector("body[data-state]")
-        return page
-
-    yield open_tab
-    for context in browser.contexts:
-        context.close()
-    assert problems == []
 
 
 def plies(page):
@@ -142,14 +99,14 @@ def test_a_record_is_replayed_and_reviewed(visit):
     moves = json.loads(record.read_text().splitlines()[2])["moves"]
     page = visit()
     page.set_input_files("#file", record)
-    page.select_option("#stories", "2. random against best")
+    page.select_option("#stories", index=1)
     expect(plies(page)).to_have_count(len(moves))
     for number, move in enumerate(moves, 1):
         page.click("#forward")
         expect(page.locator("#plies [aria-current]")).to_contain_text(f"{number}{move}")
     expect(page.locator("#status")).to_contain_text("North wins")
     expect(page.locator("#review-summary")).to_contain_text("North: ")
-    page.select_option("#stories", "3. best against buggy")
+    page.select_option("#stories", index=2)
     expect(plies(page)).to_have_count(4)
     page.click("#to-end")
     expect(page.locator("#status")).to_contain_text("Forfeit: buggy exited")
