@@ -47,6 +47,15 @@ impl<'a> Label<'a> {
         Self { student, id, is_late: false, version: 0, path: path.into() }
     }
 
+    fn of(name: &'a str) -> Self {
+        Self::moodle(name).or(Self::canvas(name)).unwrap_or_else(|| Self::plain(name))
+    }
+
+    /// What tells students apart, in an order that keeps namesakes together.
+    fn owner(&self) -> (String, &'a str, &'a str) {
+        (self.student.to_lowercase(), self.student, self.id)
+    }
+
     /// `First Last_ID_assignsubmission_file/PATH`, or without folders `…_file_NAME`.
     fn moodle(name: &'a str) -> Option<Self> {
         let (owner, rest) =
@@ -147,14 +156,12 @@ impl Download {
         for member in members.extract_if(.., is_rootless) {
             warnings.push(format!("{}, so it is left out", SubmissionError::Escapes(member.name)));
         }
+        let folders = store.folders();
         let (skipped, mut by_owner) = (wrapping(&members), BTreeMap::<_, Student>::new());
         for member in &members {
             let name = &member.name[skipped..];
-            let label =
-                Label::moodle(name).or(Label::canvas(name)).unwrap_or_else(|| Label::plain(name));
-            let student = by_owner
-                .entry((label.student.to_lowercase(), label.student, label.id))
-                .or_default();
+            let label = Label::of(name);
+            let student = by_owner.entry(label.owner()).or_default();
             (student.name, student.id) = (file_safe(label.student), label.id.into());
             student.is_late |= label.is_late;
             student.folder =
@@ -162,6 +169,14 @@ impl Download {
             if student.files.get(&label.path).is_none_or(|&(version, _)| version < label.version) {
                 student.files.insert(label.path, (label.version, member.clone()));
             }
+        }
+        // A student whose folder is empty is still in the class.
+        let top = members.first().map_or("", |it| &it.name[..skipped]);
+        for name in folders.iter().filter_map(|it| it.strip_prefix(top)).filter(|it| !it.is_empty())
+        {
+            let label = Label::of(name);
+            let student = by_owner.entry(label.owner()).or_default();
+            (student.name, student.id) = (file_safe(label.student), label.id.into());
         }
         let mut students = Vec::from_iter(by_owner.into_values());
         for stray in students.extract_if(.., |student| student.is_stray()) {
@@ -240,6 +255,7 @@ mod tests {
             ("class/one.py class/two.py", "one two"),
             ("a/class/one/bot.py a/class/two/bot.py", "one two"),
             ("class/one/solution.py", "one"),
+            ("class/one/a.py class/three/ class/two/a.py", "one three two"),
             ("one/bot.py one/util.py", "one"),
             ("one/src/A.java one/src/B.java", "one"),
             ("submissions/one_1_2_bot.py", "one"),

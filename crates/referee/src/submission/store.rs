@@ -125,6 +125,26 @@ impl Store {
         }
     }
 
+    /// The folders that it lists, each with a `/` at its end. Of a folder, only the topmost.
+    pub(super) fn folders(&self) -> Vec<String> {
+        let mut names = match self {
+            Self::Zip(archive) => {
+                Vec::from_iter(archive.file_names().flatten().map(|it| it.replace('\\', "/")))
+            }
+            Self::Folder(root) => {
+                let entries = fs::read_dir(root).into_iter().flatten().flatten();
+                entries
+                    .filter(|it| it.path().is_dir())
+                    .map(|it| format!("{}/", it.file_name().display()))
+                    .collect()
+            }
+        };
+        names.retain(|name| {
+            name.ends_with('/') && !name.starts_with(['/', '.']) && !name.split('/').any(is_litter)
+        });
+        names
+    }
+
     /// A file's bytes, or `None` for a link that may lead to someone else's file. A link in a folder
     /// is followed if it stays within the folder `within` of the store.
     pub(super) fn read(
