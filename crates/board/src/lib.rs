@@ -5,21 +5,23 @@
 //!
 //! This crate is internal, and may change in any version. Only `sowstone` has a stable API.
 
+#[cfg(feature = "api")]
+pub mod api;
 mod engine_handle;
 mod ogn;
 mod saved_game;
+#[cfg(feature = "server")]
+mod server;
 mod terminal;
 mod typing;
-#[cfg(feature = "server")]
-mod web;
 mod wording;
 
 pub use engine_handle::{EngineConfig, EngineHandle};
 pub use saved_game::{SavedGame, SavedGames};
+#[cfg(feature = "server")]
+pub use server::Server;
 pub use terminal::{Snapshot, Terminal, TerminalError};
 pub use typing::understand;
-#[cfg(feature = "server")]
-pub use web::Server;
 pub use wording::{decision, side_names};
 
 /// The default opponent's level. Full strength would be no fun.

@@ -77,7 +77,8 @@ impl Options {
         *self == Self { lines, overhead, ponder, seed, ..other.clone() }
     }
 
-    pub(crate) fn is_full_strength(&self) -> bool {
+    #[doc(hidden)]
+    pub fn is_full_strength(&self) -> bool {
         self.agent == AgentKind::Best && self.level == Self::FULL_LEVEL
     }
 

@@ -2,11 +2,7 @@
 
 use std::io::Cursor;
 use std::path::Path;
-use std::sync::Arc;
 
-use axum::Json;
-use axum::body::Body;
-use axum::extract::State;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use sowstone_core::game::{Outcome, PositionLine, Scene, Side, Start};
@@ -14,18 +10,13 @@ use sowstone_core::text::content;
 use sowstone_engine::Board;
 use sowstone_system::encoding::as_utf8;
 
-use super::guard::{HttpError, JsonBody};
-use super::{Server, guard, players};
+use super::{Api, FILE_BYTES, Refusal, players};
 use crate::wording::{ending, side_names};
 use crate::{SavedGame, SavedGames};
 use sowstone_protocol::without_score;
 
-const FILE_BYTES: usize = 8 << 20;
-
 /// The fields of a McGill `fen` up to the skips that are left.
 const SEEN_FIELDS: usize = 17;
-
-type JsonReply = Result<Json<Value>, HttpError>;
 
 /// The game spec and position line that most requests carry.
 #[derive(Deserialize)]
@@ -37,17 +28,17 @@ pub(super) struct GameAndLine {
 }
 
 impl GameAndLine {
-    pub(super) fn check(&self, server: &Server) -> Result<Board, HttpError> {
-        let (rules, line) = self.parse(server)?;
+    pub(super) fn check(&self, api: &Api) -> Result<Board, Refusal> {
+        let (rules, line) = self.parse(api)?;
         // A last number is a solver's score only if it cannot be a move.
         let unscored = |_| rules.at(&without_score(line.clone(), &rules, false));
-        rules.at(&line).or_else(unscored).map_err(HttpError::bad)
+        rules.at(&line).or_else(unscored).map_err(Refusal::bad)
     }
 
     /// The game as far as it is legal, and what is wrong after that.
-    fn legal_part(&self, server: &Server) -> Result<(Board, Option<String>), HttpError> {
-        let (rules, line) = self.parse(server)?;
-        let mut board = rules.at(&line.start.into()).map_err(HttpError::bad)?;
+    fn legal_part(&self, api: &Api) -> Result<(Board, Option<String>), Refusal> {
+        let (rules, line) = self.parse(api)?;
+        let mut board = rules.at(&line.start.into()).map_err(Refusal::bad)?;
         let error = board
             .push_all(&line.moves)
             .err()
@@ -55,24 +46,23 @@ impl GameAndLine {
         Ok((board, error))
     }
 
-    fn parse(&self, server: &Server) -> Result<(Board, PositionLine), HttpError> {
-        let rules = server.catalog.open(&self.game).map_err(HttpError::bad)?;
+    fn parse(&self, api: &Api) -> Result<(Board, PositionLine), Refusal> {
+        let rules = api.catalog.open(&self.game).map_err(Refusal::bad)?;
         let text = Vec::from_iter(self.line.lines().map(content)).join(" ");
         let line = match text.trim() {
             "" => PositionLine::default(),
-            text => text.parse().map_err(HttpError::bad)?,
+            text => text.parse().map_err(Refusal::bad)?,
         };
         Ok((rules, line))
     }
 }
 
-pub(super) async fn games(State(server): State<Arc<Server>>) -> Json<Value> {
-    let (games, first) = (server.catalog.names(), &server.first_game);
-    let rules_of = |&game: &&str| {
-        Some((game.into(), json!(server.catalog.entry(game).ok()?.optional_rules())))
-    };
+pub(super) fn games(api: &Api) -> Value {
+    let (games, first) = (api.catalog.names(), &api.first_game);
+    let rules_of =
+        |&game: &&str| Some((game.into(), json!(api.catalog.entry(game).ok()?.optional_rules())));
     let rules = serde_json::Map::from_iter(games.iter().filter_map(rules_of));
-    Json(json!({ "games": games, "rules": rules, "first": first, "file_bytes": FILE_BYTES }))
+    json!({ "games": games, "rules": rules, "first": first, "file_bytes": FILE_BYTES })
 }
 
 #[derive(Deserialize)]
@@ -87,16 +77,13 @@ pub(super) struct PositionQuestion {
 }
 
 /// A game's moves, and all that the page shows of one of its positions.
-pub(super) async fn position(
-    State(server): State<Arc<Server>>,
-    JsonBody(asked): JsonBody<PositionQuestion>,
-) -> JsonReply {
+pub(super) fn position(api: &Api, asked: PositionQuestion) -> Result<Value, Refusal> {
     let (last, error) = match asked.partial {
-        true => asked.subject.legal_part(&server)?,
-        false => (asked.subject.check(&server)?, None),
+        true => asked.subject.legal_part(api)?,
+        false => (asked.subject.check(api)?, None),
     };
     let (start, moves) = (last.line().start, last.moves());
-    let mut board = last.at(&start.clone().into()).map_err(HttpError::bad)?;
+    let mut board = last.at(&start.clone().into()).map_err(Refusal::bad)?;
     let at = asked.at.unwrap_or(usize::MAX).min(moves.len());
     let (mut shown, mut plies, mut effects) = (board.clone(), Vec::new(), Vec::new());
     for (ply, text) in (1..).zip(moves) {
@@ -104,20 +91,21 @@ pub(super) async fn position(
             json!({ "move": text, "side": board.turn(), "by": side_names(&board)[board.turn()] }),
         );
         if ply == at {
-            effects = board.effects(text).map_err(HttpError::bad)?;
+            effects = board.effects(text).map_err(Refusal::bad)?;
         }
-        board.push(text).map_err(HttpError::bad)?;
+        board.push(text).map_err(Refusal::bad)?;
         if ply == at {
             shown = board.clone();
         }
     }
     let with_effects = |text: String| json!({ "effects": shown.effects(&text).ok(), "move": text });
     let [first, second] = side_names(&shown);
-    Ok(Json(json!({
+    Ok(json!({
         "game": shown.spec(),
         "sides": { "first": first, "second": second },
         "swapped": shown.has_swapped(),
-        "players": players::menu(&server, &last),
+        "network": shown.entry().family().map(|family| family.name),
+        "players": players::menu(api, &last),
         "error": error,
         "start": start.to_string(),
         "plies": plies,
@@ -130,7 +118,7 @@ pub(super) async fn position(
         "mover": shown.turn(),
         "legal": Vec::from_iter(shown.legal_moves().into_iter().map(with_effects)),
         "ending": ending(&shown),
-    })))
+    }))
 }
 
 #[derive(Deserialize)]
@@ -142,14 +130,11 @@ pub(super) struct MoveQuestion {
 }
 
 /// Checks a move. Returns it in standard notation, or why it is illegal.
-pub(super) async fn try_move(
-    State(server): State<Arc<Server>>,
-    JsonBody(asked): JsonBody<MoveQuestion>,
-) -> JsonReply {
-    Ok(Json(match asked.subject.check(&server)?.push(&asked.attempt) {
+pub(super) fn try_move(api: &Api, asked: MoveQuestion) -> Result<Value, Refusal> {
+    Ok(match asked.subject.check(api)?.push(&asked.attempt) {
         Ok(legal) => json!({ "move": legal }),
         Err(cause) => json!({ "illegal": cause.to_string() }),
-    }))
+    })
 }
 
 #[derive(Deserialize)]
@@ -161,27 +146,23 @@ pub(super) struct SetUpQuestion {
 }
 
 /// The position in the editor as a line, or why it cannot be played.
-pub(super) async fn set_up(
-    State(server): State<Arc<Server>>,
-    JsonBody(asked): JsonBody<SetUpQuestion>,
-) -> JsonReply {
-    let rules = asked.subject.check(&server)?;
+pub(super) fn set_up(api: &Api, asked: SetUpQuestion) -> Result<Value, Refusal> {
+    let rules = asked.subject.check(api)?;
     let (fen, before) = (asked.scene.fen(asked.mover), rules.fen());
     // A scene lacks the last fields of a McGill `fen`, so they stay as they were if they still fit.
     let unseen = Vec::from_iter(before.split('-').skip(SEEN_FIELDS).take(2));
     let kept = Vec::from_iter(fen.split('-').take(SEEN_FIELDS).chain(unseen)).join("-");
     let has_skips = matches!(asked.scene, Scene::Pits { skips: Some(_), .. });
     let board = rules.at_base_fen(if has_skips { &kept } else { &fen }, false);
-    Ok(Json(match board.or_else(|_| rules.at_base_fen(&fen, false)) {
+    Ok(match board.or_else(|_| rules.at_base_fen(&fen, false)) {
         Ok(board) => json!({ "line": Start::Fen(board.fen()).to_string() }),
         Err(cause) => json!({ "illegal": cause.to_string() }),
-    }))
+    })
 }
 
 /// Lists the games in an uploaded file. A game's moves are not checked until it is shown.
-pub(super) async fn open(body: Body) -> JsonReply {
-    let bytes =
-        as_utf8(Cursor::new(guard::read(body, FILE_BYTES).await?)).map_err(HttpError::bad)?;
+pub(super) fn open(body: &[u8]) -> Result<Value, Refusal> {
+    let bytes = as_utf8(Cursor::new(body.to_vec())).map_err(Refusal::bad)?;
     let describe = |SavedGame {
                         id, spec, players: [first, second], line, forfeit, result, ..
                     }| {
@@ -191,9 +172,9 @@ pub(super) async fn open(body: Body) -> JsonReply {
     let saved_games = SavedGames::read(Path::new(""), bytes, None);
     let games: Result<Vec<_>, _> =
         saved_games.and_then(|all| all.map(|it| it.map(describe)).collect());
-    match games.map_err(|error| HttpError::bad(error.cause()))? {
-        games if games.is_empty() => Err(HttpError::bad("it has no games")),
-        games => Ok(Json(games.into())),
+    match games.map_err(|error| Refusal::bad(error.cause()))? {
+        games if games.is_empty() => Err(Refusal::bad("it has no games")),
+        games => Ok(games.into()),
     }
 }
 
@@ -205,18 +186,14 @@ pub(super) struct RecordQuestion {
     names: [String; 2],
 }
 
-pub(super) async fn record(
-    State(server): State<Arc<Server>>,
-    JsonBody(asked): JsonBody<RecordQuestion>,
-) -> Result<String, HttpError> {
-    let board = asked.subject.check(&server)?;
+pub(super) fn record(api: &Api, asked: RecordQuestion) -> Result<String, Refusal> {
+    let board = asked.subject.check(api)?;
     let saved = SavedGame {
         line: board.line(),
         players: asked.names,
         ..SavedGame::empty(1, &board.spec())
     };
-    let record = saved.record(&board).map_err(HttpError::bad)?;
-    record.ok_or_else(|| {
-        HttpError::bad("a record holds only finished games; the link keeps this one")
-    })
+    let record = saved.record(&board).map_err(Refusal::bad)?;
+    record
+        .ok_or_else(|| Refusal::bad("a record holds only finished games; the link keeps this one"))
 }

@@ -1,16 +1,16 @@
 //! Request checks: `Host` and `Origin`, limits on body size, and error responses.
 
 use axum::body::Body;
-use axum::extract::{FromRequest, Request, State};
+use axum::extract::{Request, State};
 use axum::http::header::{self, HeaderName, HeaderValue};
 use axum::http::{HeaderMap, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use futures_util::StreamExt;
-use serde::de::DeserializeOwned;
 use sowstone_core::text::quote;
 
-const QUESTION_BYTES: usize = 64 << 10;
+use crate::api::Refusal;
+
 /// How much of an oversized body is read and discarded. A client that is still sending might
 /// otherwise miss the error response.
 const DRAINED_BYTES: usize = 64 << 20;
@@ -29,9 +29,13 @@ const SAFEGUARDS: [(HeaderName, &str); 4] = [
 /// An error response: a status, and one line of plain text.
 pub(super) struct HttpError(pub(super) StatusCode, pub(super) String);
 
-impl HttpError {
-    pub(super) fn bad(cause: impl ToString) -> Self {
-        Self(StatusCode::BAD_REQUEST, cause.to_string())
+impl From<Refusal> for HttpError {
+    fn from(refusal: Refusal) -> Self {
+        let status = match refusal {
+            Refusal::Bad(_) => StatusCode::BAD_REQUEST,
+            Refusal::TooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
+        };
+        Self(status, refusal.to_string())
     }
 }
 
@@ -73,29 +77,14 @@ pub(super) async fn not_found() -> HttpError {
 }
 
 /// The whole body, if it has at most `limit` bytes.
-pub(super) async fn read(body: Body, limit: usize) -> Result<Vec<u8>, HttpError> {
+pub(super) async fn read(body: Body, limit: usize) -> Result<Vec<u8>, Refusal> {
     let (mut chunks, mut bytes, mut length) = (body.into_data_stream(), Vec::new(), 0);
     while let Some(chunk) = chunks.next().await.filter(|_| length <= limit + DRAINED_BYTES) {
-        let chunk = chunk.map_err(HttpError::bad)?;
+        let chunk = chunk.map_err(Refusal::bad)?;
         length += chunk.len();
         if length <= limit {
             bytes.extend_from_slice(&chunk);
         }
     }
-    let cause = format!("too large: this request may have {} KiB at most", limit >> 10);
-    if length > limit { Err(HttpError(StatusCode::PAYLOAD_TOO_LARGE, cause)) } else { Ok(bytes) }
-}
-
-/// A body that is one small JSON object.
-pub(super) struct JsonBody<T>(pub(super) T);
-
-impl<T: DeserializeOwned, S: Sync> FromRequest<S> for JsonBody<T> {
-    type Rejection = HttpError;
-
-    async fn from_request(request: Request, _: &S) -> Result<Self, HttpError> {
-        let bytes = read(request.into_body(), QUESTION_BYTES).await?;
-        let refuse =
-            |error| HttpError::bad(format!("the body is not the JSON that is expected: {error}"));
-        serde_json::from_slice(&bytes).map(Self).map_err(refuse)
-    }
+    if length > limit { Err(Refusal::TooLarge(limit)) } else { Ok(bytes) }
 }

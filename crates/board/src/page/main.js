@@ -1,7 +1,7 @@
 // The page: whose turn it is, and what each control does to the game.
 
 import { Analysis } from "./analysis.js";
-import { Latest, ask, follow, games } from "./api.js";
+import { Latest, ask, follow, games, prepare } from "./api.js";
 import { Board, narrow } from "./board.js";
 import { titleOf, wireDialogs } from "./dialogs.js";
 import { $, html, once, say, wait } from "./dom.js";
@@ -47,6 +47,7 @@ async function begin(wanted) {
   game = next;
   say([game.view.error, ...game.substitutions].filter(Boolean).join(" "));
   show();
+  prepare(game.view.network);
 }
 
 // A file's game stays open, with the position as a side line.
@@ -103,7 +104,7 @@ async function think(signal) {
   await advance(() => game.play(move, signal), signal);
 }
 
-// The server says what is wrong with a click that makes no move.
+// The rules say what is wrong with a click that makes no move.
 async function question(attempt) {
   if (!attempt) return say("Choose one of the places with a ring.");
   const { move, illegal } = await ask("move", { ...game.here, move: attempt });
@@ -252,7 +253,10 @@ async function followLink(usualSpec) {
   }
 }
 
-const menu = await games();
+const menu = await games(readLink().spec).catch((error) => {
+  complain(error);
+  throw error;
+});
 await followLink(menu.first);
 addEventListener("popstate", () => followLink(menu.first));
 wireControls();

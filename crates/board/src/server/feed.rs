@@ -5,7 +5,6 @@ use std::convert::Infallible;
 use axum::body::Body;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
-use serde::Serialize;
 use serde_json::json;
 use sowstone_engine::StopHandle;
 use tokio::sync::OwnedSemaphorePermit;
@@ -41,16 +40,14 @@ impl Feed {
         (Self { _slot: slot, lines, stop }, response.into_response())
     }
 
-    pub(super) fn send(&self, news: &impl Serialize) {
-        if let Ok(line) = serde_json::to_string(news) {
-            let _ = self.lines.send(line + "\n");
-        }
+    pub(super) fn send(&self, line: String) {
+        let _ = self.lines.send(line + "\n");
     }
 
     /// Ends the response, with an `error` if the work has failed.
     pub(super) fn close(self, outcome: Result<(), impl ToString>) {
         if let Err(error) = outcome {
-            self.send(&json!({ "error": error.to_string() }));
+            self.send(json!({ "error": error.to_string() }).to_string());
         }
     }
 }

@@ -6,7 +6,7 @@ import { $, html, refill, say, svg } from "./dom.js";
 import { SIDES } from "./game.js";
 import { MARKS, listMoves, scrollToMove } from "./moves.js";
 
-// The time for a whole game, and the most that the server gives for each move.
+// The time for a whole game, and the most that a request may ask for each move.
 const [MS_A_GAME, MS_A_MOVE] = [9000, 2000];
 const [WIDTH, HEIGHT, PAD] = [360, 140, 12];
 // Room above and below the curve for the sides' names.

@@ -1,4 +1,4 @@
-// Setting up a position. The page only moves pieces about; the server says whether it is one.
+// Setting up a position. The page only moves pieces about; the rules say whether it is one.
 
 import { Latest, ask } from "./api.js";
 import { $, html, range, say } from "./dom.js";

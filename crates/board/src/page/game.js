@@ -118,12 +118,12 @@ export class Game {
     return this.shown.text(plies);
   }
 
-  // What the server needs to know of the position that is shown.
+  // What a request needs to say of the position that is shown.
   get here() {
     return { game: this.spec, line: this.line(this.at) };
   }
 
-  // Shows a line of the tree, or a new one, once the server has described it.
+  // Shows a line of the tree, or a new one, once it has been described.
   async visit(place, at, signal) {
     const view = await ask("position", { game: this.spec, line: place.line.text(), at }, signal);
     signal?.throwIfAborted();

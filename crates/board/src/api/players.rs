@@ -5,15 +5,14 @@ use serde::Serialize;
 use sowstone_core::text::quote;
 use sowstone_engine::{Board, Engine, Options};
 
-use super::Server;
-use super::guard::HttpError;
-use crate::{DEFAULT_LEVEL, EngineConfig};
+use super::{Api, Refusal};
+use crate::DEFAULT_LEVEL;
 
 pub(super) enum Opponent {
     /// An engine in this process, with these options.
     Own(Vec<(&'static str, String)>),
-    /// An engine that was given with `--engine`.
-    Guest(Box<EngineConfig>),
+    /// An engine that was given with `--engine`, by its place among those.
+    Guest(usize),
 }
 
 #[derive(Serialize)]
@@ -27,14 +26,14 @@ pub(super) struct Offer {
     opponent: Opponent,
 }
 
-pub(super) fn menu(server: &Server, game: &Board) -> Vec<Offer> {
-    let guests = server.guests.iter().filter(|_| game.spec() == server.first_game);
-    let guests = guests.map(|guest| Offer {
-        id: format!("engine:{}", guest.entrant().name),
-        name: guest.entrant().name.clone(),
+pub(super) fn menu(api: &Api, game: &Board) -> Vec<Offer> {
+    let guests = api.guests.iter().enumerate().filter(|_| game.spec() == api.first_game);
+    let guests = guests.map(|(index, name)| Offer {
+        id: format!("engine:{name}"),
+        name: name.clone(),
         group: "Your engines",
         usual: true,
-        opponent: Opponent::Guest(Box::new(guest.clone())),
+        opponent: Opponent::Guest(index),
     });
     let levels = (1..=Options::FULL_LEVEL).map(|level| Offer {
         id: format!("level{level}"),
@@ -55,11 +54,11 @@ pub(super) fn menu(server: &Server, game: &Board) -> Vec<Offer> {
     guests.chain(levels).chain(others).collect()
 }
 
-pub(super) fn find(server: &Server, game: &Board, id: &str) -> Result<Opponent, HttpError> {
-    let menu = menu(server, game);
+pub(super) fn find(api: &Api, game: &Board, id: &str) -> Result<Opponent, Refusal> {
+    let menu = menu(api, game);
     let ids = Vec::from_iter(menu.iter().map(|offer| offer.id.as_str())).join(", ");
     let found = menu.into_iter().find(|offer| offer.id == id).map(|offer| offer.opponent);
     found.ok_or_else(|| {
-        HttpError::bad(format!("there is no player {} in this game; there are {ids}", quote(id)))
+        Refusal::bad(format!("there is no player {} in this game; there are {ids}", quote(id)))
     })
 }

@@ -1,5 +1,6 @@
 // The dialogs: a new game, the rules, pasting, and the link.
 
+import { games } from "./api.js";
 import { $, html, say } from "./dom.js";
 
 const TITLES = {
@@ -70,9 +71,9 @@ function openDialog(name) {
   $(name).showModal();
 }
 
-function wireNewGame({ games: families, rules }, table) {
+function wireNewGame({ games: families }, table) {
   const chosen = () => $("families").querySelector(":checked").value;
-  function showSizes() {
+  async function showSizes() {
     const { spec } = table.game();
     const fields = Object.entries(SIZES[chosen()]?.fields ?? {});
     const present = familyOf(spec) === chosen() ? numbersOf(spec).slice(-fields.length) : [];
@@ -89,7 +90,11 @@ function wireNewGame({ games: families, rules }, table) {
       const input = html("input", { type: "checkbox", value: rule, checked });
       return html("label", {}, input, RULES[rule]?.[1] ?? rule);
     };
-    $("added-rules").replaceChildren(...(rules[chosen()] ?? []).map(checkbox));
+    const family = chosen();
+    $("added-rules").replaceChildren();
+    // If the rules cannot be loaded, starting the game says so.
+    const { rules } = await games(family).catch(() => ({ rules: {} }));
+    if (family === chosen()) $("added-rules").replaceChildren(...(rules[family] ?? []).map(checkbox));
   }
   const radio = (family) =>
     html(

@@ -1,31 +1,31 @@
-//! The server behind the browser's board.
-//!
-//! It stores no game: each request carries its own, so tabs cannot disturb each other. `guard`
-//! checks a request, `boards` answers it from the rules, and `searches` from the `engines`.
+//! The HTTP carrier of the page and its requests. `guard` checks a request, the `Api` answers it,
+//! and `searchers` runs what has to be searched.
 
-mod boards;
-mod engines;
 mod feed;
 mod guard;
-mod players;
-mod searches;
+mod searchers;
 
 use std::io;
 use std::net::TcpListener;
 use std::sync::Arc;
 
-use axum::Router;
+use axum::body::Body;
+use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
 use axum::middleware::from_fn_with_state;
+use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::serve::ListenerExt;
+use axum::{Json, Router};
 use sowstone_engine::Catalog;
 
-use self::engines::Engines;
-use super::EngineConfig;
+use self::guard::HttpError;
+use self::searchers::Searchers;
+use crate::EngineConfig;
+use crate::api::{Answer, Api, ROUTES};
 
 macro_rules! page_files {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("page/", $name)))),*] };
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("../page/", $name)))),*] };
 }
 
 const PAGE: &[(&str, &str)] = &page_files![
@@ -37,6 +37,7 @@ const PAGE: &[(&str, &str)] = &page_files![
     "analysis.js",
     "api.js",
     "board.js",
+    "carrier.js",
     "columns.js",
     "dialogs.js",
     "dom.js",
@@ -53,31 +54,35 @@ const PAGE: &[(&str, &str)] = &page_files![
 ];
 
 pub struct Server {
-    catalog: Catalog,
-    /// The full spec of the game that the page opens with, and that the guests play.
-    first_game: String,
-    /// The engines that were named on the command line.
-    guests: Vec<EngineConfig>,
-    engines: Engines,
+    api: Api,
+    searchers: Searchers,
 }
 
 impl Server {
+    /// The page opens with `first_game`, a full spec, and the `guests` play that game.
     pub fn new(catalog: Catalog, first_game: String, guests: Vec<EngineConfig>) -> Self {
-        Self { catalog, first_game, guests, engines: Engines::new() }
+        let names = guests.iter().map(|guest| guest.entrant().name.clone()).collect();
+        Self { api: Api::new(catalog, first_game, names), searchers: Searchers::new(guests) }
+    }
+
+    async fn respond(self: Arc<Self>, route: &str, body: Body) -> Result<Response, HttpError> {
+        let body = guard::read(body, Api::body_limit(route)).await?;
+        match self.api.answer(route, &body)? {
+            Answer::Json(value) => Ok(Json(value).into_response()),
+            Answer::Text(text) => Ok(text.into_response()),
+            Answer::Search(search) => self.searchers.run(*search),
+            Answer::Guest(turn) => self.searchers.ask_guest(turn),
+        }
     }
 
     /// Runs until the process is ended.
     pub fn serve(self, listener: TcpListener) -> io::Result<()> {
-        let mut routes = Router::new()
-            .route("/api/games", get(boards::games))
-            .route("/api/position", post(boards::position))
-            .route("/api/move", post(boards::try_move))
-            .route("/api/setup", post(boards::set_up))
-            .route("/api/open", post(boards::open))
-            .route("/api/record", post(boards::record))
-            .route("/api/play", post(searches::play))
-            .route("/api/analyse", post(searches::analyse))
-            .route("/api/review", post(searches::review));
+        let games = |State(server)| Self::respond(server, "games", Body::empty());
+        let mut routes = Router::new().route("/api/games", get(games));
+        for route in ROUTES {
+            let respond = move |State(server), body| Self::respond(server, route, body);
+            routes = routes.route(&format!("/api/{route}"), post(respond));
+        }
         for &(name, text) in PAGE {
             let path = format!("/{}", name.trim_start_matches("index.html"));
             routes = routes.route(&path, get(([(CONTENT_TYPE, media_type(name))], text)));
