@@ -37,7 +37,11 @@ pub fn on_best_tier<R>(work: impl FnOnce() -> R) -> R {
 }
 
 pub fn tier_name() -> &'static str {
-    if has_avx2() { "avx2" } else { "baseline" }
+    match has_avx2() {
+        true => "avx2",
+        false if cfg!(target_feature = "simd128") => "simd128",
+        false => "baseline",
+    }
 }
 
 /// Whether AVX2 may be used.

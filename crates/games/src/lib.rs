@@ -2,11 +2,19 @@
 //!
 //! This crate is internal, and may change in any version. Only `sowstone` has a stable API.
 
-/// Declares a network `Family`, and embeds its weights from the `data` folder beside the calling
-/// file.
+/// Declares a network `Family`, and embeds its weights from a folder, by default the `data` beside
+/// the calling file.
 macro_rules! family {
     ($name:literal, $shape:expr) => {
-        Family::new($name, $shape, include_bytes!(concat!("data/", $name, ".network")))
+        family!($name, $shape, "data/")
+    };
+    ($name:literal, $shape:expr, $folder:literal) => {
+        match cfg!(all(feature = "fetched-networks", target_family = "wasm")) {
+            true => Family::new($name, $shape, &[]),
+            false => {
+                Family::new($name, $shape, include_bytes!(concat!($folder, $name, ".network")))
+            }
+        }
     };
 }
 

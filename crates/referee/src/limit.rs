@@ -44,7 +44,7 @@ impl PlayerLimit {
     }
 
     pub(super) fn validate(self) -> Result<(), SetupError> {
-        match self.depth.filter(|&plies| plies > MOST_PLIES.into()) {
+        match self.depth.filter(|&plies| plies > u64::from(MOST_PLIES)) {
             Some(plies) => Err(format!("a depth is {MOST_PLIES} at most, not {plies}").into()),
             None => Ok(()),
         }

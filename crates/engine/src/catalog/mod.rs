@@ -10,7 +10,6 @@ mod typed_game;
 
 use sowstone_core::game::{SWAP, Spec, SpecError};
 use sowstone_core::text::quote;
-use sowstone_games::{connect, konane, sowing};
 
 pub use entry::Entry;
 pub(crate) use searcher::{Searcher, TextTask, work_so_far};
@@ -105,13 +104,37 @@ impl Catalog {
     }
 }
 
-/// This is where the searches are compiled for the built-in games, so that no other crate has to.
-impl Default for Catalog {
+/// The built-in families of games, with their names. This is where the searches are compiled for
+/// them, so that no other crate has to. A linker leaves out the families that a program does not name.
+#[doc(hidden)]
+pub mod families {
+    use sowstone_core::game::{Spec, SpecError};
+    use sowstone_games as games;
+
+    use super::Entry;
+
+    pub const NAMES: [&[&str]; 3] =
+        [games::konane::NAMES, games::connect::NAMES, games::sowing::NAMES];
+
     #[inline(never)]
+    pub fn konane(spec: &Spec) -> Option<Result<Entry, SpecError>> {
+        games::konane::open(spec)
+    }
+
+    #[inline(never)]
+    pub fn connect(spec: &Spec) -> Option<Result<Entry, SpecError>> {
+        games::connect::open(spec)
+    }
+
+    #[inline(never)]
+    pub fn sowing(spec: &Spec) -> Option<Result<Entry, SpecError>> {
+        games::sowing::open(spec)
+    }
+}
+
+impl Default for Catalog {
     fn default() -> Self {
-        Self::empty()
-            .with(konane::NAMES, konane::open)
-            .with(connect::NAMES, connect::open)
-            .with(sowing::NAMES, sowing::open)
+        let openers: [Opener; _] = [families::konane, families::connect, families::sowing];
+        Self { names: families::NAMES.concat(), openers: openers.into() }
     }
 }

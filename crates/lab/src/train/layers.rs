@@ -72,14 +72,14 @@ impl Learner for LayerLearner {
             let block = |unit: usize, first: usize| {
                 Block(from_fn(|at| scaled(units[unit * width + first + at], WEIGHT_ONE) as i8))
             };
-            Head {
-                weights: Vec::from_iter(
+            Head::new(
+                Vec::from_iter(
                     (0..width).step_by(BLOCK).map(|first| from_fn(|unit| block(unit, first))),
                 ),
-                biases: from_fn(|unit| scaled(biases[unit], ROW_ONE * WEIGHT_ONE)),
-                outputs: from_fn(|unit| scaled(outputs[unit], output_one / ROW_ONE)),
-                output_bias: scaled(bias, output_one),
-            }
+                from_fn(|unit| scaled(biases[unit], ROW_ONE * WEIGHT_ONE)),
+                from_fn(|unit| scaled(outputs[unit], output_one / ROW_ONE)),
+                scaled(bias, output_one),
+            )
         };
         let blocks = weights[..self.layout.head_start(0)].as_chunks::<BLOCK>().0.iter();
         Body::Layers(Layers {

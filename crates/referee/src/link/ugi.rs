@@ -173,7 +173,7 @@ impl Link<'_> {
         })?;
         match option.kind {
             OptionKind::Spin { min, max }
-                if !value.parse().is_ok_and(|number| (min..=max).contains(&number)) =>
+                if !value.parse::<i64>().is_ok_and(|number| (min..=max).contains(&number)) =>
             {
                 Err(format!("takes {min} to {max} for {name}, not {}", quote(value)))
             }

@@ -194,6 +194,7 @@ impl Files {
 
     /// Writes the files into `folder`. A zip may have lost their modes, so scripts and `program` are
     /// made executable.
+    #[cfg_attr(not(unix), expect(unused_variables))]
     pub(super) fn write_to(&self, folder: &Path, program: &str) -> io::Result<()> {
         for (path, bytes) in &self.contents {
             fs::create_dir_all(folder.join(folder_of(path)))?;

@@ -75,13 +75,14 @@ fn layers(bytes: &[u8], rows: usize, width: usize) -> Option<Layers> {
         && bytes.len() == 2 * rows * width + PHASES * (UNITS * (width + 8) + 4);
     is_whole.then(|| Layers {
         rows: (0..rows * blocks).map(|_| Block(rest.take(i16::from_le_bytes))).collect(),
-        heads: from_fn(|_| Head {
-            weights: (0..blocks)
-                .map(|_| from_fn(|_| Block(rest.take(i8::from_le_bytes))))
-                .collect(),
-            biases: rest.take(i32::from_le_bytes),
-            outputs: rest.take(i32::from_le_bytes),
-            output_bias: rest.take::<_, 1, _>(i32::from_le_bytes)[0],
+        heads: from_fn(|_| {
+            let weights = (0..blocks).map(|_| from_fn(|_| Block(rest.take(i8::from_le_bytes))));
+            Head::new(
+                weights.collect(),
+                rest.take(i32::from_le_bytes),
+                rest.take(i32::from_le_bytes),
+                rest.take::<_, 1, _>(i32::from_le_bytes)[0],
+            )
         }),
     })
 }

@@ -74,6 +74,8 @@ pub struct Head {
     pub biases: [i32; UNITS],
     pub outputs: [i32; UNITS],
     pub output_bias: i32,
+    #[cfg(target_feature = "simd128")]
+    pub(super) pairs: Box<super::simd::wasm::Pairs>,
 }
 
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -90,11 +92,7 @@ impl Layers {
 
     #[inline(always)]
     pub fn infer(&self, inputs: &Inputs) -> i32 {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(cp) = super::vector::infer(self, inputs) {
-            return cp;
-        }
-        self.infer_scalar(inputs)
+        super::simd::infer(self, inputs).unwrap_or_else(|| self.infer_scalar(inputs))
     }
 
     #[inline(never)]
@@ -128,6 +126,22 @@ impl Layers {
 }
 
 impl Head {
+    pub fn new(
+        weights: Vec<[Block<i8>; UNITS]>,
+        biases: [i32; UNITS],
+        outputs: [i32; UNITS],
+        output_bias: i32,
+    ) -> Self {
+        Self {
+            #[cfg(target_feature = "simd128")]
+            pairs: super::simd::wasm::by_pairs(&weights),
+            weights,
+            biases,
+            outputs,
+            output_bias,
+        }
+    }
+
     #[inline(always)]
     pub(super) fn output_layer(&self, units: [i32; UNITS], inputs: &Inputs) -> i32 {
         let mut sum = self.output_bias;

@@ -7,8 +7,7 @@
 
 mod file;
 pub mod layers;
-#[cfg(target_arch = "x86_64")]
-mod vector;
+mod simd;
 
 use std::sync::{Arc, OnceLock};
 
@@ -42,7 +41,7 @@ pub struct Family {
     pub name: &'static str,
     pub shape: NetworkShape,
     pub shipped: &'static [u8],
-    opened: OnceLock<Option<Arc<Network>>>,
+    opened: OnceLock<Arc<Network>>,
 }
 
 impl Family {
@@ -52,8 +51,17 @@ impl Family {
 
     /// The family's built-in network, parsed on first use.
     pub fn network(&self) -> Option<Arc<Network>> {
-        let open = || Network::parse(self.shipped).ok().filter(|found| found.is_of(self));
-        self.opened.get_or_init(|| open().map(Arc::new)).clone()
+        self.opened.get().cloned().or_else(|| {
+            self.supply(self.shipped).ok()?;
+            self.opened.get().cloned()
+        })
+    }
+
+    /// Gives the family its network as a file, where that is not built in.
+    pub fn supply(&self, bytes: &[u8]) -> Result<(), BadNetwork> {
+        let network = Some(Network::parse(bytes)?).filter(|found| found.is_of(self));
+        let _ = self.opened.set(Arc::new(network.ok_or(BadNetwork::Damaged)?));
+        Ok(())
     }
 }
 

@@ -5,10 +5,10 @@ use std::mem::transmute;
 
 use sowstone_core::cpu;
 
-use super::layers::{BLOCK, Block, Inputs, Layers, MOST_BLOCKS, UNITS};
+use crate::eval::network::layers::{BLOCK, Block, Inputs, Layers, MOST_BLOCKS, UNITS};
 
 #[inline(always)]
-pub(super) fn infer(layers: &Layers, inputs: &Inputs) -> Option<i32> {
+pub fn infer(layers: &Layers, inputs: &Inputs) -> Option<i32> {
     // SAFETY: the CPU has AVX2.
     cpu::has_avx2().then(|| unsafe { with_avx2(layers, inputs) })
 }
