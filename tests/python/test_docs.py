@@ -13,6 +13,7 @@ PAGES = [ROOT / "README.md", ROOT / "protocol.md", *sorted((ROOT / "docs").glob(
 # Commands that need another program, or that are the build and the tests themselves.
 NOT_OURS = re.compile(
     r"sbatch|cutechess-cli|^auale|hyperfine|contain\.sh|fuzz\.sh|outside-crates"
+    r"|site\.sh|site-bench|rustup|http\.server"
     r"|pip |cargo (test|install|doc)|\.ci/run"
 )
 # A word in capitals stands for something of the reader's own.

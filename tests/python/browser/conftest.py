@@ -1,9 +1,13 @@
-"""The page of `sowstone serve` in headless Chromium. Any console error fails a test."""
+"""The page in headless Chromium, from `sowstone serve` and as a static site. Any console error
+fails a test."""
 
 import os
 import shutil
 import subprocess
 import sys
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -15,8 +19,13 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 expect.set_options(timeout=30_000)
 
 
-@pytest.fixture(scope="module")
-def url(sowstone):
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="session")
+def server_url(sowstone):
     bot = ["name=<img src=x>", f"cmd={sys.executable}", "arg=examples/line_bot.py", "proto=line"]
     command = [sowstone, "serve", "--port=0", "--game=connect3:4x4", "--engine", *bot]
     with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as server:
@@ -24,11 +33,32 @@ def url(sowstone):
         server.kill()
 
 
+@pytest.fixture(scope="session")
+def site(binaries):
+    subprocess.run([ROOT / "scripts/site.sh"], check=True, capture_output=True)
+    return binaries.parent / "site"
+
+
+@pytest.fixture(scope="session")
+def site_url(site):
+    """The site in a folder of a plain file server, as on GitHub Pages."""
+    handler = partial(QuietHandler, directory=site.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}/site/"
+        server.shutdown()
+
+
+@pytest.fixture(params=["server", "site"])
+def url(request):
+    return request.getfixturevalue(f"{request.param}_url")
+
+
 @pytest.fixture(scope="module")
 def browser():
-    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
-    assert chromium, "put chromium on the PATH, or its path in CHROMIUM"
     with sync_playwright() as playwright:
+        chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
+        assert chromium, "put chromium on the PATH, or its path in CHROMIUM"
         yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
 
 

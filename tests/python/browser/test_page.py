@@ -38,16 +38,20 @@ TARGETS = """(plies) => {
 
 
 def play_out(page, press):
-    choose, found = random.Random(1).choice, {"plies": 0}
+    choose, found, last = random.Random(1).choice, {"plies": 0}, None
     page.select_option("#movetime", "100")
     page.evaluate("scrollTo(0, 0)")
     while (found := page.wait_for_function(TARGETS, arg=found["plies"]).json_value())["points"]:
-        press(*choose(found["points"]))
+        point = choose(found["points"])
+        if point == last:
+            # Two quick taps on one spot would be a double tap, which moves once.
+            page.wait_for_timeout(500)
+        press(*(last := point))
     expect(page.locator("#status")).to_have_text(re.compile("wins|drawn"))
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_a_game_is_clicked_to_its_end_and_saved(visit, binaries, game):
+def test_a_game_is_clicked_to_its_end_reviewed_analysed_and_saved(visit, binaries, game):
     page = visit("game=konane&second=level6", viewport=SMALL)
     page.click("#new")
     page.check(f"#families [value={game}]")
@@ -57,6 +61,10 @@ def test_a_game_is_clicked_to_its_end_and_saved(visit, binaries, game):
     assert page.locator("#rules-dialog li:visible").count() >= 4
     page.keyboard.press("Escape")
     play_out(page, page.mouse.click)
+    expect(page.locator("#review-summary")).to_contain_text("blunder")
+    page.click("#to-start")
+    page.check("#analysis")
+    expect(page.locator("#choices .score").last).not_to_be_empty()
     with page.expect_download() as saving:
         page.click("#save")
     command = [binaries / "sowstone-referee", "replay", saving.value.path()]
@@ -167,6 +175,7 @@ def test_a_position_is_pasted_and_edited(visit):
     expect(page).to_have_url(re.compile("3x3\\+o"))
 
 
+@pytest.mark.parametrize("url", ["server"], indirect=True)
 def test_two_engines_play_and_a_guest_s_name_stays_text(visit):
     page = visit("first=level1")
     page.wait_for_selector("body[data-state=over]")

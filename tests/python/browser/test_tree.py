@@ -140,6 +140,7 @@ def test_paused_engines_stay_paused_at_their_speed(visit):
     expect(page.locator("#movetime")).to_have_value("100")
 
 
+@pytest.mark.parametrize("url", ["server"], indirect=True)
 def test_a_bot_that_does_not_fit_is_named_and_comes_back(visit):
     page = visit("game=oware&second=engine:<img src=x>")
     expect(page.locator("#notice")).to_contain_text("<img src=x> does not play this game")
