@@ -24,6 +24,7 @@ onmessage = ({ data }) => {
     receive(data);
   } catch (error) {
     // Rust's refusals are plain errors. After any other, the instance cannot be trusted.
+    if (error.name !== "Error") console.error(error);
     postMessage({ [error.name === "Error" ? "refusal" : "crash"]: error.message });
   }
 };

@@ -37,6 +37,7 @@ def test_a_game_is_played_reviewed_and_analysed(firefox, site_url, game):
     firefox.get(f"{site_url}?{game}#game={game}&second=level10&movetime=100")
     until(lambda _: firefox.execute_script(MOVE))
     until(lambda _: "blunder" in text("#review-summary"))
+    until(lambda _: "firming up" not in text("#review-summary"))
     for control in ["to-start", "analysis"]:
         firefox.execute_script(f"document.getElementById('{control}').click()")
     until(lambda _: text("#depth").isdigit())

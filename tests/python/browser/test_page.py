@@ -62,6 +62,7 @@ def test_a_game_is_clicked_to_its_end_reviewed_analysed_and_saved(visit, binarie
     page.keyboard.press("Escape")
     play_out(page, page.mouse.click)
     expect(page.locator("#review-summary")).to_contain_text("blunder")
+    expect(page.locator("#review-summary")).not_to_contain_text("firming up")
     page.click("#to-start")
     page.check("#analysis")
     expect(page.locator("#choices .score").last).not_to_be_empty()
