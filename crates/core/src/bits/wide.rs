@@ -21,9 +21,9 @@ impl<const N: usize> Wide<N> {
         const { assert!(N == 4 || N == 6) };
         // Written out, since a loop would be unrolled too late for the words to stay in registers.
         let mut words = [0; N];
-        words[..4].copy_from_slice(&[word(0), word(1), word(2), word(3)]);
+        [words[0], words[1], words[2], words[3]] = [word(0), word(1), word(2), word(3)];
         if N > 4 {
-            words[4..].copy_from_slice(&[word(4), word(5)]);
+            [words[N - 2], words[N - 1]] = [word(4), word(5)];
         }
         Self(words)
     }
@@ -78,7 +78,7 @@ impl<const N: usize> Bits for Wide<N> {
     /// Returns 0 for an index out of range, which the shifts rely on.
     #[inline(always)]
     fn word(self, index: usize) -> u64 {
-        self.0.get(index).copied().unwrap_or(0)
+        if index < N { self.0[index] } else { 0 }
     }
 
     #[inline(always)]
