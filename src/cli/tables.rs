@@ -22,9 +22,6 @@ Examples:
   sowstone tables verify --game awari
   sowstone tables info --game oware --dir my-tables";
 
-/// The measured memory use per position while a table is built.
-const BYTES_A_POSITION: u64 = 5;
-
 /// Build, check or list the endgame tables of a sowing game
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -66,12 +63,33 @@ pub(super) fn run(catalog: &Catalog, arguments: &TablesArgs) -> Result<(), Failu
     let folder =
         folder.ok_or(Failure::usage("there is no cache folder here: name one with --dir"))?;
     arguments.cores.claim()?;
+    act(arguments, &tables, &folder, arguments.seeds, &mut io::stdout())?;
+    // Tables that an earlier version has built have no companions, and are sound without them.
+    let Some(companion) = tables.rules().companion().map(Tablebase::new) else { return Ok(()) };
+    let is_there = |&seeds: &u32| companion.label(seeds).path(&folder).exists();
+    let most = match arguments.action {
+        Action::Build => Some(companion.rules().most_seeds()),
+        _ => (0..=MOST_SEEDS).rev().find(is_there),
+    };
+    most.map_or(Ok(()), |most| {
+        let seeds = arguments.seeds.map(|seeds| seeds.min(most));
+        act(arguments, &companion, &folder, seeds, &mut io::stderr())
+    })
+}
+
+fn act(
+    arguments: &TablesArgs,
+    tables: &Tablebase,
+    folder: &Path,
+    seeds: Option<u32>,
+    out: &mut dyn Write,
+) -> Result<(), Failure> {
     match arguments.action {
         Action::Build => {
-            build(&tables, &folder, arguments.seeds.unwrap_or(default_seeds(tables.ranking())))
+            build(tables, folder, seeds.unwrap_or(default_seeds(tables.ranking())), out)
         }
-        Action::Verify => verify(&tables, &folder, arguments.seeds),
-        Action::Info => list(&tables, &folder, arguments.seeds.unwrap_or(MOST_SEEDS)),
+        Action::Verify => verify(tables, folder, seeds, out),
+        Action::Info => list(tables, folder, seeds.unwrap_or(MOST_SEEDS), out),
     }
 }
 
@@ -79,8 +97,13 @@ fn progress_bar(steps: u64) -> ProgressBar {
     progress::bar(Some(steps), "{wide_bar} {percent}%, {eta} left, {msg} seeds")
 }
 
-fn build(tables: &Tablebase, folder: &Path, most: u32) -> Result<(), Failure> {
-    let needed = BYTES_A_POSITION * tables.label(most).positions as u64;
+fn build(tables: &Tablebase, folder: &Path, most: u32, out: &mut dyn Write) -> Result<(), Failure> {
+    let (rules, largest) = (tables.rules(), tables.rules().most_seeds());
+    if most > largest {
+        let game = rules.name();
+        return Err(Failure::Usage(format!("--seeds {most}: {game}'s tables end at {largest}")));
+    }
+    let needed = (rules.bytes_to_build() * tables.label(most).positions as f64) as u64;
     capacity::afford(needed >> 20)
         .map_err(|cause| Failure::Usage(format!("--seeds {most}: {cause}")))?;
     let unwritable = |error| {
@@ -93,7 +116,7 @@ fn build(tables: &Tablebase, folder: &Path, most: u32) -> Result<(), Failure> {
     let (bar, started, mut made) =
         (progress_bar(2 * tables.ranking().positions_up_to(most)), Instant::now(), 0);
     loop {
-        if let Err(refusal) = tables.load(folder, most) {
+        if let Err(refusal) = tables.load_checked(folder, most) {
             bar.suspend(|| tell(format_args!("warning: {refusal}; it is made again")));
         }
         let seeds = tables.count();
@@ -114,7 +137,7 @@ fn build(tables: &Tablebase, folder: &Path, most: u32) -> Result<(), Failure> {
     }
     bar.finish_and_clear();
     let (summary, time) = (summary(tables, folder, most), started.elapsed().as_secs_f64());
-    Ok(writeln!(io::stdout(), "{summary}; {made} made now, in {time:.1} s")?)
+    Ok(writeln!(out, "{summary}; {made} made now, in {time:.1} s")?)
 }
 
 fn summary(tables: &Tablebase, folder: &Path, most: u32) -> String {
@@ -123,10 +146,15 @@ fn summary(tables: &Tablebase, folder: &Path, most: u32) -> String {
     format!("{game} to {seeds}: {positions} in {}", quote_path(folder))
 }
 
-fn verify(tables: &Tablebase, folder: &Path, wanted: Option<u32>) -> Result<(), Failure> {
+fn verify(
+    tables: &Tablebase,
+    folder: &Path,
+    wanted: Option<u32>,
+    out: &mut dyn Write,
+) -> Result<(), Failure> {
     let is_there = |&seeds: &u32| tables.label(seeds).path(folder).exists();
     let most = wanted.or((0..=MOST_SEEDS).rev().find(is_there)).unwrap_or(0);
-    tables.load(folder, most).map_err(Failure::failed)?;
+    tables.load_checked(folder, most).map_err(Failure::failed)?;
     if tables.count() <= most {
         let missing = quote_path(&tables.label(tables.count()).path(folder));
         return Err(Failure::Failed(format!(
@@ -142,16 +170,17 @@ fn verify(tables: &Tablebase, folder: &Path, wanted: Option<u32>) -> Result<(), 
         }
     }
     bar.finish_and_clear();
-    Ok(writeln!(io::stdout(), "{}; all are sound", summary(tables, folder, most))?)
+    Ok(writeln!(out, "{}; all are sound", summary(tables, folder, most))?)
 }
 
-fn list(tables: &Tablebase, folder: &Path, most: u32) -> Result<(), Failure> {
-    let (mut out, mut sound, mut usable) = (io::stdout(), true, 0);
+fn list(tables: &Tablebase, folder: &Path, most: u32, out: &mut dyn Write) -> Result<(), Failure> {
+    let (mut sound, mut usable) = (true, 0);
     writeln!(out, "seeds   positions  file")?;
     for seeds in 0..=most {
         let label = tables.label(seeds);
-        match TablebaseSlice::open(label, folder) {
-            Ok(Some(_)) => {
+        let opened = TablebaseSlice::open(label, folder, false);
+        match opened.and_then(|slice| slice.map(|it| it.check()).transpose()) {
+            Ok(Some(())) => {
                 let path = quote_path(&label.path(folder));
                 writeln!(out, "{seeds:>5}{:>12}  {path}", label.positions)?;
                 usable += u32::from(usable == seeds);

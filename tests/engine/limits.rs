@@ -29,7 +29,8 @@ fn flags_past_a_limit_are_bad_usage() {
         ("solve --time-limit 1e99", "up to a year"),
         ("analyse --depth 251", "1..=250"),
         ("play --engine depth=251", "250 at most"),
-        ("tables build --game oware --seeds 31", "0..=30"),
+        ("tables build --game oware --seeds 31", "end at 30"),
+        ("tables build --game kalah --seeds 35", "0..=34"),
     ] {
         let run = common::run(sowstone().args(flags.split(' ')), b"");
         // Where the machine's memory is not known, the request for it fails instead.

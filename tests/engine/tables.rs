@@ -40,9 +40,11 @@ fn a_build_goes_on_where_it_stopped_and_does_not_depend_on_threads() {
 }
 
 #[test]
-fn tables_of_format_1_still_open() {
-    let run = tables("verify --game awari --seeds 3", Path::new("tests/data/tables-format-1"));
-    assert!(run.stdout.ends_with("all are sound\n"), "{}", run.stderr);
+fn tables_of_each_format_open() {
+    for folder in ["tests/data/tables-format-1", "tests/data/tables-format-2"] {
+        let run = tables("verify --game awari --seeds 3", Path::new(folder));
+        assert!(run.stdout.ends_with("all are sound\n"), "{}", run.stderr);
+    }
 }
 
 #[test]
@@ -53,7 +55,7 @@ fn a_damaged_table_is_refused_by_name_and_the_engine_plays_on() {
     let sound = fs::read(&path).unwrap();
     assert!(play("awari", folder.path(), "go depth 1").last(proven).starts_with("win"));
     let mut altered = sound.clone();
-    altered[500] ^= 1;
+    altered[sound.len() - 50] ^= 1;
     let another = fs::read(folder.path().join("awari-03.table")).unwrap();
     for damaged in [&sound[..sound.len() - 1], &[], &altered, &another] {
         fs::write(&path, damaged).unwrap();
@@ -70,7 +72,7 @@ fn a_damaged_table_is_refused_by_name_and_the_engine_plays_on() {
 }
 
 #[test]
-fn an_oware_table_proves_nothing() {
+fn in_play_an_oware_table_proves_nothing() {
     let folder = tempfile::tempdir().unwrap();
     tables("build --game oware --seeds 5", folder.path());
     let run = play("oware", folder.path(), "go depth 1");

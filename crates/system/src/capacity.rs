@@ -19,14 +19,18 @@ pub struct NotEnoughMemory {
     pub available: u64,
 }
 
-/// Converts `megabytes` to bytes, if the machine or its container has that much memory.
-pub fn afford(megabytes: u64) -> Result<usize, NotEnoughMemory> {
+/// The memory of the machine or its container, as far as a program can address it.
+pub fn total_bytes() -> u64 {
     let mut system = System::new();
     system.refresh_memory();
     let total = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
     // `sysinfo` reports 0 where the total is unknown.
-    let available = Some(total).filter(|&total| total > 0).unwrap_or(u64::MAX);
-    let available = available.min(isize::MAX as u64) >> 20;
+    Some(total).filter(|&total| total > 0).unwrap_or(u64::MAX).min(isize::MAX as u64)
+}
+
+/// Converts `megabytes` to bytes, if the machine or its container has that much memory.
+pub fn afford(megabytes: u64) -> Result<usize, NotEnoughMemory> {
+    let available = total_bytes() >> 20;
     match megabytes <= available {
         true => Ok((megabytes << 20) as usize),
         false => Err(NotEnoughMemory { wanted: megabytes, available }),

@@ -114,7 +114,7 @@ impl Training {
                 tables.ranking().seeds_within(Ranking::new(6).positions_up_to(self.table_seeds));
             let seeds = seeds.min(self.table_seeds);
             // A damaged table is made again.
-            let _ = tables.load(folder, seeds);
+            let _ = tables.load_checked(folder, seeds);
             while tables.count() <= seeds {
                 tables.grow(Some(folder), &|_| true).flatten().map_err(failed)?;
             }

@@ -4,6 +4,7 @@
 //! arithmetic. So these rules are apart from them, and `Sowing<Kalah>` serves the usual boards. The
 //! solver uses these rules for all boards.
 
+mod build;
 mod hints;
 mod network;
 mod row;
@@ -18,7 +19,7 @@ use sowstone_core::hash;
 
 pub(crate) use self::network::KalahInputs;
 pub(crate) use self::row::LongRow;
-use self::spread::Spreads;
+use self::spread::{Landing, Spreads};
 pub(crate) use self::tables::KalahProbe;
 use super::rules::{Pits, notation};
 
@@ -68,6 +69,13 @@ impl KalahPosition {
     pub(crate) fn final_value(&self) -> Option<i32> {
         let is_over = self.own.is_empty() || self.other.is_empty();
         is_over.then(|| self.own.seeds() as i32 - self.other.seeds() as i32)
+    }
+
+    /// A position of six pits a side, as the other sowing games keep it.
+    #[inline(always)]
+    pub(crate) fn as_pits(&self) -> Pits {
+        let (own, other) = (self.own.as_row(self.own_store), self.other.as_row(self.other_store));
+        Pits { own, other, mover: self.mover }
     }
 
     /// The same seeds with the other side to move.
@@ -140,6 +148,13 @@ impl AnyKalah {
         position.own.filled().filter(makes).count() as u32
     }
 
+    /// The slot of a last seed that lies alone in a pit of the mover's, and the opposite slot.
+    #[inline(always)]
+    fn lone_seed(&self, sown: &KalahPosition, last: Landing) -> Option<(u8, u8)> {
+        let slot = last.own_slot().filter(|&slot| sown.own.at(slot) == 1)?;
+        Some((slot, (2 * MOST_PITS - 1 - self.pits) as u8 - slot))
+    }
+
     fn rule_suffix(&self) -> String {
         if self.captures_empty { format!("+{EMPTY_CAPTURE}") } else { String::new() }
     }
@@ -205,10 +220,9 @@ impl Game for AnyKalah {
     fn play(&self, position: &KalahPosition, KalahMove(slot): KalahMove) -> KalahPosition {
         debug_assert!(position.own.at(slot) > 0);
         let (mut sown, last) = self.spreads.sow(position, slot);
-        if let Some(slot) = last.own_slot() {
-            let opposite = (2 * MOST_PITS - 1 - self.pits) as u8 - slot;
+        if let Some((slot, opposite)) = self.lone_seed(&sown, last) {
             let facing = sown.other.at(opposite);
-            if (sown.own.at(slot) == 1) & (self.captures_empty | (facing > 0)) {
+            if self.captures_empty | (facing > 0) {
                 (sown.own, sown.other) = (sown.own.emptied(slot), sown.other.emptied(opposite));
                 sown.own_store += 1 + facing as u8;
             }

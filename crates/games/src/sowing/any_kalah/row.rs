@@ -38,6 +38,15 @@ impl From<Row> for LongRow {
 }
 
 impl LongRow {
+    /// A row of six pits, with this store.
+    #[inline(always)]
+    pub(super) fn as_row(self, store: u8) -> Row {
+        let [_, _, pits @ ..] = self.0.to_le_bytes();
+        Row::new(pits, store)
+    }
+
+    pub(super) const EMPTY: Self = Self(0);
+
     #[inline(always)]
     pub(super) fn new(counts: &[u8]) -> Self {
         Self(counts.iter().fold(0, |row, &count| row >> 8 | u64::from(count) << 56))
@@ -60,7 +69,7 @@ impl LongRow {
 
     /// For each slot, its seeds and those of the slots before it. No game has 256 seeds.
     #[inline(always)]
-    pub(super) fn running_totals(self) -> u64 {
+    pub(crate) fn running_totals(self) -> u64 {
         self.0.wrapping_mul(EACH)
     }
 

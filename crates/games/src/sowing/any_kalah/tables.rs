@@ -1,36 +1,21 @@
-//! The tablebase of Kalah at any size: building, verifying and probing it.
-//!
-//! A move that banks no seed brings seeds nearer to a store, so no position recurs, and a plain
-//! search that remembers its results fills a slice.
+//! The tablebase of Kalah at any size: verifying and probing it. `build` makes it.
 
 use std::io;
 use std::sync::Arc;
-use std::sync::atomic::AtomicU8;
-use std::sync::atomic::Ordering::Relaxed;
 
-use memmap2::MmapMut;
 use rayon::prelude::*;
 use sowstone_core::game::Game;
 use sowstone_search::solve::{TablebaseHit, TablebaseProbe};
-use sowstone_system::memory::Words;
 
 use super::{AnyKalah, KalahMove, KalahPosition, MOST_PITS};
-use crate::sowing::rules::{Kalah, Sowing};
 use crate::sowing::tablebase::{
-    BuildProgress, Ranking, TableValue, Tablebase, TablebaseRules, TablebaseSlice, chunks,
+    BuildProgress, MOST_SEEDS, Ranking, Tablebase, TablebaseRules, TablebaseSlice, chunks,
 };
-
-/// A cell holds its value plus this, so that 0 can stand for a value that is not known yet.
-const OFFSET: i32 = 64;
 
 impl AnyKalah {
     /// All games with the same pits and the same capture share their tables.
     pub(crate) fn tablebase_rules(&self) -> Arc<dyn TablebaseRules> {
-        let size = match Kalah::new(None) {
-            Ok(usual) if self.pits == 6 && !self.captures_empty => return Arc::new(Sowing(usual)),
-            _ if self.pits == 6 => String::new(),
-            _ => format!("-{}-pits", self.pits),
-        };
+        let size = if self.pits == 6 { String::new() } else { format!("-{}-pits", self.pits) };
         Arc::new(KalahTables {
             game: self.clone(),
             name: format!("kalah{size}{}", self.rule_suffix()),
@@ -38,7 +23,7 @@ impl AnyKalah {
     }
 
     #[inline(always)]
-    fn index_in_slice(&self, position: &KalahPosition) -> usize {
+    pub(crate) fn index_in_slice(&self, position: &KalahPosition) -> usize {
         let unused = 8 * (MOST_PITS - self.pits);
         let (own, other) =
             (position.own.running_totals() >> unused, position.other.running_totals() >> unused);
@@ -49,7 +34,7 @@ impl AnyKalah {
     #[inline(always)]
     pub(crate) fn table_value(&self, tables: &Tablebase, position: &KalahPosition) -> Option<i32> {
         position.final_value().or_else(|| {
-            Some(tables.slice(position.seeds())?.at(self.index_in_slice(position)).value())
+            Some(tables.slice(position.seeds())?.at(self.index_in_slice(position))?.value())
         })
     }
 
@@ -78,28 +63,6 @@ struct KalahTables {
     name: String,
 }
 
-impl KalahTables {
-    /// Two threads may work out one position at once, and then store the same value.
-    fn fill(
-        &self,
-        cells: &[AtomicU8],
-        smaller: &Tablebase,
-        position: &KalahPosition,
-    ) -> Option<i32> {
-        let cell = &cells[self.game.index_in_slice(position)];
-        if let known @ 1.. = cell.load(Relaxed) {
-            return Some(i32::from(known) - OFFSET);
-        }
-        let next_value = |next: &KalahPosition| match next.seeds() == position.seeds() {
-            true => self.fill(cells, smaller, next),
-            false => self.game.table_value(smaller, next),
-        };
-        let value = position.final_value().or_else(|| self.game.back_up(position, next_value))?;
-        cell.store((value + OFFSET) as u8, Relaxed);
-        Some(value)
-    }
-}
-
 impl TablebaseRules for KalahTables {
     fn name(&self) -> &str {
         &self.name
@@ -109,26 +72,22 @@ impl TablebaseRules for KalahTables {
         Ranking::new(self.game.pits)
     }
 
+    fn most_seeds(&self) -> u32 {
+        MOST_SEEDS
+    }
+
+    /// The cell, and its share of the packed file.
+    fn bytes_to_build(&self) -> f64 {
+        1.4
+    }
+
     fn build(
         &self,
         seeds: u32,
         smaller: &Tablebase,
         progress: BuildProgress,
     ) -> io::Result<TablebaseSlice> {
-        let count = self.ranking().positions(seeds);
-        let cells = Words::<AtomicU8>::zeroed(count)?;
-        chunks(count).try_for_each(|chunk| {
-            progress(2 * chunk.len() as u64).then_some(()).ok_or(io::ErrorKind::Interrupted)?;
-            for index in chunk.filter(|&index| cells[index].load(Relaxed) == 0) {
-                self.fill(&cells, smaller, &self.game.position_at(seeds, index));
-            }
-            io::Result::Ok(())
-        })?;
-        let mut values = MmapMut::map_anon(count)?;
-        for (value, cell) in values.iter_mut().zip(cells.iter()) {
-            *value = TableValue::new(i32::from(cell.load(Relaxed)) - OFFSET, 0).byte();
-        }
-        Ok(TablebaseSlice::new(values.make_read_only()?))
+        super::build::slice(&self.game, seeds, smaller, progress)
     }
 
     fn first_inconsistency(
@@ -141,7 +100,8 @@ impl TablebaseRules for KalahTables {
         let is_wrong = |&index: &usize| {
             let position = game.position_at(seeds, index);
             let backed_up = || game.back_up(&position, |next| game.table_value(tables, next));
-            position.final_value().or_else(backed_up) != Some(slice.at(index).value())
+            let stored = slice.at(index).map(|entry| entry.value());
+            stored.is_none() || position.final_value().or_else(backed_up) != stored
         };
         let fault = chunks(self.ranking().positions(seeds)).find_map_first(|mut chunk| {
             checked(chunk.len() as u64);

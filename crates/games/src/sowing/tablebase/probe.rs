@@ -158,7 +158,8 @@ impl<G: TablebaseGame> TablebaseProbe<G> for Tablebase {
     fn probe(&self, position: &G::Position) -> Option<TablebaseHit<G::Move>> {
         let pits = G::pits(position);
         let worth = self.worth(pits).filter(|_| G::is_covered(position))?;
-        let progress = worth.progress().map(G::sowing);
+        // Where no position repeats, every move makes progress, and the tables name none.
+        let progress = worth.progress().filter(|_| G::Rules::CAN_REPEAT).map(G::sowing);
         Some(TablebaseHit { score: pits.lead() + worth.value(), exact: G::EXACT, progress })
     }
 }

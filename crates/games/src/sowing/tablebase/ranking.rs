@@ -2,11 +2,11 @@
 
 use super::MOST_SEEDS;
 
-const TOTALS: usize = MOST_SEEDS as usize + 2;
+const TOTALS: usize = (MOST_SEEDS as usize + 2).next_power_of_two();
 const MOST_PITS: usize = 16;
 
 /// `TERMS[i - 1][s]` is C(s + i - 1, i).
-static TERMS: [[u64; TOTALS]; MOST_PITS] = {
+pub(super) static TERMS: [[u64; TOTALS]; MOST_PITS] = {
     let mut terms = [[0; TOTALS]; MOST_PITS];
     let mut cell = 0;
     while cell < MOST_PITS * TOTALS {

@@ -7,24 +7,24 @@
 
 use std::io;
 use std::ops::Range;
+use std::sync::Arc;
 use std::sync::atomic::AtomicU16;
 use std::sync::atomic::Ordering::Relaxed;
 
-use memmap2::MmapMut;
 use rayon::prelude::*;
 use sowstone_core::cpu::{self, Tier, TieredJob};
 use sowstone_core::game::Game;
 use sowstone_system::memory::Words;
 
-use super::index::{index_of, pits_at, positions_with};
-use super::slice::TableValue;
+use super::forced::ForcedCaptures;
+use super::index::{MOST_NARROW_SEEDS, pits_at, positions_with};
+use super::unmoves::Unmoves;
+use super::value::TableValue;
 use super::{BuildProgress, Ranking, Tablebase, TablebaseRules, TablebaseSlice};
-use crate::sowing::rules::{Pit, Pits, Sowing, Variant};
+use crate::sowing::rules::{Oware, Pit, Pits, Sowing, Variant};
 
 /// The positions that a thread takes at a time.
 const CHUNK: usize = 1 << 12;
-/// The positions whose predecessors are prefetched together, to overlap the cache misses.
-const BATCH: usize = 16;
 
 impl<V: Variant> TablebaseRules for Sowing<V> {
     fn name(&self) -> &str {
@@ -35,13 +35,25 @@ impl<V: Variant> TablebaseRules for Sowing<V> {
         Ranking::new(6)
     }
 
+    fn most_seeds(&self) -> u32 {
+        MOST_NARROW_SEEDS
+    }
+
+    fn bytes_to_build(&self) -> f64 {
+        5.0
+    }
+
+    fn companion(&self) -> Option<Arc<dyn TablebaseRules>> {
+        (V::FAMILY == Oware::FAMILY).then(|| Arc::new(ForcedCaptures) as _)
+    }
+
     fn build(
         &self,
         seeds: u32,
         smaller: &Tablebase,
         progress: BuildProgress,
     ) -> io::Result<TablebaseSlice> {
-        cpu::dispatch(Build { game: self, seeds, smaller, progress })
+        cpu::dispatch(Build { slice: Unmoves { game: self, seeds, progress }, smaller })
     }
 
     fn first_inconsistency(
@@ -144,22 +156,20 @@ impl WorkingCell {
 }
 
 struct Build<'a, V> {
-    game: &'a Sowing<V>,
-    seeds: u32,
+    slice: Unmoves<'a, V>,
     smaller: &'a Tablebase,
-    progress: BuildProgress<'a>,
 }
 
 impl<V: Variant> TieredJob for Build<'_, V> {
     type Output = io::Result<TablebaseSlice>;
 
     fn run<T: Tier>(self, tier: T) -> io::Result<TablebaseSlice> {
-        let count = positions_with(self.seeds);
+        let count = positions_with(self.slice.seeds);
         let cells = Words::<AtomicU16>::zeroed(count)?;
         // This first pass reports half of the progress. The rest comes as positions are decided.
         let mut reported = count as u64;
         chunks(count).try_for_each(|chunk| {
-            self.report(chunk.len() as u64)?;
+            self.slice.report(chunk.len() as u64)?;
             tier.run(
                 #[inline(always)]
                 || {
@@ -171,7 +181,7 @@ impl<V: Variant> TieredJob for Build<'_, V> {
             );
             io::Result::Ok(())
         })?;
-        for value in (1..=self.seeds as i32).rev() {
+        for value in (1..=self.slice.seeds as i32).rev() {
             let [mut gaining, mut losing] = [value, -value].map(|value| decide(&cells, value));
             while !gaining.is_empty() || !losing.is_empty() {
                 gaining.extend(self.propagate(tier, &cells, &losing, value)?);
@@ -179,31 +189,25 @@ impl<V: Variant> TieredJob for Build<'_, V> {
                 losing = self.propagate(tier, &cells, &std::mem::take(&mut gaining), -value)?;
             }
         }
-        self.report(2 * count as u64 - reported)?;
-        let mut worths = MmapMut::map_anon(count)?;
-        for (worth, cell) in worths.iter_mut().zip(cells.iter()) {
-            let cell = WorkingCell(cell.load(Relaxed));
-            *worth = if cell.is_open() { TableValue::new(0, 0).0 } else { cell.0 as u8 };
-        }
-        Ok(TablebaseSlice::new(worths.make_read_only()?))
+        self.slice.report(2 * count as u64 - reported)?;
+        Ok(TablebaseSlice::built(Words::zeroed(count)?, |index, _| {
+            let cell = WorkingCell(cells[index].load(Relaxed));
+            TableValue(if cell.is_open() { 0 } else { cell.0 as u8 })
+        }))
     }
 }
 
 impl<V: Variant> Build<'_, V> {
-    fn report(&self, steps: u64) -> io::Result<()> {
-        (self.progress)(steps).then_some(()).ok_or(io::ErrorKind::Interrupted.into())
-    }
-
     #[inline(always)]
     fn initial_cell(&self, index: usize) -> WorkingCell {
-        let pits = pits_at(self.seeds, index);
-        if let Some(value) = final_value(self.game, &pits) {
+        let pits = pits_at(self.slice.seeds, index);
+        if let Some(value) = final_value(self.slice.game, &pits) {
             return WorkingCell::open(0, 0, value);
         }
         let (mut quiet_moves, mut best) = (0, (WorkingCell::NO_VALUE, 0));
-        for pit in self.game.moves(&pits) {
-            let next = self.game.play(&pits, pit);
-            if self.game.is_reversible(&pits, &next) {
+        for pit in self.slice.game.moves(&pits) {
+            let next = self.slice.game.play(&pits, pit);
+            if self.slice.game.is_reversible(&pits, &next) {
                 quiet_moves += 1;
             } else if let Some(value) = move_value(self.smaller, &pits, &next) {
                 best = best.max((value, pit.index()));
@@ -221,47 +225,20 @@ impl<V: Variant> Build<'_, V> {
         decided: &[u32],
         value: i32,
     ) -> io::Result<Vec<u32>> {
-        let parts = decided.par_chunks(CHUNK / 4).map(|chunk| {
-            self.report(chunk.len() as u64)?;
-            Ok(tier.run(
-                #[inline(always)]
-                || self.propagate_from(cells, chunk, value),
-            ))
-        });
-        Ok(parts.collect::<io::Result<Vec<_>>>()?.concat())
-    }
-
-    #[inline(always)]
-    fn propagate_from(&self, cells: &[AtomicU16], decided: &[u32], value: i32) -> Vec<u32> {
-        let (mut found, mut earlier) = (Vec::new(), Vec::new());
-        for batch in decided.chunks(BATCH) {
-            for &index in batch {
-                cpu::prefetch(&cells[index as usize]);
-                self.game.for_each_unmove(
-                    &pits_at(self.seeds, index as usize),
-                    #[inline(always)]
-                    |before, pit| {
-                        let index = index_of(before);
-                        cpu::prefetch(&cells[index]);
-                        earlier.push((index, pit));
-                    },
-                );
-            }
-            for (index, pit) in earlier.drain(..) {
-                let tell = |cell| WorkingCell(cell).told(pit, value).map(|cell| cell.0);
-                if let Ok(old) = cells[index].fetch_update(Relaxed, Relaxed, tell)
-                    && WorkingCell(old).is_open()
-                    && tell(old).is_some_and(|new| !WorkingCell(new).is_open())
-                {
-                    found.push(index as u32);
-                }
-            }
-            for &index in batch.iter().filter(|_| value < 0) {
-                let cell = &cells[index as usize];
+        self.slice.report(decided.len() as u64)?;
+        let tell = |cell: &AtomicU16, pit| {
+            let told = |cell| WorkingCell(cell).told(pit, value).map(|cell| cell.0);
+            cell.fetch_update(Relaxed, Relaxed, told).is_ok_and(|old| {
+                WorkingCell(old).is_open()
+                    && told(old).is_some_and(|new| !WorkingCell(new).is_open())
+            })
+        };
+        let retire = |cell: &AtomicU16| {
+            if value < 0 {
                 cell.store(cell.load(Relaxed) & !WorkingCell::FRESH, Relaxed);
             }
-        }
-        found
+        };
+        self.slice.propagate(tier, cells, decided, tell, retire)
     }
 }
 
@@ -276,6 +253,11 @@ fn decide(cells: &[AtomicU16], value: i32) -> Vec<u32> {
         }
         is_due
     };
-    let found = |chunk: Range<usize>| chunk.filter(decides).map(|index| index as u32).collect();
-    chunks(cells.len()).map(found).collect::<Vec<Vec<_>>>().concat()
+    select(cells.len(), decides)
+}
+
+/// The indices below `count` that are `wanted`.
+pub(super) fn select(count: usize, wanted: impl Fn(&usize) -> bool + Sync) -> Vec<u32> {
+    let found = |chunk: Range<usize>| chunk.filter(&wanted).map(|index| index as u32).collect();
+    chunks(count).map(found).collect::<Vec<Vec<_>>>().concat()
 }

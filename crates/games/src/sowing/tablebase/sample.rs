@@ -21,6 +21,10 @@ pub enum SampleError {
     NotExact(String),
     #[error("there is no table with {0} seeds: `sowstone tables build --seeds {0}` makes it")]
     Missing(u32),
+    #[error(
+        "the table with {0} seeds is damaged: `sowstone tables build --seeds {0}` makes it again"
+    )]
+    Damaged(u32),
 }
 
 /// Draws `count` of the positions with `seeds` seeds on the board, evenly and with replacement.
@@ -42,7 +46,8 @@ pub fn sample(
         sample
             .pits
             .extend(ranking.counts(seeds, index).into_iter().take(ranking.cells()).map(i16::from));
-        sample.values.push(slice.at(index).value() as i16);
+        let entry = slice.at(index).ok_or(SampleError::Damaged(seeds))?;
+        sample.values.push(entry.value() as i16);
     }
     Ok(sample)
 }

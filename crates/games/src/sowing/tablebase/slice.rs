@@ -1,148 +1,115 @@
-//! A tablebase slice, which holds all positions with one number of seeds, and its file format.
+//! A tablebase slice, which holds all positions with one number of seeds.
 //!
-//! A file is a line of text, `sowstone endgames 1 GAME SEEDS`, a byte for each position in index
-//! order, and an eight-byte checksum of those bytes.
+//! A slice that is read from a file unpacks each block when a probe first needs it. It keeps the
+//! block if it has been given the memory, and otherwise only each thread's latest blocks are kept.
 
-use std::fs::File;
-use std::io::{self, ErrorKind};
-use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::cell::RefCell;
+use std::io;
+use std::path::Path;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64};
 
-use memmap2::Mmap;
-use sowstone_core::hash;
-use sowstone_core::text::quote_path;
-use sowstone_system::files;
-use thiserror::Error;
+use sowstone_core::{cpu, hash};
+use sowstone_system::memory::Words;
 
-use super::MOST_SEEDS;
-use super::index::{index_of, positions_with};
-use crate::sowing::rules::{Pit, Pits};
+use super::file::{self, BLOCK, BadTable, Label, TableFile};
+use super::value::TableValue;
 
-const FORMAT: &str = "sowstone endgames 1";
-const CHECKSUM_BYTES: usize = 8;
+/// The blocks that a thread keeps. A build reads some dozens of places in turn.
+const RECENT_BLOCKS: usize = 256;
 
-/// A tablebase entry: the net seeds that the mover still wins. Only the side that gains has to make
-/// progress, so a positive value also stores a pit that does. Bytes 0 to 36 are the values 0 to
-/// -36. After them, each value from 1 has six bytes, one for each pit.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct TableValue(pub(super) u8);
+/// A block under its slice's `id` and its number.
+type TaggedBlock = ((u64, usize), [u8; BLOCK]);
 
-const FIRST_GAIN: u8 = 37;
-const _: () = assert!(MOST_SEEDS < FIRST_GAIN as u32);
-
-impl TableValue {
-    #[inline(always)]
-    pub(crate) fn new(value: i32, pit: u32) -> Self {
-        let gain = i32::from(FIRST_GAIN) + 6 * (value - 1) + pit as i32;
-        Self(if value > 0 { gain } else { -value } as u8)
-    }
-
-    #[inline(always)]
-    pub fn value(self) -> i32 {
-        match self.0.checked_sub(FIRST_GAIN) {
-            Some(gain) => i32::from(gain / 6) + 1,
-            None => -i32::from(self.0),
-        }
-    }
-
-    pub(crate) fn byte(self) -> u8 {
-        self.0
-    }
-
-    pub(super) fn progress(self) -> Option<Pit> {
-        Pit::new((self.0.checked_sub(FIRST_GAIN)? % 6).into())
-    }
-}
-
-#[derive(Debug, Error)]
-#[error("the table {} is refused: {cause}", quote_path(path))]
-pub struct BadTable {
-    path: PathBuf,
-    cause: String,
-}
-
-/// Identifies a slice by its game and its number of seeds.
-#[derive(Clone, Copy)]
-pub struct Label<'a> {
-    pub game: &'a str,
-    pub seeds: u32,
-    pub positions: usize,
-}
-
-impl Label<'_> {
-    pub fn path(self, folder: &Path) -> PathBuf {
-        folder.join(format!("{}-{:02}.table", self.game, self.seeds))
-    }
-
-    fn header(self) -> String {
-        format!("{FORMAT} {} {}\n", self.game, self.seeds)
-    }
-
-    pub fn refuse(self, folder: &Path, cause: impl ToString) -> BadTable {
-        BadTable { path: self.path(folder), cause: cause.to_string() }
-    }
+thread_local! {
+    static RECENT: RefCell<Vec<TaggedBlock>> =
+        RefCell::new(vec![((0, 0), [0; BLOCK]); RECENT_BLOCKS]);
 }
 
 pub struct TablebaseSlice {
-    memory: Mmap,
-    worths: Range<usize>,
+    /// Each entry plus one, or 0 if it has not been unpacked. Empty if no block is kept.
+    cells: Words<AtomicU8>,
+    file: Option<TableFile>,
+    id: u64,
+    is_damaged: AtomicBool,
 }
 
 impl TablebaseSlice {
-    pub(crate) fn new(worths: Mmap) -> Self {
-        Self { worths: 0..worths.len(), memory: worths }
+    fn new(cells: Words<AtomicU8>, file: Option<TableFile>) -> Self {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(1);
+        Self { cells, file, id: NEXT_ID.fetch_add(1, Relaxed), is_damaged: false.into() }
+    }
+
+    /// A slice that has been built in `cells`. `entry` gives a position's entry from its index and
+    /// its cell.
+    pub(crate) fn built(cells: Words<AtomicU8>, entry: impl Fn(usize, u8) -> TableValue) -> Self {
+        for (index, cell) in cells.iter().enumerate() {
+            cell.store(entry(index, cell.load(Relaxed)).0 + 1, Relaxed);
+        }
+        Self::new(cells, None)
+    }
+
+    /// Opens the slice's file, if there is one. If it `keeps_blocks`, it may come to take a byte of
+    /// memory for each position.
+    pub fn open(label: Label, folder: &Path, keeps_blocks: bool) -> Result<Option<Self>, BadTable> {
+        let Some(file) = TableFile::open(label, folder)? else { return Ok(None) };
+        let cells = Words::zeroed(if keeps_blocks { label.positions } else { 0 });
+        Ok(Some(Self::new(cells.map_err(|error| label.refuse(folder, error))?, Some(file))))
+    }
+
+    /// Checks the whole file against its checksums.
+    pub fn check(&self) -> Result<(), BadTable> {
+        self.file.as_ref().map_or(Ok(()), TableFile::check)
+    }
+
+    /// The damage that a probe has met, if any has.
+    pub(super) fn damage(&self) -> Option<BadTable> {
+        self.file.as_ref().filter(|_| self.is_damaged.load(Relaxed)).map(TableFile::damage)
+    }
+
+    /// A position's entry. `None` if its block is damaged.
+    #[inline(always)]
+    pub(crate) fn at(&self, index: usize) -> Option<TableValue> {
+        match self.cells.get(index).map_or(0, |cell| cell.load(Relaxed)) {
+            0 => self.unpack(index),
+            cell => Some(TableValue(cell - 1)),
+        }
     }
 
     #[inline(always)]
-    pub(super) fn bytes(&self) -> &[u8] {
-        &self.memory[self.worths.clone()]
+    pub(crate) fn prefetch(&self, index: usize) {
+        self.cells.get(index).into_iter().for_each(cpu::prefetch);
     }
 
-    /// Looks up a position, which must have this slice's number of seeds.
-    #[inline(always)]
-    pub(super) fn worth(&self, pits: &Pits) -> TableValue {
-        debug_assert_eq!(self.worths.len(), positions_with(pits.seeds()));
-        self.at(index_of(pits))
+    /// Two threads may unpack one block at once, and then store the same bytes.
+    #[inline(never)]
+    fn unpack(&self, index: usize) -> Option<TableValue> {
+        let (file, number) = (self.file.as_ref()?, index / BLOCK);
+        let byte = RECENT.with_borrow_mut(|recent| {
+            let slot = hash::mix(self.id << 40 | number as u64) as usize % RECENT_BLOCKS;
+            let (tag, block) = &mut recent[slot];
+            if *tag != (self.id, number) {
+                let entries = file.read(number, block)?;
+                *tag = (self.id, number);
+                let cells = self.cells.get(number * BLOCK..).unwrap_or_default();
+                cells
+                    .iter()
+                    .zip(entries)
+                    .for_each(|(cell, it)| cell.store(it.wrapping_add(1), Relaxed));
+            }
+            Some(block[index % BLOCK])
+        });
+        if byte.is_none() {
+            self.is_damaged.store(true, Relaxed);
+        }
+        byte.map(TableValue)
     }
 
-    #[inline(always)]
-    pub(crate) fn at(&self, index: usize) -> TableValue {
-        TableValue(self.bytes()[index])
-    }
-
-    /// Maps and validates the slice's file. `None` if there is no such file.
-    pub fn open(label: Label, folder: &Path) -> Result<Option<Self>, BadTable> {
-        let file = match File::open(label.path(folder)) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            opened => opened.map_err(|error| label.refuse(folder, error))?,
-        };
-        // SAFETY: a slice's file is never changed in place, only replaced whole by renaming, which
-        // leaves this map on the old file.
-        let memory = unsafe { Mmap::map(&file) }.map_err(|error| label.refuse(folder, error))?;
-        let worths = check(label, &memory).map_err(|cause| label.refuse(folder, cause))?;
-        Ok(Some(Self { memory, worths }))
-    }
-
+    /// Saves a slice that has been [built](Self::built).
     pub(super) fn save(&self, label: Label, folder: &Path) -> io::Result<()> {
-        std::fs::create_dir_all(folder)?;
-        let (header, checksum) = (label.header(), hash::checksum(self.bytes()).to_le_bytes());
-        files::replace(&label.path(folder), &[header.as_bytes(), self.bytes(), &checksum])
+        file::save(label, folder, &|first, entries| {
+            let cells = entries.iter_mut().zip(&self.cells[first..]);
+            cells.for_each(|(entry, cell)| *entry = cell.load(Relaxed) - 1);
+        })
     }
-}
-
-/// Validates a file's header, length and checksum, and returns the byte range of its entries.
-fn check(label: Label, file: &[u8]) -> Result<Range<usize>, String> {
-    let header = label.header();
-    let worths = header.len()..header.len().saturating_add(label.positions);
-    let length = worths.end.saturating_add(CHECKSUM_BYTES);
-    if !file.starts_with(header.as_bytes()) && !header.as_bytes().starts_with(file) {
-        return Err(format!("it does not start with '{}'", header.trim_end()));
-    }
-    if file.len() != length {
-        return Err(format!("it has {} bytes, and should have {length}", file.len()));
-    }
-    if file[worths.end..] != hash::checksum(&file[worths.clone()]).to_le_bytes() {
-        return Err("its checksum does not match its contents".into());
-    }
-    Ok(worths)
 }

@@ -5,12 +5,16 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use sowstone_core::game::{Game, GameState, Side};
-use sowstone_core::hash::checksum;
+use sowstone_core::game::{Game, GameState, Side, Size};
 use sowstone_core::random::{Random, Seed};
 
+use super::file::BLOCK;
 use super::index::pits_at;
-use super::{Tablebase, TablebaseGame, best_move, positions_with, static_bounds};
+use super::{
+    Tablebase, TablebaseGame, TablebaseRules, TablebaseSlice, best_move, positions_with,
+    static_bounds,
+};
+use crate::sowing::any_kalah::AnyKalah;
 use crate::sowing::rules::{Awari, Bohnenspiel, Kalah, Oware, Pit, Pits, Row, Sowing, Variant};
 use crate::sowing::solver::{kalah_solver, solver};
 use crate::tests::plain_sowing::{Steps, steps};
@@ -90,15 +94,46 @@ fn a_wrong_value_is_found_even_under_a_right_checksum() {
     let (folder, game) = (tempfile::tempdir().unwrap(), Sowing(Awari));
     let built = build(&game, 4, Some(folder.path()));
     let label = built.label(4);
-    let mut file = std::fs::read(label.path(folder.path())).unwrap();
-    let end = file.len() - 8;
-    file[end - 100] ^= 1;
-    let checksum = checksum(&file[end - positions_with(4)..end]);
-    file[end..].copy_from_slice(&checksum.to_le_bytes());
-    std::fs::write(label.path(folder.path()), file).unwrap();
+    let slice = built.slice(4).unwrap();
+    let copy = |first: usize, entries: &mut [u8]| {
+        for (index, entry) in (first..).zip(entries) {
+            *entry = slice.at(index).unwrap().0 ^ u8::from(index == 1000);
+        }
+    };
+    super::file::save(label, folder.path(), &copy).unwrap();
     let tables = Tablebase::new(Arc::new(game));
     tables.load(folder.path(), 4).unwrap();
     assert!(tables.first_inconsistency(4, &|_| {}).is_some());
+}
+
+#[test]
+fn a_packed_table_gives_the_same_values_and_a_damaged_block_gives_none() {
+    let (folder, game) = (tempfile::tempdir().unwrap(), Sowing(Awari));
+    let built = build(&game, 6, Some(folder.path()));
+    let path = built.label(6).path(folder.path());
+    let mut file = std::fs::read(&path).unwrap();
+    *file.last_mut().unwrap() ^= 1;
+    std::fs::write(&path, file).unwrap();
+    for keeps_blocks in [true, false] {
+        let slice =
+            TablebaseSlice::open(built.label(6), folder.path(), keeps_blocks).unwrap().unwrap();
+        let (count, last_block) = (positions_with(6), positions_with(6) / BLOCK * BLOCK);
+        assert!((0..last_block).all(|index| slice.at(index) == built.slice(6).unwrap().at(index)));
+        assert!(slice.damage().is_none());
+        assert!(slice.at(count - 1).is_none() && slice.damage().is_some());
+    }
+}
+
+#[test]
+fn the_general_kalah_builder_follows_the_rules() {
+    for (width, empty_capture) in [(6, false), (6, true), (3, false), (2, true), (8, true)] {
+        let game = AnyKalah::new(Size { width, height: 4 }, empty_capture).unwrap();
+        let tables = Tablebase::new(game.tablebase_rules());
+        for seeds in 0..=tables.ranking().seeds_within(200_000) {
+            tables.grow(None, &|_| true).unwrap().unwrap();
+            assert_eq!(tables.first_inconsistency(seeds, &|_| {}), None, "{width} {empty_capture}");
+        }
+    }
 }
 
 /// A random position with `seeds` seeds on the board, and the rest split between the stores.
@@ -146,7 +181,13 @@ fn compare_solver<V: Variant>(
 ) {
     let folder = tempfile::tempdir().unwrap();
     build(&game, tabled, Some(folder.path()));
-    let resources = Resources { tables: Some(folder.path().into()), ..resources(1) };
+    if let Some(forced) = game.companion().map(Tablebase::new) {
+        for seeds in 0..=tabled {
+            forced.grow(Some(folder.path()), &|_| true).unwrap().unwrap();
+            assert_eq!(forced.first_inconsistency(seeds, &|_| {}), None);
+        }
+    }
+    let resources = Resources { tables: Some(folder.path().into()), ..resources(2) };
     let (mut solver, mut random, mut compared) =
         (solver(&game, &resources).unwrap(), Random::new(Seed(3)), 0);
     for round in 0..300 {
@@ -167,6 +208,7 @@ fn what_the_solver_proves_holds_under_the_rules_of_repetition() {
     compare_solver(Sowing(Awari), solver, 4, 5);
     compare_solver(Sowing(Bohnenspiel), solver, 4, 5);
     compare_solver(Sowing(Oware), solver, 4, 5);
+    compare_solver(Sowing(Oware), solver, 7, 7);
     compare_solver(Sowing(Kalah::new(None).unwrap()), kalah_solver, 3, 8);
 }
 
