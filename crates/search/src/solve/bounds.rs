@@ -57,7 +57,7 @@ impl Bounds {
     }
 
     /// The bounds of whichever of two scores is higher.
-    pub(crate) fn or_better(self, other: Self) -> Self {
+    pub fn or_better(self, other: Self) -> Self {
         Self { lower: self.lower.max(other.lower), upper: self.upper.max(other.upper) }
     }
 

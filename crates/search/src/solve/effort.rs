@@ -56,22 +56,28 @@ impl<'a> Effort<'a> {
 
     /// Runs `work` with a budget of about `most` nodes, which count toward this budget too.
     pub fn capped<R>(&self, most: u64, work: impl FnOnce(&Effort) -> R) -> R {
-        self.part(|nodes, is_spent| nodes >= most || is_spent, work)
+        self.part(|nodes, is_spent| nodes >= most || is_spent, &|_| {}, work)
+    }
+
+    /// As [`capped`](Self::capped), for a stretch of the same search, whose bounds are announced.
+    pub fn stretch<R>(&self, most: u64, work: impl FnOnce(&Effort) -> R) -> R {
+        self.part(|nodes, is_spent| nodes >= most || is_spent, self.listener, work)
     }
 
     /// Runs `work` with a budget of at least `least` nodes, even if this budget is spent.
     pub(crate) fn with_grace<R>(&self, least: u64, work: impl FnOnce(&Effort) -> R) -> R {
-        self.part(|nodes, is_spent| nodes >= least && is_spent, work)
+        self.part(|nodes, is_spent| nodes >= least && is_spent, &|_| {}, work)
     }
 
     fn part<R>(
         &self,
         ends: impl Fn(u64, bool) -> bool + Sync,
+        listener: &(dyn Fn(Bounds) + Sync),
         work: impl FnOnce(&Effort) -> R,
     ) -> R {
         let before = self.nodes();
         let must_stop = |nodes| ends(nodes, (self.must_stop)(before + nodes));
-        let part = Effort::new(&must_stop).with_patience(self.has_patience);
+        let part = Effort::new(&must_stop).with_patience(self.has_patience).with_listener(listener);
         let result = work(&part);
         self.add(part.nodes());
         result

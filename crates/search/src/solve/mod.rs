@@ -14,10 +14,10 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use sowstone_core::game::{Game, GameState};
+use sowstone_core::game::{Game, GameState, Side};
 
 pub use bounds::Bounds;
-pub use deepening::{DeepeningSolver, by_rules_alone, sign_of};
+pub use deepening::{DeepeningSolver, Guide, by_rules_alone, sign_of};
 pub use effort::Effort;
 pub use moves::MoveBounds;
 
@@ -35,7 +35,18 @@ pub struct Resources {
     /// Whether the solver is used in play, where the clock must not wait for a tablebase to be
     /// built.
     pub plays: bool,
+    /// Whether to do without tablebases, pruning rules and learned ordering, to check a result that
+    /// relied on them.
+    pub plain: bool,
     pub upkeep: Upkeep,
+}
+
+/// A guess at what a null-window test costs, as natural logarithms of its nodes.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub struct Forecast {
+    /// The cost of proving that the mover reaches the goal, and that of proving the opposite.
+    pub reach: f32,
+    pub miss: f32,
 }
 
 pub type NewSolver<G> = fn(&G, &Resources) -> io::Result<Box<dyn GameSolver<G>>>;
@@ -53,6 +64,18 @@ pub trait GameSolver<G: Game>: Send {
     /// The part of the score that the mover has won already.
     fn banked(&self, _position: &G::Position) -> i32 {
         0
+    }
+
+    /// The goal that is worth testing first. By default it asks whether the first player wins, who
+    /// is the likelier to.
+    fn first_goal(&self, state: &GameState<G>) -> i32 {
+        i32::from(state.side_to_move() == Side::First)
+    }
+
+    /// A forecast for an unfinished position that is about as much work as `nodes` nodes, if the
+    /// solver can make one.
+    fn forecast(&self, _state: &GameState<G>, _goal: i32, _nodes: u64) -> Option<Forecast> {
+        None
     }
 
     /// The best move according to the solved openings or a tablebase, and the bounds on its score.

@@ -5,8 +5,8 @@ use sowstone_core::bits::Bits;
 use sowstone_core::cpu::Tier;
 use sowstone_core::game::{Game, Side};
 use sowstone_core::sort::sort_by_key;
-use sowstone_search::solve::Bounds;
 use sowstone_search::solve::proof::{ChildList, ProofGame};
+use sowstone_search::solve::{Bounds, Resources};
 
 use super::follow_up::FollowUp;
 use crate::connect::rules::{Connect, ConnectMove, ConnectPosition};
@@ -51,6 +51,7 @@ pub(super) struct ConnectProofGame<B> {
     /// Whether the search can meet both a position and its mirror image, so that a shared key pays.
     folds_mirrors: bool,
     small_plies: i32,
+    pairs_cells: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -60,7 +61,7 @@ struct CellLines<B> {
 }
 
 impl<B: Bits> ConnectProofGame<B> {
-    pub(super) fn new(game: Connect<B>, threads: usize) -> Self {
+    pub(super) fn new(game: Connect<B>, resources: &Resources) -> Self {
         let follow_up = FollowUp::new(&game);
         let size = game.size();
         let mut good_rows = [!follow_up.upper_rows, follow_up.upper_rows];
@@ -83,7 +84,8 @@ impl<B: Bits> ConnectProofGame<B> {
             cells: (0..B::CAPACITY).map(cell).collect(),
             good_lines: good_rows.map(|rows| lines_where(&|line| (line & !rows).is_empty())),
             folds_mirrors: false,
-            small_plies: if threads > 1 { SHARED_SMALL_PLIES } else { SMALL_PLIES },
+            pairs_cells: !resources.plain,
+            small_plies: if resources.threads > 1 { SHARED_SMALL_PLIES } else { SMALL_PLIES },
             game,
             follow_up,
             good_rows,
@@ -130,7 +132,8 @@ impl<B: Bits> ConnectProofGame<B> {
             if list.accepts(node.bounds().negated_unless(same_mover)) {
                 return None;
             }
-            if let Some(score) = self.follow_up.secures(&self.game, &node.position, node.empty)
+            if self.pairs_cells
+                && let Some(score) = self.follow_up.secures(&self.game, &node.position, node.empty)
                 && list.accepts(Bounds { upper: -score, ..Bounds::ANY }.negated_unless(same_mover))
             {
                 return None;

@@ -3,6 +3,7 @@
 //! It runs only null-window alpha-beta searches ("does the score reach this goal?"), to the end of
 //! the game. A [`ProofGame`] supplies static bounds and move ordering.
 
+mod children;
 mod table;
 mod worker;
 
@@ -16,10 +17,11 @@ use sowstone_core::cpu::{self, Tier, TieredJob};
 use sowstone_core::game::Side;
 use sowstone_system::threads::{self, Busy, HelperJob};
 
-pub use self::worker::ChildList;
+pub use self::children::{ChildList, OpenMoves, UNRANKED};
 
+use self::children::ThreadMemory;
 use self::table::{LEAST_BYTES, ProofTable};
-use self::worker::{ProofThread, ThreadMemory};
+use self::worker::ProofThread;
 use super::{Bounds, Effort, Resources};
 
 /// A game, as the prover needs it. Scores are for the side to move.
@@ -33,6 +35,12 @@ pub trait ProofGame: Sync + Sized {
     /// The transposition table key. Both parts together must tell apart all nodes that can differ
     /// in score.
     fn key(&self, node: &Self::Node) -> (Self::Key, Side);
+
+    /// Whether the node's key is its own. A result is stored only if it is.
+    #[inline(always)]
+    fn has_key(&self, _node: &Self::Node) -> bool {
+        true
+    }
 
     fn mover(&self, node: &Self::Node) -> Side;
 
@@ -49,6 +57,10 @@ pub trait ProofGame: Sync + Sized {
     /// Passes `list` each move of an unfinished node, until it
     /// [`is_settled`](ChildList::is_settled).
     fn expand(&self, tier: impl Tier, node: &Self::Node, list: &mut ChildList<Self>);
+
+    /// Ranks the moves that are left after the look-ups, by means too slow to spend on all.
+    #[inline(always)]
+    fn refine(&self, _tier: impl Tier, _node: &Self::Node, _moves: OpenMoves<Self>) {}
 }
 
 /// Helper threads start only after this many nodes, which take about as long as starting a thread.
@@ -106,13 +118,14 @@ impl<P: ProofGame> Prover<P> {
     /// Narrows the `known` bounds of an unfinished node by null-window searches, until they settle
     /// `window`.
     ///
-    /// It finds the winner first and then steps away from a draw, since each search leaves in the
+    /// It steps away from `first_goal`, since each search leaves in the
     /// transposition table most of what the next one needs.
     pub fn narrow(
         &mut self,
         root: &P::Node,
         mut known: Bounds,
         window: Bounds,
+        first_goal: i32,
         effort: &Effort,
     ) -> Bounds {
         let (start, mut spent_on_quick_tests) = (effort.nodes(), 0);
@@ -129,10 +142,8 @@ impl<P: ProofGame> Prover<P> {
                 known = known.and(found.unwrap_or(Bounds::ANY));
                 continue;
             }
-            // The first player is the likelier to win.
-            let first_wins = i32::from(self.proof_game.mover(root) == Side::First);
             let open = known.clamped_to(window);
-            match self.test(root, first_wins.clamp(open.lower + 1, open.upper), effort) {
+            match self.test(root, first_goal.clamp(open.lower + 1, open.upper), effort) {
                 Some(found) => known = known.and(found),
                 None => break,
             }
