@@ -143,5 +143,5 @@ fn bench_ends_with_a_node_count_that_repeats() {
 #[test]
 fn bench_has_the_known_node_count() {
     let run = common::run(sowstone().arg("bench"), b"");
-    assert!(run.stdout.lines().last().unwrap().starts_with("100588128 nodes "), "{}", run.stdout);
+    assert!(run.stdout.lines().last().unwrap().starts_with("100647916 nodes "), "{}", run.stdout);
 }

@@ -23,15 +23,18 @@ fn a_book_only_grows_and_does_not_depend_on_threads_or_stops() {
 }
 
 #[test]
-fn the_built_in_book_has_the_default_shape() {
-    let folder = tempfile::tempdir().unwrap();
-    let (built_in, copy) = (
-        fs::read("crates/games/src/connect/data/connect4.book").unwrap(),
-        folder.path().join("book"),
-    );
-    fs::write(&copy, &built_in).unwrap();
-    assert_eq!(book("--game connect4", &copy).code, Some(0));
-    assert!(fs::read(copy).unwrap() == built_in && built_in.len() <= 2_000_000);
+fn the_built_in_books_have_their_documented_shapes() {
+    for (path, flags) in [
+        ("connect/data/connect4.book", "--game connect4"),
+        ("sowing/data/kalah-6x4.book", "--game kalah --all-plies 3 --plies 52"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let built_in = fs::read(format!("crates/games/src/{path}")).unwrap();
+        let copy = folder.path().join("book");
+        fs::write(&copy, &built_in).unwrap();
+        assert_eq!(book(flags, &copy).code, Some(0));
+        assert!(fs::read(copy).unwrap() == built_in && built_in.len() <= 2_000_000);
+    }
 }
 
 #[test]

@@ -22,6 +22,7 @@ mod components;
 pub mod connect;
 pub mod konane;
 mod levels;
+pub mod solved_book;
 pub mod sowing;
 #[cfg(test)]
 mod tests;

@@ -1,8 +1,8 @@
-//! Grows a book of solved Connect N openings.
+//! Grows a book of solved openings.
 //!
 //! It holds every position of the first few plies. After those it holds the positions that a player
 //! who follows the book can reach, with either colour and against any replies. Scores are exact and
-//! ties go to the most central move, so the book depends only on its [`BookShape`].
+//! ties are broken in a fixed order, so the book depends only on its [`BookShape`].
 
 use std::collections::HashSet;
 use std::io;
@@ -10,9 +10,8 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use sowstone_core::game::{Game, GameState, Side};
-use sowstone_games::connect::rules::{Connect, ConnectMove, ConnectPosition};
-use sowstone_games::connect::solver::book::{BookEntry, SolvedBook, canonical};
+use sowstone_core::game::{GameState, Side};
+use sowstone_games::solved_book::{BookEntry, BookGame, SolvedBook};
 use sowstone_search::solve::{Bounds, Effort, GameSolver, MoveBounds, NewSolver, Resources};
 use sowstone_system::files;
 use sowstone_system::threads::{self, HelperJob};
@@ -23,10 +22,6 @@ const SAVE_EVERY: Duration = Duration::from_secs(20);
 const NEIGHBOURS: usize = 16;
 /// Wins within this many plies are solved at once, so the book does not follow them further.
 const SHORT_WIN: u32 = 17;
-
-type SmallConnect = Connect<u64>;
-/// A solver's constructor, and the rules to call it with.
-pub type SolvableConnect = (NewSolver<SmallConnect>, SmallConnect);
 
 #[derive(Clone, Copy)]
 pub struct BookShape {
@@ -39,18 +34,18 @@ pub struct BookShape {
 /// A progress callback: the ply, the positions solved so far at that ply, and the number to solve.
 pub type BookProgress<'a> = &'a (dyn Fn(u32, usize, usize) + Sync);
 
-pub struct Grower<'a> {
-    game: SmallConnect,
+pub struct Grower<'a, G: BookGame> {
+    game: G,
     path: &'a Path,
-    solvers: Vec<Box<dyn GameSolver<SmallConnect>>>,
+    solvers: Vec<Box<dyn GameSolver<G>>>,
     /// The serialised book of all that is solved so far.
     file: Vec<u8>,
 }
 
-impl<'a> Grower<'a> {
+impl<'a, G: BookGame> Grower<'a, G> {
     /// Resumes the book at `path`, if there is one. Each thread gets a hash table of `bytes`.
     pub fn open(
-        (new_solver, game): SolvableConnect,
+        (new_solver, game): (NewSolver<G>, G),
         path: &'a Path,
         threads: usize,
         bytes: usize,
@@ -83,22 +78,28 @@ impl<'a> Grower<'a> {
         let game = self.game.clone();
         let (mut all, mut own) = (vec![game.start()], Side::BOTH.map(|_| vec![game.start()]));
         for ply in 0..=shape.all_plies.max(shape.own_plies) {
-            let mover = Side::BOTH[ply as usize % 2];
             if ply > shape.all_plies {
                 all.clear();
             }
-            let wanted = distinct(&game, all.iter().chain(&own[mover]).copied());
+            let is_turn_of = |side, position: &G::Position| game.side_to_move(position) == side;
+            let turns = |side: Side| own[side].iter().filter(move |it| is_turn_of(side, it));
+            let wanted = all.iter().chain(Side::BOTH.into_iter().flat_map(turns)).copied();
+            let wanted = distinct(&game, wanted);
             self.solve_missing(&wanted, &|done, count| progress(ply, done, count))?;
             let (book, solver) = (self.book()?, &self.solvers[0]);
-            let is_short_win = |position: &_, score| {
-                score > 0 && solver.plies_to_end(position, score) <= Some(SHORT_WIN)
-            };
-            let followed = own[mover].iter().filter_map(|position| {
+            let follow = |position: &G::Position| {
                 let (best, score) = book.look_up(&game, position)?;
-                (!is_short_win(position, score)).then(|| game.play(position, best))
-            });
-            own[mover] = distinct(&game, followed);
-            own[!mover] = successors(&game, &own[!mover]);
+                let plies = solver.plies_to_end(position, score).filter(|_| score > 0);
+                plies.is_none_or(|plies| plies > SHORT_WIN).then(|| game.play(position, best))
+            };
+            for side in Side::BOTH {
+                let (moving, waiting): (Vec<_>, Vec<_>) =
+                    own[side].iter().copied().partition(|it| is_turn_of(side, it));
+                own[side] = distinct(
+                    &game,
+                    moving.iter().filter_map(follow).chain(successors(&game, &waiting)),
+                );
+            }
             all = successors(&game, &all);
         }
         Ok(self.book()?.entries().count())
@@ -106,7 +107,7 @@ impl<'a> Grower<'a> {
 
     fn solve_missing(
         &mut self,
-        wanted: &[ConnectPosition<u64>],
+        wanted: &[G::Position],
         progress: &(dyn Fn(usize, usize) + Sync),
     ) -> io::Result<()> {
         let (game, path, book) = (self.game.clone(), self.path, self.book()?);
@@ -119,7 +120,7 @@ impl<'a> Grower<'a> {
         let (known, solved) = (entries.len(), Mutex::new((entries, Instant::now())));
         let batches = Mutex::new(missing.chunks((missing.len() / 64).clamp(1, NEIGHBOURS)));
         let next_batch = || batches.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let work = |solver: &mut dyn GameSolver<SmallConnect>| {
+        let work = |solver: &mut dyn GameSolver<G>| {
             for &position in std::iter::from_fn(next_batch).flatten() {
                 let entry = solve(&game, solver, position);
                 let (entries, saved) = &mut *solved.lock().unwrap_or_else(PoisonError::into_inner);
@@ -147,37 +148,36 @@ impl<'a> Grower<'a> {
     }
 }
 
-fn solve(
-    game: &SmallConnect,
-    solver: &mut dyn GameSolver<SmallConnect>,
-    position: &ConnectPosition<u64>,
+fn solve<G: BookGame>(
+    game: &G,
+    solver: &mut dyn GameSolver<G>,
+    position: &G::Position,
 ) -> Option<BookEntry> {
     let (state, effort) = (GameState::new(game.clone(), *position), Effort::unlimited());
     let score = solver.solve(&state, Bounds::ANY, &effort).exact()?;
     let mut moves = state.moves();
-    moves.sort_by_key(|&legal: &ConnectMove| {
-        (2 * game.column_of(legal) + 1).abs_diff(game.size().width)
-    });
+    moves.sort_by_key(|&legal| game.book_order(legal));
     let mut options = MoveBounds::new(&state, &moves);
     let reaches =
         |&at: &usize| options.solve(at, solver, Bounds::around(score), &effort).lower >= score;
-    Some(BookEntry::new(game, position, moves[(0..moves.len()).find(reaches)?], score))
+    let best = moves[(0..moves.len()).find(reaches)?];
+    Some(BookEntry::new(game, position, best, score - solver.banked(position)))
 }
 
-fn successors(
-    game: &SmallConnect,
-    positions: &[ConnectPosition<u64>],
-) -> Vec<ConnectPosition<u64>> {
+fn successors<G: BookGame>(game: &G, positions: &[G::Position]) -> Vec<G::Position> {
     let after = |position| game.moves(position).map(move |legal| game.play(position, legal));
     distinct(game, positions.iter().flat_map(after))
 }
 
-/// Removes duplicates, mirror images, finished games and positions with an immediate win.
-fn distinct(
-    game: &SmallConnect,
-    positions: impl Iterator<Item = ConnectPosition<u64>>,
-) -> Vec<ConnectPosition<u64>> {
+/// Removes duplicates, mirror images, finished games and trivial positions.
+fn distinct<G: BookGame>(
+    game: &G,
+    positions: impl Iterator<Item = G::Position>,
+) -> Vec<G::Position> {
     let mut seen = HashSet::new();
-    let is_open = |it: &_| game.outcome(it).is_none() && game.winning_drops(it) == 0;
-    positions.filter(is_open).filter(|it| seen.insert(canonical(game, it).0)).collect()
+    let is_open = |it: &_| game.outcome(it).is_none() && !game.is_trivial(it);
+    positions
+        .filter(is_open)
+        .filter(|it| seen.insert((game.book_key(it).0, game.side_to_move(it))))
+        .collect()
 }

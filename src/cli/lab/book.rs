@@ -5,15 +5,17 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
 use sowstone_core::text::{counted, quote_path};
-use sowstone_games::connect::rules::bits_needed;
-use sowstone_games::connect::solver::book::SolvedBook;
+use sowstone_games::connect::rules::Connect;
+use sowstone_games::solved_book::BookGame;
+use sowstone_games::sowing::rules::{Kalah, Sowing};
+use sowstone_search::solve::NewSolver;
 use sowstone_system::capacity;
 
 use crate::cli::values::{self, Cores};
 use crate::cli::{Failure, progress};
 use crate::{Catalog, Entry};
 use sowstone_lab::scored_openings::Growing;
-use sowstone_lab::solved_openings::{BookShape, Grower, SolvableConnect};
+use sowstone_lab::solved_openings::{BookShape, Grower};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,8 +25,8 @@ Examples:
 
 /// Grow an opening book. The defaults give the built-in ones
 ///
-/// Connect N on a board as small as 7x6 gets solved openings. Any other game gets a book of moves
-/// that deep searches have scored.
+/// Connect N on a board as small as 7x6 gets solved openings, and so does Kalah up to 6x5 if
+/// --plies is given. Any other book has moves that deep searches have scored.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct BookArgs {
@@ -67,20 +69,16 @@ pub(super) fn run(catalog: &Catalog, arguments: &BookArgs) -> Result<(), Failure
     let spec = game.board().spec();
     let usual = format!("{}.book", spec.split(':').next().unwrap_or_default()).into();
     let out = arguments.out.clone().unwrap_or(usual);
-    let fits = |(_, game): &SolvableConnect| {
-        bits_needed(game.size(), game.goal()).is_ok_and(|bits| bits <= SolvedBook::BOARD_BITS)
-    };
-    let count = match game.typed_solver().filter(fits) {
-        Some(_) if arguments.positions.is_some() || arguments.nodes.is_some() => {
-            Err(Failure::Usage(format!(
-                "the book of {spec} is solved: give --plies, not --positions or --nodes"
-            )))
-        }
-        Some(game) => solve(game, arguments, &out),
-        None if arguments.plies.or(arguments.all_plies).is_some() => Err(Failure::Usage(format!(
+    let connect = game.typed_solver::<Connect<u64>>().filter(|(_, game)| game.fits_book());
+    let kalah = game.typed_solver::<Sowing<Kalah>>().filter(|(_, game)| game.fits_book());
+    let has_plies = arguments.plies.or(arguments.all_plies).is_some();
+    let count = match (connect, kalah.filter(|_| has_plies)) {
+        (Some(game), _) => solve(game, arguments, &out),
+        (_, Some(game)) => solve(game, arguments, &out),
+        _ if has_plies => Err(Failure::Usage(format!(
             "the book of {spec} is scored: give --positions, not --plies or --all-plies"
         ))),
-        None => score(&game, arguments, &out),
+        _ => score(&game, arguments, &out),
     }?;
     Ok(writeln!(
         io::stdout(),
@@ -90,7 +88,17 @@ pub(super) fn run(catalog: &Catalog, arguments: &BookArgs) -> Result<(), Failure
     )?)
 }
 
-fn solve(game: SolvableConnect, arguments: &BookArgs, out: &Path) -> Result<usize, Failure> {
+fn solve<G: BookGame>(
+    game: (NewSolver<G>, G),
+    arguments: &BookArgs,
+    out: &Path,
+) -> Result<usize, Failure> {
+    if arguments.positions.is_some() || arguments.nodes.is_some() {
+        let spec = game.1.spec();
+        return Err(Failure::Usage(format!(
+            "the book of {spec} is solved: give --plies, not --positions or --nodes"
+        )));
+    }
     let bar = progress::bar(Some(0), "ply {msg} {wide_bar} {pos}/{len} positions, {elapsed}");
     let show = |ply: u32, done: usize, count: usize| {
         bar.set_message(ply.to_string());

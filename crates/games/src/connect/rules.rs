@@ -370,6 +370,11 @@ impl<B: Bits> Game for Connect<B> {
         self.identity(position).hash()
     }
 
+    fn mirror_images(&self, position: &ConnectPosition<B>) -> Vec<ConnectPosition<B>> {
+        let [own, other] = [position.own, position.other].map(|stones| self.mirrored(stones));
+        vec![self.set_up(own, other, position.mover)]
+    }
+
     fn parse_position(&self, fen: &str) -> Result<ConnectPosition<B>, PositionError> {
         let grid = Grid::parse(fen, self.size)?;
         let stones = |side| B::from_indices(grid.stones(side).map(|place| self.cell_at(place)));

@@ -6,6 +6,8 @@ use sowstone_search::eval::inputs::{InputFeatures, layers_of};
 use sowstone_search::eval::network::Family;
 use sowstone_search::eval::network::layers::Inputs;
 
+/// What a network starts from for each seed of the lead.
+pub(super) const CP_A_SEED: i32 = 100;
 const PIT_CHOICES: u16 = 32;
 const NEED_CHOICES: u16 = 38;
 const RULE_CHOICES: u16 = 36;
@@ -72,7 +74,7 @@ impl<G: SowingNetwork> InputFeatures<G> for SowingInputs {
     #[inline(always)]
     fn layer_inputs(&self, game: &G, position: &G::Position) -> Inputs {
         let (pits, total) = (G::pits(position), game.total_seeds());
-        let mut inputs = Inputs::new(pits.seeds().saturating_sub(12) / 9, 100 * pits.lead());
+        let mut inputs = Inputs::new(pits.seeds().saturating_sub(12) / 9, CP_A_SEED * pits.lead());
         let need = |row: Row| (total / 2 + 1).saturating_sub(row.store()) as u16;
         inputs.add(describe(pits.own), PIT_CHOICES);
         inputs.add(describe(pits.other), PIT_CHOICES);

@@ -3,13 +3,16 @@
 use std::collections::HashMap;
 
 use sowstone_core::bits::{Bits, U256};
-use sowstone_core::game::{Game, GameState, Outcome, Size};
+use sowstone_core::game::{Game, GameState, Outcome, Side, Size};
 use sowstone_core::random::{Random, Seed};
 
 use crate::connect;
 use crate::connect::rules::{Connect, ConnectMove};
 use crate::konane;
 use crate::konane::rules::Konane;
+use crate::sowing::rules::{Kalah, Sowing};
+use crate::sowing::solver::kalah_solver;
+use crate::sowing::tablebase::{Tablebase, TablebaseGame};
 use sowstone_search::solve::{Bounds, Effort, MoveBounds, NewSolver, Resources, by_rules_alone};
 
 pub fn resources(threads: usize) -> Resources {
@@ -197,6 +200,31 @@ fn the_book_agrees_with_the_solver() {
         }
     }
     assert!(checked >= 3);
+}
+
+#[test]
+fn the_kalah_book_leads_to_positions_that_have_the_values_it_promises() {
+    let (game, effort) = (Sowing(Kalah::new(None).unwrap()), Effort::unlimited());
+    let folder = tempfile::tempdir().unwrap();
+    let tables = Tablebase::new(std::sync::Arc::new(game.rules()));
+    (0..=12).for_each(|_| tables.grow(Some(folder.path()), &|_| true).unwrap().unwrap());
+    let resources = Resources { book: true, tables: Some(folder.path().into()), ..resources(1) };
+    let (mut solver, mut random) = (kalah_solver(&game, &resources).unwrap(), Random::new(Seed(2)));
+    for side in Side::BOTH.repeat(4) {
+        let (mut state, mut promised) = (GameState::at_start(game.clone()), i32::MIN);
+        while state.position().seeds() > 35 {
+            let mut legal = *random.pick(&state.moves()).unwrap();
+            if state.side_to_move() == side {
+                let (best, score) = solver.look_up(&state).unwrap();
+                assert!(score.lower >= promised);
+                (legal, promised) = (best, score.lower);
+            }
+            state.make(legal);
+        }
+        let window = Bounds::around(promised).negated_unless(state.side_to_move() == side);
+        let found = solver.solve(&state, window, &effort);
+        assert!(found.negated_unless(state.side_to_move() == side).lower >= promised);
+    }
 }
 
 fn compare_konane<B: Bits>(width: u32, height: u32, stones: u32, new_solver: NewSolver<Konane<B>>) {

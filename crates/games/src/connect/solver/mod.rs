@@ -1,6 +1,6 @@
 //! The solver for Connect N.
 
-pub mod book;
+mod book;
 mod follow_up;
 mod proof_game;
 
@@ -9,9 +9,9 @@ use std::io;
 use sowstone_core::bits::Bits;
 use sowstone_core::game::{GameState, Outcome};
 
-use self::book::SolvedBook;
 use self::proof_game::ConnectProofGame;
 use crate::connect::rules::{Connect, ConnectMove, ConnectPosition};
+use crate::solved_book::SolvedBook;
 use sowstone_search::solve::proof::Prover;
 use sowstone_search::solve::{Bounds, Effort, GameSolver, Resources};
 
@@ -25,8 +25,8 @@ pub fn solver<B: Bits>(
     resources: &Resources,
 ) -> io::Result<Box<dyn GameSolver<Connect<B>>>> {
     Ok(Box::new(ConnectSolver {
-        prover: Prover::new(ConnectProofGame::new(game.clone(), resources.threads), resources)?,
-        book: SolvedBook::built_in(game).filter(|_| resources.book),
+        prover: Prover::new(ConnectProofGame::new(game.clone(), resources), resources)?,
+        book: SolvedBook::built_in(game, book::BUILT_IN).filter(|_| resources.book),
     }))
 }
 
@@ -60,7 +60,7 @@ impl<B: Bits> GameSolver<Connect<B>> for ConnectSolver<B> {
             return score;
         }
         let root = self.prover.proof_game.root(*position);
-        self.prover.narrow(&root, root.bounds(), window, effort)
+        self.prover.narrow(&root, root.bounds(), window, self.first_goal(state), effort)
     }
 
     fn is_graded(&self) -> bool {
