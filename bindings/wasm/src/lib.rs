@@ -7,6 +7,8 @@
 use js_sys::Function;
 use sowstone_board::api::{Answer, Api};
 use sowstone_engine::{Board, Catalog, Opener, StopHandle, bench, families};
+use sowstone_games::konane::solver::cost_inputs::PROOF_COST;
+use sowstone_search::eval::network::Family;
 use wasm_bindgen::prelude::*;
 
 const FAMILY: Opener = match (cfg!(feature = "konane"), cfg!(feature = "connect")) {
@@ -69,7 +71,7 @@ impl Reply {
 #[wasm_bindgen]
 pub fn bench(game: &str, read: &Function) -> Result<String, JsValue> {
     let game = catalog().open(game).map_err(JsError::from)?;
-    if let Some(name) = missing_network(&game) {
+    while let Some(name) = missing_network(&game) {
         let bytes = js_sys::Uint8Array::new(&read.call1(&JsValue::NULL, &name.into())?);
         supply_network(&game, &bytes.to_vec())?;
     }
@@ -78,10 +80,16 @@ pub fn bench(game: &str, read: &Function) -> Result<String, JsValue> {
     Ok(String::from_utf8_lossy(&table).into())
 }
 
+/// The next family whose network the game's engine needs, or its solver.
+fn missing_family(board: &Board) -> Option<&'static Family> {
+    let solver = cfg!(feature = "konane").then_some(&PROOF_COST);
+    board.entry().family().into_iter().chain(solver).find(|family| family.network().is_none())
+}
+
 fn missing_network(board: &Board) -> Option<String> {
-    board.entry().family().filter(|family| family.network().is_none()).map(|it| it.name.into())
+    missing_family(board).map(|family| family.name.into())
 }
 
 fn supply_network(board: &Board, bytes: &[u8]) -> Result<(), JsError> {
-    Ok(board.entry().family().map_or(Ok(()), |family| family.supply(bytes))?)
+    Ok(missing_family(board).map_or(Ok(()), |family| family.supply(bytes))?)
 }

@@ -7,6 +7,7 @@
 mod arena;
 pub mod contender;
 mod players;
+pub mod proof_cost;
 pub mod scored_openings;
 pub mod solved_openings;
 pub mod study;

@@ -1,6 +1,7 @@
 //! The `sowstone-lab` command.
 
 mod book;
+mod proof_cost;
 mod study;
 mod train;
 mod tune;
@@ -26,6 +27,7 @@ enum LabCommand {
     Tune(tune::TuneArgs),
     Train(train::TrainArgs),
     Book(book::BookArgs),
+    ProofCost(proof_cost::ProofCostArgs),
 }
 
 /// Runs the `sowstone-lab` command on the games of `catalog`, as
@@ -38,5 +40,6 @@ pub fn lab_main(catalog: Catalog) -> ExitCode {
         }
         LabCommand::Train(arguments) => train::run(&catalog, &arguments),
         LabCommand::Book(arguments) => book::run(&catalog, &arguments),
+        LabCommand::ProofCost(arguments) => proof_cost::run(&arguments),
     })
 }

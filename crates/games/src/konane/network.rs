@@ -118,7 +118,7 @@ fn with_black_to_move(stones: u64, mover: Side) -> u64 {
 
 /// Transposes an 8x8 bitboard with three delta swaps.
 #[inline(always)]
-fn transposed(mut stones: u64) -> u64 {
+pub(super) fn transposed(mut stones: u64) -> u64 {
     for (distance, movers) in
         [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0x0000_0000_f0f0_f0f0)]
     {

@@ -110,12 +110,12 @@ fn all_images_of_a_konane_position_get_one_estimate() {
 }
 
 #[test]
-fn the_built_in_networks_take_less_than_four_megabytes() {
+fn the_built_in_networks_take_less_than_five_megabytes() {
     let folder = |game| format!("{}/src/{game}/data", env!("CARGO_MANIFEST_DIR"));
     let folders =
         ["konane", "connect", "sowing"].map(|game| std::fs::read_dir(folder(game)).unwrap());
     let files = folders.into_iter().flatten().map(Result::unwrap);
     let networks = files.filter(|file| file.path().extension().is_some_and(|it| it == "network"));
     let bytes: u64 = networks.map(|file| file.metadata().unwrap().len()).sum();
-    assert!((1..4_000_000).contains(&bytes), "{bytes}");
+    assert!((1..5_000_000).contains(&bytes), "{bytes}");
 }

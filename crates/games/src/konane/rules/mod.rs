@@ -62,6 +62,13 @@ impl<B: Bits> KonanePosition<B> {
     pub fn stones(&self) -> B {
         self.stones
     }
+
+    /// The same stones with the other side to move. The rules allow no such move.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn passed(self) -> Self {
+        Self { mover: !self.mover, ..self }
+    }
 }
 
 impl KonaneMove {
@@ -204,8 +211,8 @@ impl<B: Bits> Game for Konane<B> {
 
     #[inline(always)]
     fn outcome(&self, position: &KonanePosition<B>) -> Option<Outcome> {
-        let stuck = (self.jumpers(position).any() & self.squares_of(position.mover)).is_empty();
-        (stuck && !self.is_at_removal(position)).then_some(Outcome::Win(!position.mover))
+        let is_over = self.is_stuck(position) && !self.is_at_removal(position);
+        is_over.then_some(Outcome::Win(!position.mover))
     }
 
     #[inline(always)]
@@ -238,14 +245,15 @@ impl<B: Bits> Game for Konane<B> {
     }
 
     fn canonical_key(&self, position: &KonanePosition<B>) -> u64 {
+        self.mirror_images(position).iter().map(|image| self.key(image)).min().unwrap_or_default()
+    }
+
+    fn mirror_images(&self, position: &KonanePosition<B>) -> Vec<KonanePosition<B>> {
         let image = |symmetry: Symmetry| KonanePosition {
             stones: symmetry.image(position.stones.indices()),
             mover: if symmetry.swaps_sides() { !position.mover } else { position.mover },
         };
-        Symmetry::all(self.size)
-            .map(|symmetry| self.key(&image(symmetry)))
-            .min()
-            .unwrap_or_default()
+        Symmetry::all(self.size).map(image).collect()
     }
 
     fn parse_position(&self, fen: &str) -> Result<KonanePosition<B>, PositionError> {

@@ -55,6 +55,12 @@ impl<B: Bits> Konane<B> {
         self.take_offs(position).on(position.stones)
     }
 
+    /// Whether the side to move has no jump.
+    #[inline(always)]
+    pub(crate) fn is_stuck(&self, position: &KonanePosition<B>) -> bool {
+        (self.jumpers(position).any() & self.squares_of(position.mover)).is_empty()
+    }
+
     /// Moves each set `squares` steps in its own direction.
     #[inline(always)]
     pub(crate) fn advance(&self, sets: Jumpers<B>, squares: u32) -> Jumpers<B> {

@@ -1,93 +1,128 @@
-//! Konane for the prover. Symmetric positions share a key, and moves are ordered by estimated proof
-//! size.
+//! Konane for the prover. Symmetric positions share a key, and moves are ordered by the estimated
+//! cost of their proofs.
 
 use sowstone_core::bits::Bits;
 use sowstone_core::cpu::Tier;
 use sowstone_core::game::{Game, Side};
-use sowstone_core::sort::sort_by_key;
-use sowstone_search::solve::proof::{ChildList, ProofGame};
+use sowstone_search::solve::proof::{ChildList, OpenMoves, ProofGame, UNRANKED};
 
-use super::proof_size::{Ease, ProofSizeEstimator, WON, ease_at};
+use super::proof_cost::{Cost, CostEstimator, cost_of, nodes_at};
 use super::symmetry::Symmetries;
 use crate::konane::rules::{Konane, KonaneMove, KonanePosition};
 
 /// Keys are canonical under symmetry up to this many holes. Later, symmetric transpositions are
 /// rare.
 const FOLDING_HOLES: i32 = 14;
-/// A subtree with fewer spare stones than this is small: it uses the per-thread transposition
-/// table.
-const SMALL_STONES: i32 = 6;
-/// From this many spare stones on, moves are ordered by a lookahead, which is one round (two plies)
-/// deeper for each `STONES_FOR_A_ROUND` more. On 6x6 that cuts the nodes to a third.
-const LOOKAHEAD_STONES: i32 = 10;
-const STONES_FOR_A_ROUND: i32 = 4;
+/// A subtree is small with fewer spare stones than this.
+const SMALL_STONES: i32 = 4;
+/// The search for a quick win follows the move that leaves the fewest defences, if they are at most
+/// so many, for up to so many rounds.
+const QUICK_DEFENCES: u32 = 2;
+const QUICK_ROUNDS: u32 = 6;
+/// The costs from which moves are ranked by the counts, by the windows too, and by a look-ahead.
+const COUNTED_COST: Cost = 600;
+const CORRECTED_COST: Cost = 600;
+const LOOK_AHEAD_COST: Cost = 1000;
+/// The look-ahead gets another round for each such step in the cost.
+const COST_A_ROUND: Cost = 450;
 const MOST_ROUNDS: i32 = 6;
-/// The number of moves that get the lookahead, plus one for each round.
-const LOOKAHEAD_MOVES: u32 = 5;
-/// A move's lookahead stops once its proof-size estimate is this many times the smallest so far.
-const HOPELESS: f32 = 4.0;
+/// It takes the moves that are within this cost of the cheapest.
+const LOOK_AHEAD_MARGIN: Cost = 150;
+/// It gives up on a move at this many times the nodes of the best, or this much above its estimate.
+const HOPELESS: f32 = 3.0;
+const BEYOND_HOPE: Cost = 1280;
+/// If winning looks this much dearer than losing, every move will be searched, in whatever order.
+const LIKELY_LOST: Cost = 200;
+/// With more moves than this, they are ranked by the counts alone.
+const MOST_CORRECTED: usize = 64;
 
 pub(super) struct KonaneProofGame<B> {
-    estimator: ProofSizeEstimator<B>,
+    pub(super) estimator: CostEstimator<B>,
     symmetries: Symmetries<B>,
     squares: i32,
 }
 
 impl<B: Bits> KonaneProofGame<B> {
-    pub(super) fn new(game: Konane<B>) -> Self {
-        let (symmetries, squares) =
-            (Symmetries::new(game.size()), game.start().stones.count() as i32);
-        Self { estimator: ProofSizeEstimator::new(game), symmetries, squares }
-    }
-
-    /// The stones that are still to be taken, roughly, before most games are decided.
-    #[inline(always)]
-    fn spare_stones(&self, position: &KonanePosition<B>) -> i32 {
-        position.stones.count() as i32 - self.squares * 3 / 8
+    pub(super) fn new(game: Konane<B>, is_plain: bool) -> Self {
+        let (symmetries, squares) = (Symmetries::new(game.size()), game.size().cells() as i32);
+        Self { estimator: CostEstimator::new(game, is_plain), symmetries, squares }
     }
 
     /// The estimated log2 of the proof size. Each spare stone doubles the size, apart from the two
     /// opening removals, and a larger board adds to it because it has more moves.
     pub(super) fn log2_proof_size(&self, position: &KonanePosition<B>) -> i32 {
         let removals = (position.stones.count() as i32 + 2 - self.squares).max(0);
-        self.spare_stones(position) - removals + (self.squares - 36) / 4
+        self.estimator.inputs.spare_stones(position) - removals + (self.squares - 36) / 4
     }
 
-    /// Orders the moves by their static estimate, then re-scores the best with a lookahead of
-    /// `rounds`.
+    /// Ranks the likeliest moves by a look-ahead, and the others below them.
     #[inline(always)]
-    fn expand_with_lookahead(
-        &self,
-        tier: impl Tier,
-        position: &KonanePosition<B>,
-        rounds: u32,
-        list: &mut ChildList<Self>,
-    ) {
-        let mut moves: Vec<(Ease, KonaneMove, KonanePosition<B>)> = Vec::with_capacity(32);
-        for legal in self.estimator.game.moves(position) {
-            let next = self.estimator.game.play(position, legal);
-            if self.estimator.game.outcome(&next).is_some() {
+    fn look_ahead(&self, tier: impl Tier, moves: &mut OpenMoves<Self>, least: Cost, rounds: u32) {
+        moves.sort();
+        let (mut fewest, mut floor) = (nodes_at(least + BEYOND_HOPE), 0);
+        for number in 0..moves.count() {
+            let cost = -moves.rank(number);
+            if cost > least + LOOK_AHEAD_MARGIN || moves.is_out_of_time() {
+                moves.set_rank(number, -cost.max(floor));
+                continue;
+            }
+            let (node, is_out_of_time) = (moves.node(number), || moves.is_out_of_time());
+            let nodes =
+                self.estimator.look_ahead(tier, node, rounds, fewest * HOPELESS, &is_out_of_time);
+            fewest = fewest.min(nodes);
+            floor = cost_of(fewest) + 64;
+            moves.set_rank(number, -cost_of(nodes));
+        }
+    }
+
+    /// Tries first the moves that leave the fewest replies.
+    #[inline(always)]
+    fn expand_plainly(&self, position: &KonanePosition<B>, list: &mut ChildList<Self>) {
+        let game = &self.estimator.inputs.game;
+        for legal in game.moves(position) {
+            let next = game.play(position, legal);
+            if game.outcome(&next).is_some() {
                 return list.reach(1);
             }
-            moves.push((self.estimator.static_ease(&next), legal, next));
+            list.add(
+                next,
+                code(legal),
+                -Self::HISTORY_WEIGHT * game.jump_count(&next, next.mover) as i32,
+            );
         }
-        sort_by_key(&mut moves, |&(ease, ..)| -ease);
-        let mut least = f32::MAX;
-        for (place, &(static_ease, legal, next)) in (0..).zip(&moves) {
-            let mut ease = static_ease - WON;
-            if moves.len() > 1 && place < LOOKAHEAD_MOVES + rounds && !list.is_out_of_time() {
-                let is_out_of_time = || list.is_out_of_time();
-                let size = self.estimator.proof_size(
-                    tier,
-                    &next,
-                    rounds,
-                    least * HOPELESS,
-                    &is_out_of_time,
-                );
-                (least, ease) = (least.min(size), ease_at(size));
+    }
+
+    /// Whether the defender, who is to move, is shown to lose within a few forced moves.
+    #[inline(always)]
+    fn loses_quickly(&self, tier: impl Tier, position: &KonanePosition<B>, most: u32) -> bool {
+        let game = &self.estimator.inputs.game;
+        for defence in game.jumps(position) {
+            let defended = game.play(position, defence);
+            if !tier.run(
+                #[inline(always)]
+                || self.wins_quickly(tier, &defended, most - 1),
+            ) {
+                return false;
             }
-            list.add(next, code(legal), ease);
         }
+        true
+    }
+
+    /// Whether the mover is shown to win within a few forced moves, which needs no table.
+    #[inline(always)]
+    fn wins_quickly(&self, tier: impl Tier, position: &KonanePosition<B>, most: u32) -> bool {
+        let game = &self.estimator.inputs.game;
+        let (mut fewest, mut best) = (u32::MAX, *position);
+        for legal in game.jumps(position) {
+            let next = game.play(position, legal);
+            let count = game.jumpers(&next).on(game.squares_of(next.mover)).count();
+            if count == 0 {
+                return true;
+            }
+            (fewest, best) =
+                std::hint::select_unpredictable(count < fewest, (count, next), (fewest, best));
+        }
+        most > 0 && fewest <= QUICK_DEFENCES && self.loses_quickly(tier, &best, most)
     }
 }
 
@@ -101,7 +136,7 @@ impl<B: Bits> ProofGame for KonaneProofGame<B> {
     type Node = KonanePosition<B>;
     type Key = B;
 
-    const HISTORY_WEIGHT: i32 = 150;
+    const HISTORY_WEIGHT: i32 = 200;
 
     #[inline(always)]
     fn key(&self, position: &KonanePosition<B>) -> (B, Side) {
@@ -118,25 +153,62 @@ impl<B: Bits> ProofGame for KonaneProofGame<B> {
 
     #[inline(always)]
     fn is_small(&self, position: &KonanePosition<B>, _: i32) -> bool {
-        self.spare_stones(position) < SMALL_STONES
+        self.estimator.inputs.spare_stones(position) < SMALL_STONES
     }
 
     #[inline(always)]
     fn expand(&self, tier: impl Tier, position: &KonanePosition<B>, list: &mut ChildList<Self>) {
-        let surplus = self.spare_stones(position) - LOOKAHEAD_STONES;
-        if surplus >= 0 || self.estimator.game.is_at_removal(position) {
-            let rounds = (1 + surplus / STONES_FOR_A_ROUND).clamp(1, MOST_ROUNDS) as u32;
-            return tier.run(
-                #[inline(always)]
-                || self.expand_with_lookahead(tier, position, rounds, list),
-            );
+        let game = &self.estimator.inputs.game;
+        if !self.estimator.has_network() {
+            return self.expand_plainly(position, list);
         }
-        for legal in self.estimator.game.jumps(position) {
-            let next = self.estimator.game.play(position, legal);
-            match self.estimator.static_ease(&next) {
-                WON => return list.reach(1),
-                ease => list.add(next, code(legal), ease),
-            }
+        let wins = match game.is_at_removal(position) {
+            true => game
+                .moves(position)
+                .any(|legal| game.outcome(&game.play(position, legal)).is_some()),
+            false => self.wins_quickly(tier, position, QUICK_ROUNDS),
+        };
+        if wins {
+            return list.reach(1);
+        }
+        for legal in game.moves(position) {
+            list.add(game.play(position, legal), code(legal), UNRANKED);
+        }
+    }
+
+    /// The dearer a proof looks, the more goes into the estimates: counts, then windows, and then a
+    /// look-ahead.
+    #[inline(always)]
+    fn refine(&self, tier: impl Tier, _: &KonanePosition<B>, mut moves: OpenMoves<Self>) {
+        let estimator = &self.estimator;
+        // The parent has estimated what it costs to show that all of these moves lose.
+        let to_lose = -moves.last_rank();
+        if to_lose < COUNTED_COST || !estimator.has_network() {
+            return;
+        }
+        let (mut sums, mut least) = ([0; MOST_CORRECTED], Cost::MAX);
+        for number in 0..moves.count() {
+            sums[number % MOST_CORRECTED] = estimator.counted(moves.node(number));
+            let cost = estimator.cost(sums[number % MOST_CORRECTED]);
+            least = least.min(cost);
+            moves.set_rank(number, -cost);
+        }
+        let is_at_removal = estimator.inputs.game.is_at_removal(moves.node(0));
+        if least < CORRECTED_COST || moves.count() > MOST_CORRECTED || is_at_removal {
+            return;
+        }
+        least = Cost::MAX;
+        for (number, &sums) in sums.iter().enumerate().take(moves.count()) {
+            let cost = estimator.corrected(moves.node(number), sums);
+            least = least.min(cost);
+            moves.set_rank(number, -cost);
+        }
+        if least >= LOOK_AHEAD_COST && least < to_lose + LIKELY_LOST {
+            let rounds = (1 + (least - LOOK_AHEAD_COST) / COST_A_ROUND).min(MOST_ROUNDS) as u32;
+            tier.run(
+                #[inline(always)]
+                || self.look_ahead(tier, &mut moves, least, rounds),
+            );
         }
     }
 }
