@@ -13,8 +13,9 @@ use sowstone_core::hash::checksum;
 use sowstone_core::random::{Random, Seed};
 use sowstone_engine::Board;
 use sowstone_engine::book::Book;
+use sowstone_engine::proof::Proof;
 use sowstone_games::connect::rules::Connect;
-use sowstone_games::connect::solver::book::SolvedBook;
+use sowstone_games::solved_book::SolvedBook;
 use sowstone_games::sowing::tablebase::positions_with;
 use sowstone_protocol::{Command, Dialect, Flavor, Reply, Stats, without_score};
 use sowstone_referee::bots::Protocol;
@@ -30,7 +31,7 @@ use crate::{Catalog, Engine, Entry, Question, Solver, SolverOptions};
 pub type Target = (&'static str, fn(&[u8]));
 
 /// Every parser that reads what a user or another program wrote.
-pub const TARGETS: [Target; 13] = [
+pub const TARGETS: [Target; 14] = [
     ("command", command),
     ("reply", reply),
     ("spec", spec),
@@ -41,6 +42,7 @@ pub const TARGETS: [Target; 13] = [
     ("network", network),
     ("book", book),
     ("table", table),
+    ("proof", proof),
     ("ogn", ogn),
     ("download", download),
     ("dialogue", dialogue),
@@ -203,6 +205,21 @@ fn table(bytes: &[u8]) {
         (options.hash_megabytes, options.tables) = (1, Some(folder));
         let question = Question::new().all_moves().time_limit(Duration::from_millis(5));
         Solver::new(options).expect("1 MB").solve_with(&board, &question, |_| {}).expect("1 MB");
+    }
+}
+
+fn proof(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let Some(Ok(rules)) = Proof::spec_in(&text).map(|spec| Catalog::default().open(spec)) else {
+        return;
+    };
+    let Ok(mut proof) = Proof::parse(&text, &rules) else { return };
+    let value = proof.value();
+    proof.prune().expect("it was sound");
+    assert_eq!(Proof::parse(&proof.to_string(), &rules).expect("it was written").value(), value);
+    let path = saved("proof", bytes).to_string_lossy().into_owned();
+    if proof.is_finished() {
+        examine(proof.root(), &[("BookFile", &path), ("OwnBook", "true")]);
     }
 }
 

@@ -12,7 +12,7 @@ use sowstone_core::text::Printable;
 use sowstone_engine::Board;
 use sowstone_referee::RecordError;
 
-use super::positions::{Input, InputPosition};
+use super::positions::{Goals, Input, InputPosition};
 use super::values::assignment;
 use super::{Failure, progress, tell, values};
 use crate::{Analysis, Catalog, Engine, Grade, Limit, Request, ReviewedMove};
@@ -88,7 +88,7 @@ pub(super) fn run(catalog: &Catalog, arguments: &AnalyseArgs) -> Result<(), Fail
         ));
     }
     let (mut engine, mut lines) = (arguments.engine(&rules)?, 0);
-    input.each_position(&rules, |InputPosition { text, board }| {
+    input.each_position(&rules, Goals::Refused, |InputPosition { text, board, .. }| {
         lines += 1;
         if arguments.review {
             let saved = SavedGame::empty(lines, &rules.spec());

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use clap::{Args, Parser, Subcommand};
 
 use super::values::assignment;
-use super::{Failure, bench, program, solve, tables, weights};
+use super::{Failure, bench, program, prove, solve, tables, weights};
 use crate::Catalog;
 use crate::uci::{self, Output, Session};
 use sowstone_protocol::Dialect;
@@ -40,6 +40,7 @@ enum EngineCommand {
     #[cfg(feature = "referee")]
     Analyse(super::analyse::AnalyseArgs),
     Solve(solve::SolveArgs),
+    Prove(prove::ProveArgs),
     Tables(tables::TablesArgs),
     Weights(weights::WeightsArgs),
     Bench(bench::BenchArgs),
@@ -81,6 +82,7 @@ pub fn engine_main(catalog: Catalog) -> ExitCode {
         #[cfg(feature = "referee")]
         Some(EngineCommand::Analyse(arguments)) => super::analyse::run(&catalog, &arguments),
         Some(EngineCommand::Solve(arguments)) => solve::run(&catalog, &arguments),
+        Some(EngineCommand::Prove(arguments)) => prove::run(&catalog, &arguments),
         Some(EngineCommand::Tables(arguments)) => tables::run(&catalog, &arguments),
         Some(EngineCommand::Weights(arguments)) => weights::run(&catalog, &arguments),
         Some(EngineCommand::Bench(arguments)) => bench::run(&catalog, &arguments),

@@ -11,11 +11,13 @@ mod play;
 mod positions;
 mod program;
 mod progress;
+mod prove;
 #[cfg(feature = "referee")]
 mod referee;
 #[cfg(feature = "server")]
 mod serve;
 mod solve;
+mod solver_args;
 mod tables;
 mod values;
 mod weights;

@@ -11,6 +11,8 @@ use sowstone_system::lines::{Line, read_lines};
 use super::{Failure, tell};
 use sowstone_protocol::{LONGEST_LINE, PositionFile};
 
+const GOAL_FORM: &str = "a goal is a whole number at the end of the line, as in goal 1";
+
 pub(super) struct Input {
     pub(super) path: PathBuf,
     pub(super) bytes: Box<dyn BufRead>,
@@ -19,8 +21,26 @@ pub(super) struct Input {
 pub(super) struct InputPosition {
     /// The line as it is printed back.
     pub(super) text: String,
-
     pub(super) board: Board,
+    pub(super) goal: Option<i32>,
+}
+
+/// Whether a line may end in `goal N`.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Goals {
+    Taken,
+    #[cfg(feature = "referee")]
+    Refused,
+}
+
+/// Parts a line into its position, its goal, and the words after that.
+pub(super) fn split_goal(text: &str) -> Result<(String, Option<i32>, Vec<&str>), String> {
+    let words = Vec::from_iter(text.split_whitespace());
+    let Some(at) = words.iter().position(|word| word.eq_ignore_ascii_case("goal")) else {
+        return Ok((text.into(), None, Vec::new()));
+    };
+    let goal = words.get(at + 1).and_then(|word| word.parse().ok()).ok_or(GOAL_FORM)?;
+    Ok((words[..at].join(" "), Some(goal), words[at + 2..].to_vec()))
 }
 
 impl Input {
@@ -38,12 +58,13 @@ impl Input {
     pub(super) fn each_position(
         self,
         rules: &Board,
+        goals: Goals,
         mut work: impl FnMut(InputPosition) -> Result<Option<ExactValue>, Failure>,
     ) -> Result<(), Failure> {
         let (mut positions, mut all_good) = (PositionFile::new(rules), true);
         for (number, line) in (1u64..).zip(read_lines(self.bytes, LONGEST_LINE)) {
             let line = line.map_err(|error| failure(&self.path, error))?;
-            match read_position(&line, &mut positions, rules) {
+            match read_position(&line, &mut positions, rules, goals) {
                 Ok(None) => {}
                 Ok(Some(position)) => {
                     let value = work(position)?.map(|value| value.to_string());
@@ -73,6 +94,7 @@ fn read_position(
     line: &Line,
     positions: &mut PositionFile,
     rules: &Board,
+    goals: Goals,
 ) -> Result<Option<InputPosition>, String> {
     let text = content(&line.text);
     if let Some(flaw) = line.flaw() {
@@ -81,9 +103,14 @@ fn read_position(
     if text.is_empty() {
         return Ok(None);
     }
-    let line = positions.read(text).map_err(|error| error.to_string())?;
+    let (text, goal, rest) =
+        if goals == Goals::Taken { split_goal(text)? } else { (text.into(), None, Vec::new()) };
+    if !rest.is_empty() {
+        return Err(GOAL_FORM.into());
+    }
+    let line = positions.read(&text).map_err(|error| error.to_string())?;
     let board = rules.at(&line).map_err(|error| error.to_string())?;
     let mut words: Vec<_> = text.split_whitespace().collect();
     words.truncate(words.len() - usize::from(positions.had_score()));
-    Ok(Some(InputPosition { text: words.join(" "), board }))
+    Ok(Some(InputPosition { text: words.join(" "), board, goal }))
 }

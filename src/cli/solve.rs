@@ -1,18 +1,18 @@
 //! `sowstone solve`: the exact value of each position line.
 
-use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
 use serde_json::json;
-use sowstone_core::text::{Printable, quote_path};
+use sowstone_core::text::Printable;
 
-use super::positions::{Input, InputPosition};
+use super::positions::{Goals, Input, InputPosition};
+use super::solver_args::SolverArgs;
 use super::values::{self, DEFAULT_GAME};
 use super::{Failure, progress, tell};
-use crate::{Board, Catalog, Error, OptionError, Question, Solution, Solver, SolverOptions};
+use crate::{Catalog, Error, Question, Solution, Solver};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,7 +21,8 @@ Examples:
 
 A line is `startpos [moves ...]`, `fen F [moves ...]` or just moves. Its value is for the side to
 move: in Connect N, 0 for a draw and otherwise higher the sooner the win; in a sowing game, the net
-seeds still to be won; in Konane, win or loss.";
+seeds still to be won; in Konane, win or loss. A line that ends in `goal N` asks only whether the
+value reaches N, and gets a bound such as >=4 or <=-2.";
 
 /// Progress is shown only once a search has run this long.
 const QUIET_TIME: Duration = Duration::from_millis(500);
@@ -41,24 +42,14 @@ pub(super) struct SolveArgs {
     /// Append MOVE:VALUE for each legal move
     #[arg(long)]
     all_moves: bool,
-    /// Do not look positions up among the solved openings
-    #[arg(long)]
-    no_book: bool,
     /// Carry nothing from one line to the next
     #[arg(long)]
     cold: bool,
-    /// How many threads search each position
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = values::threads())]
-    threads: usize,
-    /// The size of the table of proven bounds
-    #[arg(long, value_name = "MB", default_value_t = 64, value_parser = values::megabytes())]
-    hash: u64,
+    #[command(flatten)]
+    solver: SolverArgs,
     /// Give up on a line after so many seconds, and print unknown
     #[arg(long, value_name = "S", value_parser = values::seconds)]
     time_limit: Option<Duration>,
-    /// Read endgame tables from this folder instead of the cache. Nothing is written there
-    #[arg(long, value_name = "DIR")]
-    dir: Option<PathBuf>,
     /// Append the nodes and the microseconds of the search
     #[arg(long)]
     stats: bool,
@@ -69,65 +60,43 @@ pub(super) struct SolveArgs {
 
 pub(super) fn run(catalog: &Catalog, arguments: &SolveArgs) -> Result<(), Failure> {
     let rules = catalog.open(&arguments.game).map_err(Failure::usage)?;
-    if let Some(folder) = arguments.dir.as_ref().filter(|folder| !folder.is_dir()) {
-        return Err(Failure::Usage(format!("--dir: there is no folder {}", quote_path(folder))));
-    }
-    let mut solver = new_solver(arguments, &rules)?;
-    Input::open(arguments.file.as_deref())?.each_position(
-        &rules,
-        |InputPosition { text, board }| {
-            if arguments.cold {
-                solver.forget();
-            }
-            let solution = solve(&mut solver, &board, arguments).map_err(Failure::failed)?;
-            solver
-                .take_warnings()
-                .iter()
-                .for_each(|warning| tell(format_args!("warning: {warning}")));
-            print(&text, &board, &solution, arguments).map(|()| Some(solution.value))
-        },
-    )
+    let mut solver = arguments.solver.open(&rules, arguments.stats)?;
+    Input::open(arguments.file.as_deref())?.each_position(&rules, Goals::Taken, |position| {
+        if arguments.cold {
+            solver.forget();
+        }
+        let solution = solve(&mut solver, &position, arguments).map_err(Failure::failed)?;
+        solver.take_warnings().iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+        print(&position, &solution, arguments).map(|()| Some(solution.value))
+    })
 }
 
-fn new_solver(arguments: &SolveArgs, rules: &Board) -> Result<Solver, Failure> {
-    let mut options = SolverOptions::default();
-    (options.threads, options.hash_megabytes) = (arguments.threads, arguments.hash as usize);
-    (options.book, options.tables) = (!arguments.no_book, arguments.dir.clone());
-    let too_much =
-        |cause: &dyn Display| format!("no --hash of {} MB: {cause}; ask for less", arguments.hash);
-    let mut solver = Solver::new(options).map_err(|error| match error {
-        OptionError::TooLarge { cause } => Failure::Usage(too_much(&cause)),
-        other => Failure::usage(other),
-    })?;
-    let ready = if arguments.stats { solver.warm_up(rules) } else { solver.set_game(rules) };
-    ready.map_err(|error| match error {
-        Error::Allocation { cause, .. } => Failure::Failed(too_much(&cause)),
-        other => Failure::failed(other),
-    })?;
-    Ok(solver)
-}
-
-fn solve(solver: &mut Solver, board: &Board, arguments: &SolveArgs) -> Result<Solution, Error> {
+fn solve(
+    solver: &mut Solver,
+    position: &InputPosition,
+    arguments: &SolveArgs,
+) -> Result<Solution, Error> {
     let question = if arguments.weak { Question::new().weak() } else { Question::new() };
     let question = if arguments.all_moves { question.all_moves() } else { question };
+    let question = position.goal.into_iter().fold(question, Question::goal);
     let question = question.time_limit(arguments.time_limit.unwrap_or(Duration::MAX));
     let spinner = progress::bar(None, "{spinner} {elapsed}, {human_pos} nodes{msg}");
-    let solution = solver.solve_with(board, &question, |progress| match &progress.narrowed {
-        _ if progress.time <= QUIET_TIME => {}
-        None => spinner.set_position(progress.nodes),
-        Some(range) => {
-            let news = format!("the score is from {} to {}", range.start(), range.end());
-            log::info!("{news}");
-            spinner.set_message(format!("; {news}"));
-        }
-    });
+    let solution =
+        solver.solve_with(&position.board, &question, |progress| match &progress.narrowed {
+            _ if progress.time <= QUIET_TIME => {}
+            None => spinner.set_position(progress.nodes),
+            Some(range) => {
+                let news = format!("the score is from {} to {}", range.start(), range.end());
+                log::info!("{news}");
+                spinner.set_message(format!("; {news}"));
+            }
+        });
     spinner.finish_and_clear();
     solution
 }
 
 fn print(
-    text: &str,
-    board: &Board,
+    InputPosition { text, board, goal }: &InputPosition,
     solution: &Solution,
     arguments: &SolveArgs,
 ) -> Result<(), Failure> {
@@ -135,6 +104,10 @@ fn print(
     let micros = (time.as_secs_f64() * 1e6).round() as u64;
     let line = if arguments.json {
         let mut object = json!({ "position": text, "fen": board.fen(), "value": value });
+        (object["game"], object["weak"]) = (board.spec().into(), arguments.weak.into());
+        if let Some(goal) = *goal {
+            object["goal"] = goal.into();
+        }
         if arguments.all_moves {
             let listed = moves.iter().map(|(name, value)| json!({ "move": name, "value": value }));
             object["moves"] = listed.collect();
@@ -145,7 +118,8 @@ fn print(
         object.to_string()
     } else {
         let stats = if arguments.stats { format!(" {nodes} {micros}") } else { String::new() };
-        format!("{} {solution}{stats}", Printable(text))
+        let goal = goal.map_or(String::new(), |goal| format!(" goal {goal}"));
+        format!("{}{goal} {solution}{stats}", Printable(text))
     };
     Ok(writeln!(io::stdout(), "{line}")?)
 }

@@ -15,6 +15,7 @@ mod notation;
 mod pipes;
 mod playing;
 mod programs;
+mod proving;
 mod ranking;
 mod refusals;
 mod serving;

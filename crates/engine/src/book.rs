@@ -7,10 +7,12 @@ use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
 
+use sowstone_core::game::PositionLine;
 use sowstone_core::random::Random;
 use sowstone_core::text::{content, quote, quote_path};
 use sowstone_system::files::read_text;
 
+use crate::proof::Proof;
 use crate::{Board, OptionError};
 
 const HEADING: [&str; 2] = ["sowstone", "book"];
@@ -31,9 +33,9 @@ impl Page {
         self.moves.iter().map(|&(_, cp)| cp).max().unwrap_or_default()
     }
 
-    /// The position, in the game of `rules`, after one more move if one is given.
-    pub fn board(&self, rules: &Board, next: Option<&str>) -> Option<Board> {
-        let mut board = rules.at_start();
+    /// The position of a page whose line begins at `root`, after one more move if one is given.
+    pub fn board(&self, root: &Board, next: Option<&str>) -> Option<Board> {
+        let mut board = root.clone();
         let mut moves = self.line.iter().map(String::as_str).chain(next);
         moves.all(|text| board.push(text).is_ok()).then_some(board)
     }
@@ -42,6 +44,8 @@ impl Page {
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Book {
     spec: String,
+    /// Where the pages' lines begin. Only a book that is made from a proof has another start.
+    start: PositionLine,
     pub pages: Vec<Page>,
     /// Maps a [`Board::canonical_key`] to its index in `pages`.
     index: HashMap<u64, usize>,
@@ -49,7 +53,21 @@ pub struct Book {
 
 impl Book {
     pub fn new(rules: &Board) -> Self {
-        Self { spec: rules.spec(), pages: Vec::new(), index: HashMap::new() }
+        Self::beginning_at(&rules.at_start())
+    }
+
+    pub(crate) fn beginning_at(root: &Board) -> Self {
+        Self { spec: root.spec(), start: root.line(), pages: Vec::new(), index: HashMap::new() }
+    }
+
+    /// Reads a book file, or makes a book of a finished proof.
+    pub(crate) fn open(path: &Path, rules: &Board) -> Result<Self, OptionError> {
+        Self::read_with(path, |text| match Proof::spec_in(text) {
+            Some(_) => {
+                Proof::parse(text, rules).and_then(|it| it.book()).map_err(|it| it.to_string())
+            }
+            None => Self::parse(text, rules),
+        })
     }
 
     pub(crate) fn is_for(&self, spec: &str) -> bool {
@@ -62,9 +80,15 @@ impl Book {
 
     /// Reads a book file. An error names the file.
     pub fn read(path: &Path, rules: &Board) -> Result<Self, OptionError> {
-        let text = read_text(path)?;
+        Self::read_with(path, |text| Self::parse(text, rules))
+    }
+
+    fn read_with(
+        path: &Path,
+        parse: impl Fn(&str) -> Result<Self, String>,
+    ) -> Result<Self, OptionError> {
         let refuse = |cause| OptionError::BadFile(format!("in {}: {cause}", quote_path(path)));
-        Self::parse(&text, rules).map_err(refuse)
+        parse(&read_text(path)?).map_err(refuse)
     }
 
     pub fn parse(text: &str, rules: &Board) -> Result<Self, String> {
@@ -129,10 +153,10 @@ impl Book {
         random: &mut Random,
     ) -> Option<(String, i32)> {
         // The page may be of a mirror image, so moves are matched by the positions after them.
-        let page = &self.pages[self.find(board)?];
+        let (page, root) = (&self.pages[self.find(board)?], board.at(&self.start).ok()?);
         let good = page.moves.iter().filter(|&&(_, cp)| cp + NEAR_EQUAL >= page.best());
         let good =
-            good.map(|(text, cp)| Some((page.board(board, Some(text))?.canonical_key(), *cp)));
+            good.map(|(text, cp)| Some((page.board(&root, Some(text))?.canonical_key(), *cp)));
         let good = good.collect::<Option<Vec<_>>>()?;
         let scored = |text: String| {
             let mut next = board.clone();

@@ -7,8 +7,6 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use serde::{Serialize, Serializer};
-use sowstone_core::Verdict;
 use sowstone_core::random::{Random, Seed};
 use sowstone_games::sowing::tablebase::{self, Sample, SampleError};
 use sowstone_search::solve::{Bounds, Effort, Resources};
@@ -18,7 +16,7 @@ use sowstone_system::threads::THREADS;
 use web_time::Instant;
 
 use crate::catalog::DynSolver;
-use crate::{Board, Entry, Error, OptionError};
+use crate::{Board, Entry, Error, ExactValue, OptionError};
 
 const MILLIS_BETWEEN_REPORTS: u64 = 100;
 
@@ -46,6 +44,8 @@ pub struct Solver {
     pub(crate) options: SolverOptions,
     pub(crate) loaded: Option<(Entry, Box<dyn DynSolver>)>,
     pub(crate) upkeep: Upkeep,
+    /// See [`Resources::plain`].
+    pub(crate) plain: bool,
 }
 
 /// What a [`Solver`] may use. Take the default, and change its fields.
@@ -75,6 +75,8 @@ impl Default for SolverOptions {
 pub struct Question {
     pub(crate) weak: bool,
     pub(crate) all_moves: bool,
+    pub(crate) goal: Option<i32>,
+    pub(crate) node_limit: Option<u64>,
     pub(crate) time_limit: Option<Duration>,
     pub(crate) stop: StopHandle,
 }
@@ -88,6 +90,12 @@ impl Question {
     /// Asks only who wins (a weak solution), which is quicker.
     pub fn weak(self) -> Self {
         Self { weak: true, ..self }
+    }
+
+    /// Asks only whether the [score](ExactValue::Score) reaches `goal`. The answer is then a bound, in
+    /// a game that has such scores.
+    pub fn goal(self, goal: i32) -> Self {
+        Self { goal: Some(goal), ..self }
     }
 
     /// Asks for the value of each legal move as well.
@@ -104,19 +112,6 @@ impl Question {
     pub fn stop(self, handle: &StopHandle) -> Self {
         Self { stop: handle.clone(), ..self }
     }
-}
-
-/// The value of a position or of a move, for the side to move. It prints as `sowstone solve` does.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-#[non_exhaustive]
-pub enum ExactValue {
-    /// In Connect N, 0 for a draw, and otherwise higher the sooner the win. In a sowing game, the
-    /// net seeds that are still to be won.
-    Score(i32),
-    /// Who wins, if the question was weak or the game has no finer score.
-    Verdict(Verdict),
-    /// The solver gave up first.
-    Unknown,
 }
 
 /// The answer to a [`Question`]. It prints as its value, and then `MOVE:VALUE` for each move.
@@ -210,7 +205,9 @@ impl Solver {
                 counted.store(nodes, Relaxed);
                 on_progress(&SolverProgress { nodes, time, narrowed: None });
             }
-            question.stop.is_stopped() || question.time_limit.is_some_and(|limit| time >= limit)
+            question.stop.is_stopped()
+                || question.time_limit.is_some_and(|limit| time >= limit)
+                || question.node_limit.is_some_and(|limit| nodes >= limit)
         };
         let on_narrowed = |known: Bounds| {
             let (nodes, narrowed) = (counted.load(Relaxed), Some(known.lower..=known.upper));
@@ -249,10 +246,10 @@ impl Solver {
     fn resources(&self) -> Resources {
         let SolverOptions { threads, hash_megabytes, book, tables } = self.options.clone();
         let (bytes, upkeep) = (hash_megabytes << 20, self.upkeep.clone());
-        Resources { bytes, threads, book, tables, plays: false, upkeep }
+        Resources { bytes, threads, book, tables, plays: false, plain: self.plain, upkeep }
     }
 
-    fn load(&mut self, board: &Board) -> Result<&mut dyn DynSolver, Error> {
+    pub(crate) fn load(&mut self, board: &Board) -> Result<&mut dyn DynSolver, Error> {
         let entry = board.entry();
         let loaded = match self.loaded.take().filter(|(known, _)| known.is_same(entry)) {
             Some(loaded) => loaded,
@@ -277,24 +274,5 @@ impl fmt::Display for Solution {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         self.value.fmt(out)?;
         self.moves.iter().try_for_each(|(text, value)| write!(out, " {text}:{value}"))
-    }
-}
-
-impl fmt::Display for ExactValue {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Score(score) => score.fmt(out),
-            Self::Verdict(verdict) => verdict.fmt(out),
-            Self::Unknown => out.write_str("unknown"),
-        }
-    }
-}
-
-impl Serialize for ExactValue {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match *self {
-            Self::Score(score) => serializer.serialize_i32(score),
-            _ => serializer.collect_str(self),
-        }
     }
 }

@@ -30,6 +30,8 @@ pub trait DynBoard: Any + Send + Sync {
     fn fen(&self) -> String;
     /// A key that the position shares with its mirror images.
     fn canonical_key(&self) -> u64;
+    /// A text that two boards share only if they have the same future, or mirror images of it.
+    fn identity(&self) -> String;
     fn diagram(&self) -> String;
     /// The position as a picture. Once the game is over, its stores show the final count.
     fn scene(&self) -> Option<Scene>;
@@ -142,6 +144,14 @@ impl<G: Game> DynBoard for Undoable<G> {
 
     fn canonical_key(&self) -> u64 {
         self.state.game().canonical_key(self.state.position())
+    }
+
+    fn identity(&self) -> String {
+        let (game, position) = (self.state.game(), self.state.position());
+        let earlier = self.state.history().since_irreversible(game, position);
+        let history = String::from_iter(earlier.map(|it| game.format_position(it) + "\n"));
+        let images = if history.is_empty() { game.mirror_images(position) } else { Vec::new() };
+        history + &images.iter().map(|it| game.format_position(it)).fold(self.fen(), String::min)
     }
 
     fn diagram(&self) -> String {

@@ -89,6 +89,12 @@ pub trait Game: Clone + Send + Sync + 'static {
         self.likeness(position)
     }
 
+    /// Positions that have the same value by a symmetry of the rules. A proof file holds only one.
+    #[doc(hidden)]
+    fn mirror_images(&self, _position: &Self::Position) -> Vec<Self::Position> {
+        Vec::new()
+    }
+
     /// The first release's name for [`canonical_key`](Self::canonical_key).
     #[doc(hidden)]
     fn likeness(&self, position: &Self::Position) -> u64 {

@@ -174,6 +174,11 @@ impl DynBoard for Swappable {
         hash::combine(self.base.canonical_key(), (self.state == SwapState::Open).into())
     }
 
+    fn identity(&self) -> String {
+        // Who may swap depends on the colours, so an open position has no mirror images.
+        if self.state == SwapState::Open { self.fen() } else { self.base.identity() }
+    }
+
     fn diagram(&self) -> String {
         let note =
             if self.state == SwapState::Made { "\nthe players have changed sides" } else { "" };

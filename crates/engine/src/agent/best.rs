@@ -43,6 +43,7 @@ pub(super) fn create<G: SearchHints>(
         book: true,
         tables,
         plays: true,
+        plain: false,
         upkeep: upkeep.clone(),
     };
     let solver = new_solver(game, &resources)?;

@@ -133,7 +133,7 @@ impl Entry {
         }
         let read = |path| match settings.book.clone().filter(|book| book.is_for(spec)) {
             Some(known) => Ok(known),
-            None => Book::read(path, &self.board()).map(Arc::new),
+            None => Book::open(path, &self.board()).map(Arc::new),
         };
         match settings.book_file.as_deref().map(read).transpose() {
             Ok(book) => fitted.book = book,

@@ -2,7 +2,7 @@
 
 use sowstone_core::Verdict;
 use sowstone_core::game::Game;
-use sowstone_search::solve::{Bounds, Effort, GameSolver, MoveBounds};
+use sowstone_search::solve::{Bounds, Effort, Forecast, GameSolver, MoveBounds};
 
 use crate::{Board, ExactValue, Question};
 
@@ -18,6 +18,12 @@ pub(crate) trait DynSolver: Send {
     /// The part of the mover's final score that is won already, and so is in no value.
     fn banked(&self, board: &Board) -> i32;
 
+    fn is_graded(&self) -> bool;
+
+    fn first_goal(&self, board: &Board) -> i32;
+
+    fn forecast(&self, board: &Board, goal: i32, nodes: u64) -> Option<Forecast>;
+
     fn forget(&mut self);
 }
 
@@ -30,12 +36,20 @@ impl<G: Game> DynSolver for Box<dyn GameSolver<G>> {
     ) -> (ExactValue, Vec<(String, ExactValue)>) {
         let (solver, state) = (self.as_mut(), board.typed::<G>());
         let weak = question.weak || !solver.is_graded();
-        let window = if weak { Bounds::SIGN } else { Bounds::ANY };
         let banked = solver.banked(state.position());
-        let value = |bounds: Bounds| match bounds.clamped_to(window).exact() {
-            Some(sign) if weak => ExactValue::Verdict(Verdict::of_sign(sign)),
-            Some(score) => ExactValue::Score(score - banked),
-            None => ExactValue::Unknown,
+        let goal = question.goal.filter(|_| solver.is_graded());
+        let goal = goal.map(|goal| {
+            goal.saturating_add(banked).clamp(Bounds::ANY.lower + 1, Bounds::ANY.upper)
+        });
+        let window = goal.map_or(if weak { Bounds::SIGN } else { Bounds::ANY }, Bounds::around);
+        let value = |bounds: Bounds| match (bounds.clamped_to(window).exact(), goal) {
+            (None, _) => ExactValue::Unknown,
+            (Some(_), Some(goal)) if bounds.lower >= goal => {
+                ExactValue::AtLeast(bounds.lower - banked)
+            }
+            (Some(_), Some(_)) => ExactValue::AtMost(bounds.upper - banked),
+            (Some(sign), None) if weak => ExactValue::Verdict(Verdict::of_sign(sign)),
+            (Some(score), None) => ExactValue::Score(score - banked),
         };
         let known = solver.solve(state, window, effort);
         if !question.all_moves {
@@ -51,6 +65,18 @@ impl<G: Game> DynSolver for Box<dyn GameSolver<G>> {
 
     fn banked(&self, board: &Board) -> i32 {
         self.as_ref().banked(board.typed::<G>().position())
+    }
+
+    fn is_graded(&self) -> bool {
+        self.as_ref().is_graded()
+    }
+
+    fn first_goal(&self, board: &Board) -> i32 {
+        self.as_ref().first_goal(board.typed())
+    }
+
+    fn forecast(&self, board: &Board, goal: i32, nodes: u64) -> Option<Forecast> {
+        self.as_ref().forecast(board.typed(), goal, nodes)
     }
 
     fn forget(&mut self) {

@@ -2,7 +2,7 @@
 
 use sowstone_core::Verdict;
 use sowstone_core::game::{SWAP, Side};
-use sowstone_search::solve::Effort;
+use sowstone_search::solve::{Effort, Forecast};
 
 use super::DynSolver;
 use crate::{Board, ExactValue, Question};
@@ -18,16 +18,16 @@ fn final_score(value: ExactValue, banked: i32) -> Option<i32> {
         ExactValue::Verdict(verdict) => {
             Some(i32::from(verdict == Verdict::Win) - i32::from(verdict == Verdict::Loss))
         }
-        ExactValue::Unknown => None,
+        _ => None,
     }
 }
 
 /// The reverse of [`final_score`], in the same kind of value as `like`.
 fn value_of(score: Option<i32>, banked: i32, like: ExactValue) -> ExactValue {
     match (score, like) {
-        (None, _) | (_, ExactValue::Unknown) => ExactValue::Unknown,
         (Some(score), ExactValue::Score(_)) => ExactValue::Score(score - banked),
         (Some(score), ExactValue::Verdict(_)) => ExactValue::Verdict(Verdict::of_sign(score)),
+        _ => ExactValue::Unknown,
     }
 }
 
@@ -75,15 +75,30 @@ impl SwapSolver {
 
 impl DynSolver for SwapSolver {
     fn solve(&mut self, board: &Board, question: &Question, effort: &Effort) -> Answer {
+        // The choice of a side takes the whole score, which also answers any goal.
+        let weak = question.weak && question.goal.is_none();
+        let whole = Question { goal: None, weak, ..question.clone() };
         match (board.is_swap_open(), board.turn()) {
             (false, _) => self.0.solve(board, question, effort),
-            (true, Side::First) => self.solve_opening(board, question, effort),
-            (true, Side::Second) => self.solve_choice(board, question, effort),
+            (true, Side::First) => self.solve_opening(board, &whole, effort),
+            (true, Side::Second) => self.solve_choice(board, &whole, effort),
         }
     }
 
     fn banked(&self, board: &Board) -> i32 {
         self.0.banked(board)
+    }
+
+    fn is_graded(&self) -> bool {
+        self.0.is_graded()
+    }
+
+    fn first_goal(&self, board: &Board) -> i32 {
+        if board.is_swap_open() { 0 } else { self.0.first_goal(board) }
+    }
+
+    fn forecast(&self, board: &Board, goal: i32, nodes: u64) -> Option<Forecast> {
+        self.0.forecast(board, goal, nodes)
     }
 
     fn forget(&mut self) {
