@@ -8,9 +8,7 @@ set -eu
 shards=${1:?usage: $0 SHARDS DIR MATCH-FLAGS...} dir=${2:?} referee=${SOWSTONE_REFEREE:-sowstone-referee}
 shift 2
 
-quoted() {
-  for word; do printf "'%s' " "$(printf %s "$word" | sed "s/'/'\\\\''/g")"; done
-}
+. "$(dirname "$0")/quoted.sh"
 
 mkdir -p "$dir"
 # Whole commands go in as input, since parallel would rewrite a {} in a command of its own.

@@ -98,6 +98,24 @@ def test_a_slurm_task_plays_its_shard(script, tmp_path, monkeypatch):
     assert '"shard":"2/4"' in (tmp_path / "shard-2.jsonl").read_text()
 
 
+def test_a_proof_on_gnu_parallel_outlives_its_workers(script, binaries, tmp_path, monkeypatch):
+    proof, flaky, real = tmp_path / "my proof", tmp_path / "flaky", binaries / "sowstone"
+    flaky.write_text(
+        f"""#!/bin/sh
+        if [ "$1" = solve ] && {{ mkdir {tmp_path}/first || mkdir {tmp_path}/second; }} 2>/dev/null
+        then kill -9 $$
+        fi
+        exec {real} "$@"
+        """
+    )
+    flaky.chmod(0o755)
+    monkeypatch.setenv("SOWSTONE", str(flaky))
+    begin = ["--game", "connect4:6x4", "--proof", proof, "--time-limit", "0"]
+    subprocess.run([real, "prove", *begin], check=True)
+    assert script("prove-parallel.sh", proof, "6", tmp_path / "my work")[-1] == "startpos -1"
+    assert (tmp_path / "second").exists()
+
+
 def test_referee_cost(script):
     peer = [
         "--peer",
