@@ -12,7 +12,7 @@ PAGES = [ROOT / "README.md", ROOT / "protocol.md", *sorted((ROOT / "docs").glob(
 
 # Commands that need another program, or that are the build and the tests themselves.
 NOT_OURS = re.compile(
-    r"sbatch|cutechess-cli|^auale|hyperfine|contain\.sh|fuzz\.sh|outside-crates"
+    r"sbatch|prove-slurm|cutechess-cli|^auale|hyperfine|contain\.sh|fuzz\.sh|outside-crates"
     r"|site\.sh|site-bench|rustup|http\.server"
     r"|pip |cargo (test|install|doc)|\.ci/run"
 )
@@ -49,9 +49,13 @@ QUICK = [
     (r"(lab train.*)", r"\1 --rounds 1 --positions 24 --table-seeds 2"),
     (r"--nodes 1000000", "--nodes 1000"),
     (r"book --game connect4 --out \S+", "book --game connect4:4x4 --out solved.book"),
+    (r"book --game kalah --all-plies.*", "book --game kalah:6x3 --all-plies 0 --plies 0"),
     (r"(book --game (?!connect)\S+)(.*--out )", r"\1 --positions 2 --nodes 1000 --out "),
     (r"(tables (build|verify) --game \w+)( --seeds \d+)?", r"\1 --seeds 4"),
     (r"solve --game kalah --no-book.*", "solve --game connect4:4x4 --no-book --threads 2 --stats"),
+    (r"konane:6x[68] --proof", "konane:5x5 --proof"),
+    (r"konane:6x6( --json| --option OwnBook)", r"konane:5x5\1"),
+    (r"(lab proof-cost).*", r"\1 --walks 10"),
     (r"echo go \|", "echo go depth 2 |"),
     (r"counters\.sh konane 6", "counters.sh konane 2"),
     (r"levels\.sh kalah", "levels.sh connect3:4x4 2"),
