@@ -250,6 +250,24 @@ fn konane_agrees_on_every_shape() {
 }
 
 #[test]
+fn konane_best_first_agrees_with_the_plain_search_on_any_threads_and_memory() {
+    let (game, effort) =
+        (Konane::<u64>::new(Size { width: 6, height: 6 }).unwrap(), Effort::unlimited());
+    let new = |resources| konane::solver::solver(&game, &resources).unwrap();
+    let mut plain = new(Resources { plain: true, ..resources(1) });
+    let mut solvers =
+        [resources(1), resources(3), Resources { bytes: 8000, ..resources(2) }].map(new);
+    let mut random = Random::new(Seed(4));
+    for _ in 0..20 {
+        let state = late_position(&game, |position| position.stones.count() <= 28, &mut random);
+        let truth = plain.solve(&state, Bounds::SIGN, &effort);
+        for solver in &mut solvers {
+            assert_eq!(solver.solve(&state, Bounds::SIGN, &effort), truth, "{}", state.fen());
+        }
+    }
+}
+
+#[test]
 fn a_game_with_no_solver_of_its_own_is_solved_by_its_rules() {
     compare_konane::<u64>(4, 4, 15, by_rules_alone);
     let game = Connect::<u64>::new(Size { width: 3, height: 3 }, 3).unwrap();

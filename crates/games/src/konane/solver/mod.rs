@@ -12,37 +12,44 @@ use sowstone_core::game::GameState;
 
 use self::proof_game::KonaneProofGame;
 use crate::konane::rules::{Konane, KonanePosition};
-use sowstone_search::solve::proof::Prover;
+use sowstone_search::solve::proof::{BestFirstGame, BestFirstProver, ProofNumbers};
 use sowstone_search::solve::{Bounds, Effort, Forecast, GameSolver, Resources, sign_of};
 
-/// The work of a look-ahead of one round, in nodes, and how many times each further round makes it.
-const FIRST_ROUND_NODES: u64 = 50;
-const ROUND_GROWTH: u64 = 12;
+/// The tree of a forecast is not within the solver's memory, so it has to stay small.
+const MOST_FORECAST_NODES: u64 = 500_000;
 
 pub fn solver<B: Bits>(
     game: &Konane<B>,
     resources: &Resources,
 ) -> io::Result<Box<dyn GameSolver<Konane<B>>>> {
-    Ok(Box::new(Prover::new(KonaneProofGame::new(game.clone(), resources.plain), resources)?))
+    let proof_game = KonaneProofGame::new(game.clone(), resources.plain);
+    Ok(Box::new(BestFirstProver::new(proof_game, resources)?))
 }
 
-impl<B: Bits> GameSolver<Konane<B>> for Prover<KonaneProofGame<B>> {
+impl<B: Bits> GameSolver<Konane<B>> for BestFirstProver<KonaneProofGame<B>> {
     fn solve(&mut self, state: &GameState<Konane<B>>, _: Bounds, effort: &Effort) -> Bounds {
         if let Some(outcome) = state.outcome() {
             return sign_of(outcome, state.side_to_move());
         }
-        // There are no draws, so one test decides.
-        self.test(state.position(), 1, effort).map_or(Bounds::SIGN, |found| found.and(Bounds::SIGN))
+        let wins = match self.depth_first.proof_game.has_network() {
+            true => self.wins(state.position(), effort),
+            false => {
+                self.depth_first.test(state.position(), 1, effort).map(|found| found.lower > 0)
+            }
+        };
+        wins.map_or(Bounds::SIGN, |wins| Bounds::exactly(1).negated_unless(wins))
     }
 
     fn forecast(&self, state: &GameState<Konane<B>>, _: i32, nodes: u64) -> Option<Forecast> {
-        let (estimator, position) = (&self.proof_game.estimator, state.position());
-        let rounds = (nodes / FIRST_ROUND_NODES).max(1).ilog(ROUND_GROWTH).clamp(1, 4);
-        estimator.has_network().then(|| estimator.forecast(position, rounds))
+        let proof_game = Some(&self.depth_first.proof_game).filter(|it| it.has_network())?;
+        let ProofNumbers { win, loss } =
+            proof_game.numbers_after(state.position(), nodes.min(MOST_FORECAST_NODES));
+        let [reach, miss] = [win, loss].map(|nodes| libm::logf(nodes.clamp(1.0, 1e30)));
+        Some(Forecast { reach, miss })
     }
 
     fn is_in_reach(&self, position: &KonanePosition<B>, nodes: u64) -> bool {
-        self.proof_game.log2_proof_size(position) <= nodes.max(1).ilog2() as i32
+        self.depth_first.proof_game.log2_proof_size(position) <= nodes.max(1).ilog2() as i32
     }
 
     fn needs_memory_in_play(&self) -> bool {
@@ -50,6 +57,6 @@ impl<B: Bits> GameSolver<Konane<B>> for Prover<KonaneProofGame<B>> {
     }
 
     fn forget(&mut self) {
-        self.forget();
+        self.depth_first.forget();
     }
 }

@@ -3,10 +3,10 @@
 use std::sync::OnceLock;
 
 use sowstone_core::bits::Bits;
-use sowstone_core::cpu::{self, Tier, TieredJob};
+use sowstone_core::cpu;
 use sowstone_core::game::Game;
 use sowstone_search::eval::network::{Body, PAGE};
-use sowstone_search::solve::Forecast;
+use sowstone_search::solve::proof::ProofNumbers;
 
 use super::cost_inputs::{CostInputs, PROOF_COST};
 use crate::konane::rules::{Konane, KonanePosition};
@@ -18,15 +18,11 @@ pub type Cost = i32;
 pub const E_FOLD: f32 = 128.0;
 /// The cost of a position in which the defender has no move.
 pub const FREE: Cost = -256;
-/// The cost of a defence that the prover cannot answer.
+/// The cost of a proof that cannot succeed.
 const LOST: Cost = 6400;
 
 /// A doubt counts this many times, since a proof that fails is paid for by another.
 const DOUBT_WEIGHT: f32 = 1.5;
-/// The look-ahead reads the windows of the answers whose counts are within this cost of the best,
-/// and follows the second answer if it is within that cost.
-const ROUGH_MARGIN: Cost = 500;
-const SECOND_MARGIN: Cost = 100;
 
 /// An entry of the network, or a sum of them: the size in the low half, and the odds in the high.
 type Sums = i32;
@@ -60,11 +56,6 @@ impl<B: Bits> CostEstimator<B> {
     #[inline(always)]
     pub(super) fn has_network(&self) -> bool {
         !self.pages.is_empty()
-    }
-
-    /// The costs of both results, by a look-ahead of so many `rounds`.
-    pub(super) fn forecast(&self, position: &KonanePosition<B>, rounds: u32) -> Forecast {
-        cpu::dispatch(Forecaster { estimator: self, position, rounds })
     }
 
     #[inline(always)]
@@ -101,109 +92,45 @@ impl<B: Bits> CostEstimator<B> {
         self.cost(sums)
     }
 
-    /// The prover's two cheapest moves.
-    #[inline(always)]
-    fn cheapest_moves(&self, position: &KonanePosition<B>) -> [(Cost, KonanePosition<B>); 2] {
-        let (game, mut cheapest) = (&self.inputs.game, [(LOST, *position); 2]);
-        let mut least_rough = LOST;
-        for answer in game.jumps(position) {
-            let next = game.play(position, answer);
-            if game.is_stuck(&next) {
-                return [(FREE, next), (LOST, next)];
-            }
-            let sums = self.counted(&next);
-            let rough = self.cost(sums);
-            least_rough = least_rough.min(rough);
-            if rough < least_rough + ROUGH_MARGIN {
-                let found = (self.corrected(&next, sums).max(FREE + 1), next);
-                if found.0 < cheapest[1].0 {
-                    let [first, _] = cheapest;
-                    cheapest = if found.0 < first.0 { [found, first] } else { [first, found] };
-                }
-            }
-        }
-        cheapest
-    }
-
-    /// The nodes that a proof takes, by looking `rounds` moves of each side ahead. As with proof
-    /// numbers, it sums over the defender's moves and takes the cheapest answer to each. It stops at
-    /// `enough`, so a result that large is only a lower bound.
-    #[inline(always)]
-    pub(super) fn look_ahead(
-        &self,
-        tier: impl Tier,
-        position: &KonanePosition<B>,
-        rounds: u32,
-        enough: f32,
-        is_out_of_time: &impl Fn() -> bool,
-    ) -> f32 {
-        let (game, mut nodes) = (&self.inputs.game, 1.0);
-        for defence in game.jumps(position) {
-            let cheapest = self.cheapest_moves(&game.play(position, defence));
-            let (least, mut best) = (cheapest[0].0, enough - nodes);
-            if rounds == 1 || least == FREE || least == LOST {
-                best = nodes_at(least);
-            } else {
-                for (_, next) in cheapest.iter().filter(|(cost, _)| *cost < least + SECOND_MARGIN) {
-                    best = best.min(tier.run(
-                        #[inline(always)]
-                        || self.look_ahead(tier, next, rounds - 1, best, is_out_of_time),
-                    ));
-                }
-            }
-            nodes += 1.0 + best;
-            if nodes >= enough || (rounds > 1 && is_out_of_time()) {
-                break;
-            }
-        }
-        nodes
-    }
-}
-
-struct Forecaster<'a, B> {
-    estimator: &'a CostEstimator<B>,
-    position: &'a KonanePosition<B>,
-    rounds: u32,
-}
-
-impl<B: Bits> TieredJob for Forecaster<'_, B> {
-    type Output = Forecast;
-
-    fn run<T: Tier>(self, tier: T) -> Forecast {
-        let [reach, miss] =
-            [self.nodes_to_win(tier, self.position), self.nodes_to_lose(tier, self.position)]
-                .map(libm::logf);
-        Forecast { reach, miss }
-    }
-}
-
-impl<B: Bits> Forecaster<'_, B> {
-    fn nodes_to_win(&self, tier: impl Tier, position: &KonanePosition<B>) -> f32 {
-        let game = &self.estimator.inputs.game;
-        let after = |legal| self.nodes_to_lose(tier, &game.play(position, legal));
-        game.moves(position).map(after).fold(nodes_at(LOST), f32::min)
-    }
-
-    fn nodes_to_lose(&self, tier: impl Tier, position: &KonanePosition<B>) -> f32 {
-        let game = &self.estimator.inputs.game;
-        // The look-ahead knows only jumps.
+    /// The nodes that it takes to show that the mover wins, and that the mover loses.
+    pub(super) fn numbers(&self, position: &KonanePosition<B>) -> ProofNumbers {
+        let game = &self.inputs.game;
+        let after = |legal| game.play(position, legal);
+        // The network knows only jumps.
         if game.is_at_removal(position) {
-            let after = |legal| self.nodes_to_win(tier, &game.play(position, legal));
-            return 1.0 + game.moves(position).map(after).sum::<f32>();
+            let add = |sum: ProofNumbers, next: ProofNumbers| ProofNumbers {
+                win: sum.win.min(next.loss),
+                loss: sum.loss + next.win,
+            };
+            let none = ProofNumbers { win: nodes_at(LOST), loss: 1.0 };
+            return game.moves(position).map(|legal| self.numbers(&after(legal))).fold(none, add);
         }
-        tier.run(
+        cpu::on_best_tier(
             #[inline(always)]
-            || self.estimator.look_ahead(tier, position, self.rounds, f32::MAX, &|| false),
+            || {
+                let mut cheapest = LOST;
+                for legal in game.jumps(position) {
+                    cheapest = cheapest.min(self.cost_to_lose(&after(legal)));
+                }
+                ProofNumbers {
+                    win: nodes_at(cheapest),
+                    loss: nodes_at(self.cost_to_lose(position)),
+                }
+            },
         )
     }
+
+    #[inline(always)]
+    fn cost_to_lose(&self, position: &KonanePosition<B>) -> Cost {
+        match self.inputs.game.is_stuck(position) {
+            true => FREE,
+            false => self.corrected(position, self.counted(position)),
+        }
+    }
 }
 
-pub fn nodes_at(cost: Cost) -> f32 {
-    libm::expf((cost as f32 / E_FOLD).min(60.0))
-}
-
-pub fn cost_of(nodes: f32) -> Cost {
-    (libm::logf(nodes.max(f32::MIN_POSITIVE)) * E_FOLD) as Cost
+fn nodes_at(cost: Cost) -> f32 {
+    libm::expf(cost.clamp(FREE, LOST) as f32 / E_FOLD)
 }
 
 /// Minus the logarithm of the chance that a proof exists, from the logarithm of its odds.

@@ -4,9 +4,11 @@
 use sowstone_core::bits::Bits;
 use sowstone_core::cpu::Tier;
 use sowstone_core::game::{Game, Side};
-use sowstone_search::solve::proof::{ChildList, OpenMoves, ProofGame, UNRANKED};
+use sowstone_search::solve::proof::{
+    BestFirstGame, ChildList, OpenMoves, ProofGame, ProofNumbers, UNRANKED,
+};
 
-use super::proof_cost::{Cost, CostEstimator, cost_of, nodes_at};
+use super::proof_cost::{Cost, CostEstimator};
 use super::symmetry::Symmetries;
 use crate::konane::rules::{Konane, KonaneMove, KonanePosition};
 
@@ -19,25 +21,14 @@ const SMALL_STONES: i32 = 4;
 /// so many, for up to so many rounds.
 const QUICK_DEFENCES: u32 = 2;
 const QUICK_ROUNDS: u32 = 6;
-/// The costs from which moves are ranked by the counts, by the windows too, and by a look-ahead.
+/// Below this cost of a loss the moves are not ranked, and below this cost of a win only by the counts.
 const COUNTED_COST: Cost = 600;
 const CORRECTED_COST: Cost = 600;
-const LOOK_AHEAD_COST: Cost = 1000;
-/// The look-ahead gets another round for each such step in the cost.
-const COST_A_ROUND: Cost = 450;
-const MOST_ROUNDS: i32 = 6;
-/// It takes the moves that are within this cost of the cheapest.
-const LOOK_AHEAD_MARGIN: Cost = 150;
-/// It gives up on a move at this many times the nodes of the best, or this much above its estimate.
-const HOPELESS: f32 = 3.0;
-const BEYOND_HOPE: Cost = 1280;
-/// If winning looks this much dearer than losing, every move will be searched, in whatever order.
-const LIKELY_LOST: Cost = 200;
 /// With more moves than this, they are ranked by the counts alone.
 const MOST_CORRECTED: usize = 64;
 
 pub(super) struct KonaneProofGame<B> {
-    pub(super) estimator: CostEstimator<B>,
+    estimator: CostEstimator<B>,
     symmetries: Symmetries<B>,
     squares: i32,
 }
@@ -55,24 +46,10 @@ impl<B: Bits> KonaneProofGame<B> {
         self.estimator.inputs.spare_stones(position) - removals + (self.squares - 36) / 4
     }
 
-    /// Ranks the likeliest moves by a look-ahead, and the others below them.
+    /// Without it, or if the solver is to be plain, there are no estimates.
     #[inline(always)]
-    fn look_ahead(&self, tier: impl Tier, moves: &mut OpenMoves<Self>, least: Cost, rounds: u32) {
-        moves.sort();
-        let (mut fewest, mut floor) = (nodes_at(least + BEYOND_HOPE), 0);
-        for number in 0..moves.count() {
-            let cost = -moves.rank(number);
-            if cost > least + LOOK_AHEAD_MARGIN || moves.is_out_of_time() {
-                moves.set_rank(number, -cost.max(floor));
-                continue;
-            }
-            let (node, is_out_of_time) = (moves.node(number), || moves.is_out_of_time());
-            let nodes =
-                self.estimator.look_ahead(tier, node, rounds, fewest * HOPELESS, &is_out_of_time);
-            fewest = fewest.min(nodes);
-            floor = cost_of(fewest) + 64;
-            moves.set_rank(number, -cost_of(nodes));
-        }
+    pub(super) fn has_network(&self) -> bool {
+        self.estimator.has_network()
     }
 
     /// Tries first the moves that leave the fewest replies.
@@ -176,10 +153,9 @@ impl<B: Bits> ProofGame for KonaneProofGame<B> {
         }
     }
 
-    /// The dearer a proof looks, the more goes into the estimates: counts, then windows, and then a
-    /// look-ahead.
+    /// The dearer a proof looks, the more goes into the estimates: first counts, then windows.
     #[inline(always)]
-    fn refine(&self, tier: impl Tier, _: &KonanePosition<B>, mut moves: OpenMoves<Self>) {
+    fn refine(&self, _: impl Tier, _: &KonanePosition<B>, mut moves: OpenMoves<Self>) {
         let estimator = &self.estimator;
         // The parent has estimated what it costs to show that all of these moves lose.
         let to_lose = -moves.last_rank();
@@ -197,18 +173,24 @@ impl<B: Bits> ProofGame for KonaneProofGame<B> {
         if least < CORRECTED_COST || moves.count() > MOST_CORRECTED || is_at_removal {
             return;
         }
-        least = Cost::MAX;
         for (number, &sums) in sums.iter().enumerate().take(moves.count()) {
-            let cost = estimator.corrected(moves.node(number), sums);
-            least = least.min(cost);
-            moves.set_rank(number, -cost);
+            moves.set_rank(number, -estimator.corrected(moves.node(number), sums));
         }
-        if least >= LOOK_AHEAD_COST && least < to_lose + LIKELY_LOST {
-            let rounds = (1 + (least - LOOK_AHEAD_COST) / COST_A_ROUND).min(MOST_ROUNDS) as u32;
-            tier.run(
-                #[inline(always)]
-                || self.look_ahead(tier, &mut moves, least, rounds),
-            );
-        }
+    }
+}
+
+impl<B: Bits> BestFirstGame for KonaneProofGame<B> {
+    fn numbers(&self, position: &KonanePosition<B>) -> ProofNumbers {
+        self.estimator.numbers(position)
+    }
+
+    fn successors(&self, position: &KonanePosition<B>) -> Vec<KonanePosition<B>> {
+        let (game, mut keys) = (&self.estimator.inputs.game, Vec::new());
+        let is_new = |next: &KonanePosition<B>| {
+            let key = self.key(next);
+            keys.push(key);
+            !keys[..keys.len() - 1].contains(&key)
+        };
+        game.moves(position).map(|legal| game.play(position, legal)).filter(is_new).collect()
     }
 }

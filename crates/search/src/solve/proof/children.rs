@@ -8,7 +8,6 @@ use sowstone_core::sort::sort_by_key;
 
 use super::table::{ProofSlot, ProofTable};
 use super::{ProofGame, SharedProof};
-use crate::solve::Effort;
 use crate::solve::bounds::{BEYOND, Bounds};
 
 const MOVE_CODES: usize = 1 << 10;
@@ -178,8 +177,7 @@ impl<'a, P: ProofGame> ChildList<'a, P> {
             }
         }
         if !self.is_settled() && self.memory.order.len() > first + 1 {
-            let (memory, effort) = (self.memory, self.shared_proof.effort);
-            proof_game.refine(tier, &parent.node, OpenMoves { memory, first, parent, effort });
+            proof_game.refine(tier, &parent.node, OpenMoves { memory: self.memory, first, parent });
         }
         self.best
     }
@@ -220,7 +218,6 @@ pub struct OpenMoves<'a, P: ProofGame> {
     memory: &'a mut ThreadMemory<P>,
     first: usize,
     parent: &'a Child<P>,
-    effort: &'a Effort<'a>,
 }
 
 impl<P: ProofGame> OpenMoves<'_, P> {
@@ -268,10 +265,5 @@ impl<P: ProofGame> OpenMoves<'_, P> {
     #[inline(always)]
     pub fn sort(&mut self) {
         sort_by_key(&mut self.memory.order[self.first..], |&turn| Reverse(turn));
-    }
-
-    /// Whether the budget is spent, for a [`ProofGame`] that takes long over one node.
-    pub fn is_out_of_time(&self) -> bool {
-        self.effort.is_spent()
     }
 }

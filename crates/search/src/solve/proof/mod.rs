@@ -3,7 +3,9 @@
 //! It runs only null-window alpha-beta searches ("does the score reach this goal?"), to the end of
 //! the game. A [`ProofGame`] supplies static bounds and move ordering.
 
+mod best_first;
 mod children;
+mod proof_tree;
 mod table;
 mod worker;
 
@@ -17,7 +19,9 @@ use sowstone_core::cpu::{self, Tier, TieredJob};
 use sowstone_core::game::Side;
 use sowstone_system::threads::{self, Busy, HelperJob};
 
+pub use self::best_first::BestFirstProver;
 pub use self::children::{ChildList, OpenMoves, UNRANKED};
+pub use self::proof_tree::{BestFirstGame, ProofNumbers};
 
 use self::children::ThreadMemory;
 use self::table::{LEAST_BYTES, ProofTable};
