@@ -35,6 +35,9 @@ def server_url(sowstone):
 
 @pytest.fixture(scope="session")
 def site(binaries):
+    """The static site, which is built unless SOWSTONE_SITE names one that has been."""
+    if built := os.environ.get("SOWSTONE_SITE"):
+        return Path(built)
     subprocess.run([ROOT / "scripts/site.sh"], check=True, capture_output=True)
     return binaries.parent / "site"
 

@@ -41,7 +41,7 @@ def test_the_page_answers_while_the_engine_thinks(visit):
     expect(page.locator("#choices [data-move=a] .score")).not_to_be_empty(timeout=10_000)
 
 
-@pytest.mark.parametrize("game", ["oware", "connect4:9x7", "konane"])
+@pytest.mark.parametrize("game", ["oware", "connect4:6x5", "konane"])
 def test_the_engine_searches_the_nodes_of_the_native_one(site, sowstone, game):
     def nodes(program):
         command, env = [program, "bench", "--game", game], os.environ | {"SITE": str(site)}
