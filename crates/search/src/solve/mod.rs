@@ -114,15 +114,19 @@ pub trait TablebaseProbe<G: Game>: Send + Sync {
     /// Only positions with fewer pieces than this can be in the tablebase.
     fn reach(&self) -> u32;
 
-    fn probe(&self, position: &G::Position) -> Option<TablebaseHit<G::Move>>;
+    fn probe(&self, position: &G::Position) -> Option<TablebaseHit>;
+
+    /// The move that makes progress toward a capture, if the mover stands to gain. Where no position
+    /// repeats, every move does, and none is named.
+    fn progress(&self, _game: &G, _position: &G::Position) -> Option<G::Move> {
+        None
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct TablebaseHit<M> {
+pub struct TablebaseHit {
     pub score: i32,
     /// Whether `score` is exact, provided that no earlier position can repeat. Otherwise it is only
     /// a heuristic.
     pub exact: bool,
-    /// The move that makes progress toward a capture, if the mover stands to gain.
-    pub progress: Option<M>,
 }

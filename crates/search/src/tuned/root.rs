@@ -112,7 +112,7 @@ impl<G: SearchHints, E: Evaluator<G>, T: Tier> SearchThread<'_, G, E, T> {
         let mut moves = Vec::from_iter(task.choices.iter().map(unsearched));
         // Of equal moves the first is played. The tablebase's move goes first, since the others could
         // keep the same value for ever without winning it.
-        let progress = self.shared.tablebase.and_then(|tables| tables.probe(root)?.progress);
+        let progress = self.shared.tablebase.and_then(|tables| tables.progress(&self.game, root));
         sort_by_key(&mut moves, |it| {
             (
                 Some(it.first) != progress,

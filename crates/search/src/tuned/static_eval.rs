@@ -103,7 +103,7 @@ impl<G: SearchHints, E: Evaluator<G>, T: Tier> SearchThread<'_, G, E, T> {
     /// is only an estimate.
     #[inline(never)]
     fn probe_tablebase(&self, position: &G::Position) -> Option<TablebaseValue> {
-        let TablebaseHit { score, exact, .. } = self.shared.tablebase?.probe(position)?;
+        let TablebaseHit { score, exact } = self.shared.tablebase?.probe(position)?;
         if !exact || self.history.since_irreversible(&self.game, position).next().is_some() {
             return Some(TablebaseValue::Suggested(100 * score + TABLE_TRUST * score.clamp(-2, 2)));
         }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use sowstone_core::game::Game;
 use sowstone_search::solve::{TablebaseHit, TablebaseProbe};
 
-use super::{AnyKalah, KalahMove, KalahPosition, MOST_PITS};
+use super::{AnyKalah, KalahPosition, MOST_PITS};
 use crate::sowing::tablebase::{
     BuildProgress, MOST_SEEDS, Ranking, Tablebase, TablebaseRules, TablebaseSlice, chunks,
 };
@@ -119,8 +119,8 @@ impl TablebaseProbe<AnyKalah> for KalahProbe {
         self.1.count()
     }
 
-    fn probe(&self, position: &KalahPosition) -> Option<TablebaseHit<KalahMove>> {
+    fn probe(&self, position: &KalahPosition) -> Option<TablebaseHit> {
         let score = position.lead() + self.0.table_value(&self.1, position)?;
-        Some(TablebaseHit { score, exact: true, progress: None })
+        Some(TablebaseHit { score, exact: true })
     }
 }

@@ -11,6 +11,7 @@ mod held;
 mod huffman;
 mod index;
 mod probe;
+mod progress;
 mod ranking;
 mod retrograde;
 mod sample;

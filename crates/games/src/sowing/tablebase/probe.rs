@@ -6,6 +6,7 @@
 //! an estimate.
 
 use super::Tablebase;
+use super::progress::progress;
 use super::retrograde::{final_value, move_value};
 use crate::sowing::rules::{
     Bohnenspiel, McGill, McGillMove, Pit, Pits, Sowing, SowingGame, Variant,
@@ -115,10 +116,10 @@ fn history_is_harmless<G: TablebaseGame>(
     state.history().since_irreversible(state.game(), state.position()).map(G::pits).all(|pits| {
         let Some(worth) = tables.worth(pits) else { return false };
         let then = if pits.mover == gainer { worth.value() } else { -worth.value() };
-        // A corrupt slice may name an empty pit.
-        let leads_here = |pit| pits.own.at(pit) > 0 && rules.play(pits, pit) == *later;
-        let followed = worth.progress().is_none_or(leads_here);
-        on_path &= then == gain && followed;
+        let leads_here = |pit| rules.play(pits, pit) == *later;
+        on_path = on_path
+            && then == gain
+            && (pits.mover != gainer || progress(&rules, tables, pits).is_some_and(leads_here));
         later = pits;
         on_path || then < gain
     })
@@ -131,7 +132,8 @@ pub fn best_move<G: TablebaseGame>(
     state: &GameState<G>,
 ) -> Option<(G::Move, Bounds)> {
     let pits: &Pits = G::pits(state.position());
-    let progress = tables.worth(pits).filter(|_| G::EXACT)?.progress().map(G::sowing);
+    tables.worth(pits).filter(|_| G::EXACT)?;
+    let progress = tables.progress(state.game(), state.position());
     let (moves, mut state) = (state.moves(), state.clone());
     let rate = |legal| {
         state.after(legal, |next| {
@@ -155,11 +157,14 @@ impl<G: TablebaseGame> TablebaseProbe<G> for Tablebase {
         self.count()
     }
 
-    fn probe(&self, position: &G::Position) -> Option<TablebaseHit<G::Move>> {
+    fn probe(&self, position: &G::Position) -> Option<TablebaseHit> {
         let pits = G::pits(position);
         let worth = self.worth(pits).filter(|_| G::is_covered(position))?;
-        // Where no position repeats, every move makes progress, and the tables name none.
-        let progress = worth.progress().filter(|_| G::Rules::CAN_REPEAT).map(G::sowing);
-        Some(TablebaseHit { score: pits.lead() + worth.value(), exact: G::EXACT, progress })
+        Some(TablebaseHit { score: pits.lead() + worth.value(), exact: G::EXACT })
+    }
+
+    fn progress(&self, game: &G, position: &G::Position) -> Option<G::Move> {
+        let applies = G::Rules::CAN_REPEAT && G::is_covered(position);
+        applies.then(|| progress(&game.rules(), self, G::pits(position))).flatten().map(G::sowing)
     }
 }

@@ -17,7 +17,8 @@ use sowstone_core::game::Game;
 use sowstone_system::memory::Words;
 
 use super::forced::ForcedCaptures;
-use super::index::{MOST_NARROW_SEEDS, pits_at, positions_with};
+use super::index::{MOST_NARROW_SEEDS, index_of, pits_at, positions_with};
+use super::progress::plainest;
 use super::unmoves::Unmoves;
 use super::value::TableValue;
 use super::{BuildProgress, Ranking, Tablebase, TablebaseRules, TablebaseSlice};
@@ -68,10 +69,7 @@ impl<V: Variant> TablebaseRules for Sowing<V> {
                 return Some(worth.value() == value);
             }
             let after = |pit| move_value(tables, pits, &self.play(pits, pit));
-            let named = worth.progress().is_none_or(|pit| {
-                self.0.legal_pits(pits).has(pit) && after(pit) == Some(worth.value())
-            });
-            Some(named && self.moves(pits).map(after).max()? == Some(worth.value()))
+            Some(self.moves(pits).map(after).max()? == Some(worth.value()))
         };
         let fault = chunks(positions_with(seeds)).find_map_first(|chunk| {
             checked(chunk.len() as u64);
@@ -190,9 +188,13 @@ impl<V: Variant> TieredJob for Build<'_, V> {
             }
         }
         self.slice.report(2 * count as u64 - reported)?;
-        Ok(TablebaseSlice::built(Words::zeroed(count)?, |index, _| {
+        let entry = |index: usize| {
             let cell = WorkingCell(cells[index].load(Relaxed));
             TableValue(if cell.is_open() { 0 } else { cell.0 as u8 })
+        };
+        Ok(TablebaseSlice::built(Words::zeroed(count)?, |index, _| {
+            let pits = || pits_at(self.slice.seeds, index);
+            plainest(self.slice.game, entry(index), pits, |next| entry(index_of(next)).value())
         }))
     }
 }

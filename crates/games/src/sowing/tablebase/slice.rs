@@ -9,10 +9,12 @@ use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64};
 
+use rayon::prelude::*;
 use sowstone_core::{cpu, hash};
 use sowstone_system::memory::Words;
 
 use super::file::{self, BLOCK, BadTable, Label, TableFile};
+use super::retrograde::chunks;
 use super::value::TableValue;
 
 /// The blocks that a thread keeps. A build reads some dozens of places in turn.
@@ -42,10 +44,15 @@ impl TablebaseSlice {
 
     /// A slice that has been built in `cells`. `entry` gives a position's entry from its index and
     /// its cell.
-    pub(crate) fn built(cells: Words<AtomicU8>, entry: impl Fn(usize, u8) -> TableValue) -> Self {
-        for (index, cell) in cells.iter().enumerate() {
-            cell.store(entry(index, cell.load(Relaxed)).0 + 1, Relaxed);
-        }
+    pub(crate) fn built(
+        cells: Words<AtomicU8>,
+        entry: impl Fn(usize, u8) -> TableValue + Sync,
+    ) -> Self {
+        chunks(cells.len()).for_each(|chunk| {
+            for (index, cell) in chunk.clone().zip(&cells[chunk]) {
+                cell.store(entry(index, cell.load(Relaxed)).0 + 1, Relaxed);
+            }
+        });
         Self::new(cells, None)
     }
 

@@ -11,8 +11,8 @@ use sowstone_core::random::{Random, Seed};
 use super::file::BLOCK;
 use super::index::pits_at;
 use super::{
-    Tablebase, TablebaseGame, TablebaseRules, TablebaseSlice, best_move, positions_with,
-    static_bounds,
+    TableValue, Tablebase, TablebaseGame, TablebaseRules, TablebaseSlice, best_move,
+    positions_with, static_bounds,
 };
 use crate::sowing::any_kalah::AnyKalah;
 use crate::sowing::rules::{Awari, Bohnenspiel, Kalah, Oware, Pit, Pits, Row, Sowing, Variant};
@@ -97,7 +97,8 @@ fn a_wrong_value_is_found_even_under_a_right_checksum() {
     let slice = built.slice(4).unwrap();
     let copy = |first: usize, entries: &mut [u8]| {
         for (index, entry) in (first..).zip(entries) {
-            *entry = slice.at(index).unwrap().0 ^ u8::from(index == 1000);
+            let right = slice.at(index).unwrap();
+            *entry = if index == 1000 { TableValue::new(right.value() + 1, 0) } else { right }.0;
         }
     };
     super::file::save(label, folder.path(), &copy).unwrap();

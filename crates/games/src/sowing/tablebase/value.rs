@@ -4,8 +4,8 @@ use super::MOST_SEEDS;
 use crate::sowing::rules::Pit;
 
 /// A tablebase entry: the net seeds that the mover still wins. Only the side that gains has to make
-/// progress, so a positive value also stores a pit that does. Bytes 0 to 36 are the values 0 to
-/// -36. After them, each value from 1 has six bytes, one for each pit.
+/// progress, so a positive value also names [a pit](super::progress). Bytes 0 to 36 are the values 0
+/// to -36. After them, each value from 1 has six bytes, one for each pit.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct TableValue(pub(super) u8);
 
@@ -36,7 +36,7 @@ impl TableValue {
         VALUES[usize::from(self.0)].into()
     }
 
-    pub(super) fn progress(self) -> Option<Pit> {
+    pub(super) fn pit(self) -> Option<Pit> {
         Pit::new((self.0.checked_sub(FIRST_GAIN)? % 6).into())
     }
 }
