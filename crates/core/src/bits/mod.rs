@@ -80,6 +80,11 @@ pub trait Bits:
         Indices(self)
     }
 
+    /// The set of the cells below 64 that `word` has.
+    fn from_word(word: u64) -> Self {
+        Self::from_indices(word.indices())
+    }
+
     /// The set of these cells.
     fn from_indices(indices: impl IntoIterator<Item = u32>) -> Self {
         indices.into_iter().fold(Self::EMPTY, |set, index| set | Self::cell(index))
@@ -138,6 +143,11 @@ macro_rules! native_bits {
             #[inline(always)]
             fn plus(self, other: Self) -> Self {
                 self.wrapping_add(other)
+            }
+
+            #[inline(always)]
+            fn from_word(word: u64) -> Self {
+                word.into()
             }
         }
     };

@@ -3,6 +3,7 @@
 //! | module | has |
 //! | --- | --- |
 //! | [`rules`] | the rules, the move generator and the notation |
+//! | `lines` | the search for lines and threats in a bitboard |
 //! | `evaluation` | the default evaluation, a few weighted terms |
 //! | `features` | what the published evaluations measure |
 //! | [`published`] | evaluations and agents from papers |
@@ -13,6 +14,7 @@
 mod evaluation;
 mod features;
 mod hints;
+mod lines;
 pub mod network;
 pub mod published;
 pub mod rules;

@@ -3,6 +3,7 @@
 //!
 //! Cells are numbered up each column, with an unused sentinel cell above it so that no line wraps.
 
+use super::lines::LineFinder;
 use crate::fit;
 use sowstone_core::bits::Bits;
 use sowstone_core::game::{
@@ -12,7 +13,7 @@ use sowstone_core::game::{
 use sowstone_core::text::number;
 
 pub(crate) const DEFAULT_SIZE: Size = Size { width: 7, height: 6 };
-const LONGEST_SIDE: u32 = 15;
+pub(super) const LONGEST_SIDE: u32 = 15;
 
 /// The rules of Connect N at one size, on the bitboard `B`: `u64`, `u128` or `U256`.
 ///
@@ -26,8 +27,7 @@ pub struct Connect<B> {
     bottom_row: B,
     /// The unused cell above each column.
     sentinels: B,
-    /// The shift from a cell to its neighbour in each of the four line directions.
-    steps: [u32; 4],
+    finder: LineFinder,
     /// One over the bits of a column, with 16 fraction bits, since a division is slow.
     per_column: u32,
 }
@@ -82,12 +82,11 @@ impl<B: Bits> Connect<B> {
     /// and one more for each column.
     pub fn new(size: Size, goal: u32) -> Result<Self, SpecError> {
         fit::<B>(bits_needed(size, goal)?)?;
-        let steps = [1, size.height, size.height + 1, size.height + 2];
         let per_column = (1 << 16) / (size.height + 1) + 1;
         let mut game = Self {
             size,
             goal,
-            steps,
+            finder: LineFinder::new(size, goal),
             per_column,
             board: B::EMPTY,
             bottom_row: B::EMPTY,
@@ -199,69 +198,19 @@ impl<B: Bits> Connect<B> {
             fits.then(|| B::from_indices(cells))
         };
         let lines_from =
-            |start| self.steps.into_iter().filter_map(move |step| line_from(start, step));
+            |start| self.steps().into_iter().filter_map(move |step| line_from(start, step));
         self.board.indices().flat_map(lines_from).collect()
     }
 
-    /// The shifts of the four line directions. The `% 32` changes no value, but tells the compiler
-    /// that they are small, which makes shifting a wide bitboard much cheaper.
+    /// The shift from a cell to its neighbour in each of the four line directions.
     #[inline(always)]
     pub(crate) fn steps(&self) -> [u32; 4] {
-        if B::CAPACITY > 64 { self.steps.map(|step| step % 32) } else { self.steps }
-    }
-
-    /// The cells, on the board or not, where one more stone would give `stones` a line.
-    #[inline(always)]
-    fn completions(&self, stones: B) -> B {
-        if self.goal == 4 {
-            self.completions_of::<4>(stones, 4)
-        } else {
-            self.other_completions(stones)
-        }
-    }
-
-    /// Kept out of line, so that the code for Connect Four stays small.
-    #[inline(never)]
-    fn other_completions(&self, stones: B) -> B {
-        match self.goal {
-            5 => self.completions_of::<5>(stones, 5),
-            goal => self.completions_of::<{ LONGEST_SIDE as usize }>(stones, goal as usize),
-        }
-    }
-
-    /// With `goal` equal to the constant `MOST` the loops unroll, and the four directions share
-    /// vector instructions.
-    #[inline(always)]
-    fn completions_of<const MOST: usize>(&self, stones: B, goal: usize) -> B {
-        let steps = self.steps();
-        // `behind[n]` holds the cells with n stones in a row right behind them.
-        let mut behind = [[!B::EMPTY; 4]; MOST];
-        for length in 1..goal {
-            for (way, step) in steps.into_iter().enumerate() {
-                behind[length][way] = (behind[length - 1][way] & stones) << step;
-            }
-        }
-        let (mut ahead, mut found) = ([!B::EMPTY; 4], [B::EMPTY; 4]);
-        for length in (0..goal).rev() {
-            for way in 0..4 {
-                found[way] = found[way] | (behind[length][way] & ahead[way]);
-                ahead[way] = (ahead[way] & stones) >> steps[way];
-            }
-        }
-        found[0] | found[1] | found[2] | found[3]
+        self.finder.steps::<B>()
     }
 
     #[inline(always)]
     pub(crate) fn has_line(&self, stones: B) -> bool {
-        if self.goal != 4 {
-            return !(self.other_completions(stones) & stones).is_empty();
-        }
-        let mut found = B::EMPTY;
-        for step in self.steps() {
-            let pairs = stones & stones >> step;
-            found = found | (pairs & pairs >> (2 * step));
-        }
-        !found.is_empty()
+        self.finder.has_line(stones)
     }
 
     fn grid(&self, position: &ConnectPosition<B>) -> Grid {
@@ -287,8 +236,8 @@ impl<B: Bits> Connect<B> {
         ConnectPosition {
             own,
             other,
-            own_threats: self.completions(own) & empty,
-            other_threats: self.completions(other) & empty,
+            own_threats: self.finder.completions(own) & empty,
+            other_threats: self.finder.completions(other) & empty,
             mover,
             lost: self.has_line(other),
         }
@@ -359,7 +308,7 @@ impl<B: Bits> Game for Connect<B> {
             own: position.other,
             other: stones,
             own_threats: position.other_threats & empty,
-            other_threats: self.completions(stones) & empty,
+            other_threats: self.finder.completions(stones) & empty,
             mover: !position.mover,
             lost: !(position.own_threats & stone).is_empty(),
         }

@@ -100,12 +100,9 @@ impl<K: Bits> ProofTable<K> {
 
     #[inline(always)]
     pub(super) fn slot(&self, key: K, mover: Side) -> ProofSlot<K> {
-        let (hash, tag) = if Self::NARROW {
-            let hash = key.word(0).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            (hash, hash << DATA_BITS)
-        } else {
-            (key.hash(), 0)
-        };
+        let add = |hash: u64, word| hash.wrapping_add(word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let hash = (0..Self::KEY_WORDS).rev().map(|at| key.word(at)).fold(0, add);
+        let tag = if Self::NARROW { hash << DATA_BITS } else { 0 };
         let bucket = ((u128::from(hash) * u128::from(self.buckets)) >> 64) as usize;
         ProofSlot {
             bucket: bucket * Self::BUCKET_WORDS,

@@ -1,0 +1,126 @@
+//! Finds lines of N stones in a bitboard, in all four directions at once.
+
+use sowstone_core::bits::Bits;
+use sowstone_core::game::Size;
+
+use super::rules::LONGEST_SIDE;
+
+#[derive(Clone)]
+pub(super) struct LineFinder {
+    goal: u32,
+    /// The shift from a cell to its neighbour in each direction.
+    steps: [u32; 4],
+    /// On most boards of two words, every line of four lies in the first 64 cells or in the last 64,
+    /// which begin here. Single words are much quicker to shift.
+    last_window: Option<u32>,
+}
+
+impl LineFinder {
+    pub(super) fn new(size: Size, goal: u32) -> Self {
+        let steps = [1, size.height, size.height + 1, size.height + 2];
+        let start = (size.width * (size.height + 1)).saturating_sub(64);
+        let last_window = (goal == 4 && start + 3 * steps[3] <= 64).then_some(start);
+        Self { goal, steps, last_window }
+    }
+
+    /// The `% 32` changes no value, but tells the compiler that the shifts are small, which makes
+    /// shifting a wide bitboard much cheaper.
+    #[inline(always)]
+    pub(super) fn steps<B: Bits>(&self) -> [u32; 4] {
+        if B::CAPACITY > 64 { self.steps.map(|step| step % 32) } else { self.steps }
+    }
+
+    /// The two windows of `stones`, and where the second begins.
+    #[inline(always)]
+    fn windows<B: Bits>(&self, stones: B) -> Option<([u64; 2], u32)> {
+        let start = self.last_window.filter(|_| B::CAPACITY == 128)? % 64;
+        Some(([stones.word(0), (stones >> start).word(0)], start))
+    }
+
+    /// The cells, on the board or not, where one more stone would give `stones` a line.
+    #[inline(always)]
+    pub(super) fn completions<B: Bits>(&self, stones: B) -> B {
+        match self.windows(stones) {
+            Some(([first, last], start)) => {
+                let [first, last] =
+                    [self.completions_of::<_, 4>(first, 4), self.completions_of::<_, 4>(last, 4)];
+                B::from_word(first) | B::from_word(last) << start
+            }
+            None if self.goal == 4 && B::CAPACITY != 128 => self.completions_of::<B, 4>(stones, 4),
+            None => self.other_completions(stones),
+        }
+    }
+
+    /// Kept out of line, so that the code for the usual games stays small.
+    #[inline(never)]
+    fn other_completions<B: Bits>(&self, stones: B) -> B {
+        match self.goal {
+            4 => self.completions_of::<B, 4>(stones, 4),
+            5 => self.completions_of::<B, 5>(stones, 5),
+            goal => self.completions_of::<B, { LONGEST_SIDE as usize }>(stones, goal as usize),
+        }
+    }
+
+    /// With `goal` equal to the constant `MOST` the loops unroll, and the four directions share
+    /// vector instructions.
+    #[inline(always)]
+    fn completions_of<B: Bits, const MOST: usize>(&self, stones: B, goal: usize) -> B {
+        let steps = self.steps::<B>();
+        // `behind[n]` holds the cells with n stones in a row right behind them.
+        let mut behind = [[!B::EMPTY; 4]; MOST];
+        for length in 1..goal {
+            for (way, step) in steps.into_iter().enumerate() {
+                behind[length][way] = (behind[length - 1][way] & stones) << step;
+            }
+        }
+        let (mut ahead, mut found) = ([!B::EMPTY; 4], [B::EMPTY; 4]);
+        for length in (0..goal).rev() {
+            for way in 0..4 {
+                found[way] = found[way] | (behind[length][way] & ahead[way]);
+                ahead[way] = (ahead[way] & stones) >> steps[way];
+            }
+        }
+        found[0] | found[1] | found[2] | found[3]
+    }
+
+    #[inline(always)]
+    pub(super) fn has_line<B: Bits>(&self, stones: B) -> bool {
+        match self.windows(stones) {
+            Some(([first, last], _)) => self.fours(first) | self.fours(last) != 0,
+            None if self.goal == 4 => !self.fours(stones).is_empty(),
+            None => !(self.other_completions(stones) & stones).is_empty(),
+        }
+    }
+
+    /// The first cells of the lines of four.
+    #[inline(always)]
+    fn fours<B: Bits>(&self, stones: B) -> B {
+        let mut found = B::EMPTY;
+        for step in self.steps::<B>() {
+            let pairs = stones & stones >> step;
+            found = found | (pairs & pairs >> (2 * step));
+        }
+        found
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::connect::rules::Connect;
+
+    #[test]
+    fn every_line_is_found_on_every_board_of_two_words() {
+        let sizes = (4..=15).flat_map(|width| (1..=15).map(move |height| Size { width, height }));
+        for game in sizes.filter_map(|size| Connect::<u128>::new(size, 4).ok()) {
+            let finder = LineFinder::new(game.size(), 4);
+            for line in game.lines() {
+                assert!(finder.has_line(line));
+                for cell in line.indices() {
+                    let rest = line ^ u128::cell(cell);
+                    assert!(!finder.has_line(rest) && finder.completions(rest).has(cell));
+                }
+            }
+        }
+    }
+}
