@@ -95,7 +95,7 @@ pub(crate) fn bits_needed(size: Size) -> Result<u32, SpecError> {
 }
 
 /// The squares whose column and row are `wanted`.
-fn squares<B: Bits>(size: Size, wanted: impl Fn(u32, u32) -> bool) -> B {
+pub(crate) fn squares<B: Bits>(size: Size, wanted: impl Fn(u32, u32) -> bool) -> B {
     let chosen = places(size).filter(|&(column, row)| wanted(column, row));
     B::from_indices(chosen.map(|(column, row)| row * size.width + column))
 }

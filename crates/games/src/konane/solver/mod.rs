@@ -3,6 +3,7 @@
 pub mod cost_inputs;
 pub mod proof_cost;
 mod proof_game;
+mod quick_win;
 mod symmetry;
 
 use std::io;

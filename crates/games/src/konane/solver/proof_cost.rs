@@ -22,7 +22,7 @@ pub const FREE: Cost = -256;
 const LOST: Cost = 6400;
 
 /// A doubt counts this many times, since a proof that fails is paid for by another.
-const DOUBT_WEIGHT: f32 = 1.5;
+const DOUBT_WEIGHT: f32 = 2.2;
 
 /// An entry of the network, or a sum of them: the size in the low half, and the odds in the high.
 type Sums = i32;

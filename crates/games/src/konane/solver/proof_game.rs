@@ -9,6 +9,7 @@ use sowstone_search::solve::proof::{
 };
 
 use super::proof_cost::{Cost, CostEstimator};
+use super::quick_win::QuickWins;
 use super::symmetry::Symmetries;
 use crate::konane::rules::{Konane, KonaneMove, KonanePosition};
 
@@ -17,18 +18,15 @@ use crate::konane::rules::{Konane, KonaneMove, KonanePosition};
 const FOLDING_HOLES: i32 = 14;
 /// A subtree is small with fewer spare stones than this.
 const SMALL_STONES: i32 = 4;
-/// The search for a quick win follows the move that leaves the fewest defences, if they are at most
-/// so many, for up to so many rounds.
-const QUICK_DEFENCES: u32 = 2;
-const QUICK_ROUNDS: u32 = 6;
 /// Below this cost of a loss the moves are not ranked, and below this cost of a win only by the counts.
 const COUNTED_COST: Cost = 600;
-const CORRECTED_COST: Cost = 600;
+const CORRECTED_COST: Cost = 500;
 /// With more moves than this, they are ranked by the counts alone.
 const MOST_CORRECTED: usize = 64;
 
 pub(super) struct KonaneProofGame<B> {
     estimator: CostEstimator<B>,
+    quick_wins: QuickWins<B>,
     symmetries: Symmetries<B>,
     squares: i32,
 }
@@ -36,7 +34,8 @@ pub(super) struct KonaneProofGame<B> {
 impl<B: Bits> KonaneProofGame<B> {
     pub(super) fn new(game: Konane<B>, is_plain: bool) -> Self {
         let (symmetries, squares) = (Symmetries::new(game.size()), game.size().cells() as i32);
-        Self { estimator: CostEstimator::new(game, is_plain), symmetries, squares }
+        let quick_wins = QuickWins::new(game.clone());
+        Self { estimator: CostEstimator::new(game, is_plain), quick_wins, symmetries, squares }
     }
 
     /// The estimated log2 of the proof size. Each spare stone doubles the size, apart from the two
@@ -67,39 +66,6 @@ impl<B: Bits> KonaneProofGame<B> {
                 -Self::HISTORY_WEIGHT * game.jump_count(&next, next.mover) as i32,
             );
         }
-    }
-
-    /// Whether the defender, who is to move, is shown to lose within a few forced moves.
-    #[inline(always)]
-    fn loses_quickly(&self, tier: impl Tier, position: &KonanePosition<B>, most: u32) -> bool {
-        let game = &self.estimator.inputs.game;
-        for defence in game.jumps(position) {
-            let defended = game.play(position, defence);
-            if !tier.run(
-                #[inline(always)]
-                || self.wins_quickly(tier, &defended, most - 1),
-            ) {
-                return false;
-            }
-        }
-        true
-    }
-
-    /// Whether the mover is shown to win within a few forced moves, which needs no table.
-    #[inline(always)]
-    fn wins_quickly(&self, tier: impl Tier, position: &KonanePosition<B>, most: u32) -> bool {
-        let game = &self.estimator.inputs.game;
-        let (mut fewest, mut best) = (u32::MAX, *position);
-        for legal in game.jumps(position) {
-            let next = game.play(position, legal);
-            let count = game.jumpers(&next).on(game.squares_of(next.mover)).count();
-            if count == 0 {
-                return true;
-            }
-            (fewest, best) =
-                std::hint::select_unpredictable(count < fewest, (count, next), (fewest, best));
-        }
-        most > 0 && fewest <= QUICK_DEFENCES && self.loses_quickly(tier, &best, most)
     }
 }
 
@@ -143,7 +109,7 @@ impl<B: Bits> ProofGame for KonaneProofGame<B> {
             true => game
                 .moves(position)
                 .any(|legal| game.outcome(&game.play(position, legal)).is_some()),
-            false => self.wins_quickly(tier, position, QUICK_ROUNDS),
+            false => self.quick_wins.wins(tier, position),
         };
         if wins {
             return list.reach(1);

@@ -19,9 +19,9 @@ use crate::solve::{Effort, Resources};
 
 const WIN: i32 = 1;
 /// A leaf is searched depth first if it looks to take no more nodes than this.
-const CHEAP_NODES: f32 = 4000.0;
+const CHEAP_NODES: f32 = 2000.0;
 /// That search gives up after this many times the estimate, and a few nodes more.
-const PATIENCE: f32 = 4.0;
+const PATIENCE: f32 = 1.5;
 const LEAST_NODES: f32 = 1000.0;
 /// The tree may have the solver's memory divided by this.
 const TREE_SHARE: usize = 4;

@@ -3,6 +3,10 @@
 
 use super::ProofGame;
 
+/// The least of several estimates tends to be too low, so a deep tree would look cheaper than it is.
+/// Each sum is raised by this factor to make up for that.
+const CAUTION: f32 = 1.5;
+
 /// The nodes that it is likely to take to show that the mover wins, and that the mover loses.
 #[derive(Clone, Copy)]
 pub struct ProofNumbers {
@@ -90,7 +94,7 @@ impl<N: Copy> ProofTree<N> {
     pub(super) fn back_up(&mut self) {
         let numbers = self.children.iter().map(|child| child.numbers);
         let win = numbers.clone().map(|it| it.loss).fold(f32::INFINITY, f32::min);
-        self.numbers = ProofNumbers { win, loss: numbers.map(|it| it.win).sum() };
+        self.numbers = ProofNumbers { win, loss: CAUTION * numbers.map(|it| it.win).sum::<f32>() };
     }
 
     /// The result, if it follows from those of the children.
