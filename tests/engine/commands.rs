@@ -139,9 +139,21 @@ fn bench_ends_with_a_node_count_that_repeats() {
     assert_eq!([&first[1], &first[3]], ["nodes", "nps"]);
 }
 
-/// A change that is meant to alter the search or an evaluation updates this number.
+/// A change that is meant to alter the search or an evaluation updates these numbers.
 #[test]
+fn bench_has_the_known_node_count_in_each_family() {
+    for (game, nodes) in [("konane", 7979716), ("connect4", 24307941), ("oware", 6952607)] {
+        assert_eq!(bench_nodes(&["--game", game]), nodes, "{game}");
+    }
+}
+
+#[test]
+#[ignore = "searches 100 million nodes"]
 fn bench_has_the_known_node_count() {
-    let run = common::run(sowstone().arg("bench"), b"");
-    assert!(run.stdout.lines().last().unwrap().starts_with("100647916 nodes "), "{}", run.stdout);
+    assert_eq!(bench_nodes(&[]), 100647916);
+}
+
+fn bench_nodes(flags: &[&str]) -> u64 {
+    let run = common::run(sowstone().arg("bench").args(flags), b"");
+    run.stdout.lines().last().unwrap().split_once(" nodes ").unwrap().0.parse().unwrap()
 }
