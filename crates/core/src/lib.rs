@@ -14,6 +14,7 @@ mod limit;
 pub mod random;
 #[warn(missing_docs)]
 mod score;
+mod shard;
 pub mod sort;
 pub mod syntax;
 pub mod text;
@@ -21,3 +22,4 @@ pub mod text;
 pub use info::{Counters, Info, NodeKind, TraceNode};
 pub use limit::{Limit, MOST_PLIES};
 pub use score::{Score, Verdict};
+pub use shard::{BadShard, Shard};

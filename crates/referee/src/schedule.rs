@@ -48,7 +48,7 @@ impl Schedule {
 
     /// The pairs of a shard in order, without those of `absent` engines.
     pub fn pairs_of(&self, shard: Shard, absent: &[usize]) -> impl Iterator<Item = [Fixture; 2]> {
-        let pairs = (shard.part..=self.pairs()).step_by(shard.parts as usize);
+        let pairs = (shard.part()..=self.pairs()).step_by(shard.parts() as usize);
         let pairs = pairs.map(|pair| GameId::of_pair(pair).map(|id| self.fixture(id)));
         pairs.filter(|[first, _]| !first.engines.iter().any(|engine| absent.contains(engine)))
     }
@@ -56,7 +56,7 @@ impl Schedule {
     /// How many games [`pairs_of`](Self::pairs_of) gives.
     pub(crate) fn games_of(&self, shard: Shard, absent: &[usize]) -> u64 {
         // A shard's sequence of pairings repeats after this many pairs of the schedule.
-        let period = shard.parts * self.pairings.len() as u64;
+        let period = shard.parts() * self.pairings.len() as u64;
         let within = |pairs: u64| {
             let head = Self {
                 pairings: self.pairings.clone(),
@@ -91,7 +91,7 @@ mod tests {
             Schedule { pairings: vec![[0, 1], [0, 2], [0, 3], [1, 2], [1, 3], [2, 3]], rounds: 7 };
         for (parts, absent) in [(1, &[][..]), (4, &[]), (4, &[2]), (5, &[0]), (50, &[3])] {
             let mut all = Vec::new();
-            for shard in (Shard { part: 1, parts }).siblings() {
+            for shard in format!("1/{parts}").parse::<Shard>().unwrap().siblings() {
                 let games: Vec<_> = schedule.pairs_of(shard, absent).flatten().collect();
                 assert_eq!(games.len() as u64, schedule.games_of(shard, absent));
                 all.extend(games);

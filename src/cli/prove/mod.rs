@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use clap::{Args, value_parser};
 use indicatif::{HumanCount, ProgressBar};
+use sowstone_core::Shard;
 use sowstone_core::random::{Random, Seed};
 use sowstone_core::text::{Printable, counted};
 use sowstone_engine::proof::{Estimate, Proof, Verified, Worker};
@@ -67,6 +68,9 @@ pub(super) struct ProveArgs {
     /// Solve all leaves again, or a random sample of N
     #[arg(long, value_name = "N", group = "task", value_parser = value_parser!(u32).range(1..))]
     verify: Option<Option<u32>>,
+    /// Verify only part I of N of the leaves
+    #[arg(long, value_name = "I/N", requires = "verify")]
+    shard: Option<Shard>,
     /// The seed of the samples of --estimate and --verify [default: a new one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -92,7 +96,9 @@ pub(super) fn run(catalog: &Catalog, arguments: &ProveArgs) -> Result<(), Failur
             spinner.set_message(news);
         };
         let sample = sample.map(|count| (count as usize, &mut random));
-        verdict(worker.verify(&proof, sample, &show).map_err(|error| file.refuse(error))?, &proof)?
+        let verified =
+            worker.verify(&proof, arguments.shard.unwrap_or(Shard::WHOLE), sample, &show);
+        verdict(verified.map_err(|error| file.refuse(error))?, &proof)?
     } else if proof.is_finished() {
         file.save(&mut proof)?;
         status(&proof)

@@ -1,5 +1,7 @@
 //! Proofs against the plain solver, however they are grown.
 
+use sowstone_core::Shard;
+
 use std::time::Duration;
 
 use sowstone_core::random::{Random, Seed};
@@ -65,8 +67,9 @@ fn a_proof_has_the_value_that_the_solver_finds_and_verifies() {
         let proof = by_jobs(&root, weak, tables.path());
         assert_eq!(proof.value(), value, "{spec}");
         let mut worker = Worker::new(solver(tables.path()), None, &|_| {});
-        let verified = worker.verify(&proof, None, &|_| {}).unwrap();
-        assert_eq!(verified.solved, proof.solved_leaves(), "{spec}");
+        let shards = "1/3".parse::<Shard>().unwrap().siblings();
+        let solved = shards.map(|it| worker.verify(&proof, it, None, &|_| {}).unwrap().solved);
+        assert_eq!(solved.sum::<usize>(), proof.solved_leaves(), "{spec}");
     }
 }
 
@@ -98,8 +101,12 @@ fn a_false_leaf_that_fits_the_tree_is_refuted() {
             "sowstone proof 1 kalah:3x3 exact nodes 0 seconds 0\nstartpos; {claim}; nodes 9"
         );
         let proof = Proof::parse(&text, &root).unwrap();
-        let verified =
-            Worker::new(solver(tables.path()), None, &|_| {}).verify(&proof, None, &|_| {});
+        let verified = Worker::new(solver(tables.path()), None, &|_| {}).verify(
+            &proof,
+            Shard::WHOLE,
+            None,
+            &|_| {},
+        );
         assert_eq!(!matches!(verified, Err(ProofError::Refuted { .. })), is_true);
     }
 }

@@ -1,5 +1,6 @@
 //! Solves the leaves of a proof again. Reading the file has checked the rest of the tree.
 
+use sowstone_core::Shard;
 use sowstone_core::random::Random;
 
 use super::{Node, Proof, ProofError, Worker};
@@ -22,14 +23,16 @@ pub struct Verified {
 }
 
 impl Worker<'_> {
-    /// Checks a `sample` of the leaves, or all, until the time is up. The solver must have no book.
+    /// Checks a `sample` of the shard's leaves, or all, until the time is up. The solver must have no
+    /// book.
     pub fn verify(
         &mut self,
         proof: &Proof,
+        shard: Shard,
         sample: Option<(usize, &mut Random)>,
         on_leaf: &dyn Fn(Verified),
     ) -> Result<Verified, ProofError> {
-        let mut leaves = proof.leaves_in_order();
+        let mut leaves = proof.leaves_of(shard);
         if let Some((count, random)) = sample {
             random.shuffle(&mut leaves);
             leaves.truncate(count);
@@ -85,10 +88,17 @@ impl Worker<'_> {
 }
 
 impl Proof {
-    /// The solved leaves, with neighbours together, since they share entries of the solver's table.
-    fn leaves_in_order(&self) -> Vec<&Node> {
+    /// A stretch of the solved leaves that took an equal share of the nodes. Neighbours stay together,
+    /// since they share entries of the solver's table.
+    fn leaves_of(&self, shard: Shard) -> Vec<&Node> {
         let mut leaves = Vec::from_iter(self.nodes.iter().filter(|node| self.is_solved_leaf(node)));
         leaves.sort_by_key(|leaf| leaf.board.moves());
+        let size = |leaf: &Node| u128::from(leaf.cost) + 1;
+        let (total, mut end) = (leaves.iter().copied().map(size).sum(), 0);
+        leaves.retain(|leaf| {
+            end += size(leaf);
+            shard.covers(end - 1, total)
+        });
         leaves
     }
 }
