@@ -135,6 +135,25 @@ fn a_proof_of_format_1_verifies_and_best_plays_from_it() {
 }
 
 #[test]
+fn the_proofs_of_large_boards_follow_the_rules_to_their_values() {
+    let (proofs, folder) = (Path::new("proofs"), tempfile::tempdir().unwrap());
+    for (name, value) in [
+        ("connect4-7x8.proof", "win"),
+        ("connect4-8x7.proof", "win"),
+        ("connect4-10x5.proof", "win"),
+        ("kalah-6x5.proof", "10"),
+        ("kalah-6x6.proof", "4"),
+        ("konane-7x8.proof", "loss"),
+        ("konane-8x8.proof", "unknown"),
+    ] {
+        let copy = folder.path().join(name);
+        fs::copy(proofs.join(name), &copy).unwrap();
+        let report = prove("--time-limit 0", &copy).stdout;
+        assert!(report.ends_with(&format!("startpos {value}\n")), "{name}: {report}");
+    }
+}
+
+#[test]
 fn a_goal_gets_a_bound() {
     let run = solve("--game kalah:6x2", "startpos goal 5\nstartpos goal 7\nA goal x");
     assert!(run.stdout.starts_with("startpos goal 5 >=6\nstartpos goal 7 <=6\n"), "{}", run.stdout);
