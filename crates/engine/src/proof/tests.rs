@@ -1,9 +1,8 @@
 //! Proofs against the plain solver, however they are grown.
 
-use sowstone_core::Shard;
-
 use std::time::Duration;
 
+use sowstone_core::Shard;
 use sowstone_core::random::{Random, Seed};
 
 use super::{LeafResult, Proof, ProofError, Worker};
