@@ -1,5 +1,7 @@
 //! What the commands and options do.
 
+use sowstone_core::cpu::InstructionSet;
+
 use super::{GAMES, common, pipe, sowstone};
 
 /// The output without the figures that depend on the machine.
@@ -35,14 +37,17 @@ fn a_new_game_searches_as_a_new_process_does() {
 }
 
 #[test]
-fn both_cpu_tiers_search_the_same_nodes() {
+fn all_cpu_tiers_search_the_same_nodes() {
     for game in
         ["konane", "konane:12x12", "connect4", "connect5:9x9", "awari", "bohnenspiel", "kalah"]
     {
         let search = |tier| {
             common::run(sowstone().args(["--game", game]).env("SOWSTONE_CPU", tier), b"go depth 8")
         };
-        assert_eq!(untimed(&search("baseline").stdout), untimed(&search("").stdout));
+        let baseline = search("baseline");
+        for set in &InstructionSet::all()[1..] {
+            assert_eq!(untimed(&search(set.name()).stdout), untimed(&baseline.stdout));
+        }
     }
 }
 

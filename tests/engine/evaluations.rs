@@ -189,12 +189,14 @@ fn a_network_that_is_damaged_or_of_another_game_is_refused() {
         fs::write(&file, damaged).unwrap();
         assert!(refusal("kalah", file.path().to_str().unwrap()).contains("is damaged"));
     }
-    fs::write(&file, "sowstone-network 2 kalah").unwrap();
-    assert!(refusal("kalah", file.path().to_str().unwrap()).contains("it has format 2"));
+    fs::write(&file, "sowstone-network 3 kalah").unwrap();
+    assert!(refusal("kalah", file.path().to_str().unwrap()).contains("it has format 3"));
 }
 
 #[test]
-fn a_network_of_format_1_still_gives_its_estimates() {
-    let run = search("kalah", "tests/data/network-format-1.network", "startpos moves C F", 2);
-    assert_eq!(score(&run), "cp -433");
+fn a_network_of_each_format_still_gives_its_estimates() {
+    for format in [1, 2] {
+        let file = format!("tests/data/network-format-{format}.network");
+        assert_eq!(score(&search("kalah", &file, "startpos moves C F", 2)), "cp -433");
+    }
 }

@@ -1,11 +1,73 @@
-//! Run-time CPU dispatch between two instruction sets (tiers), baseline and AVX2, so that one
-//! binary is both portable and fast.
+//! Run-time CPU dispatch, so that one binary is both portable and fast.
 //!
-//! Hot code is generic over [`Tier`] and enters each of its functions through [`Tier::run`]. What
-//! is inlined into that closure is compiled with the tier's instructions, hence the many
-//! `#[inline(always)]` marks in rules and evaluations.
+//! Hot code is compiled for two tiers, baseline and AVX2. It is generic over [`Tier`] and enters each
+//! of its functions through [`Tier::run`]. What is inlined into that closure is compiled with the
+//! tier's instructions, hence the many `#[inline(always)]` marks in rules and evaluations. Networks
+//! have code for each [`InstructionSet`].
 
 use std::sync::OnceLock;
+
+/// A set of vector instructions that this CPU has.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum InstructionSet {
+    Baseline,
+    /// With popcnt, lzcnt, BMI1 and BMI2.
+    Avx2(Detected),
+    /// All of the above, and AVX-512BW with VNNI.
+    Avx512(Detected),
+    /// With the dot product.
+    Neon(Detected),
+    /// WebAssembly's, if the program was compiled for it.
+    Simd128,
+}
+
+/// Only this module makes one, so a variant that holds it proves that the CPU has its instructions.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Detected(());
+
+impl InstructionSet {
+    /// Every set that the CPU has, from the slowest to the fastest.
+    pub fn all() -> Vec<Self> {
+        let mut sets = vec![Self::Baseline];
+        #[cfg(target_arch = "x86_64")]
+        {
+            use std::arch::is_x86_feature_detected as has;
+            if has!("popcnt") && has!("lzcnt") && has!("bmi1") && has!("bmi2") && has!("avx2") {
+                sets.push(Self::Avx2(Detected(())));
+                if has!("avx512f") && has!("avx512bw") && has!("avx512vnni") {
+                    sets.push(Self::Avx512(Detected(())));
+                }
+            }
+        }
+        #[cfg(target_arch = "aarch64")]
+        if std::arch::is_aarch64_feature_detected!("dotprod") {
+            sets.push(Self::Neon(Detected(())));
+        }
+        sets.extend(cfg!(target_feature = "simd128").then_some(Self::Simd128));
+        sets
+    }
+
+    /// The fastest set, or the one that `SOWSTONE_CPU` names if the CPU has it.
+    #[inline(always)]
+    pub fn best() -> Self {
+        static BEST: OnceLock<InstructionSet> = OnceLock::new();
+        *BEST.get_or_init(|| {
+            let (sets, wanted) = (Self::all(), std::env::var("SOWSTONE_CPU").unwrap_or_default());
+            let named = sets.iter().find(|set| set.name() == wanted);
+            *named.or(sets.last()).unwrap_or(&Self::Baseline)
+        })
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Baseline => "baseline",
+            Self::Avx2(_) => "avx2",
+            Self::Avx512(_) => "avx512",
+            Self::Neon(_) => "neon",
+            Self::Simd128 => "simd128",
+        }
+    }
+}
 
 /// An instruction set that this CPU is known to have.
 pub trait Tier: Copy + Send + Sync {
@@ -36,29 +98,6 @@ pub fn on_best_tier<R>(work: impl FnOnce() -> R) -> R {
     }
 }
 
-pub fn tier_name() -> &'static str {
-    match has_avx2() {
-        true => "avx2",
-        false if cfg!(target_feature = "simd128") => "simd128",
-        false => "baseline",
-    }
-}
-
-/// Whether AVX2 may be used.
-#[inline(always)]
-pub fn has_avx2() -> bool {
-    avx2().is_some()
-}
-
-#[inline(always)]
-fn avx2() -> Option<Avx2> {
-    static DETECTED: OnceLock<Option<Avx2>> = OnceLock::new();
-    *DETECTED.get_or_init(|| {
-        let held_back = std::env::var_os("SOWSTONE_CPU").is_some_and(|tier| tier == "baseline");
-        if held_back { None } else { Avx2::detect() }
-    })
-}
-
 #[derive(Clone, Copy)]
 struct Baseline;
 
@@ -70,28 +109,19 @@ impl Tier for Baseline {
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-type Avx2 = Baseline;
-
-#[cfg(not(target_arch = "x86_64"))]
-impl Baseline {
-    fn detect() -> Option<Self> {
-        None
-    }
+fn avx2() -> Option<Baseline> {
+    None
 }
 
-/// The tier with popcnt, lzcnt, BMI2 and AVX2. Only `detect` constructs it, so a value proves that
-/// the CPU has them.
 #[cfg(target_arch = "x86_64")]
 #[derive(Clone, Copy)]
 struct Avx2(());
 
 #[cfg(target_arch = "x86_64")]
-impl Avx2 {
-    fn detect() -> Option<Self> {
-        use std::arch::is_x86_feature_detected as has;
-        (has!("popcnt") && has!("lzcnt") && has!("bmi1") && has!("bmi2") && has!("avx2"))
-            .then_some(Self(()))
-    }
+#[inline(always)]
+fn avx2() -> Option<Avx2> {
+    let set = InstructionSet::best();
+    matches!(set, InstructionSet::Avx2(_) | InstructionSet::Avx512(_)).then_some(Avx2(()))
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -102,7 +132,7 @@ impl Tier for Avx2 {
         fn enabled<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
-        // SAFETY: `self` exists only if `detect` found every feature enabled above.
+        // SAFETY: `self` exists only if the CPU has every feature enabled above.
         unsafe { enabled(work) }
     }
 }
@@ -116,6 +146,11 @@ pub fn prefetch<T>(value: &T) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch neither faults nor changes memory.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) value, options(nostack, readonly, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let _ = value;
 }

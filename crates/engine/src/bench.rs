@@ -45,7 +45,7 @@ pub fn run(games: &[Board], out: &mut dyn Write) -> io::Result<()> {
         "game",
         "nodes",
         "nps",
-        cpu::tier_name()
+        cpu::InstructionSet::best().name()
     )?;
     for game in games {
         let work = search_positions(game).map_err(io::Error::other)?;

@@ -16,7 +16,7 @@ const COUNT_CHOICES: u16 = 8;
 const SINGLE_CHOICES: u16 = 48;
 const ROWS: u16 = PAIRS * COUNT_CHOICES * COUNT_CHOICES + 6 * SINGLE_CHOICES;
 
-static ANY_SIZE: Family = family!("connect", layers_of(ROWS, 1));
+static ANY_SIZE: Family = family!("connect", layers_of(ROWS, 64));
 
 #[derive(Clone)]
 pub struct ConnectInputs<B> {

@@ -17,6 +17,7 @@ pub mod network;
 pub mod published;
 pub mod rules;
 pub mod solver;
+mod windows;
 
 use sowstone_core::bits::{Bits, U256, U384};
 use sowstone_core::game::{Spec, SpecError};

@@ -4,6 +4,7 @@ use sowstone_core::bits::Bits;
 use sowstone_core::game::Side;
 
 use crate::konane::rules::{DEFAULT_SIZE, Konane, KonanePosition};
+use crate::konane::windows::transposed;
 use sowstone_search::eval::inputs::{InputFeatures, count_pair, layers_of};
 use sowstone_search::eval::network::layers::Inputs;
 use sowstone_search::eval::network::{Family, NetworkShape};
@@ -14,7 +15,7 @@ const COUNT_CHOICES: u16 = 16;
 const STAGES: usize = 6;
 const STAGE_LENGTH: usize = 6;
 
-static ANY_SIZE: Family = family!("konane", layers_of(COUNTS * COUNT_CHOICES * COUNT_CHOICES, 1));
+static ANY_SIZE: Family = family!("konane", layers_of(COUNTS * COUNT_CHOICES * COUNT_CHOICES, 64));
 static USUAL_SIZE: Family = family!("konane-8x8", NetworkShape::Patterns { pages: 2 * STAGES });
 
 #[derive(Clone)]
@@ -114,16 +115,4 @@ impl<B: Bits> InputFeatures<Konane<B>> for KonaneInputs<B> {
 #[inline(always)]
 fn with_black_to_move(stones: u64, mover: Side) -> u64 {
     std::hint::select_unpredictable(mover == Side::First, stones, stones.swap_bytes())
-}
-
-/// Transposes an 8x8 bitboard with three delta swaps.
-#[inline(always)]
-pub(super) fn transposed(mut stones: u64) -> u64 {
-    for (distance, movers) in
-        [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0x0000_0000_f0f0_f0f0)]
-    {
-        let differing = (stones ^ stones >> distance) & movers;
-        stones ^= differing | differing << distance;
-    }
-    stones
 }

@@ -13,10 +13,10 @@ const NEED_CHOICES: u16 = 38;
 const RULE_CHOICES: u16 = 36;
 const ROWS: u16 = 16 * PIT_CHOICES + 2 * NEED_CHOICES + RULE_CHOICES;
 
-static OWARE: Family = family!("oware", layers_of(ROWS, 2));
-static BOHNENSPIEL: Family = family!("bohnenspiel", layers_of(ROWS, 2));
-static MCGILL: Family = family!("bohnenspiel-mcgill", layers_of(ROWS, 2));
-static KALAH: Family = family!("kalah", layers_of(ROWS, 1));
+static OWARE: Family = family!("oware", layers_of(ROWS, 128));
+static BOHNENSPIEL: Family = family!("bohnenspiel", layers_of(ROWS, 128));
+static MCGILL: Family = family!("bohnenspiel-mcgill", layers_of(ROWS, 128));
+static KALAH: Family = family!("kalah", layers_of(ROWS, 64));
 
 pub trait SowingNetwork: SowingGame {
     const FAMILY: &Family;

@@ -11,7 +11,7 @@ use super::LabError;
 use super::learner::Learner;
 use sowstone_search::eval::network::Network;
 
-const HEADING: &str = "sowstone-training 1 ";
+const HEADING: &str = "sowstone-training 2 ";
 
 pub(super) struct TrainingCheckpoint {
     /// The number of completed rounds.

@@ -21,7 +21,7 @@ pub(super) trait Learner: Send {
 
 pub(super) fn untrained(shape: NetworkShape, random: &mut Random) -> Box<dyn Learner> {
     match shape {
-        NetworkShape::Layers { rows, blocks } => Box::new(LayerLearner::new(rows, blocks, random)),
+        NetworkShape::Layers(shape) => Box::new(LayerLearner::new(shape, random)),
         NetworkShape::Patterns { pages } => Box::new(PatternLearner::new(pages)),
     }
 }

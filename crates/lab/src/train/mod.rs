@@ -1,8 +1,10 @@
 //! Trains a network from scratch by self-play. In each round `best` plays itself with the latest
 //! network, while the learner trains on the previous round's samples.
 
+mod adam;
+pub(crate) mod backpropagation;
 mod checkpoint;
-mod layers;
+pub(crate) mod layers;
 mod learner;
 mod patterns;
 

@@ -1,7 +1,7 @@
 //! The input features of the networks. Changing a game's features invalidates every network of its
 //! family, users' too, so it needs a new family name.
 
-use super::network::layers::Inputs;
+use super::network::layers::{Inputs, LayerShape};
 use super::network::{Family, NetworkShape};
 use sowstone_core::game::Game;
 
@@ -44,6 +44,6 @@ pub fn count_pair(own: u16, other: u16, choices: u16) -> u16 {
     own.saturating_sub(excess) * choices + other.saturating_sub(excess)
 }
 
-pub const fn layers_of(rows: u16, blocks: usize) -> NetworkShape {
-    NetworkShape::Layers { rows: rows as usize, blocks }
+pub const fn layers_of(rows: u16, width: usize) -> NetworkShape {
+    NetworkShape::Layers(LayerShape::plain(rows as usize, width))
 }

@@ -16,7 +16,7 @@ const ROWS: u16 = 16 * PIT_CHOICES + 6 * SUM_CHOICES + RULE_CHOICES;
 /// than on the usual one.
 const CP_A_SEED: i32 = 50;
 
-static ANY_SIZE: Family = family!("kalah-any", layers_of(ROWS, 1), "../data/");
+static ANY_SIZE: Family = family!("kalah-any", layers_of(ROWS, 64), "../data/");
 
 #[derive(Clone)]
 pub struct KalahInputs;

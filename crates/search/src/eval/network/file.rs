@@ -1,8 +1,10 @@
 //! A network as a file: one line of text, the weights, and a checksum.
 //!
-//! The line is `sowstone-network FORMAT FAMILY`, and then `patterns PAGES` or `layers ROWS WIDTH`.
-//! All numbers after it are little-endian. Patterns are i16. Layers are the rows as i16, and for
-//! each phase the units' weights as i8, and their biases, outputs and the output's bias as i32.
+//! The line is `sowstone-network FORMAT FAMILY`, and then `patterns PAGES` or
+//! `layers ROWS WIDTH ACCUMULATORS SHIFT PHASES OUTPUTS BYTES`. All numbers after it are
+//! little-endian. Patterns are i16. Layers are the rows, with `BYTES` bytes a weight, and for each
+//! phase the units' weights as i8, and as i32 their biases and each output's weights and bias.
+//! Format 1 ends the line after `WIDTH`, and means `1 0 4 1 2` by that.
 
 use std::array::from_fn;
 
@@ -10,17 +12,17 @@ use sowstone_core::hash::checksum;
 use sowstone_core::text::number;
 use thiserror::Error;
 
-use super::layers::{BLOCK, Block, Head, Layers, MOST_BLOCKS, PHASES, UNITS};
+use super::layers::{BLOCK, Head, LayerShape, Layers, Line, Output, RUN, UNITS};
 use super::{Body, Network, PAGE};
 
 pub const MAGIC: &str = "sowstone-network";
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Error)]
 pub enum BadNetwork {
     #[error("it is no network")]
     Foreign,
-    #[error("it has format {0}, and this version reads {FORMAT}")]
+    #[error("it has format {0}, and this version reads formats up to {FORMAT}")]
     Format(u32),
     #[error("the network is damaged: copy it again, as a binary file")]
     Damaged,
@@ -32,7 +34,7 @@ impl Network {
         let line = rest.split(|&byte| byte == b'\n').next().unwrap_or_default();
         let words = Vec::from_iter(str::from_utf8(line).unwrap_or_default().split_whitespace());
         match words.first().and_then(|format| number(format)) {
-            Some(FORMAT) => Self::read(bytes, MAGIC.len() + line.len() + 1, &words[1..]),
+            Some(1..=FORMAT) => Self::read(bytes, MAGIC.len() + line.len() + 1, &words),
             Some(format) => return Err(BadNetwork::Format(format)),
             None => None,
         }
@@ -43,15 +45,24 @@ impl Network {
         let (contents, &sum) = bytes.split_last_chunk()?;
         let rest =
             contents.get(start..).filter(|_| checksum(contents) == u64::from_le_bytes(sum))?;
-        let size = |word| number::<u16>(word).map(usize::from);
-        let body = match *words {
-            [_, "layers", rows, width] => Body::Layers(layers(rest, size(rows)?, size(width)?)?),
-            [_, "patterns", pages] if size(pages)?.checked_mul(2 * PAGE)? == rest.len() => {
+        let ([format, family, kind], sizes) = words.split_first_chunk()?;
+        let sizes = sizes.iter().map(|word| number::<u16>(word).map(usize::from));
+        let body = match (*format, *kind, &*sizes.collect::<Option<Vec<_>>>()?) {
+            ("1", "layers", &[rows, width]) => layers(rest, LayerShape::plain(rows, width), 2)?,
+            ("2", "layers", &[rows, width, accumulators, shift, phases, outputs, size]) => {
+                let shift = shift as u32;
+                layers(
+                    rest,
+                    LayerShape { rows, width, accumulators, shift, phases, outputs },
+                    size,
+                )?
+            }
+            (_, "patterns", &[pages]) if pages.checked_mul(2 * PAGE)? == rest.len() => {
                 Body::Patterns(rest.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect())
             }
             _ => return None,
         };
-        Some(Self { family: words[0].into(), body })
+        Some(Self { family: (*family).into(), body })
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -68,34 +79,46 @@ impl Network {
     }
 }
 
-fn layers(bytes: &[u8], rows: usize, width: usize) -> Option<Layers> {
-    let (blocks, mut rest) = (width / BLOCK, Numbers(bytes));
-    let is_whole = (1..=MOST_BLOCKS).contains(&blocks)
-        && width == blocks * BLOCK
-        && bytes.len() == 2 * rows * width + PHASES * (UNITS * (width + 8) + 4);
-    is_whole.then(|| Layers {
-        rows: (0..rows * blocks).map(|_| Block(rest.take(i16::from_le_bytes))).collect(),
-        heads: from_fn(|_| {
-            let weights = (0..blocks).map(|_| from_fn(|_| Block(rest.take(i8::from_le_bytes))));
-            Head::new(
-                weights.collect(),
-                rest.take(i32::from_le_bytes),
-                rest.take(i32::from_le_bytes),
-                rest.take::<_, 1, _>(i32::from_le_bytes)[0],
-            )
-        }),
-    })
+/// `size` is the bytes of a weight in a row.
+fn layers(bytes: &[u8], shape: LayerShape, size: usize) -> Option<Body> {
+    let LayerShape { rows, width, phases, outputs, .. } =
+        Some(shape).filter(|shape| shape.is_possible() && size <= 2)?;
+    let head_bytes = UNITS * (shape.activations() + 4) + outputs * 4 * (UNITS + 1);
+    if size == 0 || bytes.len() != size * rows * width + phases * head_bytes {
+        return None;
+    }
+    let mut rest = Numbers(bytes);
+    let block = |_| match size {
+        1 => Line(rest.take(|byte| i8::from_le_bytes(byte).into())),
+        _ => Line(rest.take(i16::from_le_bytes)),
+    };
+    let rows = (0..rows * width / BLOCK).map(block).collect();
+    let head = |_| {
+        let runs = 0..shape.activations() / RUN;
+        let weights = runs.map(|_| from_fn(|_| Line(rest.take(i8::from_le_bytes)))).collect();
+        let biases = rest.take(i32::from_le_bytes);
+        let output = |_| {
+            let (weights, [bias]) = (rest.take(i32::from_le_bytes), rest.take(i32::from_le_bytes));
+            Output { weights, bias }
+        };
+        Head::new(weights, biases, (0..outputs).map(output))
+    };
+    Some(Body::Layers(Layers { shape, rows, heads: (0..phases).map(head).collect() }))
 }
 
 fn write_layers(layers: &Layers, bytes: &mut Vec<u8>) {
-    let (rows, width) = (layers.rows.len() / layers.blocks(), layers.blocks() * BLOCK);
-    bytes.extend(format!("layers {rows} {width}\n").bytes());
-    bytes.extend(layers.rows.iter().flat_map(|block| block.0).flat_map(i16::to_le_bytes));
+    let LayerShape { rows, width, accumulators, shift, phases, outputs } = layers.shape;
+    let weights = layers.rows.iter().flat_map(|block| block.0);
+    let size = if weights.clone().all(|weight| i8::try_from(weight).is_ok()) { 1 } else { 2 };
+    let line = format!("layers {rows} {width} {accumulators} {shift} {phases} {outputs} {size}\n");
+    bytes.extend(line.bytes());
+    bytes.extend(weights.flat_map(|weight| weight.to_le_bytes().into_iter().take(size)));
     for head in &layers.heads {
-        let weights = head.weights.iter().flatten().flat_map(|block| block.0);
+        let weights = head.weights.iter().flatten().flat_map(|run| run.0);
         bytes.extend(weights.flat_map(i8::to_le_bytes));
-        let numbers = head.biases.into_iter().chain(head.outputs).chain([head.output_bias]);
-        bytes.extend(numbers.flat_map(i32::to_le_bytes));
+        let outputs = head.outputs[..outputs].iter();
+        let outputs = outputs.flat_map(|output| output.weights.into_iter().chain([output.bias]));
+        bytes.extend(head.biases.into_iter().chain(outputs).flat_map(i32::to_le_bytes));
     }
 }
 

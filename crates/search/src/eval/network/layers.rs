@@ -1,27 +1,83 @@
 //! A small quantised neural network, like NNUE but without incremental updates.
 //!
 //! Each input selects one row of first-layer weights. The sum of the rows (the accumulator) goes
-//! through a clipped ReLU (0..=127) into 16 ReLU units, which feed the output. These last two
+//! through a clipped ReLU (0..=127) into 16 ReLU units, which feed the outputs. These last two
 //! layers are bucketed by game phase.
+//!
+//! A network may have an accumulator for each quarter of the board. The quarters share their rows,
+//! so the hidden layer gets four times the activations from no more weights and no more additions.
 
-/// The weights in one SIMD block. A row is a whole number of blocks.
-pub const BLOCK: usize = 64;
-pub const MOST_BLOCKS: usize = 4;
+use sowstone_core::cpu::InstructionSet;
+
+use super::simd;
+
+/// The weights in one cache line. A row is a whole number of blocks.
+pub const BLOCK: usize = 32;
+/// The hidden layer takes activations in runs of this many.
+pub const RUN: usize = 64;
+pub const MOST_ACTIVATIONS: usize = 256;
+pub const MOST_OUTPUTS: usize = 3;
 pub const UNITS: usize = 16;
-pub const PHASES: usize = 4;
-const MOST_INPUTS: usize = 32;
+pub const QUARTERS: usize = 4;
+const MOST_INPUTS: usize = 96;
 
-/// The quantisation scales: 1.0 in a first-layer row, and in a hidden unit's weights.
-pub const ROW_ONE: i32 = 127;
+/// The quantisation scales: 1.0 as an activation, and in a hidden unit's weights.
+pub const ACTIVATION_ONE: i32 = 127;
 pub const WEIGHT_ONE: i32 = 64;
-/// The output is fixed point: cp with this many fraction bits.
+/// An output is fixed point: cp with this many fraction bits.
 pub const OUTPUT_SHIFT: u32 = 10;
 
-/// The network's input for one position: the active first-layer rows, and the phase.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct LayerShape {
+    pub rows: usize,
+    /// The weights in a row.
+    pub width: usize,
+    /// One, or one for each quarter.
+    pub accumulators: usize,
+    /// An accumulator has this many fraction bits more than an activation.
+    pub shift: u32,
+    pub phases: usize,
+    pub outputs: usize,
+}
+
+impl LayerShape {
+    /// One accumulator and one output, in four phases.
+    pub const fn plain(rows: usize, width: usize) -> Self {
+        Self { rows, width, accumulators: 1, shift: 0, phases: 4, outputs: 1 }
+    }
+
+    /// Narrow rows of small weights, for the many inputs that patterns on a board make.
+    pub const fn quartered(rows: usize, phases: usize, outputs: usize) -> Self {
+        Self { rows, width: BLOCK, accumulators: QUARTERS, shift: 2, phases, outputs }
+    }
+
+    pub const fn activations(self) -> usize {
+        self.accumulators * self.width
+    }
+
+    pub(super) fn is_possible(self) -> bool {
+        [1, QUARTERS].contains(&self.accumulators)
+            && self.width.is_multiple_of(BLOCK)
+            && self.activations().is_multiple_of(RUN)
+            && (1..=MOST_ACTIVATIONS).contains(&self.activations())
+            && (1..=MOST_OUTPUTS).contains(&self.outputs)
+            && self.phases > 0
+            && self.shift < 8
+    }
+
+    /// Whether both take the same inputs and give the same outputs.
+    pub(super) fn can_replace(self, other: Self) -> bool {
+        Self { width: other.width, shift: other.shift, ..self } == other
+    }
+}
+
+/// The network's input for one position: the active first-layer rows, and the phase. The rows that
+/// every accumulator gets come first, and then those of each quarter, if there are quarters.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Inputs {
     rows: [u16; MOST_INPUTS],
-    count: u8,
+    /// Where each of those parts ends.
+    ends: [u8; 1 + QUARTERS],
     phase: u8,
     /// The number of rows that belong to the inputs so far, and so the next input's first row.
     offered: u16,
@@ -30,30 +86,53 @@ pub struct Inputs {
 }
 
 impl Inputs {
+    /// A phase beyond the network's last counts as the last.
     #[inline(always)]
     pub fn new(phase: u32, guess: i32) -> Self {
-        let phase = phase.min(PHASES as u32 - 1) as u8;
-        Self { rows: [0; MOST_INPUTS], count: 0, phase, offered: 0, guess: guess as i16 }
+        let (phase, guess) = (phase.min(u8::MAX.into()) as u8, guess as i16);
+        Self { rows: [0; MOST_INPUTS], ends: [0; _], phase, offered: 0, guess }
     }
 
     /// Adds one-hot inputs with `choices` values each. A larger value is clamped to the last.
     #[inline(always)]
-    pub fn add<const N: usize>(&mut self, values: [u16; N], choices: u16) {
-        let (first, offered) = (usize::from(self.count), self.offered);
-        for (at, row) in self.rows[first..first + N].iter_mut().enumerate() {
-            *row = offered + at as u16 * choices + values[at].min(choices - 1);
+    pub fn add<const N: usize>(&mut self, mut values: [u16; N], choices: u16) {
+        for (at, value) in values.iter_mut().enumerate() {
+            *value = self.offered + at as u16 * choices + (*value).min(choices - 1);
         }
-        (self.count, self.offered) = ((first + N) as u8, offered + N as u16 * choices);
+        self.rows[usize::from(self.ends[0])..][..N].copy_from_slice(&values);
+        self.ends[0] += N as u8;
+        self.offered += N as u16 * choices;
+    }
+
+    /// Adds the rows of a quarter, which are the first so many of each group. The quarters come in
+    /// their order, after all shared rows.
+    #[inline(always)]
+    pub fn add_quarter<const N: usize>(
+        &mut self,
+        quarter: usize,
+        groups: impl Iterator<Item = ([u16; N], u8)>,
+    ) {
+        let mut end = usize::from(self.ends[quarter]);
+        for (rows, count) in groups {
+            self.rows[end..end + N].copy_from_slice(&rows);
+            end += usize::from(count);
+        }
+        self.ends[quarter + 1] = end as u8;
     }
 
     #[inline(always)]
-    pub fn rows(&self) -> &[u16] {
-        &self.rows[..self.count.into()]
+    pub fn shared_rows(&self) -> &[u16] {
+        &self.rows[..self.ends[0].into()]
     }
 
     #[inline(always)]
-    pub fn phase(&self) -> usize {
-        usize::from(self.phase) % PHASES
+    pub fn quarter_rows(&self, quarter: usize) -> &[u16] {
+        self.rows.get(self.ends[quarter].into()..self.ends[quarter + 1].into()).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub fn phase(&self, shape: LayerShape) -> usize {
+        usize::from(self.phase).min(shape.phases - 1)
     }
 
     pub fn offered(&self) -> usize {
@@ -61,93 +140,64 @@ impl Inputs {
     }
 }
 
-/// Part of a weight vector, aligned so that it spans as few cache lines as possible.
+/// One cache line.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[repr(C, align(64))]
-pub struct Block<T>(pub [T; BLOCK]);
+pub struct Line<T>(pub T);
+
+pub type Block = Line<[i16; BLOCK]>;
+pub type Run = Line<[i8; RUN]>;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub struct Output {
+    pub weights: [i32; UNITS],
+    pub bias: i32,
+}
 
 /// The last two layers for one phase.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Head {
-    /// For each block of a row, the weights of each unit.
-    pub weights: Vec<[Block<i8>; UNITS]>,
-    pub biases: [i32; UNITS],
-    pub outputs: [i32; UNITS],
-    pub output_bias: i32,
-    #[cfg(target_feature = "simd128")]
-    pub(super) pairs: Box<super::simd::wasm::Pairs>,
-}
-
-#[derive(Clone, PartialEq, Eq, Debug)]
-pub struct Layers {
-    /// The first-layer weights in row-major order. A row has as many blocks as a head's `weights`.
-    pub rows: Vec<Block<i16>>,
-    pub heads: [Head; PHASES],
-}
-
-impl Layers {
-    pub(super) fn blocks(&self) -> usize {
-        self.heads[0].weights.len()
-    }
-
-    #[inline(always)]
-    pub fn infer(&self, inputs: &Inputs) -> i32 {
-        super::simd::infer(self, inputs).unwrap_or_else(|| self.infer_scalar(inputs))
-    }
-
-    #[inline(never)]
-    pub fn infer_scalar(&self, inputs: &Inputs) -> i32 {
-        let head = &self.heads[inputs.phase()];
-        let mut units = head.biases;
-        for (block, weights) in head.weights.iter().enumerate() {
-            let activations = self.sum(inputs, block).map(|sum| sum.clamp(0, ROW_ONE as i16));
-            for (unit, Block(weights)) in units.iter_mut().zip(weights) {
-                let products = activations.iter().zip(weights);
-                let products = products.map(|(&signal, &by)| i32::from(signal) * i32::from(by));
-                *unit = products.fold(*unit, i32::wrapping_add);
-            }
-        }
-        head.output_layer(units, inputs)
-    }
-
-    /// One block of the accumulator. Sums wrap, so that no network file can cause an overflow
-    /// panic.
-    #[inline(always)]
-    fn sum(&self, inputs: &Inputs, block: usize) -> [i16; BLOCK] {
-        let (mut sums, blocks) = ([0i16; BLOCK], self.blocks());
-        for &row in inputs.rows() {
-            let Block(weights) = &self.rows[usize::from(row) * blocks + block];
-            for lane in 0..BLOCK {
-                sums[lane] = sums[lane].wrapping_add(weights[lane]);
-            }
-        }
-        sums
-    }
+    /// For each run of activations, the weights of each unit.
+    pub(super) weights: Vec<[Run; UNITS]>,
+    /// The same weights, in the order in which vector instructions take them.
+    pub(super) interleaved: simd::Interleaved,
+    pub(super) biases: [i32; UNITS],
+    pub(super) outputs: [Output; MOST_OUTPUTS],
 }
 
 impl Head {
     pub fn new(
-        weights: Vec<[Block<i8>; UNITS]>,
+        weights: Vec<[Run; UNITS]>,
         biases: [i32; UNITS],
-        outputs: [i32; UNITS],
-        output_bias: i32,
+        outputs: impl IntoIterator<Item = Output>,
     ) -> Self {
-        Self {
-            #[cfg(target_feature = "simd128")]
-            pairs: super::simd::wasm::by_pairs(&weights),
-            weights,
-            biases,
-            outputs,
-            output_bias,
-        }
+        let mut outputs = outputs.into_iter();
+        let outputs = std::array::from_fn(|_| outputs.next().unwrap_or_default());
+        Self { interleaved: simd::interleave(&weights), weights, biases, outputs }
     }
+}
 
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Layers {
+    pub shape: LayerShape,
+    /// The first-layer weights in row-major order.
+    pub rows: Vec<Block>,
+    pub heads: Vec<Head>,
+}
+
+impl Layers {
+    /// The first `N` outputs in cp, without the guess.
     #[inline(always)]
-    pub(super) fn output_layer(&self, units: [i32; UNITS], inputs: &Inputs) -> i32 {
-        let mut sum = self.output_bias;
-        for (unit, output) in units.into_iter().zip(self.outputs) {
-            sum = sum.wrapping_add((unit.max(0) / WEIGHT_ONE).wrapping_mul(output));
+    pub fn infer<const N: usize>(&self, set: InstructionSet, inputs: &Inputs) -> [i32; N] {
+        let head = &self.heads[inputs.phase(self.shape)];
+        let (units, mut results) = (simd::units(set, self, head, inputs), [0; N]);
+        for (result, output) in results.iter_mut().zip(&head.outputs) {
+            let mut sum = output.bias;
+            for (unit, weight) in units.into_iter().zip(output.weights) {
+                sum = sum.wrapping_add((unit.max(0) / WEIGHT_ONE).wrapping_mul(weight));
+            }
+            *result = sum >> OUTPUT_SHIFT;
         }
-        i32::from(inputs.guess) + (sum >> OUTPUT_SHIFT)
+        results
     }
 }

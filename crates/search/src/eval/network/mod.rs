@@ -13,8 +13,9 @@ use std::sync::{Arc, OnceLock};
 
 pub use file::{BadNetwork, MAGIC};
 
-use self::layers::Layers;
+use self::layers::{LayerShape, Layers};
 use super::inputs::InputFeatures;
+use sowstone_core::cpu::InstructionSet;
 use sowstone_core::game::Game;
 
 /// The logistic scale: an estimate of this many cp means winning odds of e to 1.
@@ -26,11 +27,8 @@ pub const PAGE: usize = 1 << u16::BITS;
 
 #[derive(Clone, Copy)]
 pub enum NetworkShape {
-    /// `blocks` is the row width for a newly trained network. A loaded one may have another.
-    Layers {
-        rows: usize,
-        blocks: usize,
-    },
+    /// The width and the shift are for a newly trained network. A loaded one may have others.
+    Layers(LayerShape),
     Patterns {
         pages: usize,
     },
@@ -72,7 +70,6 @@ pub struct Network {
 }
 
 #[derive(Clone, PartialEq, Eq, Debug)]
-#[expect(clippy::large_enum_variant, reason = "a box would cost every estimate a load")]
 pub enum Body {
     Layers(Layers),
     Patterns(Vec<i16>),
@@ -81,9 +78,7 @@ pub enum Body {
 impl Network {
     pub fn is_of(&self, family: &Family) -> bool {
         let fits = match (&self.body, family.shape) {
-            (Body::Layers(it), NetworkShape::Layers { rows, .. }) => {
-                it.rows.len() == rows * it.blocks()
-            }
+            (Body::Layers(it), NetworkShape::Layers(shape)) => it.shape.can_replace(shape),
             (Body::Patterns(entries), NetworkShape::Patterns { pages }) => {
                 entries.len() == pages * PAGE
             }
@@ -101,7 +96,11 @@ impl Network {
         position: &G::Position,
     ) -> i32 {
         match &self.body {
-            Body::Layers(layers) => layers.infer(&input_features.layer_inputs(game, position)),
+            Body::Layers(layers) => {
+                let inputs = input_features.layer_inputs(game, position);
+                let [residual] = layers.infer(InstructionSet::best(), &inputs);
+                i32::from(inputs.guess) + residual
+            }
             Body::Patterns(entries) => {
                 let (pages, mut sum) = (entries.as_chunks::<PAGE>().0, 0);
                 input_features.patterns(

@@ -3,51 +3,49 @@
 
 use std::arch::wasm32::*;
 use std::array::from_fn;
-use std::mem::transmute;
 
-use crate::eval::network::layers::{BLOCK, Block, Inputs, Layers, ROW_ONE, UNITS};
+use bytemuck::must_cast as cast;
 
-/// For each pair of activations in a block, both weights of each unit.
-pub type Pairs = [[[i16; 2 * UNITS]; BLOCK / 2]];
+use super::first_layer::Vectors;
+use crate::eval::network::layers::{Block, Head, Inputs, Layers, RUN, Run, UNITS};
 
-pub fn by_pairs(weights: &[[Block<i8>; UNITS]]) -> Box<Pairs> {
-    let pairs = |units: &[Block<i8>; UNITS]| {
+/// For each run, and each pair of activations in it, both weights of each unit.
+pub type Interleaved = Vec<[[i16; 2 * UNITS]; RUN / 2]>;
+
+pub fn interleave(weights: &[[Run; UNITS]]) -> Interleaved {
+    let pairs = |units: &[Run; UNITS]| {
         from_fn(|pair| from_fn(|at| units[at / 2].0[2 * pair + at % 2].into()))
     };
     weights.iter().map(pairs).collect()
 }
 
 #[inline(never)]
-pub fn infer(layers: &Layers, inputs: &Inputs) -> Option<i32> {
-    let (head, zero) = (&layers.heads[inputs.phase()], i16x8_splat(0));
-    // SAFETY: here and below, both types are plain integers of the same size.
-    let mut units: [v128; 4] = unsafe { transmute(head.biases) };
-    // One block at a time, since its eight vectors are what fits the registers.
-    for (block, weights) in head.pairs.iter().enumerate() {
-        let mut sums = [zero; 8];
-        for &row in inputs.rows() {
-            let Block(row) = layers.rows[usize::from(row) * head.pairs.len() + block];
-            // SAFETY: as above.
-            let row: [v128; 8] = unsafe { transmute(row) };
-            sums = from_fn(|at| i16x8_add(sums[at], row[at]));
+pub fn units(layers: &Layers, head: &Head, inputs: &Inputs) -> [i32; UNITS] {
+    let (zero, shift) = (i16x8_splat(0), layers.shape.shift);
+    let add = |sums: [v128; 4], block: &Block| {
+        let more: [v128; 4] = cast(block.0);
+        from_fn(|at| i16x8_add(sums[at], more[at]))
+    };
+    let pack = |low, high| {
+        i8x16_max(i8x16_narrow_i16x8(i16x8_shr(low, shift), i16x8_shr(high, shift)), zero)
+    };
+    let clip = |[a, b, c, d]: [v128; 4]| cast([pack(a, b), pack(c, d)]);
+    let activations =
+        Vectors { zero: [zero; 4], add, clip, at_once: 2 }.first_layer(layers, inputs);
+    let mut units: [v128; 4] = cast(head.biases);
+    for (&run, weights) in activations.runs().iter().zip(&head.interleaved) {
+        let (mut active, mut widened) = (0, [[zero; 2]; 4]);
+        for (at, bytes) in cast::<_, [v128; 4]>(run).into_iter().enumerate() {
+            active |= u32::from(i16x8_bitmask(i16x8_gt(bytes, zero))) << (8 * at);
+            widened[at] = [u16x8_extend_low_u8x16(bytes), u16x8_extend_high_u8x16(bytes)];
         }
-        let one = i16x8_splat(ROW_ONE as i16);
-        let activations = sums.map(|sum| i16x8_min(i16x8_max(sum, zero), one));
-        let mut active = 0;
-        for (at, &pairs) in activations.iter().enumerate() {
-            active |= u32::from(i32x4_bitmask(i32x4_gt(pairs, zero))) << (4 * at);
-        }
-        // SAFETY: as above.
-        let pairs: [i32; BLOCK / 2] = unsafe { transmute(activations) };
+        let pairs: [i32; RUN / 2] = cast(widened);
         while active != 0 {
             let pair = active.trailing_zeros() as usize;
-            // SAFETY: as above.
-            let by: [v128; 4] = unsafe { transmute(weights[pair]) };
-            let both = i32x4_splat(pairs[pair]);
+            let (both, by) = (i32x4_splat(pairs[pair]), cast::<_, [v128; 4]>(weights[pair]));
             units = from_fn(|at| i32x4_add(units[at], i32x4_dot_i16x8(both, by[at])));
             active &= active - 1;
         }
     }
-    // SAFETY: as above.
-    Some(head.output_layer(unsafe { transmute::<[v128; 4], [i32; UNITS]>(units) }, inputs))
+    cast(units)
 }
