@@ -103,8 +103,7 @@ fn build(tables: &Tablebase, folder: &Path, most: u32, out: &mut dyn Write) -> R
         let game = rules.name();
         return Err(Failure::Usage(format!("--seeds {most}: {game}'s tables end at {largest}")));
     }
-    let needed = (rules.bytes_to_build() * tables.label(most).positions as f64) as u64;
-    capacity::afford(needed >> 20)
+    capacity::afford(tables.bytes_to_build(most) >> 20)
         .map_err(|cause| Failure::Usage(format!("--seeds {most}: {cause}")))?;
     let unwritable = |error| {
         Failure::Failed(format!(

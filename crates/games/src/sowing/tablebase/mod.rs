@@ -121,6 +121,13 @@ impl Tablebase {
         self.ranking().seeds_within(self.memory)
     }
 
+    /// The memory that it takes to build the slice for `seeds`, with the smaller ones that stay unpacked.
+    pub fn bytes_to_build(&self, seeds: u32) -> u64 {
+        let kept =
+            self.ranking().positions_up_to(seeds.saturating_sub(1).min(self.unpacked_seeds()));
+        kept + (self.rules.bytes_to_build() * self.ranking().positions(seeds) as f64) as u64
+    }
+
     /// The number of slices, which is also the seed count of the next one to build.
     pub fn count(&self) -> u32 {
         self.by_seeds.iter().take_while(|table| table.get().is_some()).count() as u32
