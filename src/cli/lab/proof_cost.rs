@@ -8,6 +8,7 @@ use sowstone_core::random::Seed;
 use sowstone_core::text::quote_path;
 use sowstone_system::files;
 
+use crate::cli::values::Cores;
 use crate::cli::{Failure, progress};
 
 /// Learn the network by which Konane's solver orders its moves. The defaults give the built-in one
@@ -17,14 +18,19 @@ pub(super) struct ProofCostArgs {
     #[arg(long, value_name = "FILE", default_value = "konane-proof-cost.network")]
     out: PathBuf,
     /// How often to walk down a proof to the end of the game
-    #[arg(long, value_name = "N", default_value_t = 3_000_000, value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 16_000_000, value_parser = value_parser!(u64).range(1..))]
     walks: u64,
     /// The same seed and walks give the same network
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    #[command(flatten)]
+    cores: Cores,
 }
 
-pub(super) fn run(ProofCostArgs { out, walks, seed }: &ProofCostArgs) -> Result<(), Failure> {
+pub(super) fn run(
+    ProofCostArgs { out, walks, seed, cores }: &ProofCostArgs,
+) -> Result<(), Failure> {
+    cores.claim()?;
     let bar = progress::bar(Some(*walks), "{wide_bar} {pos}/{len} walks, {elapsed}");
     let network =
         sowstone_lab::proof_cost::learn(*walks, Seed(*seed), &|done| bar.set_position(done));

@@ -1,6 +1,7 @@
 //! The built-in networks, and their input features, on random games.
 
 use sowstone_core::bits::{Bits, U256, U384};
+use sowstone_core::cpu::InstructionSet;
 use sowstone_core::game::{Game, GameState, Size};
 use sowstone_core::hash::checksum;
 use sowstone_core::random::{Random, Seed};
@@ -8,11 +9,12 @@ use sowstone_core::random::{Random, Seed};
 use crate::PublishedFeatures;
 use crate::connect::rules::Connect;
 use crate::konane::rules::{Konane, KonanePosition, Symmetry};
+use crate::konane::solver::cost_inputs::{self, CostInputs, PROOF_COST};
 use crate::sowing::any_kalah::AnyKalah;
 use crate::sowing::rules::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
 use sowstone_search::eval::features::Features;
 use sowstone_search::eval::inputs::InputFeatures;
-use sowstone_search::eval::network::layers::{BLOCK, MOST_BLOCKS, PHASES, UNITS};
+use sowstone_search::eval::network::layers::{Inputs, LayerShape, Layers, MOST_OUTPUTS, UNITS};
 use sowstone_search::eval::network::{Body, Network, NetworkShape};
 
 const fn size(width: u32, height: u32) -> Size {
@@ -37,7 +39,7 @@ where
     let input_features = <PublishedFeatures as Features<G>>::Inputs::new(&game);
     let family = input_features.family().unwrap();
     let network = family.network().expect(family.name);
-    assert!(network.to_bytes() == family.shipped);
+    assert!(Network::parse(&network.to_bytes()).as_ref() == Ok(&*network));
     assert_fit(&game, &network);
 }
 
@@ -48,10 +50,10 @@ where
     let input_features = <PublishedFeatures as Features<G>>::Inputs::new(game);
     for position in unfinished_positions(game) {
         match (&network.body, input_features.family().unwrap().shape) {
-            (Body::Layers(layers), NetworkShape::Layers { rows, .. }) => {
+            (Body::Layers(layers), NetworkShape::Layers(shape)) => {
                 let inputs = input_features.layer_inputs(game, &position);
-                assert_eq!(inputs.offered(), rows);
-                assert_eq!(layers.infer(&inputs), layers.infer_scalar(&inputs));
+                assert_eq!(inputs.offered(), shape.rows);
+                assert_all_agree(layers, &inputs);
             }
             (Body::Patterns(_), NetworkShape::Patterns { pages }) => {
                 input_features.patterns(&position, |page, _| assert!(page < pages));
@@ -61,8 +63,23 @@ where
     }
 }
 
+fn assert_all_agree(layers: &Layers, inputs: &Inputs) {
+    let outputs = |set| layers.infer::<MOST_OUTPUTS>(set, inputs);
+    for set in InstructionSet::all() {
+        assert_eq!(outputs(set), outputs(InstructionSet::Baseline), "{set:?}");
+    }
+}
+
+/// A network of random bytes. `sizes` ends its first line.
+fn any_network(family: &str, sizes: &str, length: usize, random: &mut Random) -> Network {
+    let mut bytes = format!("sowstone-network {family} layers {sizes}\n").into_bytes();
+    bytes.extend((0..length).map(|_| random.below(256) as u8));
+    bytes.extend(checksum(&bytes).to_le_bytes());
+    Network::parse(&bytes).unwrap()
+}
+
 #[test]
-fn every_game_has_a_network_that_both_tiers_agree_on() {
+fn every_game_has_a_network_that_all_instruction_sets_agree_on() {
     check(Konane::<u64>::new(size(8, 8)).unwrap());
     check(Konane::<u64>::new(size(16, 4)).unwrap());
     check(Konane::<u64>::new(size(1, 2)).unwrap());
@@ -82,15 +99,33 @@ fn every_game_has_a_network_that_both_tiers_agree_on() {
 }
 
 #[test]
-fn both_tiers_agree_on_any_weights_of_any_width() {
+fn all_instruction_sets_agree_on_any_weights_of_any_width() {
     let (rows, mut random) = (624, Random::new(Seed(3)));
-    for width in (1..=MOST_BLOCKS).map(|blocks| blocks * BLOCK) {
-        let mut bytes = format!("sowstone-network 1 oware layers {rows} {width}\n").into_bytes();
-        let length = 2 * rows * width + PHASES * (UNITS * (width + 8) + 4);
-        bytes.extend((0..length).map(|_| random.below(256) as u8));
-        bytes.extend(checksum(&bytes).to_le_bytes());
-        assert_fit(&Sowing(Oware), &Network::parse(&bytes).unwrap());
+    for width in [64, 128, 192, 256] {
+        let length = 2 * rows * width + 4 * (UNITS * (width + 8) + 4);
+        let network = any_network("1 oware", &format!("{rows} {width}"), length, &mut random);
+        assert_fit(&Sowing(Oware), &network);
     }
+}
+
+#[test]
+fn all_instruction_sets_agree_on_any_weights_for_quarters() {
+    let (LayerShape { rows, phases, .. }, mut random) = (cost_inputs::SHAPE, Random::new(Seed(4)));
+    for (width, shift, bytes, side) in [(32, 2, 1, 8), (32, 0, 2, 5), (64, 7, 2, 7)] {
+        let length = bytes * rows * width + phases * (UNITS * (4 * width + 16) + 12);
+        let sizes = format!("{rows} {width} 4 {shift} {phases} 3 {bytes}");
+        let network = any_network("2 konane-proof-cost", &sizes, length, &mut random);
+        let Body::Layers(layers) = &network.body else { panic!("it has no layers") };
+        let inputs = CostInputs::new(Konane::<u64>::new(size(side, side)).unwrap());
+        for position in unfinished_positions(&inputs.game) {
+            assert_all_agree(layers, &inputs.of(&position));
+        }
+    }
+}
+
+#[test]
+fn the_solver_has_its_network() {
+    assert!(PROOF_COST.network().is_some());
 }
 
 #[test]

@@ -1,53 +1,50 @@
 //! The inputs of the network that estimates the cost of a Konane proof.
 //!
-//! The side to move is the *defender*, who is to be shown to lose, and the other side is the
-//! *prover*. Each input selects one entry of a page, and the estimate is the sum of the entries.
-//! No input names a square, so one network serves every board.
+//! They are counts of stones and squares, and on boards up to 8x8 the windows. None names a square,
+//! so one network serves every board.
 
 use sowstone_core::bits::Bits;
-use sowstone_core::game::{Side, Size, places};
-use sowstone_search::eval::network::{Family, NetworkShape};
+use sowstone_search::eval::network::layers::{Inputs, LayerShape};
+use sowstone_search::eval::network::{CP_PER_LOGIT, Family, NetworkShape};
 
-use crate::konane::network::transposed;
-use crate::konane::rules::{Konane, KonanePosition};
+use crate::konane::rules::{DEFAULT_SIZE, Konane, KonanePosition};
+use crate::konane::windows::{WINDOW_ROWS, Windows};
 
-/// Each stage of the game has a page. The later stages begin below these numbers of spare stones.
-const STAGES: [i32; 2] = [7, 14];
-pub const PAGES: usize = STAGES.len() + 1;
 const COUNTS: usize = 9;
-/// A window is four squares by three, and has an entry for each way to fill it.
-const WINDOW_ENTRIES: u16 = 1 << 12;
-/// The counts' entries come first in a page.
-const FIRST_WINDOW: u16 = WINDOW_ENTRIES;
+const COUNT_CHOICES: u16 = 256;
+const COUNT_ROWS: u16 = COUNTS as u16 * COUNT_CHOICES;
+/// A phase lasts for this many captures.
+const PHASE_LENGTH: i32 = 6;
+/// The phases of 8x8, of smaller boards, and of boards without windows.
+const PHASES: [u32; 3] = [7, 5, 3];
 
-/// Its first pages are for the size of a proof, and the others for the odds that there is one.
+/// The outputs are the logarithms of the nodes that it takes to prove that the mover loses, and that
+/// the mover wins, and of the odds that the mover loses. The guess is for the first two.
+pub const SHAPE: LayerShape = LayerShape::quartered(
+    (COUNT_ROWS + WINDOW_ROWS) as usize,
+    (PHASES[0] + PHASES[1] + PHASES[2]) as usize,
+    3,
+);
 pub static PROOF_COST: Family =
-    family!("konane-proof-cost", NetworkShape::Patterns { pages: 2 * PAGES }, "../data/");
-
-/// A window, as it lies in the symmetric image of the board in which it is nearest the top left.
-#[derive(Clone, Copy)]
-struct Window {
-    image: u8,
-    shift: u8,
-    /// Its first entry. That depends on how far the edges are, and on whose square its first is.
-    entries: u16,
-}
+    family!("konane-proof-cost", NetworkShape::Layers(SHAPE), "../data/");
 
 pub struct CostInputs<B> {
     pub game: Konane<B>,
     edges: B,
     corners: B,
     squares: i32,
-    /// For each defender. A board with a side of more than eight has none.
-    windows: [Vec<Window>; 2],
+    windows: Option<Windows>,
+    /// The board's first phase, and how many it has.
+    phases: (u32, u32),
 }
 
 impl<B: Bits> CostInputs<B> {
     pub fn new(game: Konane<B>) -> Self {
         let ([sides, ends], size) = (game.rims(), game.size());
-        let windows = Side::BOTH.map(|defender| windows(size, defender));
-        let squares = size.cells() as i32;
-        Self { edges: sides | ends, corners: sides & ends, squares, windows, game }
+        let windows = Windows::new(size, COUNT_ROWS);
+        let kind = usize::from(size != DEFAULT_SIZE) + usize::from(windows.is_none());
+        let (squares, phases) = (size.cells() as i32, (PHASES[..kind].iter().sum(), PHASES[kind]));
+        Self { edges: sides | ends, corners: sides & ends, squares, windows, phases, game }
     }
 
     /// The stones that are still to be taken, roughly, before most games are decided.
@@ -56,27 +53,39 @@ impl<B: Bits> CostInputs<B> {
         position.stones.count() as i32 - self.squares * 3 / 8
     }
 
+    /// The inputs of a position in which the mover can jump.
     #[inline(always)]
-    pub fn page(&self, position: &KonanePosition<B>) -> usize {
-        let spare = self.spare_stones(position);
-        STAGES.iter().map(|&first| usize::from(spare >= first)).sum()
+    pub fn of(&self, position: &KonanePosition<B>) -> Inputs {
+        // Two more stones make a proof about e times as large.
+        let guess = (self.spare_stones(position) + 2).clamp(0, 100) * CP_PER_LOGIT / 2;
+        let mut inputs = Inputs::new(self.phase(position), guess);
+        inputs.add(self.counts(position), COUNT_CHOICES);
+        if let Some(windows) = &self.windows {
+            windows.add_to(&mut inputs, position.stones.word(0), position.mover);
+        }
+        inputs
     }
 
-    /// The entries for counts of stones and squares, which are quick to find.
     #[inline(always)]
-    pub fn counts(&self, position: &KonanePosition<B>) -> [u16; COUNTS] {
+    fn phase(&self, position: &KonanePosition<B>) -> u32 {
+        let (first, phases) = self.phases;
+        first
+            + ((self.spare_stones(position) + 4) / PHASE_LENGTH).clamp(0, phases as i32 - 1) as u32
+    }
+
+    #[inline(always)]
+    fn counts(&self, position: &KonanePosition<B>) -> [u16; COUNTS] {
         let (game, stones) = (&self.game, position.stones);
-        let (defender, prover) =
-            (game.squares_of(position.mover), game.squares_of(!position.mover));
+        let (own, other) = (game.squares_of(position.mover), game.squares_of(!position.mover));
         let take_offs = game.take_offs(position);
         let jumpers = take_offs.on(stones);
         let (movable, attacked) = (jumpers.any(), game.advance(jumpers, 1).any());
         let (landings, alone) = (game.advance(jumpers, 2).any(), stones & !game.beside(stones));
         let count = |set: B| set.count().min(15) as u16;
         let pair = |one: B, other: B| count(one) << 4 | count(other);
-        let each = |set: B| pair(set & defender, set & prover);
+        let each = |set: B| pair(set & own, set & other);
         let spare = (self.spare_stones(position) + 16).clamp(0, 63) as u16;
-        let mut entries = [
+        [
             each(movable),
             each(landings),
             each(attacked),
@@ -86,55 +95,6 @@ impl<B: Bits> CostInputs<B> {
             each(stones & self.corners & !alone),
             each(landings & self.corners),
             spare << 2 | ((self.squares - 26) / 12).clamp(0, 3) as u16,
-        ];
-        (0..).zip(&mut entries).for_each(|(at, entry)| *entry += at << 8);
-        entries
+        ]
     }
-
-    /// Shows the entries for the windows, which correct the sum of those for the counts.
-    #[inline(always)]
-    pub fn windows(&self, position: &KonanePosition<B>, mut show: impl FnMut(u16)) {
-        let windows = &self.windows[position.mover];
-        if windows.is_empty() {
-            return;
-        }
-        let (Size { width, height }, mut rows) = (self.game.size(), 0);
-        for row in 0..height {
-            rows |= (position.stones.word(0) >> (row * width) & ((1 << width) - 1)) << (8 * row);
-        }
-        let flips =
-            |it: u64| [it, it.reverse_bits().swap_bytes(), it.swap_bytes(), it.reverse_bits()];
-        let images = [flips(rows), flips(transposed(rows))];
-        for window in windows {
-            let image = images.as_flattened()[usize::from(window.image) % 8];
-            let block = (image >> window.shift) as u32 & 0x000f_0f0f;
-            show(window.entries + ((block | block >> 12) as u16 & 0xfff));
-        }
-    }
-}
-
-/// Every window of the board, lying and standing.
-fn windows(size: Size, defender: Side) -> Vec<Window> {
-    if size.width.max(size.height) > 8 {
-        return Vec::new();
-    }
-    let of_image = |(first_image, Size { width, height }): (u32, Size)| {
-        let room = Size { width: width.saturating_sub(3), height: height.saturating_sub(2) };
-        places(room).map(move |(left, top)| {
-            let (right, bottom) = (room.width - 1 - left, room.height - 1 - top);
-            let (mirrors, flips) = (right < left, bottom < top);
-            // The square that comes first in the image, and where the image has it.
-            let (column, x) = if mirrors { (left + 3, 4 - left) } else { (left, left) };
-            let (row, y) = if flips { (top + 2, 5 - top) } else { (top, top) };
-            let class = 3 * left.min(right).min(1) + top.min(bottom).min(2);
-            let owner = (column + row + defender as u32) % 2;
-            Window {
-                image: (first_image + u32::from(mirrors) + 2 * u32::from(flips)) as u8,
-                shift: (8 * y + x) as u8,
-                entries: FIRST_WINDOW + (2 * class + owner) as u16 * WINDOW_ENTRIES,
-            }
-        })
-    };
-    let standing = Size { width: size.height, height: size.width };
-    [(0, size), (4, standing)].into_iter().flat_map(of_image).collect()
 }

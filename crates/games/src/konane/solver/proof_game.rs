@@ -18,11 +18,8 @@ use crate::konane::rules::{Konane, KonaneMove, KonanePosition};
 const FOLDING_HOLES: i32 = 14;
 /// A subtree is small with fewer spare stones than this.
 const SMALL_STONES: i32 = 4;
-/// Below this cost of a loss the moves are not ranked, and below this cost of a win only by the counts.
-const COUNTED_COST: Cost = 600;
-const CORRECTED_COST: Cost = 500;
-/// With more moves than this, they are ranked by the counts alone.
-const MOST_CORRECTED: usize = 64;
+/// Where a loss looks cheaper to prove than this, ranking the moves would cost more than it saves.
+const LEAST_RANKED_COST: Cost = 1200;
 
 pub(super) struct KonaneProofGame<B> {
     estimator: CostEstimator<B>,
@@ -79,7 +76,7 @@ impl<B: Bits> ProofGame for KonaneProofGame<B> {
     type Node = KonanePosition<B>;
     type Key = B;
 
-    const HISTORY_WEIGHT: i32 = 200;
+    const HISTORY_WEIGHT: i32 = 250;
 
     #[inline(always)]
     fn key(&self, position: &KonanePosition<B>) -> (B, Side) {
@@ -119,28 +116,19 @@ impl<B: Bits> ProofGame for KonaneProofGame<B> {
         }
     }
 
-    /// The dearer a proof looks, the more goes into the estimates: first counts, then windows.
     #[inline(always)]
     fn refine(&self, _: impl Tier, _: &KonanePosition<B>, mut moves: OpenMoves<Self>) {
         let estimator = &self.estimator;
         // The parent has estimated what it costs to show that all of these moves lose.
-        let to_lose = -moves.last_rank();
-        if to_lose < COUNTED_COST || !estimator.has_network() {
+        if -moves.last_rank() < LEAST_RANKED_COST
+            || !estimator.has_network()
+            || estimator.inputs.game.is_at_removal(moves.node(0))
+        {
             return;
         }
-        let (mut sums, mut least) = ([0; MOST_CORRECTED], Cost::MAX);
         for number in 0..moves.count() {
-            sums[number % MOST_CORRECTED] = estimator.counted(moves.node(number));
-            let cost = estimator.cost(sums[number % MOST_CORRECTED]);
-            least = least.min(cost);
-            moves.set_rank(number, -cost);
-        }
-        let is_at_removal = estimator.inputs.game.is_at_removal(moves.node(0));
-        if least < CORRECTED_COST || moves.count() > MOST_CORRECTED || is_at_removal {
-            return;
-        }
-        for (number, &sums) in sums.iter().enumerate().take(moves.count()) {
-            moves.set_rank(number, -estimator.corrected(moves.node(number), sums));
+            let [loss, _] = estimator.costs(moves.node(number));
+            moves.set_rank(number, -loss);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The search for a win by moves that leave hardly a reply, which needs no table.
 //!
-//! Half of the solver's time goes here, so it finds jumps by their middle squares: a jump either way
+//! It runs at every node, so it finds jumps by their middle squares: a jump either way
 //! along a line turns over the same squares, which makes two sets of moves out of four.
 
 use std::hint::select_unpredictable;
