@@ -34,7 +34,7 @@ fn a_network_does_not_depend_on_threads_cpu_or_stops() {
 #[test]
 fn a_few_rounds_learn_to_beat_a_network_that_has_learnt_next_to_nothing() {
     let folder = tempfile::tempdir().unwrap();
-    let engines = [("young", 1, 1), ("old", 6, 10_000)].map(|(name, rounds, positions)| {
+    let engines = [("young", 1, 1), ("old", 6, 30_000)].map(|(name, rounds, positions)| {
         let flags = format!("--rounds {rounds} --positions {positions} --nodes 0");
         succeed(&format!("train --game konane:6x6 {flags}"), &folder.path().join(name));
         ["--engine".into(), format!("name={name}"), format!("eval={name}")]
