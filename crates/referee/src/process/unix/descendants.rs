@@ -1,5 +1,6 @@
 //! An engine's processes and their CPU time, as Linux's `/proc` lists them. Other systems list none.
 
+use std::collections::HashMap;
 use std::fs;
 use std::time::Duration;
 
@@ -38,23 +39,34 @@ pub(super) fn cpu_time(process: Pid) -> Option<Duration> {
     Some(Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()))
 }
 
-/// A descendant that has left its engine's process group.
-pub(super) struct Stray {
-    pid: Pid,
-    /// It tells this process from a later one that gets the same number.
-    start_time: [u64; 1],
+/// The descendants that have left their engine's process group, each with its start time, which tells
+/// it from a later process that gets the same number.
+#[derive(Default)]
+pub(super) struct Strays(HashMap<Pid, u64>);
+
+fn start_time(process: Pid) -> Option<u64> {
+    stat(process, [22]).map(|[time]| time)
 }
 
-impl Stray {
-    pub(super) fn among(family: &[Pid], leader: Pid) -> Vec<Self> {
+impl Strays {
+    /// Adds those of `family`. Earlier ones stay for as long as they live, since a walk misses the
+    /// children of a process that exits during it.
+    pub(super) fn add(&mut self, family: &[Pid], leader: Pid) {
+        self.0.retain(|&pid, &mut started| start_time(pid) == Some(started));
         let has_left = |&&member: &&Pid| getpgid(Some(member)).is_ok_and(|group| group != leader);
-        let stray = |&pid: &Pid| Some(Self { pid, start_time: stat(pid, [22])? });
-        family.iter().filter(has_left).filter_map(stray).collect()
+        let stray = |&pid: &Pid| Some((pid, start_time(pid)?));
+        self.0.extend(family.iter().filter(has_left).filter_map(stray));
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     pub(super) fn signal(&self, signal: Signal) {
-        if stat(self.pid, [22]) == Some(self.start_time) {
-            let _ = kill_process(self.pid, signal);
+        for (&pid, &started) in &self.0 {
+            if start_time(pid) == Some(started) {
+                let _ = kill_process(pid, signal);
+            }
         }
     }
 }
@@ -64,4 +76,22 @@ impl Stray {
 pub(super) fn adopt_orphans() {
     #[cfg(target_os = "linux")]
     let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::os::unix::process::{CommandExt, ExitStatusExt};
+    use std::process::Command;
+
+    use super::*;
+
+    #[test]
+    fn a_stray_that_a_later_walk_misses_is_still_killed() {
+        let mut child = Command::new("sleep").arg("20").process_group(0).spawn().unwrap();
+        let (mut strays, leader) = (Strays::default(), rustix::process::getpid());
+        strays.add(&[Pid::from_child(&child)], leader);
+        strays.add(&[], leader);
+        strays.signal(Signal::KILL);
+        assert_eq!(child.wait().unwrap().signal(), Some(Signal::KILL.as_raw()));
+    }
 }

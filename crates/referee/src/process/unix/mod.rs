@@ -16,7 +16,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 
-use self::descendants::Stray;
+use self::descendants::Strays;
 pub(super) use self::reaper::Reaper;
 use self::reaper::kill_group;
 pub use self::reaper::reap;
@@ -56,7 +56,7 @@ pub(super) struct Spawned {
     /// The reaper and this child's id with it, held until the process group has been killed.
     registration: Option<(Reaper, u32)>,
     /// The descendants that have left the child's process group, and when they were looked for.
-    strays: Vec<Stray>,
+    strays: Strays,
     looked: Option<Instant>,
 }
 
@@ -85,7 +85,7 @@ impl System for Spawned {
             outputs: outputs.map(|pipe| pipe.map(PipeReader::from)),
             chunk: vec![0; 1 << 16].into(),
             registration: Some((reaper.clone(), id)),
-            strays: Vec::new(),
+            strays: Strays::default(),
             looked: None,
         })
     }
@@ -124,12 +124,12 @@ impl System for Spawned {
         if !self.strays.is_empty() || self.looked.is_none_or(|then| then.elapsed() > BETWEEN_LOOKS)
         {
             self.look_for_strays();
-            self.signal_strays(Signal::STOP);
+            self.strays.signal(Signal::STOP);
         }
     }
 
     fn resume(&mut self) {
-        self.signal_strays(Signal::CONT);
+        self.strays.signal(Signal::CONT);
         let _ = kill_process_group(Pid::from_child(&self.child), Signal::CONT);
     }
 
@@ -158,7 +158,7 @@ impl System for Spawned {
     fn kill(&mut self) {
         if let Some((reaper, id)) = self.registration.take() {
             self.look_for_strays();
-            self.signal_strays(Signal::KILL);
+            self.strays.signal(Signal::KILL);
             kill_group(self.child.id());
             // The child may have left its process group.
             let _ = self.child.kill();
@@ -177,17 +177,14 @@ impl Spawned {
         match waitid(WaitId::Pid(leader), peek) {
             Ok(None) => {
                 let family = descendants::family(leader);
-                (self.strays, self.looked) = (Stray::among(&family, leader), Some(Instant::now()));
+                self.strays.add(&family, leader);
+                self.looked = Some(Instant::now());
                 family
             }
             Ok(Some(_)) => vec![leader],
             // It has been waited for, so its number may be another process's.
             Err(_) => Vec::new(),
         }
-    }
-
-    fn signal_strays(&self, signal: Signal) {
-        self.strays.iter().for_each(|stray| stray.signal(signal));
     }
 
     /// Waits until an output can be read or the input written, and tells which of the four.
