@@ -119,7 +119,7 @@ fn the_estimate_is_near_the_work_that_a_proof_then_takes() {
         text.split(word).nth(1).unwrap().split(' ').next().unwrap().parse::<f64>().unwrap()
     };
     let real = number_after(&solve("--game konane:6x6 --stats", "startpos").stdout, "loss ");
-    assert!((0.02..50.0).contains(&(number_after(&run.stdout, "about ") / real)), "{}", run.stdout);
+    assert!((0.1..10.0).contains(&(number_after(&run.stdout, "about ") / real)), "{}", run.stdout);
 }
 
 #[test]

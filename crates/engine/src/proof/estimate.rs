@@ -3,9 +3,9 @@
 //!
 //! A probe walks down from a leaf: along the cheapest move where one move will do, and along a random
 //! one where all are needed. It solves the highest position of that path that is quick, and divides
-//! the nodes by the path's probability. That counts a transposition once for each way to reach it.
-//! So each probe also solves a position whole and move by move, and the ratio is taken off at every
-//! level above.
+//! the nodes by the path's probability. That counts a transposition once for each way to reach it,
+//! and nothing for moves that are tried in vain. So each probe also solves a position whole and as
+//! the walk would split it, and the ratio is applied at every level above.
 
 use sowstone_core::random::Random;
 
@@ -13,10 +13,12 @@ use super::outlook::Costs;
 use super::{Proof, ProofError, Worker};
 use crate::{Board, Error, ExactValue};
 
-/// A probe solves positions of up to this many nodes for each second of the time limit.
+/// A probe solves positions of about this many nodes for each second of the time limit.
 const NODES_A_SECOND: f64 = 4000.0;
 /// The walk ends at a position that takes this share of those nodes. Forecasts get as many.
 const QUICK_SHARE: u64 = 100;
+/// A position is given up at this many times those nodes.
+const OVERRUN: u64 = 30;
 /// The share of a move's probability that does not depend on its forecast.
 const UNIFORM: f64 = 0.3;
 const MOST_PROBES: usize = 2000;
@@ -46,18 +48,18 @@ struct Visit {
 
 #[derive(Clone, Copy, Default)]
 struct Probe {
-    /// The estimate if no transposition were shared, and the levels at which that matters.
+    /// The estimate if a position cost the sum of its parts, and the levels at which that matters.
     nodes: f64,
     levels: i32,
-    /// The nodes of one position, solved whole and move by move.
+    /// The nodes of one position, solved whole and part by part.
     whole: f64,
     apart: f64,
 }
 
 fn mean(probes: &[Probe]) -> f64 {
     let sum = |part: &dyn Fn(&Probe) -> f64| probes.iter().map(part).sum::<f64>();
-    let shared = ((1.0 + sum(&|it| it.whole)) / (1.0 + sum(&|it| it.apart))).min(1.0);
-    sum(&|it| it.nodes * libm::pow(shared, it.levels.into())) / probes.len() as f64
+    let ratio = (1.0 + sum(&|it| it.whole)) / (1.0 + sum(&|it| it.apart));
+    sum(&|it| it.nodes * libm::pow(ratio, it.levels.into())) / probes.len() as f64
 }
 
 /// Draws a place in `costs`, mostly in proportion to them, and returns it with its probability.
@@ -153,51 +155,59 @@ impl Prober<'_, '_> {
             .collect()
     }
 
-    fn walk(&mut self, leaf: Visit) -> Result<Vec<Visit>, Error> {
-        let (quick, mut path) = (self.most_nodes / QUICK_SHARE, vec![leaf]);
-        loop {
-            let visit = &path[path.len() - 1];
-            let mut next = Self::next_visits(visit);
-            if next.is_empty()
-                || self.worker.is_out_of_time()
-                || self.cost(&visit.board, visit.goal, quick)?.is_some()
-            {
-                return Ok(path);
-            }
-            let forecast = |it: &Visit| {
-                Ok(Costs::from(self.worker.forecast(&it.board, it.goal, quick)?).to(it.reaches))
-            };
-            let costs = next.iter().map(forecast).collect::<Result<Vec<_>, Error>>()?;
-            let cheapest =
-                (0..costs.len()).min_by(|&one, &other| costs[one].total_cmp(&costs[other]));
-            let (at, chance) = if visit.reaches {
-                (cheapest.unwrap_or(0), 1.0)
-            } else {
-                draw(&costs, self.random)
-            };
+    /// One step of a walk, unless the game ends with every move.
+    fn step(&mut self, visit: &Visit) -> Result<Option<Visit>, Error> {
+        let (quick, mut next) = (self.most_nodes / QUICK_SHARE, Self::next_visits(visit));
+        let forecast = |it: &Visit| {
+            Ok(Costs::from(self.worker.forecast(&it.board, it.goal, quick)?).to(it.reaches))
+        };
+        let costs = next.iter().map(forecast).collect::<Result<Vec<_>, Error>>()?;
+        let cheapest = (0..costs.len()).min_by(|&one, &other| costs[one].total_cmp(&costs[other]));
+        Ok(cheapest.map(|cheapest| {
+            let (at, chance) =
+                if visit.reaches { (cheapest, 1.0) } else { draw(&costs, self.random) };
             let (weight, levels) =
                 (visit.weight / chance, visit.levels + i32::from(!visit.reaches));
-            path.push(Visit { weight, levels, ..next.swap_remove(at) });
+            Visit { weight, levels, ..next.swap_remove(at) }
+        }))
+    }
+
+    fn walk(&mut self, leaf: Visit) -> Result<Vec<Visit>, Error> {
+        let (quick, mut path) = (self.most_nodes / QUICK_SHARE, vec![leaf]);
+        while let Some(visit) = path.last()
+            && !self.worker.is_out_of_time()
+            && self.cost(&visit.board, visit.goal, quick)?.is_none()
+            && let Some(next) = self.step(visit)?
+        {
+            path.push(next);
         }
+        Ok(path)
+    }
+
+    /// The nodes of a position that should take no more than `most_nodes`, but may.
+    fn work(&mut self, visit: &Visit) -> Result<f64, Error> {
+        let most = self.most_nodes * OVERRUN;
+        Ok(self.cost(&visit.board, visit.goal, most)?.unwrap_or(most as f64))
     }
 
     fn probe(&mut self, leaf: Visit) -> Result<Probe, Error> {
-        let (path, mut probe, mut branching) = (self.walk(leaf)?, Probe::default(), None);
-        // One move is enough where the mover reaches the goal, so such a position costs little more
-        // than the next, and is left out.
-        let is_wanted =
-            |&(at, visit): &(usize, &Visit)| !visit.reaches || at == 0 || at + 1 == path.len();
-        for (_, visit) in path.iter().enumerate().rev().filter(is_wanted) {
-            let Some(nodes) = self.cost(&visit.board, visit.goal, self.most_nodes)? else { break };
-            (probe.nodes, probe.levels) = (visit.weight * nodes, visit.levels);
-            branching = Some((visit, nodes)).filter(|_| !visit.reaches).or(branching);
-        }
-        if let Some((visit, whole)) = branching.filter(|_| probe.levels > 0) {
-            probe.whole = whole;
-            for next in Self::next_visits(visit) {
-                probe.apart += self
-                    .cost(&next.board, next.goal, self.most_nodes)?
-                    .unwrap_or(self.most_nodes as f64);
+        let path = self.walk(leaf)?;
+        let end = &path[path.len() - 1];
+        // The choice must not depend on a position's own cost, or it would favour the easy ones.
+        let is_affordable = |visit: &&Visit| end.weight / visit.weight <= QUICK_SHARE as f64;
+        let visit = path.iter().filter(is_affordable).find(|it| !it.reaches).unwrap_or(end);
+        let nodes = self.work(visit)?;
+        let mut probe =
+            Probe { nodes: visit.weight * nodes, levels: visit.levels, ..Probe::default() };
+        if !visit.reaches && visit.levels > 0 {
+            probe.whole = nodes;
+            for mut next in Self::next_visits(visit) {
+                while next.reaches
+                    && let Some(cheapest) = self.step(&next)?
+                {
+                    next = cheapest;
+                }
+                probe.apart += self.work(&next)?;
             }
         }
         Ok(probe)
