@@ -1,6 +1,7 @@
-//! `sowstone-lab train`.
+//! `sowstone-lab train` and `self-play`.
 
 use std::fs;
+use std::path::Path;
 use std::process::Stdio;
 
 use super::{command, common, lab, succeed};
@@ -31,19 +32,24 @@ fn a_network_does_not_depend_on_threads_cpu_or_stops() {
     assert!(!folder.path().join("straight.tables").exists());
 }
 
+/// Of 200 games of Konane 6x6 between the networks `young` and `old` in `folder`.
+fn wins_of_old(folder: &Path) -> u64 {
+    let mut referee = common::command(env!("CARGO_BIN_EXE_sowstone-referee"));
+    referee.args("match --game konane:6x6 --depth 1 --games 200 --seed 1 --json".split(' '));
+    referee.args("--engine name=young eval=young --engine name=old eval=old".split(' '));
+    let run = common::run(referee.current_dir(folder), b"");
+    let summary: serde_json::Value = serde_json::from_str(&run.stdout).expect(&run.stderr);
+    summary["players"][1]["wins"].as_u64().unwrap()
+}
+
 #[test]
 fn a_few_rounds_learn_to_beat_a_network_that_has_learnt_next_to_nothing() {
     let folder = tempfile::tempdir().unwrap();
-    let engines = [("young", 1, 1), ("old", 6, 30_000)].map(|(name, rounds, positions)| {
+    for (name, rounds, positions) in [("young", 1, 1), ("old", 6, 30_000)] {
         let flags = format!("--rounds {rounds} --positions {positions} --nodes 0");
         succeed(&format!("train --game konane:6x6 {flags}"), &folder.path().join(name));
-        ["--engine".into(), format!("name={name}"), format!("eval={name}")]
-    });
-    let mut referee = common::command(env!("CARGO_BIN_EXE_sowstone-referee"));
-    referee.args("match --game konane:6x6 --depth 1 --games 200 --seed 1 --json".split(' '));
-    let run = common::run(referee.args(engines.concat()).current_dir(folder.path()), b"");
-    let summary: serde_json::Value = serde_json::from_str(&run.stdout).expect(&run.stderr);
-    assert!(summary["players"][1]["wins"].as_u64().unwrap() > 140, "{}", run.stdout);
+    }
+    assert!(wins_of_old(folder.path()) > 140);
 }
 
 #[test]
@@ -59,4 +65,76 @@ fn another_file_is_never_overwritten_and_games_must_share_a_network() {
     assert!(run.code == Some(1) && run.stderr.contains("mine.tables' is there already"));
     let run = lab("train --game konane konane:6x6", notes.path());
     assert!(run.code == Some(2) && run.stderr.contains("share no network"));
+}
+
+#[test]
+fn shards_of_self_play_do_not_depend_on_threads_and_teach_a_network() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    let play = "self-play --game konane:6x6 --positions 60000 --nodes 0";
+    succeed(&format!("{play} --threads 2"), &path("1.data"));
+    succeed(&format!("{play} --threads 1"), &path("again.data"));
+    succeed(&format!("{play} --seed 2"), &path("2.data"));
+    let [first, again, second] =
+        ["1", "again", "2"].map(|it| fs::read(path(&format!("{it}.data"))));
+    let (first, second) = (first.unwrap(), second.unwrap());
+    assert!(first == again.unwrap() && first != second);
+    assert!(succeed(play, &path("1.data")).contains("already"));
+    assert!(lab(play, &path("2.data")).stderr.contains("is there already"));
+
+    fs::write(path("joined.data"), [first, second].concat()).unwrap();
+    let train = "train --game konane:6x6 --rounds 8 --positions 60000";
+    let learn = |files: &[&str], out: &str| {
+        let run = common::run(
+            command(train, &path(out)).arg("--data").args(files.iter().map(|it| path(it))),
+            b"",
+        );
+        assert!(run.stdout.starts_with("The data has 120"), "{}{}", run.stdout, run.stderr);
+        fs::read(path(out)).unwrap()
+    };
+    assert!(learn(&["1.data", "2.data"], "old") == learn(&["joined.data"], "joined"));
+    succeed("train --game konane:6x6 --rounds 1 --positions 1 --nodes 0", &path("young"));
+    assert!(wins_of_old(folder.path()) > 140);
+}
+
+#[test]
+fn a_run_keeps_its_games_and_another_goes_on_from_its_network() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |flags: &str, out: &str| {
+        let run = common::run(command(flags, out.as_ref()).current_dir(&folder), b"");
+        assert_eq!(run.code, Some(0), "{}", run.stderr);
+    };
+    run(&format!("{SMALL} --rounds 2 --keep games"), "kalah");
+    let kept = "games/kalah-6x3-0001.data games/kalah-6x4-0002.data";
+    run(&format!("train --game kalah --rounds 1 --from kalah --data {kept}"), "more");
+    // One short round changes little, so the built-in network keeps its strength.
+    run("train --game konane:6x6 --rounds 1 --positions 1 --from network", "old");
+    run("train --game konane:6x6 --rounds 1 --positions 1", "young");
+    assert!(wins_of_old(folder.path()) > 140);
+}
+
+#[test]
+fn data_of_format_1_is_read_and_a_bad_line_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let train = |game: &str, text: &str| {
+        fs::write(folder.path().join("data"), text).unwrap();
+        let _ = fs::remove_file(folder.path().join("out"));
+        let flags = format!("train --game {game} --rounds 1 --positions 9 --data data");
+        common::run(command(&flags, "out".as_ref()).current_dir(&folder), b"")
+    };
+    let sample = fs::read_to_string("tests/data/training-format-1.data").unwrap();
+    assert!(train("connect4", &sample).stdout.starts_with("The data has 6 positions."));
+    assert!(train("oware", &sample).stderr.contains("has no network 'oware'"));
+    for (line, cause) in [
+        ("4453 -2", "line 8: '-2' is no label"),
+        ("4453 1.5", "line 8: '1.5' is no label"),
+        ("4 win,loss,win", "line 8: 3 labels for 2 positions"),
+        ("startpos moves 8 win", "line 8: illegal move '8'"),
+        ("sowstone training data 1 oware", "line 8: a file holds one game"),
+        ("sowstone training data 2 connect4", "line 8: it has format '2'"),
+    ] {
+        let run = train("connect4", &format!("{sample}{line}"));
+        assert!(run.code == Some(1) && run.stderr.contains(cause), "{}", run.stderr);
+    }
+    assert!(train("connect4", "4453 loss").stderr.contains("begins with the line"));
 }

@@ -17,6 +17,7 @@ from sowstone.referee import Match, Program, Standing, match
 from sowstone.results import Analysis, MoveScore, ReviewedMove, SearchResult
 from sowstone.solver import Sample, Solution, Solver
 from sowstone.textbook import alphabeta, minimax
+from sowstone.training import TrainingData, read_training_data
 
 if TYPE_CHECKING:
     from sowstone.environment import Environment
@@ -39,12 +40,14 @@ __all__ = [
     "SowstoneError",
     "Standing",
     "Step",
+    "TrainingData",
     "alphabeta",
     "env",
     "kaggle_bot",
     "match",
     "minimax",
     "read_record",
+    "read_training_data",
     "run_bot",
 ]
 

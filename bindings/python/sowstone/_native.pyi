@@ -14,6 +14,7 @@ __all__ = [
     "SowstoneError",
     "play_match",
     "read_records",
+    "read_training_data",
     "run_program",
     "set_own_command",
     "textbook_search",
@@ -120,5 +121,15 @@ def play_match(
     progress: Callable[[int, int | None], object],
 ) -> tuple[str, dict[str, Any], tuple[_Rows, _Rows]]: ...
 def read_records(paths: Sequence[_Path], pool: bool) -> tuple[_Rows, _Rows]: ...
+def read_training_data(
+    path: _Path,
+) -> tuple[
+    str,
+    NDArray[np.int16],
+    NDArray[np.float32],
+    NDArray[np.float32],
+    NDArray[np.bool_],
+    NDArray[np.int64],
+]: ...
 def set_own_command(words: Sequence[str]) -> None: ...
 def run_program(arguments: Sequence[str]) -> int: ...

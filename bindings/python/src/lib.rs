@@ -11,6 +11,7 @@ mod programs;
 mod records;
 mod referee;
 mod solver;
+mod training;
 
 use pyo3::prelude::*;
 
@@ -26,6 +27,7 @@ mod _native {
         records::read_records,
         referee::play_match,
         solver::Solver,
+        training::read_training_data,
     };
 
     #[pymodule_export]

@@ -24,8 +24,8 @@ mod request;
 mod review;
 mod solve_many;
 mod solver;
+pub mod training;
 
-pub use agent::self_play;
 pub use analysis::{Analysis, MoveScore};
 pub use arrays::ArrayError;
 pub use board::Board;

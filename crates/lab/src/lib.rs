@@ -18,6 +18,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use sowstone_core::text::quote_path;
+use sowstone_engine::training::DataError;
 use sowstone_engine::{Error, OptionError};
 use sowstone_referee::SetupError;
 use sowstone_system::files::{self, FileError};
@@ -38,7 +39,7 @@ macro_rules! keep_the_message {
     )*};
 }
 
-keep_the_message!(String, &str, Error, OptionError, FileError, SetupError);
+keep_the_message!(String, &str, Error, OptionError, DataError, FileError, SetupError);
 
 fn save(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), LabError> {
     files::replace(path, &[contents.as_ref()])

@@ -2,6 +2,7 @@
 
 mod book;
 mod proof_cost;
+mod self_play;
 mod study;
 mod train;
 mod tune;
@@ -26,6 +27,7 @@ enum LabCommand {
     Study(study::StudyArgs),
     Tune(tune::TuneArgs),
     Train(train::TrainArgs),
+    SelfPlay(self_play::SelfPlayArgs),
     Book(book::BookArgs),
     ProofCost(proof_cost::ProofCostArgs),
 }
@@ -39,6 +41,7 @@ pub fn lab_main(catalog: Catalog) -> ExitCode {
             tune::run(&catalog, &arguments, matches.subcommand_matches("tune").unwrap_or(matches))
         }
         LabCommand::Train(arguments) => train::run(&catalog, &arguments),
+        LabCommand::SelfPlay(arguments) => self_play::run(&catalog, &arguments),
         LabCommand::Book(arguments) => book::run(&catalog, &arguments),
         LabCommand::ProofCost(arguments) => proof_cost::run(&arguments),
     })

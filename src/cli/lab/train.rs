@@ -5,12 +5,13 @@ use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 use sowstone_core::random::Seed;
-use sowstone_core::text::quote_path;
+use sowstone_core::text::{counted, quote, quote_path};
+use sowstone_engine::EvalKind;
 
 use crate::Catalog;
 use crate::cli::values::Cores;
 use crate::cli::{Failure, progress};
-use sowstone_lab::train::{PARTS, Training};
+use sowstone_lab::train::{Dataset, PARTS, Training};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -19,7 +20,7 @@ Examples:
 
 A run that was stopped goes on from FILE.checkpoint when the same command is given again.";
 
-/// Learn a network from games that `best` plays against itself
+/// Learn a network from games that `best` plays against itself, or from stored ones
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct TrainArgs {
@@ -29,10 +30,19 @@ pub(super) struct TrainArgs {
     /// The network to write, after each round [default: FAMILY.network]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Learn from these files of training data, and play no games
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["keep", "nodes", "table_seeds"])]
+    data: Vec<PathBuf>,
+    /// Start from this network, or with `network` from the built-in one [default: random weights]
+    #[arg(long, value_name = "FILE")]
+    from: Option<String>,
+    /// Save each round's games in this folder, as training data
+    #[arg(long, value_name = "DIR")]
+    keep: Option<PathBuf>,
     /// How often to play and to learn
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..=1_000_000))]
     rounds: u32,
-    /// The positions that are played in each round
+    /// The positions that are learnt in each round
     #[arg(long, value_name = "N", default_value_t = 250_000, value_parser = value_parser!(u32).range(1..=2_000_000))]
     positions: u32,
     /// A search ends with the first depth that passes a number of nodes, which grows to this
@@ -50,7 +60,8 @@ pub(super) struct TrainArgs {
 
 impl TrainArgs {
     fn training(&self, catalog: &Catalog) -> Result<Training, String> {
-        let games: Result<Vec<_>, _> = self.game.iter().map(|spec| catalog.entry(spec)).collect();
+        let games: Result<Vec<_>, _> =
+            self.game.iter().map(|spec| catalog.entry(spec).map(|it| it.without_swap())).collect();
         let games = games.map_err(|error| error.to_string())?;
         if games.len() > PARTS {
             return Err(format!("--game takes {PARTS} games at most"));
@@ -62,7 +73,17 @@ impl TrainArgs {
         {
             return Err(format!("{first} and {} share no network", odd.board().spec()));
         }
+        let network = |name: &String| match games[0].evaluation(name).map(|eval| eval.kind) {
+            Ok(EvalKind::Network(given)) => {
+                given.or_else(|| family.network()).ok_or(format!("{first} has no network"))
+            }
+            Ok(_) => Err(format!("{} is no network", quote(name))),
+            Err(error) => Err(error.to_string()),
+        };
         Ok(Training {
+            start: self.from.as_ref().map(network).transpose()?,
+            data: None,
+            keep: self.keep.clone(),
             games,
             family,
             rounds: self.rounds,
@@ -75,10 +96,15 @@ impl TrainArgs {
 }
 
 pub(super) fn run(catalog: &Catalog, arguments: &TrainArgs) -> Result<(), Failure> {
-    let training = arguments.training(catalog).map_err(Failure::usage)?;
+    let mut training = arguments.training(catalog).map_err(Failure::usage)?;
     let usual = format!("{}.network", training.family.name).into();
     let out = arguments.out.clone().unwrap_or(usual);
     arguments.cores.claim()?;
+    if !arguments.data.is_empty() {
+        let data = Dataset::read(&arguments.data, catalog, training.family, training.seed);
+        let data = training.data.insert(data.map_err(Failure::failed)?);
+        writeln!(io::stdout(), "The data has {}.", counted(data.positions() as u64, "position"))?;
+    }
     let template = "{wide_bar} round {pos}/{len}, {elapsed}{msg}";
     let bar = progress::bar(Some(training.rounds.into()), template);
     let trained = training.run(&out, &|done, error| {

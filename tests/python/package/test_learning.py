@@ -1,4 +1,6 @@
-"""`env` and `Batch`."""
+"""`env`, `Batch` and training data."""
+
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -62,3 +64,17 @@ def test_a_bad_step_changes_nothing():
     assert batch.board(0) == Board("connect4")
     with pytest.raises(ValueError, match="memory"):
         Batch("oware", 10**15)
+
+
+def test_training_data_is_read_as_arrays(tmp_path):
+    sample = Path(__file__).parents[2] / "data/training-format-1.data"
+    data = sowstone.read_training_data(sample)
+    assert data.game == "connect4:7x6"
+    assert data.labels.tolist() == pytest.approx([0.612, 0.402, 0.871, 0.14, 0, 1])
+    assert data.targets.tolist() == pytest.approx([0.6022, 0.402, 0.8633, 0.14, 0, 1])
+    assert data.proven.tolist() == [False] * 4 + [True] * 2
+    assert data.games.tolist() == [0, 0, 0, 0, 1, 3]
+    assert np.array_equal(data.observations[3], Board("connect4", "414").observation())
+    (tmp_path / "bad").write_text(sample.read_text() + "44 3\n")
+    with pytest.raises(sowstone.SowstoneError, match="line 8: '3' is no label"):
+        sowstone.read_training_data(tmp_path / "bad")

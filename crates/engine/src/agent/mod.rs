@@ -4,7 +4,6 @@ mod best;
 mod kind;
 pub(crate) mod ranking;
 mod rules;
-pub mod self_play;
 #[cfg(test)]
 mod tablebase_tests;
 mod textbook;

@@ -19,8 +19,8 @@ use super::swap_solver::SwapSolver;
 use super::typed_game::{DynGame, TypedGame};
 use super::{DynSolver, Searcher};
 use crate::agent::AgentKind;
-use crate::agent::self_play::{Sample, SelfPlay};
 use crate::book::Book;
+use crate::training::{LabelledGame, PackedGame, Sample, SelfPlay};
 use crate::{Board, EvalChoice, OptionError, Options};
 
 /// One game at one size, with its type erased. An [`Opener`](crate::Opener) makes one.
@@ -162,9 +162,24 @@ impl Entry {
         self.game.family()
     }
 
-    /// Training samples from self-play by the agent of `settings`.
-    pub fn self_play(&self, settings: &Options, plan: SelfPlay) -> io::Result<Vec<Sample>> {
+    /// The same game without the pie rule, of which a network knows nothing.
+    pub fn without_swap(&self) -> Self {
+        Self { spec: self.game.start().spec().into(), has_swap: false, ..self.clone() }
+    }
+
+    /// Lines of training data, from self-play by the agent of `settings`.
+    pub fn self_play(&self, settings: &Options, plan: SelfPlay) -> io::Result<String> {
         self.game.self_play(settings, plan)
+    }
+
+    /// `labelled` has to be of this game.
+    pub fn pack(&self, labelled: LabelledGame) -> PackedGame {
+        self.game.pack(labelled)
+    }
+
+    /// Adds the positions of a game that this entry has packed to `samples`.
+    pub fn unpack(&self, packed: &PackedGame, samples: &mut Vec<Sample>) {
+        self.game.unpack(packed, samples);
     }
 
     /// The terms that weights for this game can name.

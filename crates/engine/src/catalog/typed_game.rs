@@ -3,7 +3,6 @@
 
 use std::any::Any;
 use std::io;
-use std::marker::PhantomData;
 
 use sowstone_core::game::{DynBoard, GameState};
 use sowstone_games::GameComponents;
@@ -18,8 +17,8 @@ use sowstone_search::eval::{
 use sowstone_search::solve::Resources;
 
 use super::{DynSolver, Searcher};
-use crate::agent::self_play::{self, Sample, SelfPlay};
 use crate::agent::{self, Agent, AgentKind};
+use crate::training::{LabelledGame, PackedGame, Sample, SelfPlay, self_play};
 use crate::{Board, EvalChoice, EvalKind, Options};
 
 pub(super) trait DynGame: Any + Send + Sync {
@@ -34,18 +33,20 @@ pub(super) trait DynGame: Any + Send + Sync {
     fn weights(&self, eval: &EvalChoice) -> Weights;
     fn term_scores(&self, board: &Board, settings: &Options) -> Option<Vec<TermScore>>;
     fn family(&self) -> Option<&'static Family>;
-    fn self_play(&self, settings: &Options, plan: SelfPlay) -> io::Result<Vec<Sample>>;
+    fn self_play(&self, settings: &Options, plan: SelfPlay) -> io::Result<String>;
+    fn pack(&self, labelled: LabelledGame) -> PackedGame;
+    fn unpack(&self, packed: &PackedGame, samples: &mut Vec<Sample>);
 }
 
-pub(super) struct TypedGame<G: DefaultEvaluation, F> {
+pub(super) struct TypedGame<G: DefaultEvaluation, F: Features<G>> {
     game: G,
     components: GameComponents<G>,
-    features: PhantomData<F>,
+    input_features: F::Inputs,
 }
 
 impl<G: DefaultEvaluation, F: Features<G>> TypedGame<G, F> {
     pub(super) fn new(game: G, components: GameComponents<G>) -> Self {
-        Self { game, components, features: PhantomData }
+        Self { input_features: F::Inputs::new(&game), game, components }
     }
 
     fn terms(&self, weights: Option<&Weights>) -> GameEvaluator<G, impl Evaluation<G>, F> {
@@ -105,16 +106,18 @@ impl<G: DefaultEvaluation, F: Features<G>> DynGame for TypedGame<G, F> {
     }
 
     fn family(&self) -> Option<&'static Family> {
-        F::Inputs::new(&self.game).family()
+        self.input_features.family()
     }
 
-    fn self_play(&self, settings: &Options, plan: SelfPlay) -> io::Result<Vec<Sample>> {
-        let input_features = F::Inputs::new(&self.game);
-        Ok(self_play::play(
-            &self.game,
-            &input_features,
-            &mut *self.agent(settings, &Upkeep::default())?,
-            plan,
-        ))
+    fn self_play(&self, settings: &Options, plan: SelfPlay) -> io::Result<String> {
+        Ok(self_play::play(&self.game, &mut *self.agent(settings, &Upkeep::default())?, plan))
+    }
+
+    fn pack(&self, labelled: LabelledGame) -> PackedGame {
+        PackedGame::new(&self.game, labelled)
+    }
+
+    fn unpack(&self, packed: &PackedGame, samples: &mut Vec<Sample>) {
+        packed.unpack(&self.game, &self.input_features, samples);
     }
 }

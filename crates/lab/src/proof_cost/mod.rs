@@ -11,7 +11,7 @@ mod walk;
 use rayon::prelude::*;
 use sowstone_core::game::Size;
 use sowstone_core::random::{Random, Seed};
-use sowstone_engine::self_play::sigmoid;
+use sowstone_engine::training::sigmoid;
 use sowstone_games::konane::rules::Konane;
 use sowstone_games::konane::solver::cost_inputs::{CostInputs, PROOF_COST, SHAPE};
 use sowstone_games::konane::solver::proof_cost::{Doubts, E_FOLD};

@@ -3,7 +3,7 @@
 use sowstone_core::cpu;
 use sowstone_core::game::Game;
 use sowstone_core::random::Random;
-use sowstone_engine::self_play::sigmoid;
+use sowstone_engine::training::sigmoid;
 use sowstone_games::konane::rules::KonanePosition;
 use sowstone_games::konane::solver::cost_inputs::CostInputs;
 use sowstone_games::konane::solver::proof_cost::{Belief, Doubts, E_FOLD, FREE, nodes_at};

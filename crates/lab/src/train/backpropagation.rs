@@ -5,7 +5,7 @@ use std::array::from_fn;
 use sowstone_core::random::Random;
 use sowstone_search::eval::network::CP_PER_LOGIT;
 use sowstone_search::eval::network::layers::{
-    ACTIVATION_ONE, Head, Inputs, LayerShape, Layers, Line, MOST_ACTIVATIONS, MOST_OUTPUTS,
+    ACTIVATION_ONE, Block, Head, Inputs, LayerShape, Layers, Line, MOST_ACTIVATIONS, MOST_OUTPUTS,
     OUTPUT_SHIFT, Output, QUARTERS, RUN, UNITS, WEIGHT_ONE,
 };
 
@@ -45,6 +45,30 @@ impl Weights {
         let head = Vec::from_iter((0..weights.head_length()).map(|_| around(0.0, reach)));
         weights.heads = head.repeat(shape.phases);
         weights
+    }
+
+    /// The inverse of [`quantised`](Self::quantised).
+    pub(super) fn of(layers: &Layers) -> Self {
+        let (shape, output_one) = (layers.shape, CP_PER_LOGIT << OUTPUT_SHIFT);
+        let lanes = |weight: &dyn Fn(usize) -> Option<i32>, one: i32| {
+            Lanes(from_fn(|at| weight(at).unwrap_or(0) as f32 / one as f32))
+        };
+        let row =
+            |block: &Block| lanes(&|at| Some(block.0[at].into()), ACTIVATION_ONE << shape.shift);
+        let mut heads = Vec::new();
+        for head in &layers.heads {
+            for unit in 0..UNITS {
+                let parts = head.weights.iter().flat_map(|runs| runs[unit].0.chunks(LANES));
+                heads.extend(parts.map(|part| lanes(&|at| Some(part[at].into()), WEIGHT_ONE)));
+            }
+            heads.push(lanes(&|at| head.biases.get(at).copied(), ACTIVATION_ONE * WEIGHT_ONE));
+            for Output { weights, bias } in &head.outputs[..shape.outputs] {
+                let mut output = lanes(&|at| weights.get(at).copied(), output_one / ACTIVATION_ONE);
+                output.0[UNITS] = *bias as f32 / output_one as f32;
+                heads.push(output);
+            }
+        }
+        Self { shape, rows: layers.rows.iter().map(row).collect(), heads }
     }
 
     /// The size of the first layer's weights, relative to those of a network without a shift.

@@ -7,7 +7,7 @@
 use rayon::prelude::*;
 use sowstone_core::cpu;
 use sowstone_core::random::Random;
-use sowstone_engine::self_play::{Sample, SampleInputs, sigmoid};
+use sowstone_engine::training::{Sample, SampleInputs, sigmoid};
 use sowstone_search::eval::network::layers::{Inputs, LayerShape, Layers, QUARTERS, WEIGHT_ONE};
 use sowstone_search::eval::network::{Body, CP_PER_LOGIT};
 
@@ -74,9 +74,12 @@ impl Learner for LayerLearner {
 
 impl LayerLearner {
     pub(crate) fn new(shape: LayerShape, random: &mut Random) -> Self {
-        let weights = Weights::random(shape, random);
+        Self::of(Weights::random(shape, random))
+    }
+
+    pub(super) fn of(weights: Weights) -> Self {
         // A step costs as much as the rows that it moves, so many rows call for a large batch.
-        let batch = if shape.rows > 10_000 { 4096 } else { 1024 };
+        let batch = if weights.shape.rows > 10_000 { 4096 } else { 1024 };
         Self {
             of_rows: vec![Moments::FRESH; weights.rows.len()],
             of_heads: vec![Moments::FRESH; weights.heads.len()],

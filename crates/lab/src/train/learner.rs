@@ -4,9 +4,10 @@
 
 use sowstone_core::random::Random;
 
+use super::backpropagation::Weights;
 use super::layers::LayerLearner;
 use super::patterns::PatternLearner;
-use sowstone_engine::self_play::Sample;
+use sowstone_engine::training::Sample;
 use sowstone_search::eval::network::{Body, NetworkShape};
 
 pub(super) trait Learner: Send {
@@ -23,6 +24,14 @@ pub(super) fn untrained(shape: NetworkShape, random: &mut Random) -> Box<dyn Lea
     match shape {
         NetworkShape::Layers(shape) => Box::new(LayerLearner::new(shape, random)),
         NetworkShape::Patterns { pages } => Box::new(PatternLearner::new(pages)),
+    }
+}
+
+/// A learner that goes on from a network's weights.
+pub(super) fn from(body: &Body) -> Box<dyn Learner> {
+    match body {
+        Body::Layers(layers) => Box::new(LayerLearner::of(Weights::of(layers))),
+        Body::Patterns(entries) => Box::new(PatternLearner::new(entries.len() >> 16)),
     }
 }
 

@@ -1,33 +1,34 @@
-//! Trains a network from scratch by self-play. In each round `best` plays itself with the latest
-//! network, while the learner trains on the previous round's samples.
+//! Trains a network in rounds, on stored games or by self-play. In self-play `best` plays each round
+//! with the latest network, while the learner trains on the previous round's games.
 
 mod adam;
 pub(crate) mod backpropagation;
 mod checkpoint;
+mod dataset;
 pub(crate) mod layers;
 mod learner;
 mod patterns;
+mod self_play;
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rayon::prelude::*;
+use sowstone_core::hash::checksum;
 use sowstone_core::random::{Random, Seed};
 use sowstone_core::text::quote_path;
-use sowstone_engine::self_play::{Sample, SelfPlay};
-use sowstone_engine::{Entry, EvalChoice, EvalKind, Options};
+use sowstone_engine::training::{Sample, SelfPlay};
+use sowstone_engine::{Entry, EvalChoice, EvalKind};
 use sowstone_games::sowing::tablebase::{Ranking, Tablebase};
 use sowstone_search::eval::network::{Family, MAGIC, Network};
 
 use self::checkpoint::TrainingCheckpoint;
+pub use self::dataset::Dataset;
 use self::learner::Learner;
+pub use self::self_play::{PARTS, Players};
 use super::{LabError, beside, make_way, save};
 
-/// Self-play jobs per round. It is fixed, so the result does not depend on the number of threads.
-/// The jobs cycle through `Training::games`.
-pub const PARTS: usize = 24;
-/// Epochs over each round's samples.
+/// Epochs over a round of self-play. Stored games come round again instead.
 const EPOCHS: usize = 3;
 /// The initial and final learning rates. The decay between them is linear.
 const RATES: [f32; 2] = [3e-3, 1e-5];
@@ -44,6 +45,16 @@ pub struct Training {
     /// Self-play in a sowing game uses endgame tables up to this many seeds.
     pub table_seeds: u32,
     pub seed: Seed,
+    /// The games to learn from in place of self-play.
+    pub data: Option<Dataset>,
+    /// The network to start from in place of random weights.
+    pub start: Option<Arc<Network>>,
+    /// The folder in which to save the games of self-play.
+    pub keep: Option<PathBuf>,
+}
+
+fn is_taken(path: &Path) -> LabError {
+    format!("{} is there already: remove it, or name another --out", quote_path(path)).into()
 }
 
 impl Training {
@@ -55,22 +66,24 @@ impl Training {
         let is_in_use =
             |path: &&Path| fs::metadata(path).is_ok_and(|it| it.is_dir() || it.len() > 0);
         if let Some(taken) = [out, &tables].into_iter().find(is_in_use).filter(|_| !path.exists()) {
-            let taken = quote_path(taken);
-            return Err(
-                format!("{taken} is there already: remove it, or name another --out").into()
-            );
+            return Err(is_taken(taken));
         }
-        let learner = learner::untrained(self.family.shape, &mut Random::new(self.seed));
+        let learner = match &self.start {
+            Some(network) => learner::from(&network.body),
+            None => learner::untrained(self.family.shape, &mut Random::new(self.seed)),
+        };
         let (run, player) = (self.flags(), self.network(&*learner));
         let mut now = TrainingCheckpoint { done: 0, learner, player }.resumed(&path, &run)?;
         now.save(&path, &run)?;
-        self.make_tables(&tables)?;
-        let mut examples = self.play(now.done, &now.player, &tables)?;
+        if self.data.is_none() {
+            self.make_tables(&tables)?;
+        }
+        let mut examples = self.samples(now.done, &now.player, &tables)?;
         while now.done < self.rounds {
             let (round, player) = (now.done, self.network(&*now.learner));
             let (error, next) = rayon::join(
                 || self.learn(round, &mut *now.learner, &mut examples),
-                || self.play(round + 1, &player, &tables),
+                || self.samples(round + 1, &player, &tables),
             );
             (examples, now.done, now.player) = (next?, round + 1, player);
             now.save(&path, &run)?;
@@ -100,8 +113,11 @@ impl Training {
     fn flags(&self) -> String {
         let Self { rounds, examples, nodes, table_seeds, seed, .. } = self;
         let specs = Vec::from_iter(self.games.iter().map(|game| game.board().spec())).join(" ");
+        let start = self.start.iter().map(|it| format!(" --from #{:x}", checksum(&it.to_bytes())));
+        let data = self.data.iter().map(|data| format!(" --data #{:x}", data.fingerprint()));
+        let files = String::from_iter(start.chain(data));
         format!(
-            "--game {specs} --rounds {rounds} --positions {examples} --nodes {nodes} --table-seeds {table_seeds} --seed {seed}"
+            "--game {specs} --rounds {rounds} --positions {examples} --nodes {nodes} --table-seeds {table_seeds} --seed {seed}{files}"
         )
     }
 
@@ -124,38 +140,39 @@ impl Training {
         Ok(())
     }
 
-    /// Generates a round's samples by self-play. Returns none if `round` is past the last.
-    fn play(&self, round: u32, player: &Network, tables: &Path) -> Result<Vec<Sample>, LabError> {
-        let mut settings = Options::default();
-        settings.set("Hash", "1")?;
-        *settings.eval_mut() =
-            EvalChoice::named("", EvalKind::Network(Some(Arc::new(player.clone()))));
-        *settings.tables_mut() = Some(tables.into());
+    /// A round's samples. There are none if `round` is past the last.
+    fn samples(
+        &self,
+        round: u32,
+        player: &Network,
+        tables: &Path,
+    ) -> Result<Vec<Sample>, LabError> {
+        if round >= self.rounds {
+            return Ok(Vec::new());
+        }
+        if let Some(data) = &self.data {
+            return Ok(data.samples(round, self.examples));
+        }
+        let eval = EvalChoice::named("", EvalKind::Network(Some(Arc::new(player.clone()))));
         // A poor network gains more from many games than from deep searches.
-        let nodes = self.nodes * u64::from(round + 1) / u64::from(self.rounds);
-        let part = |part: usize| {
-            let seed = self.seed.derive(round.into()).derive(part as u64);
-            let plan = SelfPlay { examples: self.examples.div_ceil(PARTS), nodes, seed };
-            self.games[part % self.games.len()].self_play(&settings, plan)
-        };
-        let parts = if round < self.rounds { PARTS } else { 0 };
-        let played: Result<Vec<_>, _> = (0..parts).into_par_iter().map(part).collect();
-        Ok(played
-            .map_err(|error| format!("no memory for an agent: {error}"))?
-            .into_iter()
-            .flatten()
-            .collect())
+        let grown = if self.start.is_some() { self.rounds } else { round + 1 };
+        let nodes = self.nodes * u64::from(grown) / u64::from(self.rounds);
+        let plan =
+            SelfPlay { positions: self.examples, nodes, seed: self.seed.derive(round.into()) };
+        let parts = Players { games: &self.games, eval, tables: Some(tables) }.play(plan)?;
+        self.keep.iter().try_for_each(|folder| self_play::keep(folder, round, &parts))?;
+        let played = Dataset::of(&parts)?;
+        Ok(played.samples(0, played.positions()))
     }
 
-    /// Trains on one round's samples. Returns the mean squared error of the first epoch, when they
-    /// are still unseen.
+    /// Trains on one round's samples. Returns the mean squared error of the first epoch.
     fn learn(&self, round: u32, learner: &mut dyn Learner, examples: &mut [Sample]) -> f64 {
         let rate = RATES[0] + (RATES[1] - RATES[0]) * (round as f32 / self.rounds as f32);
         let mut random = Random::new(self.seed.derive(round.into()));
-        let errors = [(); EPOCHS].map(|()| {
+        let epochs = (0..if self.data.is_some() { 1 } else { EPOCHS }).map(|_| {
             random.shuffle(examples);
             learner.train_epoch(examples, rate)
         });
-        errors[0] / examples.len().max(1) as f64
+        Vec::from_iter(epochs)[0] / examples.len().max(1) as f64
     }
 }

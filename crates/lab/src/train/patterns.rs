@@ -5,7 +5,7 @@
 //! Optimization").
 
 use super::learner::{Learner, scaled};
-use sowstone_engine::self_play::{Sample, SampleInputs, sigmoid};
+use sowstone_engine::training::{Sample, SampleInputs, sigmoid};
 use sowstone_search::eval::network::{Body, CP_PER_LOGIT, ENTRY_SHIFT, PAGE};
 
 /// The learning rate, as a multiple of the layered network's.

@@ -158,11 +158,11 @@ pub struct Output {
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Head {
     /// For each run of activations, the weights of each unit.
-    pub(super) weights: Vec<[Run; UNITS]>,
+    pub weights: Vec<[Run; UNITS]>,
     /// The same weights, in the order in which vector instructions take them.
     pub(super) interleaved: simd::Interleaved,
-    pub(super) biases: [i32; UNITS],
-    pub(super) outputs: [Output; MOST_OUTPUTS],
+    pub biases: [i32; UNITS],
+    pub outputs: [Output; MOST_OUTPUTS],
 }
 
 impl Head {
