@@ -40,6 +40,9 @@ pub(super) struct PlayArgs {
     /// Sowstone's strength, from 1 to 10 [default: 3, or 10 with --engine]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=10))]
     level: Option<u8>,
+    /// Sowstone's strength as a rating, from 400, which is level 1
+    #[arg(long, value_name = "N", conflicts_with = "level")]
+    elo: Option<u16>,
     /// Another opponent; see the keys below
     #[arg(long, num_args = 0.., value_name = "KEY=VALUE", action = clap::ArgAction::Set)]
     engine: Option<Vec<String>>,
@@ -94,14 +97,18 @@ pub(super) fn run(catalog: &Catalog, arguments: &PlayArgs) -> Result<(), Failure
 
 fn opponent(arguments: &PlayArgs) -> Result<Entrant, SetupError> {
     let mut entrant = Entrant::parse(arguments.engine.iter().flatten())?;
-    if let Some(level) = arguments.level.or(arguments.engine.is_none().then_some(DEFAULT_LEVEL)) {
+    if let Some(elo) = arguments.elo {
+        entrant.set_elo(&elo.to_string())?;
+    } else if let Some(level) =
+        arguments.level.or(arguments.engine.is_none().then_some(DEFAULT_LEVEL))
+    {
         entrant.set_option("Level", &level.to_string())?;
     }
     arguments.options.iter().try_for_each(|(name, value)| entrant.set_option(name, value))?;
-    if let (Some(level), None, "") =
-        (entrant.option("Level"), entrant.option("Agent"), &*entrant.name)
-    {
-        entrant.name = format!("Level {level}");
+    let strength = [("UCI_Elo", "Elo"), ("Level", "Level")]
+        .map(|(option, word)| entrant.option(option).map(|value| format!("{word} {value}")));
+    if entrant.option("Agent").is_none() && entrant.name.is_empty() {
+        entrant.name = strength.into_iter().flatten().next().unwrap_or_default();
     }
     Ok(entrant)
 }

@@ -23,7 +23,7 @@ Engine keys:
   build=COMMAND buildtime=S   another way to build it, and the time for that (60)
   env.NAME=VALUE              a variable for the program and its build
   contain=true|MB             keep the program and its build from your files and the network (Linux)
-  option.NAME=VALUE           set an option that the engine lists; agent=, eval= and level= for short
+  option.NAME=VALUE           set an option that the engine lists; agent=, eval=, level= and elo= for short
   movetime= depth= nodes= tc= a limit of its own; a clock is only for the referee
   proto=ugi|uci|line          line: each turn it reads FEN<TAB>MOVES<TAB>MS and prints a move
   proto=swarthmore|kaggle|codingame|mankalah|kgp|mcgill|boardfile   a course's own interface

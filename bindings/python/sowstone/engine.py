@@ -16,6 +16,10 @@ def word(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def _keyword(name: str) -> str:
+    return name.replace("_", "").replace(" ", "").lower()
+
+
 def _with_scores(fields: dict[str, Any]) -> dict[str, Any]:
     return fields | {"scores": [MoveScore(**score) for score in fields["scores"]]}
 
@@ -24,9 +28,10 @@ class Engine:
     """Chooses moves in any game, in this process.
 
     The keywords are the protocol's options, in Python's spelling: `level=3`, `agent="alphabeta"`,
-    `eval="terms"`, `threads=2`, `hash=256`, `own_book=True` and so on. `depth`, `nodes` and
-    `movetime`, in milliseconds, are the limits of each search that names none of its own. With no
-    limit at all, a search takes one second.
+    `eval="terms"`, `threads=2`, `hash=256`, `own_book=True` and so on. `elo=1500` sets both
+    `UCI_LimitStrength` and `UCI_Elo`. `depth`, `nodes` and `movetime`, in milliseconds, are the
+    limits of each search that names none of its own. With no limit at all, a search takes one
+    second.
 
     A search releases the GIL, and Ctrl-C ends it. The engine remembers what it has searched until
     `new_game`.
@@ -47,9 +52,11 @@ class Engine:
 
     def configure(self, **options: Option) -> None:
         """Sets more options."""
-        names = {name.replace(" ", "").lower(): name for name in self._engine.option_names()}
+        names = {_keyword(name): name for name in self._engine.option_names()}
+        if "elo" in options:
+            options |= {"uci_limit_strength": True, "uci_elo": options.pop("elo")}
         for keyword, value in options.items():
-            name = names.get(keyword.replace("_", "").replace(" ", "").lower(), keyword)
+            name = names.get(_keyword(keyword), keyword)
             self._engine.set_option(name, word(value))
             self._options[name] = word(value)
 

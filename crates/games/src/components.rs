@@ -6,6 +6,7 @@ use sowstone_core::game::{Game, GameState};
 use sowstone_search::eval::DefaultEvaluation;
 use sowstone_search::eval::features::Features;
 use sowstone_search::solve::{NewSolver, by_rules_alone};
+use sowstone_search::tuned::SearchParameters;
 
 use super::Ladder;
 use super::sowing::tablebase::TablebaseRules;
@@ -17,6 +18,7 @@ pub struct GameComponents<G: Game> {
     /// The game's rule-based agents.
     pub rule_agents: Vec<RuleAgent<G>>,
     pub ladder: Ladder,
+    pub search: SearchParameters,
     /// The opening books of this family of games, as text. Each names the one spec that it is for.
     pub books: &'static [&'static str],
     pub tablebase: Option<Arc<dyn TablebaseRules>>,
@@ -41,6 +43,7 @@ impl<G: Game> GameComponents<G> {
             new_solver,
             rule_agents,
             ladder,
+            search: SearchParameters::USUAL,
             books: &[],
             tablebase: None,
             is_tablebase_exact: false,

@@ -31,7 +31,7 @@ use sowstone_core::bits::Bits;
 use sowstone_core::game::SpecError;
 
 pub use components::{FromGame, GameComponents, Rank, RuleAgent};
-pub use levels::{Handicap, Ladder};
+pub use levels::{ELO_STEP, Handicap, LEAST_ELO, Ladder, Place, Rung};
 
 use sowstone_search::eval::published::Published;
 

@@ -15,8 +15,8 @@ use super::bots::Protocol;
 use super::submission::Submission;
 use super::{PlayerLimit, SetupError};
 
-const KEYS: &str = "name, cmd, arg, dir, option.NAME, agent, eval, level, tc, movetime, depth, \
-                    nodes, proto, dialect, restart, ponder, firstmove, port, env.NAME, contain, \
+const KEYS: &str = "name, cmd, arg, dir, option.NAME, agent, eval, level, elo, tc, movetime, \
+                    depth, nodes, proto, dialect, restart, ponder, firstmove, port, env.NAME, contain, \
                     bot, main, provide, build, buildtime";
 /// The memory of a bot with `contain=true`, which is enough for Java.
 const CONTAINED_MEGABYTES: u32 = 1024;
@@ -116,6 +116,7 @@ impl Entrant {
             "agent" => self.set_option("Agent", value)?,
             "eval" => self.set_option("Eval", value)?,
             "level" => self.set_option("Level", value)?,
+            "elo" => self.set_elo(value)?,
             "tc" => self.limit.tc = Some(value.parse()?),
             "movetime" => self.limit.movetime = Some(whole_number(value)?),
             "depth" => self.limit.depth = Some(whole_number(value)?),
@@ -142,6 +143,11 @@ impl Entrant {
         self.options.retain(|known, _| !known.eq_ignore_ascii_case(name));
         self.options.insert(name.into(), value.into());
         Ok(())
+    }
+
+    pub fn set_elo(&mut self, elo: &str) -> Result<(), SetupError> {
+        self.set_option("UCI_LimitStrength", "true")?;
+        self.set_option("UCI_Elo", elo)
     }
 
     pub fn option(&self, name: &str) -> Option<&str> {

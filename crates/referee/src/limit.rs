@@ -50,7 +50,7 @@ impl PlayerLimit {
         }
     }
 
-    pub(super) fn is_timed(self) -> bool {
+    pub fn is_timed(self) -> bool {
         self.tc.is_some() || self.movetime.is_some()
     }
 

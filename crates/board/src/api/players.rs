@@ -3,10 +3,12 @@
 
 use serde::Serialize;
 use sowstone_core::text::quote;
-use sowstone_engine::{Board, Engine, Options};
+use sowstone_engine::{Board, Engine, LEAST_ELO, Options};
 
 use super::{Api, Refusal};
 use crate::DEFAULT_LEVEL;
+
+const ELO_STEP_IN_MENU: usize = 100;
 
 pub(super) enum Opponent {
     /// An engine in this process, with these options.
@@ -43,6 +45,17 @@ pub(super) fn menu(api: &Api, game: &Board) -> Vec<Offer> {
         // The book makes one game differ from the next.
         opponent: Opponent::Own(vec![("Level", level.to_string()), ("OwnBook", "true".into())]),
     });
+    let ratings = (LEAST_ELO..game.entry().ladder().full_elo).step_by(ELO_STEP_IN_MENU);
+    let ratings = ratings.map(|elo| Offer {
+        id: format!("elo{elo}"),
+        name: format!("Elo {elo}"),
+        group: "Sowstone by rating",
+        usual: false,
+        opponent: Opponent::Own(vec![
+            ("UCI_LimitStrength", "true".into()),
+            ("UCI_Elo", elo.to_string()),
+        ]),
+    });
     let others =
         Engine::agents(game).into_iter().filter(|&name| name != "best").map(|name| Offer {
             id: name.into(),
@@ -51,7 +64,7 @@ pub(super) fn menu(api: &Api, game: &Board) -> Vec<Offer> {
             usual: false,
             opponent: Opponent::Own(vec![("Agent", name.into())]),
         });
-    guests.chain(levels).chain(others).collect()
+    guests.chain(levels).chain(others).chain(ratings).collect()
 }
 
 pub(super) fn find(api: &Api, game: &Board, id: &str) -> Result<Opponent, Refusal> {

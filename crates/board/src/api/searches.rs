@@ -103,9 +103,9 @@ impl Search {
         Self { engines, board, options, seed: 0, millis, goal }
     }
 
-    /// Whether the search evaluates with its game's network.
+    /// Whether the search may evaluate with its game's network.
     pub fn uses_network(&self) -> bool {
-        self.options.is_full_strength()
+        self.board.entry().may_use_network(&self.options)
     }
 
     pub fn board(&self) -> &Board {

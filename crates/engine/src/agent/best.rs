@@ -6,8 +6,9 @@ use std::io;
 use sowstone_core::game::{Game, Outcome};
 use sowstone_core::random::Seed;
 use sowstone_core::{Limit, Score, Verdict};
+use sowstone_games::GameComponents;
 use sowstone_search::eval::Evaluator;
-use sowstone_search::solve::{Bounds, Effort, GameSolver, MoveBounds, NewSolver, Resources};
+use sowstone_search::solve::{Bounds, Effort, GameSolver, MoveBounds, NoSolver, Resources};
 use sowstone_search::tuned::TunedSearch;
 use sowstone_search::{
     BestLine, LineCallback, ScoredLine, SearchHints, Task, TimeManager, Upkeep, movetime,
@@ -19,6 +20,7 @@ use crate::Options;
 
 /// The solver gets `Hash` divided by this. It needs little, as it stores only large subtrees there.
 const SOLVER_SHARE: usize = 4;
+const RUNG_BYTES: usize = 1 << 20;
 /// Once the solver has decided the move, a search to this depth supplies the PV to report.
 const SHOW_DEPTH: u64 = 12;
 
@@ -26,12 +28,15 @@ pub(super) struct Best<G: Game, E> {
     searcher: TunedSearch,
     solver: Box<dyn GameSolver<G>>,
     evaluation: E,
+    node_limit: Option<u64>,
 }
 
+/// With a `node_limit` of its own it is a rung of the ladder, which only searches.
 pub(super) fn create<G: SearchHints>(
     game: &G,
     evaluation: impl Evaluator<G>,
-    new_solver: NewSolver<G>,
+    components: &GameComponents<G>,
+    node_limit: Option<u64>,
     settings: &Options,
     upkeep: &Upkeep,
 ) -> io::Result<Box<dyn Agent<G>>> {
@@ -46,10 +51,16 @@ pub(super) fn create<G: SearchHints>(
         plain: false,
         upkeep: upkeep.clone(),
     };
-    let solver = new_solver(game, &resources)?;
+    let solver = match node_limit.is_some() || settings.lab.searches_only {
+        true => Box::new(NoSolver),
+        false => (components.new_solver)(game, &resources)?,
+    };
     let taken = if solver.needs_memory_in_play() { resources.bytes } else { 0 };
-    let searcher = TunedSearch::new::<G>(bytes - taken, threads, upkeep)?;
-    Ok(Box::new(Best { searcher, solver, evaluation }))
+    // A rung may share the player with another, and has a strength that must not depend on options.
+    let (bytes, threads) = node_limit.map_or((bytes - taken, threads), |_| (RUNG_BYTES, 1));
+    let mut searcher = TunedSearch::new::<G>(bytes, threads, upkeep)?;
+    searcher.parameters = settings.lab.parameters.unwrap_or(components.search);
+    Ok(Box::new(Best { searcher, solver, evaluation, node_limit }))
 }
 
 impl<G: SearchHints, E: Evaluator<G>> Agent<G> for Best<G, E> {
@@ -67,6 +78,8 @@ impl<G: SearchHints, E: Evaluator<G>> Agent<G> for Best<G, E> {
         let mut limits =
             if hurries { task.limits.and(Limit::depth(SHOW_DEPTH)) } else { *task.limits };
         limits.nodes = limits.nodes.map(|nodes| nodes.saturating_sub(solver_nodes));
+        limits =
+            self.node_limit.map_or(limits, |it| limits.and(Limit::nodes(it * task.lines as u64)));
         limits.movetime = movetime(task);
         // The search alone might leave out a move that the solver has put ahead of the others.
         let is_mixed =

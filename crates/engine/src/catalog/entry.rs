@@ -6,19 +6,20 @@ use std::{fmt, io};
 
 use sowstone_core::game::{Game, SWAP, Start, with_swap};
 use sowstone_games::sowing::tablebase::{self, TablebaseRules};
-use sowstone_games::{FromGame, GameComponents};
+use sowstone_games::{FromGame, GameComponents, Ladder};
 use sowstone_search::Upkeep;
 use sowstone_search::eval::features::{Features, NoFeatures};
 use sowstone_search::eval::network::Family;
 use sowstone_search::eval::weights::Weights;
 use sowstone_search::eval::{DefaultEvaluation, TermDefinition, TermScore};
 use sowstone_search::solve::{NewSolver, Resources};
+use sowstone_search::tuned::SearchParameters;
 
 use super::swap_searcher::SwapSearcher;
 use super::swap_solver::SwapSolver;
 use super::typed_game::{DynGame, TypedGame};
 use super::{DynSolver, Searcher};
-use crate::agent::AgentKind;
+use crate::agent::{AgentKind, SearchKind};
 use crate::book::Book;
 use crate::training::{LabelledGame, PackedGame, Sample, SelfPlay};
 use crate::{Board, EvalChoice, OptionError, Options};
@@ -32,6 +33,7 @@ pub struct Entry {
     is_tablebase_exact: bool,
     optional_rules: &'static [&'static str],
     has_swap: bool,
+    tuning: Arc<(Ladder, SearchParameters)>,
 }
 
 impl Entry {
@@ -58,6 +60,19 @@ impl Entry {
     /// The rules that a spec may add to this game with `+`.
     pub fn optional_rules(&self) -> Vec<&'static str> {
         [self.optional_rules, &[SWAP]].concat()
+    }
+
+    pub fn ladder(&self) -> &Ladder {
+        &self.tuning.0
+    }
+
+    /// Whether some moves of an agent with these options are the tuned search's.
+    pub fn may_use_network(&self, options: &Options) -> bool {
+        options.search_kind(self.ladder()) == SearchKind::Tuned
+    }
+
+    pub fn search_parameters(&self) -> SearchParameters {
+        self.tuning.1
     }
 
     pub(crate) fn exact_tablebase_rules(&self) -> Option<Arc<dyn TablebaseRules>> {
@@ -118,6 +133,7 @@ impl Entry {
     /// for each one replaced.
     pub fn fit(&self, settings: &Options) -> (Options, Vec<OptionError>) {
         let (mut fitted, mut misfits) = (settings.clone(), Vec::new());
+        fitted.full_elo = self.ladder().full_elo;
         let (spec, agents) = (&self.spec, self.agents());
         if !agents.contains(&settings.agent) {
             let names = Vec::from_iter(agents.into_iter().map(AgentKind::name)).join(", ");
@@ -204,9 +220,17 @@ impl FromGame for Entry {
         components: GameComponents<G>,
     ) -> Self {
         let (spec, tablebase_rules) = (game.spec().into(), components.tablebase.clone());
-        let GameComponents { is_tablebase_exact, optional_rules, .. } = components;
+        let GameComponents { is_tablebase_exact, optional_rules, ladder, search, .. } = components;
         let game = Arc::new(TypedGame::<G, F>::new(game, components));
-        Self { game, spec, tablebase_rules, is_tablebase_exact, optional_rules, has_swap: false }
+        Self {
+            game,
+            spec,
+            tablebase_rules,
+            is_tablebase_exact,
+            optional_rules,
+            has_swap: false,
+            tuning: Arc::new((ladder, search)),
+        }
     }
 }
 

@@ -17,7 +17,7 @@ use sowstone_search::eval::{
 use sowstone_search::solve::Resources;
 
 use super::{DynSolver, Searcher};
-use crate::agent::{self, Agent, AgentKind};
+use crate::agent::{self, Agent, AgentKind, SearchKind};
 use crate::training::{LabelledGame, PackedGame, Sample, SelfPlay, self_play};
 use crate::{Board, EvalChoice, EvalKind, Options};
 
@@ -53,17 +53,27 @@ impl<G: DefaultEvaluation, F: Features<G>> TypedGame<G, F> {
         GameEvaluator::new(&self.game, self.game.evaluation()).weighted(&self.game, weights)
     }
 
-    fn evaluator(&self, settings: &Options) -> GameEvaluator<G, impl Evaluation<G>, F> {
+    fn evaluator(
+        &self,
+        settings: &Options,
+        search: SearchKind,
+    ) -> GameEvaluator<G, impl Evaluation<G>, F> {
         let terms = self.terms(settings.eval.weights());
         match &settings.eval.kind {
-            EvalKind::Builtin if settings.is_full_strength() => terms.learned(None),
+            EvalKind::Builtin if search == SearchKind::Tuned => terms.learned(None),
             EvalKind::Network(network) => terms.learned(network.clone()),
             _ => terms,
         }
     }
 
     fn agent(&self, settings: &Options, upkeep: &Upkeep) -> io::Result<Box<dyn Agent<G>>> {
-        agent::create(&self.game, &self.components, self.evaluator(settings), settings, upkeep)
+        agent::create(
+            &self.game,
+            &self.components,
+            &|search| self.evaluator(settings, search),
+            settings,
+            upkeep,
+        )
     }
 }
 
@@ -102,7 +112,8 @@ impl<G: DefaultEvaluation, F: Features<G>> DynGame for TypedGame<G, F> {
 
     fn term_scores(&self, board: &Board, settings: &Options) -> Option<Vec<TermScore>> {
         let state = board.typed::<G>();
-        self.evaluator(settings).term_scores(&self.game, state.position(), state.outcome())
+        let search = settings.search_kind(&self.components.ladder);
+        self.evaluator(settings, search).term_scores(&self.game, state.position(), state.outcome())
     }
 
     fn family(&self) -> Option<&'static Family> {

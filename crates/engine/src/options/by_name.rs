@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use sowstone_core::random::Seed;
 use sowstone_core::text::Printable;
+use sowstone_games::LEAST_ELO;
 use sowstone_system::capacity::{self, MEGABYTES};
 use sowstone_system::threads::THREADS;
 
-use super::Options;
 use super::eval_choice::EvalChoice;
+use super::{MOST_ELO, Options};
 use crate::OptionError;
 use crate::agent::AgentKind;
 
@@ -52,7 +53,9 @@ pub enum OptionKind {
 type Spin = (&'static str, u64, u64, fn(&Options) -> u64, fn(&mut Options, u64));
 type Check = (&'static str, fn(&mut Options) -> &mut bool);
 
-const SPINS: [Spin; 6] = [
+const ELO: &str = "UCI_Elo";
+
+const SPINS: [Spin; 7] = [
     (
         "Level",
         1,
@@ -89,13 +92,15 @@ const SPINS: [Spin; 6] = [
         |it| it.random_percent.into(),
         |it, percent| it.random_percent = percent as u8,
     ),
+    (ELO, LEAST_ELO as u64, MOST_ELO as u64, |it| it.elo.into(), |it, elo| it.elo = elo as u16),
 ];
 
-const CHECKS: [Check; 4] = [
+const CHECKS: [Check; 5] = [
     ("RandomTies", |it| &mut it.random_ties),
     ("MoveOrdering", |it| &mut it.move_ordering),
     ("Ponder", |it| &mut it.ponder),
     ("OwnBook", |it| &mut it.own_book),
+    ("UCI_LimitStrength", |it| &mut it.limits_strength),
 ];
 
 impl Options {
@@ -112,6 +117,8 @@ impl Options {
             spec("Eval", &self.eval.name, OptionKind::Text),
         ];
         list.extend(SPINS.map(|(name, min, max, get, _)| {
+            // A higher rating is taken too, since it may be meant for the next game.
+            let max = if name == ELO { self.full_elo.max(self.elo).into() } else { max };
             spec(name, &get(self), OptionKind::Spin { min: min as i64, max: max as i64 })
         }));
         list.extend(

@@ -10,11 +10,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sowstone_core::random::Seed;
+use sowstone_games::{Ladder, Place, Rung};
+use sowstone_search::tuned::SearchParameters;
 
 pub use self::by_name::{OptionKind, OptionSpec};
 pub use self::eval_choice::{EvalChoice, EvalKind};
 
-use crate::agent::AgentKind;
+use crate::agent::{AgentKind, SearchKind};
 use crate::book::Book;
 
 /// The options of an [`Engine`](crate::Engine). They are the protocol's, under the same names,
@@ -34,6 +36,11 @@ pub struct Options {
     pub(crate) eval: EvalChoice,
     /// The strength of `best`, from 1.
     pub(crate) level: u8,
+    /// Whether `elo` sets the strength in place of `level`.
+    pub(crate) limits_strength: bool,
+    pub(crate) elo: u16,
+    /// The rating of full strength, once the game is known.
+    pub(crate) full_elo: u16,
     pub(crate) random_ties: bool,
     pub(crate) move_ordering: bool,
     /// The chance of a random move at the start of a game, in percent.
@@ -53,7 +60,22 @@ pub struct Options {
     pub(crate) book: Option<Arc<Book>>,
     /// The folder of tablebases, if it is not the user's cache.
     pub(crate) tables: Option<PathBuf>,
+    pub(crate) lab: LabSettings,
 }
+
+/// What only `sowstone_lab` sets, to measure and tune `best`.
+#[derive(Clone, Copy, PartialEq, Debug, Default)]
+#[doc(hidden)]
+pub struct LabSettings {
+    /// These stand in for the game's own, and for the place of `Level` or `UCI_Elo`.
+    pub parameters: Option<SearchParameters>,
+    pub place: Option<Place>,
+    /// Whether it does without its solver, book and endgame tables.
+    pub searches_only: bool,
+}
+
+/// No game's ratings go higher.
+const MOST_ELO: u16 = 5000;
 
 impl Options {
     /// The `Level` at which `best` plays at full strength.
@@ -71,6 +93,11 @@ impl Options {
         &mut self.tables
     }
 
+    #[doc(hidden)]
+    pub fn lab_mut(&mut self) -> &mut LabSettings {
+        &mut self.lab
+    }
+
     /// Whether an agent made with `self` can be reused with `other`.
     pub(crate) fn makes_same_agent(&self, other: &Self) -> bool {
         let Self { lines, overhead, ponder, seed, .. } = *self;
@@ -79,7 +106,28 @@ impl Options {
 
     #[doc(hidden)]
     pub fn is_full_strength(&self) -> bool {
-        self.agent == AgentKind::Best && self.level == Self::FULL_LEVEL
+        let is_full = match self.limits_strength {
+            true => self.elo >= self.full_elo,
+            false => self.level == Self::FULL_LEVEL,
+        };
+        self.agent == AgentKind::Best && is_full && !self.lab.searches_only
+    }
+
+    /// The strength of `best`.
+    pub(crate) fn place_on(&self, ladder: &Ladder) -> Place {
+        self.lab.place.unwrap_or(match self.limits_strength {
+            true => ladder.place_of_elo(self.elo),
+            false => ladder.place_of_level(self.level),
+        })
+    }
+
+    /// The stronger of the searches that the agent uses.
+    pub(crate) fn search_kind(&self, ladder: &Ladder) -> SearchKind {
+        let (rungs, share) = ladder.around(self.place_on(ladder));
+        match (self.agent, rungs[usize::from(share > 0.0)]) {
+            (AgentKind::Best, Rung::Tuned { .. } | Rung::FullStrength) => SearchKind::Tuned,
+            _ => SearchKind::Textbook,
+        }
     }
 
     /// The seed that was asked for, or else a fresh one.
@@ -98,6 +146,9 @@ impl Default for Options {
             agent: AgentKind::Best,
             eval: EvalChoice::default(),
             level: Self::FULL_LEVEL,
+            limits_strength: false,
+            elo: 1200,
+            full_elo: MOST_ELO,
             random_ties: false,
             move_ordering: false,
             random_percent: 0,
@@ -111,6 +162,7 @@ impl Default for Options {
             book_file: None,
             book: None,
             tables: None,
+            lab: LabSettings::default(),
         }
     }
 }

@@ -25,23 +25,27 @@ use sowstone_core::game::{Spec, SpecError};
 use sowstone_core::text::number;
 
 use self::rules::{Connect, DEFAULT_SIZE, bits_needed};
-use super::levels::level;
+use super::levels::handicap;
 use super::{FromGame, GameComponents, Handicap, Ladder, PublishedFeatures};
 
 pub const NAMES: &[&str] = &["connect4"];
 
 /// Just taking a win in one scores 76% against random, so level 1 also negates its evaluation.
-const LADDER: Ladder = Ladder([
-    Handicap { negates_eval: true, ..level(1, 40) },
-    level(80, 4000),
-    level(80, 420),
-    level(400, 420),
-    level(1_000, 350),
-    level(2_500, 270),
-    level(8_000, 200),
-    level(25_000, 135),
-    level(200_000, 5),
-]);
+const LADDER: Ladder = Ladder {
+    handicaps: [
+        Handicap { negates_eval: true, ..handicap(1, 40) },
+        handicap(80, 4000),
+        handicap(80, 420),
+        handicap(400, 420),
+        handicap(1_000, 350),
+        handicap(2_500, 270),
+        handicap(8_000, 200),
+        handicap(25_000, 135),
+        handicap(200_000, 5),
+    ],
+    least_nodes: 3000,
+    ..Ladder::USUAL
+};
 
 /// The game that `spec` names, on the narrowest bitboard that holds it. `None` unless it is
 /// Connect N.

@@ -23,10 +23,12 @@ use sowstone_core::bits::{Bits, U256, U384};
 use sowstone_core::game::{Spec, SpecError};
 
 use self::rules::{ANY_OPENING, DEFAULT_SIZE, Konane, bits_needed};
-use super::{FromGame, GameComponents, PublishedFeatures};
+use super::{FromGame, GameComponents, Ladder, PublishedFeatures};
 
 pub const NAMES: &[&str] = &["konane"];
 const BOOKS: &[&str] = &[include_str!("data/konane-8x8.book")];
+
+const LADDER: Ladder = Ladder { least_nodes: 400, ..Ladder::USUAL };
 
 /// The game that `spec` names, on the narrowest bitboard that holds it. `None` unless it is Konane.
 pub fn open<T: FromGame>(spec: &Spec) -> Option<Result<T, SpecError>> {
@@ -43,6 +45,7 @@ fn with_components<B: Bits, T: FromGame>(game: Konane<B>, spec: &Spec) -> T {
     let game = if spec.has(ANY_OPENING) { game.with_any_opening() } else { game };
     let components = GameComponents {
         rule_agents: published::rule_agents(),
+        ladder: LADDER,
         books: BOOKS,
         optional_rules: &[ANY_OPENING],
         ..GameComponents::with_solver(solver::solver)

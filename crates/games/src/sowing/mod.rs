@@ -34,23 +34,27 @@ use self::network::SowingNetwork;
 use self::rules::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
 use self::solver::{kalah_solver, solver};
 use self::tablebase::{TablebaseGame, TablebaseRules};
-use super::levels::level;
+use super::levels::handicap;
 use super::{FromGame, GameComponents, Ladder, PublishedFeatures};
 
 pub const NAMES: &[&str] = &["oware", "awari", "bohnenspiel", "bohnenspiel-mcgill", "kalah"];
 const BOOKS: &[&str] = &[include_str!("data/oware.book"), include_str!("data/bohnenspiel.book")];
 
-const LADDER: Ladder = Ladder([
-    level(1, 5000),
-    level(1, 1500),
-    level(1, 520),
-    level(50, 800),
-    level(300, 1000),
-    level(1_500, 900),
-    level(6_000, 680),
-    level(30_000, 400),
-    level(200_000, 10),
-]);
+const LADDER: Ladder = Ladder {
+    handicaps: [
+        handicap(1, 5000),
+        handicap(1, 1500),
+        handicap(1, 520),
+        handicap(50, 800),
+        handicap(300, 1000),
+        handicap(1_500, 900),
+        handicap(6_000, 680),
+        handicap(30_000, 400),
+        handicap(200_000, 10),
+    ],
+    least_nodes: 100,
+    ..Ladder::USUAL
+};
 
 /// The game that `spec` names. `None` unless it is a sowing game.
 pub fn open<T: FromGame>(spec: &Spec) -> Option<Result<T, SpecError>> {

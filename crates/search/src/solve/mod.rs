@@ -130,3 +130,14 @@ pub struct TablebaseHit {
     /// a heuristic.
     pub exact: bool,
 }
+
+/// The solver of a player that is only to search. It knows nothing.
+pub struct NoSolver;
+
+impl<G: Game> GameSolver<G> for NoSolver {
+    fn solve(&mut self, _: &GameState<G>, _: Bounds, _: &Effort) -> Bounds {
+        Bounds::ANY
+    }
+
+    fn forget(&mut self) {}
+}

@@ -3,7 +3,6 @@
 use sowstone_core::cpu::Tier;
 
 use super::node::NodeDepth;
-use super::reductions::reduction;
 use super::static_eval::StaticEval;
 use super::worker::SearchThread;
 use crate::eval::Evaluator;
@@ -70,7 +69,8 @@ impl<G: SearchHints, E: Evaluator<G>, T: Tier> SearchThread<'_, G, E, T> {
         // evaluation, which is futility pruning.
         let NodeDepth { depth, ply } = at;
         let may_reduce = self.is_selective() && tried.number > 0;
-        let reduced_by = if may_reduce { reduction(static_value, beta, depth, ply) } else { 0 };
+        let reduced_by =
+            if may_reduce { self.parameters.reduction(static_value, beta, depth, ply) } else { 0 };
         if reduced_by + 1 >= depth {
             return static_value;
         }

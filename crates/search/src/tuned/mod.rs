@@ -8,6 +8,7 @@
 //! | `reductions` | late move reductions |
 //! | `move_picker`, `ordering` | move ordering: the history heuristic and killer moves |
 //! | `static_eval` | static evaluation, and the tablebase probe |
+//! | `parameters` | the numbers that are tuned for each game |
 //! | `table` | the transposition table |
 //!
 //! With a network it is selective. With any other evaluation it prunes nothing that could change the
@@ -18,6 +19,7 @@ mod child;
 mod move_picker;
 mod node;
 mod ordering;
+mod parameters;
 mod reductions;
 mod root;
 mod static_eval;
@@ -32,6 +34,7 @@ use sowstone_core::cpu::{self, Tier, TieredJob};
 use sowstone_system::threads::{self, Busy, HelperJob};
 
 use self::ordering::MoveHistory;
+pub use self::parameters::{SearchParameters, Tunable};
 use self::table::TranspositionTable;
 use self::worker::SearchThread;
 use super::{BestLine, LineCallback, SearchHints, Task, TimeManager, Upkeep};
@@ -47,6 +50,7 @@ pub struct TunedSearch {
     /// One for each thread.
     move_history: Vec<MoveHistory>,
     busy: Busy,
+    pub parameters: SearchParameters,
 }
 
 impl TunedSearch {
@@ -54,7 +58,7 @@ impl TunedSearch {
         let table = TranspositionTable::new(bytes)?;
         upkeep.defer(table.words().prefault());
         let move_history = (0..threads.max(1)).map(|_| MoveHistory::new(G::MOVE_CODES)).collect();
-        Ok(Self { table, move_history, busy: Busy::new() })
+        Ok(Self { table, move_history, busy: Busy::new(), parameters: SearchParameters::USUAL })
     }
 
     /// After this, searches go exactly as they would in a new process.
@@ -77,6 +81,7 @@ impl TunedSearch {
             tablebase,
             table: &self.table,
             busy: &self.busy,
+            parameters: self.parameters,
             least_shared_depth: if self.move_history.len() > 1 {
                 LEAST_SHARED_DEPTH
             } else {
@@ -98,6 +103,7 @@ struct SharedSearch<'a, G: SearchHints, E> {
     tablebase: Option<&'a dyn TablebaseProbe<G>>,
     table: &'a TranspositionTable,
     busy: &'a Busy,
+    parameters: SearchParameters,
     /// `u32::MAX` for a single thread, which never defers a move.
     least_shared_depth: u32,
     time: TimeManager<'a>,

@@ -10,10 +10,6 @@ use super::worker::SearchThread;
 use crate::eval::Evaluator;
 use crate::{SearchHints, Value};
 
-/// The weight of a move's static evaluation, against the game's move-order score and the history
-/// heuristic.
-const RANK_PER_CP: i32 = 8;
-
 impl<G: SearchHints, E: Evaluator<G>, T: Tier> SearchThread<'_, G, E, T> {
     /// Lists and scores the candidates, except one that has been `tried`. Ordering `by_static_eval`
     /// costs an evaluation for each move, which is wasted if an early one cuts.
@@ -41,7 +37,7 @@ impl<G: SearchHints, E: Evaluator<G>, T: Tier> SearchThread<'_, G, E, T> {
                 };
                 let estimate =
                     static_eval.map_or(0, |static_eval| static_eval.estimate.above(Value::DRAW));
-                let rank = RANK_PER_CP * estimate
+                let rank = self.parameters.rank_per_cp * estimate
                     + game.move_order_score(position, legal)
                     + self.move_history.history(side, code);
                 self.moves.push(legal, code, rank, static_eval);

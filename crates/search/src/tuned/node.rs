@@ -9,7 +9,6 @@
 use sowstone_core::cpu::Tier;
 
 use super::child::MoveAttempt;
-use super::reductions::cuts_by_margin;
 use super::table::{Address, Bound, TableEntry, TableHit};
 use super::worker::{Horizon, SearchThread};
 use crate::eval::Evaluator;
@@ -172,7 +171,7 @@ impl<G: SearchHints, E: Evaluator<G>, T: Tier> SearchThread<'_, G, E, T> {
         let entry = found.entry?;
         let is_estimate = entry.value.verdict().is_none() && entry.value != Value::DRAW;
         let answers = if self.is_selective() && is_estimate {
-            entry.answers(depth, beta) || cuts_by_margin(entry, depth, beta)
+            entry.answers(depth, beta) || self.parameters.cuts_by_margin(entry, depth, beta)
         } else {
             found.is_own && entry.answers(depth, beta)
         };

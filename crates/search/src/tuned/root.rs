@@ -11,9 +11,7 @@ use super::worker::{Horizon, SearchThread};
 use crate::eval::Evaluator;
 use crate::{BestLine, LineCallback, ScoredLine, SearchHints, Value};
 
-/// An aspiration window reaches so many cp to each side at first, and at most so many before it is
-/// opened fully.
-const FIRST_WINDOW: i32 = 60;
+/// An aspiration window reaches at most so many cp to each side before it is opened fully.
 const WIDEST_WINDOW: i32 = 1000;
 const MIN_ASPIRATION_DEPTH: u32 = 4;
 /// A draw proof may reduce nothing, so a selective search gives those only one node in so many.
@@ -167,7 +165,7 @@ impl<G: SearchHints, E: Evaluator<G>, T: Tier> SearchThread<'_, G, E, T> {
         expected: Value,
     ) -> RootResult {
         let (root, at) = (self.shared.task.state.position(), NodeDepth { depth, ply: 0 });
-        let (mut low, mut high, mut reach) = (alpha, Value::INFINITE, FIRST_WINDOW);
+        let (mut low, mut high, mut reach) = (alpha, Value::INFINITE, self.parameters.first_window);
         let away = |from: Value, cp: i32| match from.verdict() {
             None if cp.abs() <= WIDEST_WINDOW => Value::estimate(from.above(Value::DRAW) + cp),
             _ if cp < 0 => -Value::INFINITE,

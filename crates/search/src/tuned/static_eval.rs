@@ -8,10 +8,6 @@ use crate::eval::Evaluator;
 use crate::solve::TablebaseHit;
 use crate::{SearchHints, StaticResult, Value};
 
-/// A lead in the tablebase is surer than an estimated one, so each of its first two seeds counts this
-/// many cp more.
-const TABLE_TRUST: i32 = 150;
-
 #[derive(Clone, Copy)]
 pub(super) struct StaticEval {
     pub(super) value: Value,
@@ -105,7 +101,9 @@ impl<G: SearchHints, E: Evaluator<G>, T: Tier> SearchThread<'_, G, E, T> {
     fn probe_tablebase(&self, position: &G::Position) -> Option<TablebaseValue> {
         let TablebaseHit { score, exact } = self.shared.tablebase?.probe(position)?;
         if !exact || self.history.since_irreversible(&self.game, position).next().is_some() {
-            return Some(TablebaseValue::Suggested(100 * score + TABLE_TRUST * score.clamp(-2, 2)));
+            return Some(TablebaseValue::Suggested(
+                100 * score + self.parameters.table_trust * score.clamp(-2, 2),
+            ));
         }
         let estimate = Value::estimate(100 * score);
         Some(TablebaseValue::Proven(if score == 0 {

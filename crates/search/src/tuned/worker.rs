@@ -6,8 +6,8 @@ use sowstone_core::cpu::Tier;
 use sowstone_core::game::{History, Side};
 use sowstone_core::{Counters, MOST_PLIES};
 
-use super::SharedSearch;
 use super::ordering::{MoveHistory, MoveStack};
+use super::{SearchParameters, SharedSearch};
 use crate::SearchHints;
 use crate::eval::Evaluator;
 
@@ -26,6 +26,7 @@ pub(super) struct SearchThread<'a, G: SearchHints, E, T> {
     /// Copies, which spare the hot loops an indirection.
     pub(super) game: G,
     pub(super) evaluation: E,
+    pub(super) parameters: SearchParameters,
     pub(super) root: Side,
     /// Part of the table key, if the evaluation depends on the side at the root.
     pub(super) viewpoint: u64,
@@ -65,6 +66,7 @@ impl<'a, G: SearchHints, E: Evaluator<G>, T: Tier> SearchThread<'a, G, E, T> {
             tier,
             game: state.game().clone(),
             evaluation: shared.evaluation.clone(),
+            parameters: shared.parameters,
             root: state.side_to_move(),
             viewpoint: if shared.evaluation.depends_on_root() {
                 state.side_to_move().key()
