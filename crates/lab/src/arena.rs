@@ -3,7 +3,7 @@
 
 use rayon::prelude::*;
 use sowstone_core::game::Side;
-use sowstone_core::random::Seed;
+use sowstone_core::random::{Random, Seed};
 use sowstone_core::text::Printable;
 use sowstone_engine::Entry;
 use sowstone_referee::openings::{OpeningSource, Openings};
@@ -74,6 +74,28 @@ impl Match<'_> {
         let mut tally = Tally::new(plan.engines.iter().map(|engine| engine.name.clone()));
         games.iter().for_each(|game| tally.add(game));
         Ok(Played { plan, games, tally })
+    }
+}
+
+/// The game and the openings of a long series of short matches.
+pub struct Sparring {
+    pub game: Entry,
+    pub openings: OpeningSource,
+}
+
+impl Sparring {
+    /// The first contender's score in percent. The seed picks the openings.
+    pub(super) fn score(
+        &self,
+        contenders: [&Contender; 2],
+        games: u64,
+        seed: Seed,
+    ) -> Result<Estimate, LabError> {
+        let mut openings = self.openings.clone();
+        if let OpeningSource::Lines(lines) = &mut openings {
+            Random::new(seed).shuffle(lines);
+        }
+        Ok(Match { game: &self.game, contenders, games, openings, seed }.play(None)?.score())
     }
 }
 

@@ -18,7 +18,7 @@ pub struct Contender {
 #[derive(Clone)]
 enum PlayerKind {
     /// One of our agents, in this process.
-    Agent(Options),
+    Agent(Box<Options>),
     Program,
     /// Replays earlier games. Holds the move lists to follow, for each side.
     Replayer(Arc<[Vec<Vec<String>>; 2]>),
@@ -38,9 +38,9 @@ impl Contender {
             settings.with(name, value, Some(&spec))
         })?;
         let (settings, mut misfits) = game.fit(&wishes);
-        misfits
-            .pop()
-            .map_or(Ok(Self { entrant, kind: PlayerKind::Agent(settings) }), |it| Err(it.into()))
+        misfits.pop().map_or(Ok(Self { entrant, kind: PlayerKind::Agent(settings.into()) }), |it| {
+            Err(it.into())
+        })
     }
 
     /// Parses a contender from `words`: the referee's `--engine` settings, separated by spaces.
@@ -58,10 +58,7 @@ impl Contender {
         )?
         .with(game, "RandomTies", "true")?;
         searcher.entrant.options.insert("Eval".into(), eval.name.clone());
-        if let PlayerKind::Agent(settings) = &mut searcher.kind {
-            *settings.eval_mut() = eval;
-        }
-        Ok(searcher)
+        Ok(searcher.adjusted(|settings| *settings.eval_mut() = eval))
     }
 
     /// A player that replays one of `games` until the opponent deviates, and then moves at random.
@@ -81,9 +78,17 @@ impl Contender {
         self.entrant.options.insert(option.into(), value.into());
         if let PlayerKind::Agent(settings) = self.kind {
             self.kind =
-                PlayerKind::Agent(settings.with(option, value, Some(&game.board().spec()))?);
+                PlayerKind::Agent(settings.with(option, value, Some(&game.board().spec()))?.into());
         }
         Ok(self)
+    }
+
+    /// The same with other options, if it is one of our agents.
+    pub(super) fn adjusted(mut self, adjust: impl FnOnce(&mut Options)) -> Self {
+        if let PlayerKind::Agent(settings) = &mut self.kind {
+            adjust(settings);
+        }
+        self
     }
 
     /// The settings and the contents of the evaluation, by which a checkpoint identifies it.
@@ -104,8 +109,13 @@ impl Contender {
     ) -> Result<Box<dyn Player + 'a>, LabError> {
         Ok(match &self.kind {
             PlayerKind::Agent(settings) => {
-                let mut engine = Engine::new(settings.clone());
-                engine.set_game(&game.board())?;
+                let mut engine = Engine::new(Options::clone(settings));
+                if entrant.limit.is_timed() {
+                    game.fill_cache(settings).iter().for_each(|warning| log::warn!("{warning}"));
+                    engine.warm_up(&game.board())?;
+                } else {
+                    engine.set_game(&game.board())?;
+                }
                 Box::new(AgentPlayer(engine))
             }
             PlayerKind::Program => {

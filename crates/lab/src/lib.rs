@@ -5,14 +5,17 @@
 //! This crate is internal, and may change in any version. Only `sowstone` has a stable API.
 
 mod arena;
+pub mod calibration;
 pub mod contender;
 mod players;
 pub mod proof_cost;
 pub mod scored_openings;
 pub mod solved_openings;
+pub mod spsa;
 pub mod study;
 pub mod train;
 pub mod tune;
+pub mod yardstick;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -22,6 +25,8 @@ use sowstone_engine::training::DataError;
 use sowstone_engine::{Error, OptionError};
 use sowstone_referee::SetupError;
 use sowstone_system::files::{self, FileError};
+
+pub use self::arena::Sparring;
 
 /// Why the lab could not go on, in words for the user.
 #[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
