@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Stdio;
 
-use super::{command, common, lab, succeed};
+use super::{command, common, lab, run_in, succeed};
 
 const SMALL: &str = "train --game kalah kalah:6x3 --table-seeds 4 --positions 2000 --nodes 20";
 
@@ -101,7 +101,7 @@ fn shards_of_self_play_do_not_depend_on_threads_and_teach_a_network() {
 fn a_run_keeps_its_games_and_another_goes_on_from_its_network() {
     let folder = tempfile::tempdir().unwrap();
     let run = |flags: &str, out: &str| {
-        let run = common::run(command(flags, out.as_ref()).current_dir(&folder), b"");
+        let run = run_in(folder.path(), &format!("{flags} --out {out}"));
         assert_eq!(run.code, Some(0), "{}", run.stderr);
     };
     run(&format!("{SMALL} --rounds 2 --keep games"), "kalah");
@@ -120,7 +120,7 @@ fn data_of_format_1_is_read_and_a_bad_line_is_named() {
         fs::write(folder.path().join("data"), text).unwrap();
         let _ = fs::remove_file(folder.path().join("out"));
         let flags = format!("train --game {game} --rounds 1 --positions 9 --data data");
-        common::run(command(&flags, "out".as_ref()).current_dir(&folder), b"")
+        run_in(folder.path(), &format!("{flags} --out out"))
     };
     let sample = fs::read_to_string("tests/data/training-format-1.data").unwrap();
     assert!(train("connect4", &sample).stdout.starts_with("The data has 6 positions."));

@@ -49,6 +49,8 @@ QUICK = [
     (r"(lab train.*)", r"\1 --rounds 1 --positions 24 --table-seeds 2"),
     (r"(lab train.* --data .*) --table-seeds 2", r"\1"),
     (r"lab self-play", "lab self-play --positions 24"),
+    (r"(yardstick --game \S+)", r"\1 --positions 5"),
+    (r"(spsa|calibrate) --game .*", r"\1 --game konane:4x4 --games 2 --nodes 9"),
     (r"--nodes 1000000", "--nodes 1000"),
     (r"book --game connect4 --out \S+", "book --game connect4:4x4 --out solved.book"),
     (r"book --game kalah --all-plies.*", "book --game kalah:6x3 --all-plies 0 --plies 0"),

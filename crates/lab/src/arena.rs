@@ -154,6 +154,13 @@ mod tests {
             .value
     }
 
+    #[test]
+    fn a_rating_overrules_the_level_and_the_lowest_is_level_1() {
+        assert!(score("konane", ["elo=800 level=1", "level=1"]) > 75.0);
+        assert!((42.0..58.0).contains(&score("konane", ["elo=400", "level=1"])));
+        assert!((42.0..58.0).contains(&score("konane", ["option.UCI_Elo=800 level=1", "level=1"])));
+    }
+
     /// `scripts/levels.sh` measures the higher levels, which take minutes.
     #[test]
     fn the_low_levels_are_a_step_apart() {

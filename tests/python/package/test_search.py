@@ -115,6 +115,7 @@ def test_sampled_values_are_the_solvers(spec, total):
     ("call", "cause"),
     [
         (lambda: Engine(level=11), "from 1 to 10"),
+        (lambda: Engine(elo=399), "from 400 to"),
         (lambda: Engine(colour="red"), "unknown option 'colour'"),
         (lambda: Engine(hash=2**20), "no Hash of"),
         (lambda: Engine(agent="strategy").search(Board("oware"), 1), "for another game"),
@@ -190,3 +191,9 @@ for _ in range(2):
 """
     first, second = map(int, subprocess.check_output([sys.executable, "-c", script]).split())
     assert second - first < 50
+
+
+def test_the_lowest_rating_searches_one_ply():
+    board = Board("oware")
+    assert Engine(elo=400).search(board, 9).depth == 1
+    assert Engine(uci_elo=400).search(board, 9).depth == 9
