@@ -17,7 +17,7 @@ fn mistakes(folder: &Path, flags: &str) -> Vec<u32> {
 fn a_deep_search_throws_nothing_away_and_a_random_player_most() {
     for game in ["konane:5x5 --stage 2-8", "connect4:5x4 --stage 4-9", "kalah:4x3 --stage 6-10"] {
         let folder = tempfile::tempdir().unwrap();
-        let players = "--engine depth=60 --engine nodes=20 --engine agent=random";
+        let players = "--engine depth=60 eval=terms --engine nodes=20 --engine agent=random";
         let drawn = format!("--game {game} --positions 60 {players}");
         let found = mistakes(folder.path(), &format!("{drawn} --threads 2 --file two"));
         assert!(found[0] == 0 && found[1] > 0 && found[2] > 25, "{game}: {found:?}");
