@@ -12,6 +12,13 @@ pub fn content(line: &str) -> &str {
     line[..comment.unwrap_or(line.len())].trim()
 }
 
+/// The words of `line` after those of `heading`, if it begins with them in any case and spacing.
+pub fn words_after<'a>(heading: &str, line: &'a str) -> Option<Vec<&'a str>> {
+    let mut words = line.split_whitespace();
+    let is_next = |it| words.next().is_some_and(|word| word.eq_ignore_ascii_case(it));
+    heading.split(' ').all(is_next).then(|| words.collect())
+}
+
 pub fn quote_path(path: &Path) -> String {
     format!("'{}'", Printable(&path.to_string_lossy()))
 }

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 use std::time::Duration;
 
 use sowstone_core::game::PositionLine;
-use sowstone_core::text::{content, number, quote};
+use sowstone_core::text::{content, number, quote, words_after};
 use sowstone_search::solve::{Bounds, Forecast};
 
 use super::{NodeId, Proof, ProofError};
@@ -21,10 +21,7 @@ fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 
 /// The words of the first line, after those that every proof begins with.
 fn heading(text: &str) -> Option<Vec<&str>> {
-    let mut words = lines(text).next()?.1.split_whitespace();
-    let is_proof =
-        HEADING.split(' ').all(|it| words.next().is_some_and(|word| word.eq_ignore_ascii_case(it)));
-    is_proof.then(|| words.collect())
+    words_after(HEADING, lines(text).next()?.1)
 }
 
 /// A line's position, its value, and the words after that.

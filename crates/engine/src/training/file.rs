@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use sowstone_core::text::{content, quote, quote_path};
+use sowstone_core::text::{content, quote, quote_path, words_after};
 use sowstone_system::files::{FileError, open_input, unreadable};
 use sowstone_system::lines::{Line, read_lines};
 use thiserror::Error;
@@ -57,7 +57,7 @@ impl DataFile {
         let rules = game_of(&first, catalog).map_err(|cause| refusal(path, number, cause))?;
         let spec = rules.spec();
         let lines = lines.filter_map(move |line| match line {
-            Ok(NumberedLine(number, text)) if after_heading(&text).is_some() => {
+            Ok(NumberedLine(number, text)) if words_after(HEADING, &text).is_some() => {
                 let cause = match game_of(&text, catalog) {
                     Ok(rules) if rules.spec() == spec => return None,
                     Ok(rules) => format!("a file holds one game, not {spec} and {}", rules.spec()),
@@ -87,14 +87,8 @@ fn refusal(path: &Path, line: usize, cause: impl Into<String>) -> DataError {
     DataError::Line { path: path.into(), line, cause: cause.into() }
 }
 
-fn after_heading(line: &str) -> Option<Vec<&str>> {
-    let mut words = line.split_whitespace();
-    let is_next = |it| words.next().is_some_and(|word| word.eq_ignore_ascii_case(it));
-    HEADING.split(' ').all(is_next).then(|| words.collect())
-}
-
 fn game_of(heading: &str, catalog: &Catalog) -> Result<Board, String> {
-    match after_heading(heading).as_deref() {
+    match words_after(HEADING, heading).as_deref() {
         Some([FORMAT, spec]) => match catalog.open(spec).map_err(|error| error.to_string())? {
             rules if rules.is_swap_open() => Err("a network knows nothing of +swap".into()),
             rules => Ok(rules),

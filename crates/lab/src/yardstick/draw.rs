@@ -39,9 +39,7 @@ pub struct Drawing {
 
 /// The seeds on the board, in a sowing game.
 fn seeds(board: &Board) -> Option<u32> {
-    let pits = board.entry().tablebase_rules().and(board.cells().ok())?.1;
-    let all: i64 = pits.iter().sum();
-    Some(all as u32 - board.stores()?.0.into_iter().sum::<u32>())
+    Some(board.scene()?.seeds()?.split_last_chunk::<2>()?.0.iter().sum())
 }
 
 impl Drawing {
@@ -88,14 +86,16 @@ impl Drawing {
 
 /// Solves the moves of `board`, until it is clear that it does not count.
 fn trial(board: Board, solver: &mut Solver) -> Result<Option<Trial>, Error> {
-    let (legal, result) = (board.legal_moves(), result_of(&board, solver)?);
+    let Some(result) = result_of(&board, solver)? else { return Ok(None) };
+    let legal = board.legal_moves();
     let (mut moves, mut keeping) = (Vec::new(), 0);
     for text in &legal {
         let mut next = board.clone();
         if result == Verdict::Loss || next.push(text).is_err() {
             return Ok(None);
         }
-        let after = match result_of(&next, solver)? {
+        let Some(after) = result_of(&next, solver)? else { return Ok(None) };
+        let after = match after {
             Verdict::Win if next.turn() != board.turn() => Verdict::Loss,
             Verdict::Loss if next.turn() != board.turn() => Verdict::Win,
             same => same,
@@ -109,14 +109,31 @@ fn trial(board: Board, solver: &mut Solver) -> Result<Option<Trial>, Error> {
     Ok(Some(Trial { board, moves }).filter(|it| it.result() == result))
 }
 
-/// The result for the side to move. The history is left out, so that endgame tables are exact.
-fn result_of(board: &Board, solver: &mut Solver) -> Result<Verdict, Error> {
+/// The result for the side to move, if it is proven. The history is left out, so that endgame tables
+/// are exact.
+fn result_of(board: &Board, solver: &mut Solver) -> Result<Option<Verdict>, Error> {
     let fresh = board.at_fen(&board.fen()).ok().filter(|_| board.result().is_none());
     let solution =
         solver.solve_with(fresh.as_ref().unwrap_or(board), &Question::new().weak(), |_| {})?;
     Ok(match solution.value {
-        ExactValue::Verdict(verdict) => verdict,
-        // Only a limit leaves a question open, and this has none.
-        _ => Verdict::Loss,
+        ExactValue::Verdict(verdict) => Some(verdict),
+        _ => None,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_pits_count_as_seeds() {
+        let count = |spec, moves| {
+            let mut board = Board::new(spec).unwrap();
+            board.push_all(moves).unwrap();
+            seeds(&board)
+        };
+        assert_eq!(count("bohnenspiel-mcgill", ""), Some(72));
+        assert_eq!(count("kalah", "C"), Some(47));
+        assert_eq!(count("konane", ""), None);
+    }
 }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use sowstone_core::game::PositionLine;
-use sowstone_core::text::{content, quote, quote_path};
+use sowstone_core::text::{content, quote, quote_path, words_after};
 use sowstone_engine::{Board, Catalog, ExactValue};
 use sowstone_system::files::read_text;
 
@@ -32,9 +32,8 @@ impl Yardstick {
     pub fn open(path: &Path, catalog: &Catalog) -> Result<Self, LabError> {
         let (text, name) = (read_text(path)?, quote_path(path));
         let mut lines = (1..).zip(text.lines().map(content)).filter(|(_, line)| !line.is_empty());
-        let heading = lines.next().unwrap_or_default().1.to_ascii_lowercase();
-        let rules = match heading.split_whitespace().collect::<Vec<_>>().split_last() {
-            Some((spec, start)) if start.join(" ") == HEADING => catalog.open(spec)?,
+        let rules = match words_after(HEADING, lines.next().unwrap_or_default().1).as_deref() {
+            Some([spec]) => catalog.open(spec)?,
             _ => return Err(format!("{name} does not begin with the line {HEADING} GAME").into()),
         };
         let read = |(number, line)| {
