@@ -31,11 +31,25 @@ pub(super) fn untrained(shape: NetworkShape, random: &mut Random) -> Box<dyn Lea
 pub(super) fn from(body: &Body) -> Box<dyn Learner> {
     match body {
         Body::Layers(layers) => Box::new(LayerLearner::of(Weights::of(layers))),
-        Body::Patterns(entries) => Box::new(PatternLearner::new(entries.len() >> 16)),
+        Body::Patterns(entries) => Box::new(PatternLearner::of(entries)),
     }
 }
 
 /// Quantises a weight to fixed point, where `one` stands for 1.0.
 pub(super) fn scaled(weight: f32, one: i32) -> i32 {
     libm::roundf(weight * one as f32) as i32
+}
+
+#[cfg(test)]
+mod tests {
+    use sowstone_engine::Catalog;
+
+    #[test]
+    fn a_learner_begins_with_the_very_network_that_it_goes_on_from() {
+        for spec in ["konane", "oware"] {
+            let family = Catalog::default().entry(spec).unwrap().family().unwrap();
+            let body = &family.network().unwrap().body;
+            assert!(super::from(body).body() == *body, "{spec}");
+        }
+    }
 }

@@ -21,6 +21,11 @@ impl PatternLearner {
     pub(super) fn new(pages: usize) -> Self {
         Self(vec![[0.0, LEAST_ERRORS]; pages * PAGE])
     }
+
+    pub(super) fn of(entries: &[i16]) -> Self {
+        let logits = |entry| f32::from(entry) / (CP_PER_LOGIT << ENTRY_SHIFT) as f32;
+        Self(entries.iter().map(|&entry| [logits(entry), LEAST_ERRORS]).collect())
+    }
 }
 
 impl Learner for PatternLearner {
