@@ -6,14 +6,15 @@ use sowstone_core::game::{Outcome, Side};
 use sowstone_core::{Score, Verdict};
 
 /// A position's value for one side. From zero outward, for either sign: heuristic estimates, proven
-/// results at an unknown distance, and mate scores, whose distance is known.
+/// results at an unknown distance, and mate scores, whose distance is known. It is 16 bits wide,
+/// so that a static evaluation, which has two, fits a register.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
-pub struct Value(i32);
+pub struct Value(i16);
 
-const HIGHEST_ESTIMATE: i32 = 9_999;
-const CERTAIN: i32 = 20_000;
-const FARTHEST_WIN: i32 = 30_000;
-const WON: i32 = 32_000;
+const HIGHEST_ESTIMATE: i16 = 9_999;
+const CERTAIN: i16 = 20_000;
+const FARTHEST_WIN: i16 = 30_000;
+const WON: i16 = 32_000;
 
 impl Value {
     pub(crate) const DRAW: Self = Self(0);
@@ -23,7 +24,7 @@ impl Value {
 
     #[inline(always)]
     pub fn estimate(cp: i32) -> Self {
-        Self(cp.clamp(-HIGHEST_ESTIMATE, HIGHEST_ESTIMATE))
+        Self(cp.clamp((-HIGHEST_ESTIMATE).into(), HIGHEST_ESTIMATE.into()) as i16)
     }
 
     /// Shifts this estimate into the range of proven results, for a position whose winner is known.
@@ -35,7 +36,7 @@ impl Value {
     /// A win on the given ply from the root.
     #[inline(always)]
     pub(crate) fn win_at(ply: u32) -> Self {
-        Self(WON - ply as i32)
+        Self(WON - ply.min(WON.abs_diff(FARTHEST_WIN).into()) as i16)
     }
 
     /// What a game that ended on `ply` is worth to `side`.
@@ -61,30 +62,30 @@ impl Value {
     /// The difference `self - other`, which is in cp if both are estimates.
     #[inline(always)]
     pub fn above(self, other: Self) -> i32 {
-        self.0 - other.0
+        i32::from(self.0) - i32::from(other.0)
     }
 
     /// The raw number, or `None` for an infinite bound.
     pub(crate) fn finite(self) -> Option<i32> {
-        (self.0.abs() < Self::INFINITE.0).then_some(self.0)
+        (self.0.abs() < Self::INFINITE.0).then_some(self.0.into())
     }
 
     /// The plies from the root to the end of the game, if they are known.
     pub fn distance(self) -> Option<u32> {
-        (self.0.abs() >= FARTHEST_WIN).then(|| WON.abs_diff(self.0.abs()))
+        (self.0.abs() >= FARTHEST_WIN).then(|| WON.abs_diff(self.0.abs()).into())
     }
 
     /// A proven win or loss. A value alone cannot show that a draw is proven.
     pub fn verdict(self) -> Option<Verdict> {
-        (self.0.abs() > HIGHEST_ESTIMATE).then(|| Verdict::of_sign(self.0))
+        (self.0.abs() > HIGHEST_ESTIMATE).then(|| Verdict::of_sign(self.0.into()))
     }
 
     pub fn score(self) -> Score {
-        let sign = self.0.signum();
+        let (value, sign) = (i32::from(self.0), i32::from(self.0.signum()));
         match (self.distance(), self.verdict()) {
             (Some(plies), _) => Score::Mate(sign * plies as i32),
-            (None, Some(_)) => Score::Cp(self.0 - sign * CERTAIN),
-            (None, None) => Score::Cp(self.0),
+            (None, Some(_)) => Score::Cp(value - sign * i32::from(CERTAIN)),
+            (None, None) => Score::Cp(value),
         }
     }
 
@@ -92,17 +93,16 @@ impl Value {
     /// `ply`, not from the root, since the position may be probed at another ply.
     #[inline(always)]
     pub(crate) fn pack(self, ply: u32) -> i16 {
-        debug_assert!(Self::shift(self.0, ply as i32).abs() <= i16::MAX.into());
-        Self::shift(self.0, ply as i32) as i16
+        Self::shift(self.0, ply as i16)
     }
 
     #[inline(always)]
     pub(crate) fn unpack(packed: i16, ply: u32) -> Self {
-        Self(Self::shift(packed.into(), -(ply as i32)))
+        Self(Self::shift(packed, -(ply as i16)))
     }
 
     #[inline(always)]
-    fn shift(value: i32, plies: i32) -> i32 {
+    fn shift(value: i16, plies: i16) -> i16 {
         if value.abs() >= FARTHEST_WIN { value + value.signum() * plies } else { value }
     }
 }

@@ -101,7 +101,9 @@ fn encode<G: Game>(
 ) -> SampleInputs {
     let Some(NetworkShape::Patterns { .. }) = input_features.family().map(|family| family.shape)
     else {
-        return SampleInputs::Inputs(input_features.layer_inputs(game, position));
+        let mut inputs = Inputs::NONE;
+        input_features.layer_inputs(game, position, &mut inputs);
+        return SampleInputs::Inputs(inputs);
     };
     let mut entries = Vec::with_capacity(128);
     input_features

@@ -51,7 +51,7 @@ impl<B: Bits> InputFeatures<Connect<B>> for ConnectInputs<B> {
     }
 
     #[inline(always)]
-    fn layer_inputs(&self, game: &Connect<B>, position: &ConnectPosition<B>) -> Inputs {
+    fn layer_inputs(&self, game: &Connect<B>, position: &ConnectPosition<B>, inputs: &mut Inputs) {
         let ConnectPosition { own, other, own_threats, other_threats, mover, .. } = *position;
         let (empty, playable) = (game.empty(position), game.playable(position));
         // Threat parity: the rows that the mover gets if the board fills up in pairs of moves.
@@ -66,7 +66,7 @@ impl<B: Bits> InputFeatures<Connect<B>> for ConnectInputs<B> {
         let lead = |at: usize| centred(i32::from(mine[at]) - i32::from(theirs[at]));
         let (guess, left) = (self.terms.estimate(game, position), empty.count());
         let phase = 2 * u32::from(2 * left < game.size().cells()) + mover as u32;
-        let mut inputs = Inputs::new(phase, guess);
+        let mut inputs = inputs.begin(phase, guess);
         inputs.add(pairs, COUNT_CHOICES * COUNT_CHOICES);
         let singles = [
             4 * self.shape + phase as u16,
@@ -77,7 +77,6 @@ impl<B: Bits> InputFeatures<Connect<B>> for ConnectInputs<B> {
             lead(PAIRS as usize + 1),
         ];
         inputs.add(singles, SINGLE_CHOICES);
-        inputs
     }
 }
 

@@ -43,11 +43,11 @@ impl<B: Bits> InputFeatures<Konane<B>> for KonaneInputs<B> {
     }
 
     #[inline(always)]
-    fn layer_inputs(&self, game: &Konane<B>, position: &KonanePosition<B>) -> Inputs {
+    fn layer_inputs(&self, game: &Konane<B>, position: &KonanePosition<B>, inputs: &mut Inputs) {
         let (own, other) = (game.squares_of(position.mover), game.squares_of(!position.mover));
         let stones = position.stones;
         let holes = game.size().cells() - stones.count();
-        let mut inputs = Inputs::new((holes * self.phase_step) >> 8, 0);
+        let mut inputs = inputs.begin((holes * self.phase_step) >> 8, 0);
         let take_offs = game.take_offs(position);
         let jumpers = take_offs.on(stones);
         let (movable, victims) = (jumpers.any(), game.advance(jumpers, 1));
@@ -74,7 +74,6 @@ impl<B: Bits> InputFeatures<Konane<B>> for KonaneInputs<B> {
             *pair = count_pair(own, other, COUNT_CHOICES);
         }
         inputs.add(pairs, COUNT_CHOICES * COUNT_CHOICES);
-        inputs
     }
 
     /// The n-tuples are the blocks of 4x3 and of 6x2 squares that begin in the top three rows, and

@@ -5,7 +5,7 @@
 //! the edges. So no input names a square, and one network serves every board up to 8x8.
 
 use sowstone_core::game::{Side, Size};
-use sowstone_search::eval::network::layers::{Inputs, QUARTERS};
+use sowstone_search::eval::network::layers::{InputWriter, QUARTERS};
 
 const FILLINGS: u16 = 1 << 12;
 /// A window touches the side or does not, has none, one or more rows above it, and has either side's
@@ -38,7 +38,7 @@ impl Windows {
 
     /// Adds all four quarters to `inputs`.
     #[inline(always)]
-    pub fn add_to(&self, inputs: &mut Inputs, stones: u64, mover: Side) {
+    pub fn add_to(&self, inputs: &mut InputWriter, stones: u64, mover: Side) {
         let (Size { width, height }, mut rows) = (self.size, stones);
         if width < 8 {
             let row = |row: u32| (stones >> (row * width) & ((1 << width) - 1)) << (8 * row);

@@ -72,20 +72,19 @@ impl<G: SowingNetwork> InputFeatures<G> for SowingInputs {
     }
 
     #[inline(always)]
-    fn layer_inputs(&self, game: &G, position: &G::Position) -> Inputs {
+    fn layer_inputs(&self, game: &G, position: &G::Position, inputs: &mut Inputs) {
         let (pits, total) = (G::pits(position), game.total_seeds());
-        let mut inputs = Inputs::new(pits.seeds().saturating_sub(12) / 9, CP_A_SEED * pits.lead());
+        let mut inputs = inputs.begin(pits.seeds().saturating_sub(12) / 9, CP_A_SEED * pits.lead());
         let need = |row: Row| (total / 2 + 1).saturating_sub(row.store()) as u16;
         inputs.add(describe(pits.own), PIT_CHOICES);
         inputs.add(describe(pits.other), PIT_CHOICES);
         inputs.add([need(pits.own), need(pits.other)], NEED_CHOICES);
         inputs.add([G::rule_state(position)], RULE_CHOICES);
-        inputs
     }
 }
 
 #[inline(always)]
 fn describe(row: Row) -> [u16; 8] {
-    let [a, b, c, d, e, f, ..] = row.packed().to_le_bytes();
-    [a, b, c, d, e, f, row.seeds() as u8, row.spare_steps() as u8].map(u16::from)
+    let sums = u64::from(row.seeds() | row.spare_steps() << 8);
+    (row.packed() & ((1 << 48) - 1) | sums << 48).to_le_bytes().map(u16::from)
 }

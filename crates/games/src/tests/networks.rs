@@ -51,7 +51,8 @@ where
     for position in unfinished_positions(game) {
         match (&network.body, input_features.family().unwrap().shape) {
             (Body::Layers(layers), NetworkShape::Layers(shape)) => {
-                let inputs = input_features.layer_inputs(game, &position);
+                let mut inputs = Inputs::NONE;
+                input_features.layer_inputs(game, &position, &mut inputs);
                 assert_eq!(inputs.offered(), shape.rows);
                 assert_all_agree(layers, &inputs);
             }

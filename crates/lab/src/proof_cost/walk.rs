@@ -62,7 +62,7 @@ impl Walker<'_> {
         let next = if is_stuck { position.passed() } else { *position };
         let believed = match is_stuck && self.is_over(&next) {
             true => Belief { loss: 0, win: 0, odds: 0 },
-            false => Belief::of(self.layers, &self.inputs.of(&next)),
+            false => Belief::of(self.layers, self.inputs, &next),
         };
         let lost = Belief { loss: FREE, win: PASS + believed.loss, odds: 20 * CP_PER_LOGIT };
         if is_stuck { lost } else { believed }

@@ -10,8 +10,8 @@ pub trait InputFeatures<G: Game>: Clone + Send + Sync + 'static {
 
     fn family(&self) -> Option<&'static Family>;
 
-    /// The inputs of a layered network, for an unfinished position, from the mover's point of view.
-    fn layer_inputs(&self, game: &G, position: &G::Position) -> Inputs;
+    /// Writes the inputs of a layered network, for an unfinished position, from the mover's point of view.
+    fn layer_inputs(&self, game: &G, position: &G::Position, inputs: &mut Inputs);
 
     /// The inputs of an n-tuple network: calls `show` with the page and index of each active entry.
     #[inline(always)]
@@ -31,9 +31,7 @@ impl<G: Game> InputFeatures<G> for NoInputs {
         None
     }
 
-    fn layer_inputs(&self, _: &G, _: &G::Position) -> Inputs {
-        Inputs::new(0, 0)
-    }
+    fn layer_inputs(&self, _: &G, _: &G::Position, _: &mut Inputs) {}
 }
 
 /// Encodes both sides' counts as one input, with `choices` values for each count. The lead matters

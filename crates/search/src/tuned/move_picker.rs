@@ -25,10 +25,7 @@ impl<G: SearchHints, E: Evaluator<G>, T: Tier> SearchThread<'_, G, E, T> {
         let side = game.side_to_move(position);
         for legal in game.candidates(position) {
             if Some(legal) != tried {
-                // The cache miss in the transposition table is the largest cost of a node.
-                if at.depth > G::TABLE_DEPTH {
-                    self.shared.table.prefetch(game.key(&game.play(position, legal)));
-                }
+                self.prefetch_child(position, legal, at.depth);
                 let code = game.move_code(position, legal);
                 let static_eval = if by_static_eval {
                     Some(self.evaluate_move(position, legal, at.ply))
@@ -44,6 +41,14 @@ impl<G: SearchHints, E: Evaluator<G>, T: Tier> SearchThread<'_, G, E, T> {
             }
         }
         cursor
+    }
+
+    /// The cache miss in the transposition table is the largest cost of a node.
+    #[inline(always)]
+    pub(super) fn prefetch_child(&self, position: &G::Position, legal: G::Move, depth: u32) {
+        if depth > G::TABLE_DEPTH {
+            self.shared.table.prefetch(self.game.key(&self.game.play(position, legal)));
+        }
     }
 
     #[inline(always)]

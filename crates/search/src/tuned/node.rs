@@ -124,6 +124,7 @@ impl<G: SearchHints, E: Evaluator<G>, T: Tier> SearchThread<'_, G, E, T> {
         );
         let (mut best, mut last) = (-Value::INFINITE, first_move);
         if let Some(legal) = first_move {
+            self.prefetch_child(position, legal, depth);
             let static_eval = self.evaluate_move(position, legal, ply);
             best = self.null_window_move(
                 position,

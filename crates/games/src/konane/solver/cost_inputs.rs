@@ -53,16 +53,21 @@ impl<B: Bits> CostInputs<B> {
         position.stones.count() as i32 - self.squares * 3 / 8
     }
 
-    /// The inputs of a position in which the mover can jump.
+    /// Writes the inputs of a position in which the mover can jump.
     #[inline(always)]
-    pub fn of(&self, position: &KonanePosition<B>) -> Inputs {
+    pub fn write(&self, position: &KonanePosition<B>, inputs: &mut Inputs) {
         // Two more stones make a proof about e times as large.
         let guess = (self.spare_stones(position) + 2).clamp(0, 100) * CP_PER_LOGIT / 2;
-        let mut inputs = Inputs::new(self.phase(position), guess);
+        let mut inputs = inputs.begin(self.phase(position), guess);
         inputs.add(self.counts(position), COUNT_CHOICES);
         if let Some(windows) = &self.windows {
             windows.add_to(&mut inputs, position.stones.word(0), position.mover);
         }
+    }
+
+    pub fn of(&self, position: &KonanePosition<B>) -> Inputs {
+        let mut inputs = Inputs::NONE;
+        self.write(position, &mut inputs);
         inputs
     }
 

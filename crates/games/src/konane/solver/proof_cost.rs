@@ -39,8 +39,14 @@ pub struct Belief {
 
 impl Belief {
     #[inline(always)]
-    pub fn of(layers: &Layers, inputs: &Inputs) -> Self {
-        let [loss, win, odds] = layers.infer(InstructionSet::best(), inputs);
+    pub fn of<B: Bits>(
+        layers: &Layers,
+        features: &CostInputs<B>,
+        position: &KonanePosition<B>,
+    ) -> Self {
+        let mut inputs = Inputs::NONE;
+        features.write(position, &mut inputs);
+        let [loss, win, odds] = layers.infer(InstructionSet::best(), &inputs);
         let size = |output: i32| (output + i32::from(inputs.guess)).clamp(0, LOST);
         Self { loss: size(loss), win: size(win), odds }
     }
@@ -86,7 +92,7 @@ impl<B: Bits> CostEstimator<B> {
         let Some(Network { body: Body::Layers(layers), .. }) = self.network.as_deref() else {
             return [0; 2];
         };
-        let Belief { loss, win, odds } = Belief::of(layers, &self.inputs.of(position));
+        let Belief { loss, win, odds } = Belief::of(layers, &self.inputs, position);
         [loss + self.doubts.at(odds), win + self.doubts.at(-odds)]
     }
 

@@ -31,10 +31,10 @@ impl InputFeatures<AnyKalah> for KalahInputs {
     }
 
     #[inline(always)]
-    fn layer_inputs(&self, game: &AnyKalah, position: &KalahPosition) -> Inputs {
+    fn layer_inputs(&self, game: &AnyKalah, position: &KalahPosition, inputs: &mut Inputs) {
         let KalahPosition { own, other, own_store, other_store, .. } = *position;
         let mut inputs =
-            Inputs::new(position.seeds().saturating_sub(8) / 16, CP_A_SEED * position.lead());
+            inputs.begin(position.seeds().saturating_sub(8) / 16, CP_A_SEED * position.lead());
         let size = game.pits as u16 - 1;
         let pits = |row: LongRow| {
             row.packed()
@@ -48,6 +48,5 @@ impl InputFeatures<AnyKalah> for KalahInputs {
             inputs.add([row.seeds() as u16, row.spare_steps() as u16, need as u16], SUM_CHOICES);
         }
         inputs.add([2 * size + u16::from(game.captures_empty)], RULE_CHOICES);
-        inputs
     }
 }

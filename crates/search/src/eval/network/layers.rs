@@ -79,45 +79,23 @@ pub struct Inputs {
     /// Where each of those parts ends.
     ends: [u8; 1 + QUARTERS],
     phase: u8,
-    /// The number of rows that belong to the inputs so far, and so the next input's first row.
+    /// The number of rows that belong to the shared inputs.
     offered: u16,
     /// A baseline evaluation in cp. The network predicts the residual, which is added to it.
     pub guess: i16,
 }
 
 impl Inputs {
+    /// Inputs are written where they are needed. Moving them stalls the CPU, as it has to load in one
+    /// piece what it has just stored in many.
+    pub const NONE: Self = Self { rows: [0; _], ends: [0; _], phase: 0, offered: 0, guess: 0 };
+
     /// A phase beyond the network's last counts as the last.
     #[inline(always)]
-    pub fn new(phase: u32, guess: i32) -> Self {
-        let (phase, guess) = (phase.min(u8::MAX.into()) as u8, guess as i16);
-        Self { rows: [0; MOST_INPUTS], ends: [0; _], phase, offered: 0, guess }
-    }
-
-    /// Adds one-hot inputs with `choices` values each. A larger value is clamped to the last.
-    #[inline(always)]
-    pub fn add<const N: usize>(&mut self, mut values: [u16; N], choices: u16) {
-        for (at, value) in values.iter_mut().enumerate() {
-            *value = self.offered + at as u16 * choices + (*value).min(choices - 1);
-        }
-        self.rows[usize::from(self.ends[0])..][..N].copy_from_slice(&values);
-        self.ends[0] += N as u8;
-        self.offered += N as u16 * choices;
-    }
-
-    /// Adds the rows of a quarter, which are the first so many of each group. The quarters come in
-    /// their order, after all shared rows.
-    #[inline(always)]
-    pub fn add_quarter<const N: usize>(
-        &mut self,
-        quarter: usize,
-        groups: impl Iterator<Item = ([u16; N], u8)>,
-    ) {
-        let mut end = usize::from(self.ends[quarter]);
-        for (rows, count) in groups {
-            self.rows[end..end + N].copy_from_slice(&rows);
-            end += usize::from(count);
-        }
-        self.ends[quarter + 1] = end as u8;
+    pub fn begin(&mut self, phase: u32, guess: i32) -> InputWriter<'_> {
+        (self.phase, self.guess, self.ends) =
+            (phase.min(u8::MAX.into()) as u8, guess as i16, [0; _]);
+        InputWriter { inputs: self, end: 0, offered: 0 }
     }
 
     #[inline(always)]
@@ -137,6 +115,42 @@ impl Inputs {
 
     pub fn offered(&self) -> usize {
         self.offered.into()
+    }
+}
+
+/// It keeps its counts apart from the inputs, so that the compiler can work them out.
+pub struct InputWriter<'a> {
+    inputs: &'a mut Inputs,
+    end: usize,
+    /// The next input's first row.
+    offered: u16,
+}
+
+impl InputWriter<'_> {
+    /// Adds one-hot inputs with `choices` values each. A larger value is clamped to the last.
+    #[inline(always)]
+    pub fn add<const N: usize>(&mut self, mut values: [u16; N], choices: u16) {
+        for (at, value) in values.iter_mut().enumerate() {
+            *value = self.offered + at as u16 * choices + (*value).min(choices - 1);
+        }
+        self.inputs.rows[self.end..self.end + N].copy_from_slice(&values);
+        (self.end, self.offered) = (self.end + N, self.offered + N as u16 * choices);
+        (self.inputs.ends[0], self.inputs.offered) = (self.end as u8, self.offered);
+    }
+
+    /// Adds the rows of a quarter, which are the first so many of each group. The quarters come in
+    /// their order, after all shared rows.
+    #[inline(always)]
+    pub fn add_quarter<const N: usize>(
+        &mut self,
+        quarter: usize,
+        groups: impl Iterator<Item = ([u16; N], u8)>,
+    ) {
+        for (rows, count) in groups {
+            self.inputs.rows[self.end..self.end + N].copy_from_slice(&rows);
+            self.end += usize::from(count);
+        }
+        self.inputs.ends[quarter + 1] = self.end as u8;
     }
 }
 
@@ -175,6 +189,20 @@ impl Head {
         let outputs = std::array::from_fn(|_| outputs.next().unwrap_or_default());
         Self { interleaved: simd::interleave(&weights), weights, biases, outputs }
     }
+
+    /// The first `N` outputs, from the sums of the hidden units before their ReLU.
+    #[inline(always)]
+    pub(super) fn outputs_of<const N: usize>(&self, units: [i32; UNITS]) -> [i32; N] {
+        let mut results = [0; N];
+        for (result, output) in results.iter_mut().zip(&self.outputs) {
+            let mut sum = output.bias;
+            for (unit, weight) in units.into_iter().zip(output.weights) {
+                sum = sum.wrapping_add((unit.max(0) / WEIGHT_ONE).wrapping_mul(weight));
+            }
+            *result = sum >> OUTPUT_SHIFT;
+        }
+        results
+    }
 }
 
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -190,14 +218,6 @@ impl Layers {
     #[inline(always)]
     pub fn infer<const N: usize>(&self, set: InstructionSet, inputs: &Inputs) -> [i32; N] {
         let head = &self.heads[inputs.phase(self.shape)];
-        let (units, mut results) = (simd::units(set, self, head, inputs), [0; N]);
-        for (result, output) in results.iter_mut().zip(&head.outputs) {
-            let mut sum = output.bias;
-            for (unit, weight) in units.into_iter().zip(output.weights) {
-                sum = sum.wrapping_add((unit.max(0) / WEIGHT_ONE).wrapping_mul(weight));
-            }
-            *result = sum >> OUTPUT_SHIFT;
-        }
-        results
+        simd::outputs(set, self, head, inputs)
     }
 }

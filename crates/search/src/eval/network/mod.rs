@@ -13,7 +13,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use file::{BadNetwork, MAGIC};
 
-use self::layers::{LayerShape, Layers};
+use self::layers::{Inputs, LayerShape, Layers};
 use super::inputs::InputFeatures;
 use sowstone_core::cpu::InstructionSet;
 use sowstone_core::game::Game;
@@ -97,7 +97,8 @@ impl Network {
     ) -> i32 {
         match &self.body {
             Body::Layers(layers) => {
-                let inputs = input_features.layer_inputs(game, position);
+                let mut inputs = Inputs::NONE;
+                input_features.layer_inputs(game, position, &mut inputs);
                 let [residual] = layers.infer(InstructionSet::best(), &inputs);
                 i32::from(inputs.guess) + residual
             }

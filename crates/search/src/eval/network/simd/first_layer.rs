@@ -1,67 +1,70 @@
-//! The first layer of a network, for any vectors that can add and clip a block.
+//! The first layer of a network, for any vectors that can add blocks and pack them.
 
 use crate::eval::network::layers::{
     BLOCK, Block, Inputs, Layers, Line, MOST_ACTIVATIONS, QUARTERS, RUN,
 };
 
 /// The results of the clipped ReLU, from 0 to 127.
-pub struct Activations(Line<[u8; MOST_ACTIVATIONS]>);
-
-impl Activations {
-    #[inline(always)]
-    pub fn runs(&self) -> &[[u8; RUN]] {
-        self.0.0.as_chunks().0
-    }
-}
+pub type Activations = [Line<[u8; RUN]>; MOST_ACTIVATIONS / RUN];
 
 /// The operations on `S`, which holds the sums of one block. They wrap, so that no network file can
 /// cause an overflow panic.
-pub struct Vectors<S, Add, Clip> {
+pub struct Vectors<S, Add, Pack> {
     pub zero: S,
     pub add: Add,
-    /// Shifts the sums right by the network's `shift`, and clips them.
-    pub clip: Clip,
+    /// Shifts the sums of two blocks right by the network's `shift`, and clips them.
+    pub pack: Pack,
     /// How many `S` fit the registers.
     pub at_once: usize,
 }
 
-impl<S: Copy, Add: Fn(S, &Block) -> S, Clip: Fn(S) -> [u8; BLOCK]> Vectors<S, Add, Clip> {
+impl<S: Copy, Add: Fn(S, &Block) -> S, Pack: Fn(S, S) -> [u8; RUN]> Vectors<S, Add, Pack> {
     #[inline(always)]
     pub fn first_layer(&self, layers: &Layers, inputs: &Inputs) -> Activations {
-        let mut activations = Activations(Line([0; MOST_ACTIVATIONS]));
-        let (out, blocks) = (activations.0.0.as_chunks_mut().0, layers.shape.width / BLOCK);
+        let mut runs = [Line([0; RUN]); _];
         // The usual widths get code of their own, in which the distance between rows is constant.
-        match blocks {
-            1 => self.in_stripes::<1>(layers, 1, inputs, out),
-            2 if self.at_once >= 2 => self.in_stripes::<2>(layers, 2, inputs, out),
-            4 if self.at_once >= 4 => self.in_stripes::<4>(layers, 4, inputs, out),
-            8 if self.at_once >= 4 => self.in_stripes::<4>(layers, 8, inputs, out),
-            // More than one block a row means whole runs, which are two blocks each.
-            _ => self.in_stripes::<2>(layers, blocks, inputs, out),
+        match layers.shape.width / BLOCK {
+            1 => self.in_quarters::<1>(layers, inputs, &mut runs),
+            2 if layers.shape.accumulators > 1 => self.in_quarters::<2>(layers, inputs, &mut runs),
+            2 => self.in_stripes::<2>(layers, 1, inputs, &mut runs),
+            4 if self.at_once >= 4 => self.in_stripes::<4>(layers, 1, inputs, &mut runs),
+            8 if self.at_once >= 8 => self.in_stripes::<8>(layers, 1, inputs, &mut runs),
+            8 if self.at_once >= 4 => self.in_stripes::<4>(layers, 2, inputs, &mut runs),
+            blocks => self.in_stripes::<2>(layers, blocks / 2, inputs, &mut runs),
         }
-        activations
+        runs
     }
 
-    /// Takes `N` of the `blocks` of each row at a time.
+    /// Cuts each row into so many `stripes` of `N` blocks.
     #[inline(always)]
     fn in_stripes<const N: usize>(
         &self,
         layers: &Layers,
-        blocks: usize,
+        stripes: usize,
         inputs: &Inputs,
-        out: &mut [[u8; BLOCK]],
+        runs: &mut Activations,
     ) {
-        for first in (0..blocks).step_by(N) {
-            let stripe = layers.rows.get(first..).unwrap_or_default();
-            let shared = self.sum([self.zero; N], stripe, blocks, inputs.shared_rows());
-            if layers.shape.accumulators == 1 {
-                self.store(shared, &mut out[first..]);
-                continue;
-            }
-            for quarter in 0..QUARTERS {
-                let sums = self.sum(shared, stripe, blocks, inputs.quarter_rows(quarter));
-                self.store(sums, &mut out[quarter * blocks + first..]);
-            }
+        for stripe in 0..stripes {
+            let weights = layers.rows.as_chunks().0.get(stripe..).unwrap_or_default();
+            let sums = self.sum([self.zero; N], weights, stripes, inputs.shared_rows());
+            self.store(&sums, &mut runs[stripe * N / 2..]);
+        }
+    }
+
+    /// For rows of `N` blocks.
+    #[inline(always)]
+    fn in_quarters<const N: usize>(
+        &self,
+        layers: &Layers,
+        inputs: &Inputs,
+        runs: &mut Activations,
+    ) {
+        let weights = layers.rows.as_chunks().0;
+        let shared = self.sum([self.zero; N], weights, 1, inputs.shared_rows());
+        for half in 0..QUARTERS / 2 {
+            let first = self.sum(shared, weights, 1, inputs.quarter_rows(2 * half));
+            let second = self.sum(shared, weights, 1, inputs.quarter_rows(2 * half + 1));
+            self.store([first, second].as_flattened(), &mut runs[half * N..]);
         }
     }
 
@@ -69,13 +72,12 @@ impl<S: Copy, Add: Fn(S, &Block) -> S, Clip: Fn(S) -> [u8; BLOCK]> Vectors<S, Ad
     fn sum<const N: usize>(
         &self,
         mut sums: [S; N],
-        stripe: &[Block],
-        blocks: usize,
+        weights: &[[Block; N]],
+        stride: usize,
         rows: &[u16],
     ) -> [S; N] {
         for &row in rows {
-            let first = usize::from(row) * blocks;
-            for (sum, block) in sums.iter_mut().zip(&stripe[first..first + N]) {
+            for (sum, block) in sums.iter_mut().zip(&weights[usize::from(row) * stride]) {
                 *sum = (self.add)(*sum, block);
             }
         }
@@ -83,9 +85,9 @@ impl<S: Copy, Add: Fn(S, &Block) -> S, Clip: Fn(S) -> [u8; BLOCK]> Vectors<S, Ad
     }
 
     #[inline(always)]
-    fn store<const N: usize>(&self, sums: [S; N], out: &mut [[u8; BLOCK]]) {
-        for (out, sum) in out[..N].iter_mut().zip(sums) {
-            *out = (self.clip)(sum);
+    fn store(&self, sums: &[S], runs: &mut [Line<[u8; RUN]>]) {
+        for (at, &[first, second]) in sums.as_chunks().0.iter().enumerate() {
+            runs[at] = Line((self.pack)(first, second));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The first two layers of a network, with one file for each set of vector instructions. All give
+//! Network inference, with one file for each set of vector instructions. All give
 //! exactly the same result.
 
 #[cfg(target_arch = "x86_64")]
@@ -14,51 +14,55 @@ mod wasm;
 
 use sowstone_core::cpu::InstructionSet;
 
-use super::layers::{Head, Inputs, Layers, UNITS};
+use super::layers::{Head, Inputs, Layers};
 
 #[cfg(not(target_feature = "simd128"))]
 pub(super) use self::quads::{Interleaved, interleave};
 #[cfg(target_feature = "simd128")]
 pub(super) use self::wasm::{Interleaved, interleave};
 
-/// The sums of the hidden units, before their ReLU.
 #[inline(always)]
-pub(super) fn units(
+pub(super) fn outputs<const N: usize>(
     set: InstructionSet,
     layers: &Layers,
     head: &Head,
     inputs: &Inputs,
-) -> [i32; UNITS] {
+) -> [i32; N] {
     match set {
         #[cfg(target_arch = "x86_64")]
         // SAFETY: here and below, the variant proves that the CPU has the instructions.
-        InstructionSet::Avx2(_) => unsafe { avx2::units(layers, head, inputs) },
+        InstructionSet::Avx2(_) => unsafe { avx2::outputs(layers, head, inputs) },
         #[cfg(target_arch = "x86_64")]
         // SAFETY: as above.
-        InstructionSet::Avx512(_) => unsafe { avx512::units(layers, head, inputs) },
+        InstructionSet::Avx512(_) => unsafe { avx512::outputs(layers, head, inputs) },
         #[cfg(target_arch = "aarch64")]
         // SAFETY: the variant proves that the CPU has the instructions.
-        InstructionSet::Neon(_) => unsafe { neon::units(layers, head, inputs) },
+        InstructionSet::Neon(_) => unsafe { neon::outputs(layers, head, inputs) },
         #[cfg(target_feature = "simd128")]
-        InstructionSet::Simd128 => wasm::units(layers, head, inputs),
-        _ => baseline::units(layers, head, inputs),
+        InstructionSet::Simd128 => wasm::outputs(layers, head, inputs),
+        _ => baseline::outputs(layers, head, inputs),
     }
 }
 
-/// The instructions that multiply bytes add up four products at a time.
+/// The instructions that multiply bytes add up a quad of products at a time, and those that pack two
+/// blocks into a run work in lanes of 128 bits. Each lane has eight activations of the first block,
+/// and then eight of the second.
 #[cfg(not(target_feature = "simd128"))]
 mod quads {
     use std::array::from_fn;
 
-    use crate::eval::network::layers::{Line, RUN, Run, UNITS};
+    use crate::eval::network::layers::{BLOCK, Line, Run, UNITS};
 
-    /// For each run, and each four activations of it, the four weights of each unit.
-    pub type Interleaved = Vec<[Run; RUN / 4]>;
+    /// For each run, each of the four quads of a lane, and each four units: their weights, by lane.
+    pub type Interleaved = Vec<[[Run; UNITS / 4]; 4]>;
 
     pub fn interleave(weights: &[[Run; UNITS]]) -> Interleaved {
-        let quads = |units: &[Run; UNITS]| {
-            from_fn(|quad| Line(from_fn(|at| units[at / 4].0[4 * quad + at % 4])))
+        let line = |units: &[Run], quad: usize| {
+            let first = BLOCK * (quad / 2) + 4 * (quad % 2);
+            Line(from_fn(|at| units[at / 4 % 4].0[first + 8 * (at / 16) + at % 4]))
         };
+        let quads =
+            |units: &[Run; UNITS]| from_fn(|quad| from_fn(|at| line(&units[4 * at..], quad)));
         weights.iter().map(quads).collect()
     }
 }

@@ -7,7 +7,7 @@ use std::array::from_fn;
 use bytemuck::must_cast as cast;
 
 use super::first_layer::Vectors;
-use crate::eval::network::layers::{Block, Head, Inputs, Layers, RUN, Run, UNITS};
+use crate::eval::network::layers::{Block, Head, Inputs, Layers, Line, RUN, Run, UNITS};
 
 /// For each run, and each pair of activations in it, both weights of each unit.
 pub type Interleaved = Vec<[[i16; 2 * UNITS]; RUN / 2]>;
@@ -20,20 +20,21 @@ pub fn interleave(weights: &[[Run; UNITS]]) -> Interleaved {
 }
 
 #[inline(never)]
-pub fn units(layers: &Layers, head: &Head, inputs: &Inputs) -> [i32; UNITS] {
+pub fn outputs<const N: usize>(layers: &Layers, head: &Head, inputs: &Inputs) -> [i32; N] {
     let (zero, shift) = (i16x8_splat(0), layers.shape.shift);
     let add = |sums: [v128; 4], block: &Block| {
         let more: [v128; 4] = cast(block.0);
         from_fn(|at| i16x8_add(sums[at], more[at]))
     };
-    let pack = |low, high| {
+    let clip = |low, high| {
         i8x16_max(i8x16_narrow_i16x8(i16x8_shr(low, shift), i16x8_shr(high, shift)), zero)
     };
-    let clip = |[a, b, c, d]: [v128; 4]| cast([pack(a, b), pack(c, d)]);
-    let activations =
-        Vectors { zero: [zero; 4], add, clip, at_once: 2 }.first_layer(layers, inputs);
+    let pack = |[a, b, c, d]: [v128; 4], [e, f, g, h]: [v128; 4]| {
+        cast([clip(a, b), clip(c, d), clip(e, f), clip(g, h)])
+    };
+    let runs = Vectors { zero: [zero; 4], add, pack, at_once: 2 }.first_layer(layers, inputs);
     let mut units: [v128; 4] = cast(head.biases);
-    for (&run, weights) in activations.runs().iter().zip(&head.interleaved) {
+    for (&Line(run), weights) in runs.iter().zip(&head.interleaved) {
         let (mut active, mut widened) = (0, [[zero; 2]; 4]);
         for (at, bytes) in cast::<_, [v128; 4]>(run).into_iter().enumerate() {
             active |= u32::from(i16x8_bitmask(i16x8_gt(bytes, zero))) << (8 * at);
@@ -47,5 +48,5 @@ pub fn units(layers: &Layers, head: &Head, inputs: &Inputs) -> [i32; UNITS] {
             active &= active - 1;
         }
     }
-    cast(units)
+    head.outputs_of(cast(units))
 }
