@@ -34,7 +34,7 @@ pub fn outputs<const N: usize>(layers: &Layers, head: &Head, inputs: &Inputs) ->
             for (quad, weights) in quads.into_iter().zip(weights) {
                 for (sum, by) in sums.iter_mut().zip(weights) {
                     // `maddubs` cannot saturate: each of its two products is at most 127 * 128 in size.
-                    let pairs = _mm256_maddubs_epi16(quad, cast::<_, Pair>(by.0)[half]);
+                    let pairs = _mm256_maddubs_epi16(quad, cast(by.0.as_chunks::<32>().0[half]));
                     *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
                 }
             }

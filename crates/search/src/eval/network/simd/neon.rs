@@ -25,34 +25,34 @@ pub fn outputs<const N: usize>(layers: &Layers, head: &Head, inputs: &Inputs) ->
     let vectors = Vectors { zero: [vdupq_n_s16(0); 4], add, pack, at_once: 4 };
     let (runs, mut units) = (vectors.first_layer(layers, inputs), cast(head.biases));
     for (run, [a, b, c, d]) in runs.iter().zip(&head.interleaved) {
-        for (lane, quads) in cast::<_, [int8x16_t; 4]>(run.0).into_iter().enumerate() {
-            units = weigh::<0>(units, a, lane, quads);
-            units = weigh::<1>(units, b, lane, quads);
-            units = weigh::<2>(units, c, lane, quads);
-            units = weigh::<3>(units, d, lane, quads);
-        }
+        let lanes = cast(run.0);
+        units = weigh::<0>(units, a, lanes);
+        units = weigh::<1>(units, b, lanes);
+        units = weigh::<2>(units, c, lanes);
+        units = weigh::<3>(units, d, lanes);
     }
     head.outputs_of(cast(units))
 }
 
-/// Adds to each unit the products of its four weights with one of the `quads` of a lane.
+/// Adds to each unit the products of its weights with one quad of each lane.
 #[inline]
 #[target_feature(enable = "neon,dotprod")]
 fn weigh<const QUAD: usize>(
     mut units: [int32x4_t; 4],
     weights: &[Run; 4],
-    lane: usize,
-    quads: int8x16_t,
+    lanes: [int8x16_t; 4],
 ) -> [int32x4_t; 4] {
     for (units, Line(weights)) in units.iter_mut().zip(weights) {
-        let by = cast::<_, [int8x16_t; 4]>(*weights)[lane];
-        // SAFETY: `sdot` touches only these registers. Stable Rust has no intrinsic for it.
-        unsafe {
-            asm!(
-                "sdot {0:v}.4s, {1:v}.16b, {2:v}.4b[{3}]",
-                inout(vreg) *units, in(vreg) by, in(vreg) quads, const QUAD,
-                options(pure, nomem, nostack, preserves_flags),
-            );
+        for (lane, &by) in lanes.into_iter().zip(weights.as_chunks::<16>().0) {
+            let by: int8x16_t = cast(by);
+            // SAFETY: `sdot` touches only these registers. Stable Rust has no intrinsic for it.
+            unsafe {
+                asm!(
+                    "sdot {0:v}.4s, {1:v}.16b, {2:v}.4b[{3}]",
+                    inout(vreg) *units, in(vreg) by, in(vreg) lane, const QUAD,
+                    options(pure, nomem, nostack, preserves_flags),
+                );
+            }
         }
     }
     units
