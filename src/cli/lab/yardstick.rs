@@ -18,8 +18,8 @@ use crate::{Catalog, Solver, SolverOptions};
 
 const EXAMPLES: &str = "\
 Examples:
-  sowstone-lab yardstick --game konane:6x6 --stage 4-12 --nodes 1000 --engine --engine eval=terms
-  sowstone-lab yardstick --file yardsticks/konane-7x7.txt --movetime 10 --engine eval=mine.network
+  sowstone-lab yardstick --game konane:6x6 --stage 4-12 --file 6x6.txt --nodes 1000 --engine --engine eval=terms
+  sowstone-lab yardstick --file 6x6.txt --movetime 10 --engine eval=mine.network
 
 Sowstone's own agents play without their solver, book and endgame tables.";
 
