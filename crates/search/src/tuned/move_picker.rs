@@ -43,7 +43,7 @@ impl<G: SearchHints, E: Evaluator<G>, T: Tier> SearchThread<'_, G, E, T> {
         cursor
     }
 
-    /// The cache miss in the transposition table is the largest cost of a node.
+    /// Hides the cache miss in the transposition table behind the static evaluation.
     #[inline(always)]
     pub(super) fn prefetch_child(&self, position: &G::Position, legal: G::Move, depth: u32) {
         if depth > G::TABLE_DEPTH {
