@@ -2,7 +2,7 @@
 
 use sowstone_core::Verdict;
 use sowstone_core::game::Game;
-use sowstone_search::solve::{Bounds, Effort, Forecast, GameSolver, MoveBounds};
+use sowstone_search::solve::{Bounds, Effort, Forecast, GameSolver, MoveBounds, Opinion};
 
 use crate::{Board, ExactValue, Question};
 
@@ -22,7 +22,7 @@ pub(crate) trait DynSolver: Send {
 
     fn first_goal(&self, board: &Board) -> i32;
 
-    fn forecast(&self, board: &Board, goal: i32, nodes: u64) -> Option<Forecast>;
+    fn forecast(&self, board: &Board, goal: i32, nodes: u64, opinion: Opinion) -> Option<Forecast>;
 
     fn forget(&mut self);
 }
@@ -75,8 +75,8 @@ impl<G: Game> DynSolver for Box<dyn GameSolver<G>> {
         self.as_ref().first_goal(board.typed())
     }
 
-    fn forecast(&self, board: &Board, goal: i32, nodes: u64) -> Option<Forecast> {
-        self.as_ref().forecast(board.typed(), goal, nodes)
+    fn forecast(&self, board: &Board, goal: i32, nodes: u64, opinion: Opinion) -> Option<Forecast> {
+        self.as_ref().forecast(board.typed(), goal, nodes, opinion)
     }
 
     fn forget(&mut self) {

@@ -2,7 +2,7 @@
 
 use sowstone_core::Verdict;
 use sowstone_core::game::{SWAP, Side};
-use sowstone_search::solve::{Effort, Forecast};
+use sowstone_search::solve::{Effort, Forecast, Opinion};
 
 use super::DynSolver;
 use crate::{Board, ExactValue, Question};
@@ -97,8 +97,8 @@ impl DynSolver for SwapSolver {
         if board.is_swap_open() { 0 } else { self.0.first_goal(board) }
     }
 
-    fn forecast(&self, board: &Board, goal: i32, nodes: u64) -> Option<Forecast> {
-        self.0.forecast(board, goal, nodes)
+    fn forecast(&self, board: &Board, goal: i32, nodes: u64, opinion: Opinion) -> Option<Forecast> {
+        self.0.forecast(board, goal, nodes, opinion)
     }
 
     fn forget(&mut self) {

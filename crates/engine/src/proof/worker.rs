@@ -10,13 +10,21 @@ use sowstone_search::solve::Forecast;
 use web_time::Instant;
 
 use super::outlook::{Outlook, Test};
-use super::{Proof, ProofError, ROOT};
-use crate::{Board, Engine, Error, ExactValue, Question, Solution, Solver, SolverProgress};
+use super::{Node, Proof, ProofError, ROOT};
+use crate::{
+    Board, Engine, Error, ExactValue, Options, Question, Solution, Solver, SolverOptions,
+    SolverProgress,
+};
 
 /// A leaf is split once it has taken this share of the proof's nodes so far, within these limits. So
 /// a kill loses little, and the file grows slowly.
 const ATTEMPT_SHARE: u64 = 64;
 const ATTEMPT_NODES: (u64, u64) = (100_000, 500_000_000);
+/// A leaf that is forecast to take more nodes than this is split untried, since forecasts choose among
+/// its moves better than the solver does.
+const MOST_TRIED_NODES: f32 = 2e8;
+/// The engine that helps with forecasts gets this share of the solver's memory, besides that.
+const ENGINE_SHARE: usize = 32;
 /// A forecast gets this share of an attempt's nodes.
 const FORECAST_SHARE: u64 = 200;
 /// The least nodes of a forecast for jobs, whose size is not known here.
@@ -56,7 +64,11 @@ impl<'a> Worker<'a> {
         on_progress: &'a (dyn Fn(&SolverProgress) + Sync),
     ) -> Self {
         let deadline = time_limit.and_then(|limit| Instant::now().checked_add(limit));
-        let (engine, last_path) = (Engine::default(), Vec::new());
+        let (usual, SolverOptions { threads, hash_megabytes, .. }) =
+            (Options::default(), solver.options.clone());
+        let hash_megabytes = (hash_megabytes / ENGINE_SHARE).max(usual.hash_megabytes);
+        let engine = Engine::new(Options { threads, hash_megabytes, ..usual });
+        let last_path = Vec::new();
         Self { solver, engine, first_goal: None, last_path, deadline, on_progress }
     }
 
@@ -107,22 +119,14 @@ impl<'a> Worker<'a> {
         goal: i32,
         nodes: u64,
     ) -> Result<Forecast, Error> {
-        if let Some(forecast) = self.solver.load(board)?.forecast(board, goal, nodes) {
-            return Ok(forecast);
-        }
-        let cp = match self.engine.search(board, Limit::nodes(nodes))?.score {
-            Some(Score::Cp(cp)) => cp as f32,
-            Some(Score::Mate(plies)) => plies.signum() as f32 * f32::MAX,
-            None => 0.0,
+        let (engine, mut failure) = (&mut self.engine, None);
+        let mut opinion = |nodes| {
+            opinion(engine, board, nodes).map_err(|error| failure = Some(error)).unwrap_or(0.0)
         };
-        let logits = (cp - CP_A_POINT * (goal as f32 - 0.5)) / CP_PER_LOGIT as f32;
-        let logits = logits.clamp(-MOST_LOGITS, MOST_LOGITS);
-        // A proof has all moves at every second ply, so each ply takes the root of their number.
-        let (mut size, mut earlier) = (0.0, board.clone());
-        while earlier.pop().is_some() {
-            size -= libm::logf(earlier.legal_moves().len() as f32) / 2.0;
-        }
-        Ok(Forecast { reach: size - logits, miss: size + logits })
+        let solver = self.solver.load(board)?;
+        let forecast = solver.forecast(board, goal, nodes, &mut opinion);
+        let forecast = forecast.unwrap_or_else(|| plain_forecast(board, goal, opinion(nodes)));
+        failure.map_or(Ok(forecast), Err)
     }
 
     /// The outlook for the root's goal, once every open leaf has a forecast.
@@ -146,14 +150,20 @@ impl<'a> Worker<'a> {
         let started = Instant::now();
         self.last_path = self.outlook(proof, 1)?.most_proving(&self.last_path);
         let (id, goal) = self.last_path[self.last_path.len() - 1];
-        let board = &proof.nodes[id].board;
-        let found = self.test(board, goal, Some(attempt_nodes(proof)))?;
-        match found.value {
+        let Node { board, forecasts, .. } = &proof.nodes[id];
+        let is_dear = |it: &Forecast| libm::expf(it.reach.min(it.miss)) > MOST_TRIED_NODES;
+        let (value, nodes) = match forecasts.iter().any(|it| it.0 == goal && is_dear(&it.1)) {
+            true => (ExactValue::Unknown, 0),
+            false => {
+                self.test(board, goal, Some(attempt_nodes(proof))).map(|it| (it.value, it.nodes))?
+            }
+        };
+        match value {
             ExactValue::Unknown if self.is_out_of_time() => {}
             ExactValue::Unknown => proof.split(id),
-            value => proof.record(id, proof.bounds_of(board, value), found.nodes),
+            value => proof.record(id, proof.bounds_of(board, value), nodes),
         }
-        proof.spent_nodes = proof.spent_nodes.saturating_add(found.nodes);
+        proof.spent_nodes = proof.spent_nodes.saturating_add(nodes);
         proof.spent_time = proof.spent_time.saturating_add(started.elapsed());
         proof.back_up()
     }
@@ -182,6 +192,27 @@ impl<'a> Worker<'a> {
         }
         Ok(Vec::new())
     }
+}
+
+/// The engine's log-odds that the mover wins.
+fn opinion(engine: &mut Engine, board: &Board, nodes: u64) -> Result<f32, Error> {
+    Ok(match engine.search(board, Limit::nodes(nodes))?.score {
+        Some(Score::Cp(cp)) => cp as f32 / CP_PER_LOGIT as f32,
+        Some(Score::Mate(plies)) => plies.signum() as f32 * f32::MAX,
+        None => 0.0,
+    })
+}
+
+/// A forecast for any game, from the odds alone.
+fn plain_forecast(board: &Board, goal: i32, logits: f32) -> Forecast {
+    let needed = CP_A_POINT * (goal as f32 - 0.5) / CP_PER_LOGIT as f32;
+    let logits = (logits - needed).clamp(-MOST_LOGITS, MOST_LOGITS);
+    // A proof has all moves at every second ply, so each ply takes the root of their number.
+    let (mut size, mut earlier) = (0.0, board.clone());
+    while earlier.pop().is_some() {
+        size -= libm::logf(earlier.legal_moves().len() as f32) / 2.0;
+    }
+    Forecast { reach: size - logits, miss: size + logits }
 }
 
 fn attempt_nodes(proof: &Proof) -> u64 {

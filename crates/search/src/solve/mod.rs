@@ -41,13 +41,17 @@ pub struct Resources {
     pub upkeep: Upkeep,
 }
 
-/// A guess at what a null-window test costs, as natural logarithms of its nodes.
+/// A guess at what a null-window test costs, as natural logarithms of its nodes. One that is good only
+/// for comparing positions is relative to the start of the game, whose size counts as 0.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub struct Forecast {
     /// The cost of proving that the mover reaches the goal, and that of proving the opposite.
     pub reach: f32,
     pub miss: f32,
 }
+
+/// The engine's log-odds that the mover wins, after a search of so many nodes.
+pub type Opinion<'a> = &'a mut dyn FnMut(u64) -> f32;
 
 pub type NewSolver<G> = fn(&G, &Resources) -> io::Result<Box<dyn GameSolver<G>>>;
 
@@ -74,7 +78,13 @@ pub trait GameSolver<G: Game>: Send {
 
     /// A forecast for an unfinished position that is about as much work as `nodes` nodes, if the
     /// solver can make one.
-    fn forecast(&self, _state: &GameState<G>, _goal: i32, _nodes: u64) -> Option<Forecast> {
+    fn forecast(
+        &self,
+        _state: &GameState<G>,
+        _goal: i32,
+        _nodes: u64,
+        _opinion: Opinion,
+    ) -> Option<Forecast> {
         None
     }
 

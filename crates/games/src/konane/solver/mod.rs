@@ -1,6 +1,7 @@
 //! The solver for Konane.
 
 pub mod cost_inputs;
+mod forecast;
 pub mod proof_cost;
 mod proof_game;
 mod quick_win;
@@ -13,11 +14,8 @@ use sowstone_core::game::GameState;
 
 use self::proof_game::KonaneProofGame;
 use crate::konane::rules::{Konane, KonanePosition};
-use sowstone_search::solve::proof::{BestFirstGame, BestFirstProver, ProofNumbers};
-use sowstone_search::solve::{Bounds, Effort, Forecast, GameSolver, Resources, sign_of};
-
-/// The tree of a forecast is not within the solver's memory, so it has to stay small.
-const MOST_FORECAST_NODES: u64 = 500_000;
+use sowstone_search::solve::proof::BestFirstProver;
+use sowstone_search::solve::{Bounds, Effort, Forecast, GameSolver, Opinion, Resources, sign_of};
 
 pub fn solver<B: Bits>(
     game: &Konane<B>,
@@ -41,12 +39,15 @@ impl<B: Bits> GameSolver<Konane<B>> for BestFirstProver<KonaneProofGame<B>> {
         wins.map_or(Bounds::SIGN, |wins| Bounds::exactly(1).negated_unless(wins))
     }
 
-    fn forecast(&self, state: &GameState<Konane<B>>, _: i32, nodes: u64) -> Option<Forecast> {
+    fn forecast(
+        &self,
+        state: &GameState<Konane<B>>,
+        _: i32,
+        nodes: u64,
+        opinion: Opinion,
+    ) -> Option<Forecast> {
         let proof_game = Some(&self.depth_first.proof_game).filter(|it| it.has_network())?;
-        let ProofNumbers { win, loss } =
-            proof_game.numbers_after(state.position(), nodes.min(MOST_FORECAST_NODES));
-        let [reach, miss] = [win, loss].map(|nodes| libm::logf(nodes.clamp(1.0, 1e30)));
-        Some(Forecast { reach, miss })
+        Some(forecast::forecast(proof_game, *state.position(), nodes, opinion))
     }
 
     fn is_in_reach(&self, position: &KonanePosition<B>, nodes: u64) -> bool {

@@ -5,6 +5,7 @@
 
 mod best_first;
 mod children;
+mod plan;
 mod proof_tree;
 mod table;
 mod worker;
@@ -21,6 +22,7 @@ use sowstone_system::threads::{self, Busy, HelperJob};
 
 pub use self::best_first::BestFirstProver;
 pub use self::children::{ChildList, OpenMoves, UNRANKED};
+pub use self::plan::planned;
 pub use self::proof_tree::{BestFirstGame, ProofNumbers};
 
 use self::children::ThreadMemory;

@@ -5,7 +5,7 @@ use super::ProofGame;
 
 /// The least of several estimates tends to be too low, so a deep tree would look cheaper than it is.
 /// Each sum is raised by this factor to make up for that.
-const CAUTION: f32 = 1.5;
+pub(super) const CAUTION: f32 = 1.5;
 
 /// The nodes that it is likely to take to show that the mover wins, and that the mover loses.
 #[derive(Clone, Copy)]
@@ -20,7 +20,7 @@ impl ProofNumbers {
         Self { win, loss }
     }
 
-    pub(super) fn least(self) -> f32 {
+    pub fn least(self) -> f32 {
         self.win.min(self.loss)
     }
 }
@@ -31,15 +31,6 @@ pub trait BestFirstGame: ProofGame {
     fn numbers(&self, node: &Self::Node) -> ProofNumbers;
 
     fn successors(&self, node: &Self::Node) -> Vec<Self::Node>;
-
-    /// Better numbers, from a tree of about so many `nodes`.
-    fn numbers_after(&self, node: &Self::Node, nodes: u64) -> ProofNumbers {
-        let (mut tree, mut size) = (ProofTree::leaf(self, *node), 0);
-        while size < nodes && tree.numbers.least() > 0.0 {
-            size += 1 + tree.deepen(self) as u64;
-        }
-        tree.numbers
-    }
 }
 
 pub(super) struct ProofTree<N> {
@@ -67,16 +58,6 @@ impl<N: Copy> ProofTree<N> {
     fn most_proving(&mut self) -> Option<(usize, &mut Self)> {
         let children = self.children.iter_mut().enumerate();
         children.min_by(|(_, one), (_, other)| one.numbers.loss.total_cmp(&other.numbers.loss))
-    }
-
-    /// Expands the most-proving leaf, and returns the number of its children.
-    fn deepen(&mut self, game: &impl BestFirstGame<Node = N>) -> usize {
-        let added = self.most_proving().map(|(_, child)| child.deepen(game)).unwrap_or_else(|| {
-            self.children = Self::leaves_below(game, &self.node);
-            self.children.len()
-        });
-        self.back_up();
-        added
     }
 
     /// Takes the most-proving leaf for a thread, and notes the way there.

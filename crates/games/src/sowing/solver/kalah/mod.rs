@@ -12,7 +12,9 @@ use sowstone_core::cpu::{self, Tier, TieredJob};
 use sowstone_core::game::{Game, GameState, Size, SpecError};
 use sowstone_search::eval::network::CP_PER_LOGIT;
 use sowstone_search::solve::proof::Prover;
-use sowstone_search::solve::{Bounds, Effort, Forecast, GameSolver, Resources, TablebaseProbe};
+use sowstone_search::solve::{
+    Bounds, Effort, Forecast, GameSolver, Opinion, Resources, TablebaseProbe,
+};
 
 use self::outlook::{BEYOND, Outlook};
 use self::proof_game::KalahProofGame;
@@ -203,12 +205,19 @@ impl<G: KalahGame> GameSolver<G> for KalahSolver {
         self.guess(&position, self.static_bounds(&position))
     }
 
-    fn forecast(&self, state: &GameState<G>, goal: i32, nodes: u64) -> Option<Forecast> {
+    fn forecast(
+        &self,
+        state: &GameState<G>,
+        goal: i32,
+        nodes: u64,
+        _: Opinion,
+    ) -> Option<Forecast> {
         let (position, depth) =
             (G::general_position(state.position()), nodes.max(1).ilog(3) as i32);
         let logits =
             self.odds(&position, goal, depth, [-BEYOND, BEYOND])? as f32 / CP_PER_LOGIT as f32;
-        let size = GROWTH * position.seeds() as f32;
+        let start = G::general_position(&state.game().start());
+        let size = GROWTH * (position.seeds() as f32 - start.seeds() as f32);
         Some(Forecast { reach: size - logits, miss: size + logits })
     }
 
