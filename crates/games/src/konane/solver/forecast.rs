@@ -6,6 +6,8 @@
 use sowstone_search::solve::proof::{BestFirstGame, ProofNumbers, planned};
 use sowstone_search::solve::{Forecast, Opinion};
 
+use super::proof_cost::DOUBT_WEIGHT;
+
 /// The tree of a plan is not within the solver's memory, so it has to stay small.
 const MOST_PLAN_NODES: u64 = 500_000;
 /// A plan, and the search of an even position, get these shares of the nodes of the proof. A node of
@@ -24,9 +26,8 @@ const LOGITS_AN_E_FOLD: f32 = 0.25;
 const E_FOLDS_A_LOGIT: f32 = 0.5;
 /// The fit reaches this far.
 const MOST_LOGITS: f32 = 5.0;
-/// A deep search is right more often than its score says, and a proof that fails is paid for by another.
+/// A deep search is right more often than its score says.
 const SHARPNESS: f32 = 2.0;
-const DOUBT_WEIGHT: f32 = 1.5;
 
 pub(super) fn forecast<P: BestFirstGame>(
     game: &P,

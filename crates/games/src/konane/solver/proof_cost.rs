@@ -22,7 +22,7 @@ pub const FREE: Cost = -2 * CP_PER_LOGIT;
 const LOST: Cost = 60 * CP_PER_LOGIT;
 
 /// A doubt counts this many times, since a proof that fails is paid for by another.
-const DOUBT_WEIGHT: f32 = 1.5;
+pub(super) const DOUBT_WEIGHT: f32 = 1.5;
 /// Doubts are looked up by the odds, in steps of this many bits.
 const ODDS_STEP_BITS: u32 = 4;
 const ODDS_STEPS: i32 = 512;
