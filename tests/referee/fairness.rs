@@ -61,8 +61,9 @@ fn a_line_bot_that_moves_without_reading_is_timed_from_the_sending() {
 fn an_engine_that_is_not_to_move_does_not_run_unless_it_may_ponder() {
     // One child stays in the engine's process group, one leaves it, and one is a daemon.
     let children = r#"spin='echo $$ >>children; while :; do sleep 0.01; done'
+        touch children; all=$(($(wc -l <children) + 3))
         sh -c "$spin" & setsid sh -c "$spin" & (setsid sh -c "$spin" &)
-        until [ $(($(wc -l <children) % 3)) = 0 ] && [ -s children ]; do sleep 0.01; done
+        until [ $(wc -l <children) = $all ]; do sleep 0.01; done
         "#;
     // A shell that is stopped in the middle of a `vfork` shows as D.
     let look = "sleep 0.2; for pid in $(tail -n 3 children); do cut -d' ' -f3 /proc/$pid/stat >>states; done";
@@ -77,6 +78,20 @@ fn an_engine_that_is_not_to_move_does_not_run_unless_it_may_ponder() {
         arena.write("pids", arena.read("children"));
         arena.wait_for_bots_to_end();
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_child_that_leaves_the_process_group_as_its_engine_quits_is_killed() {
+    let child = r#"(until [ -e quits.$$ ]; do sleep 0.01; done
+        exec setsid sh -c "touch left.$$; exec sleep 100") &>/dev/null &
+        echo $! >>"$PIDS"
+        trap 'touch quits.$$; until [ -e left.$$ ]; do sleep 0.01; done' EXIT
+        "#;
+    let arena = Arena::new();
+    let leaver = arena.script("leaver", &format!("{child}{}", ugi_bot("", "")));
+    arena.run(&format!("{TINY} --depth 1 --out r {leaver} --engine"));
+    arena.wait_for_bots_to_end();
 }
 
 #[cfg(target_os = "linux")]

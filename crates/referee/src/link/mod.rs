@@ -210,8 +210,7 @@ impl<'a> Link<'a> {
 
     /// Sends `quit` and ends the process. Returns the last lines of its stderr.
     pub(super) fn quit(mut self) -> Option<String> {
-        // A pause finds the engine's daemons, which cannot be traced to it once it has exited.
-        self.process.pause();
+        self.process.remember_descendants();
         self.send(&[Command::Quit]);
         self.process.wait_for_exit();
         self.process.kill()

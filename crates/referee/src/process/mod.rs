@@ -71,6 +71,8 @@ trait System: Sized {
     fn cpu_time(&mut self) -> Option<Duration>;
     /// Passes what arrives within `patience` to `receive`. An empty slice marks a stream's end.
     fn wait(&mut self, patience: Duration, receive: &mut dyn FnMut(Stream, &[u8]));
+    /// Notes all that the child has started, for `kill`: nothing can be traced to it once it has exited.
+    fn remember_descendants(&mut self) {}
     /// Ends the child and, where the system can, all that it started.
     fn kill(&mut self);
 }
@@ -251,6 +253,13 @@ impl<'a> Process<'a> {
 
     pub(crate) fn has_gone(&mut self) -> bool {
         self.exit_status().is_some()
+    }
+
+    /// To be called before the engine is told to exit, so that what it started is killed with it.
+    pub(crate) fn remember_descendants(&mut self) {
+        // Processes that stand still cannot slip through the walk.
+        self.pause();
+        self.system.remember_descendants();
     }
 
     /// Closes the engine's stdin, and gives it a moment to exit by itself.

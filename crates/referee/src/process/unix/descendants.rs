@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::time::Duration;
 
-use rustix::process::{Pid, Signal, getpgid, kill_process};
+use rustix::process::{Pid, Signal, kill_process};
 
 /// The walk ends here, so that a fork bomb cannot hold up the referee.
 const MOST_PROCESSES: usize = 4096;
@@ -39,8 +39,8 @@ pub(super) fn cpu_time(process: Pid) -> Option<Duration> {
     Some(Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()))
 }
 
-/// The descendants that have left their engine's process group, each with its start time, which tells
-/// it from a later process that gets the same number.
+/// The descendants that a signal to their engine's process group may miss, each with its start time,
+/// which tells it from a later process that gets the same number.
 #[derive(Default)]
 pub(super) struct Strays(HashMap<Pid, u64>);
 
@@ -49,13 +49,11 @@ fn start_time(process: Pid) -> Option<u64> {
 }
 
 impl Strays {
-    /// Adds those of `family`. Earlier ones stay for as long as they live, since a walk misses the
-    /// children of a process that exits during it.
-    pub(super) fn add(&mut self, family: &[Pid], leader: Pid) {
+    /// Earlier ones stay for as long as they live, since a walk misses the children of a process that
+    /// exits during it.
+    pub(super) fn add(&mut self, strays: impl IntoIterator<Item = Pid>) {
         self.0.retain(|&pid, &mut started| start_time(pid) == Some(started));
-        let has_left = |&&member: &&Pid| getpgid(Some(member)).is_ok_and(|group| group != leader);
-        let stray = |&pid: &Pid| Some((pid, start_time(pid)?));
-        self.0.extend(family.iter().filter(has_left).filter_map(stray));
+        self.0.extend(strays.into_iter().filter_map(|pid| Some((pid, start_time(pid)?))));
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -88,9 +86,9 @@ mod tests {
     #[test]
     fn a_stray_that_a_later_walk_misses_is_still_killed() {
         let mut child = Command::new("sleep").arg("20").process_group(0).spawn().unwrap();
-        let (mut strays, leader) = (Strays::default(), rustix::process::getpid());
-        strays.add(&[Pid::from_child(&child)], leader);
-        strays.add(&[], leader);
+        let mut strays = Strays::default();
+        strays.add([Pid::from_child(&child)]);
+        strays.add([]);
         strays.signal(Signal::KILL);
         assert_eq!(child.wait().unwrap().signal(), Some(Signal::KILL.as_raw()));
     }

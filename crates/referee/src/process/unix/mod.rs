@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread};
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, getpgid, kill_process_group, waitid};
 
 use self::descendants::Strays;
 pub(super) use self::reaper::Reaper;
@@ -155,6 +155,12 @@ impl System for Spawned {
         }
     }
 
+    fn remember_descendants(&mut self) {
+        // One that is still in the process group may leave it before the group is killed.
+        let family = self.look_for_strays();
+        self.strays.add(family.into_iter().skip(1));
+    }
+
     fn kill(&mut self) {
         if let Some((reaper, id)) = self.registration.take() {
             self.look_for_strays();
@@ -177,7 +183,8 @@ impl Spawned {
         match waitid(WaitId::Pid(leader), peek) {
             Ok(None) => {
                 let family = descendants::family(leader);
-                self.strays.add(&family, leader);
+                let has_left = |&it: &Pid| getpgid(Some(it)).is_ok_and(|group| group != leader);
+                self.strays.add(family.iter().copied().filter(has_left));
                 self.looked = Some(Instant::now());
                 family
             }
