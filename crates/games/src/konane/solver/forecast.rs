@@ -10,10 +10,10 @@ use super::proof_cost::DOUBT_WEIGHT;
 
 /// The tree of a plan is not within the solver's memory, so it has to stay small.
 const MOST_PLAN_NODES: u64 = 500_000;
-/// A plan, and the search of an even position, get these shares of the nodes of the proof. A node of
-/// the engine's takes a fifth of the time of the solver's.
-const PLAN_SHARE: f32 = 1000.0;
-const SEARCH_SHARE: f32 = 80.0;
+/// A plan, and the search of an even position, get these shares of the forecast nodes. They are small
+/// because each move at each ply has a forecast, and on 8x8 a forecast is about nine times the truth.
+const PLAN_SHARE: f32 = 2000.0;
+const SEARCH_SHARE: f32 = 320.0;
 /// The most nodes of a search, for each that the forecast may have.
 const SEARCH_NODES_A_NODE: u64 = 20;
 /// A search begins with these nodes, and gets so many times more while the proof looks worth it.
