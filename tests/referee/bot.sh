@@ -44,7 +44,7 @@ while read -r command rest; do
         late) sleep 0.4; say "bestmove $(first_move)" ;;
         a-little-late) sleep 0.3; say "bestmove $(first_move)" ;;
         deaf | silent) exec sleep 600 ;;
-        frozen) kill -STOP $$ ;;
+        frozen) while :; do kill -STOP $$; done ;;
         crash) seq 100 >&2; echo '=HYPERLINK("x")' >&2; exit 3 ;;
         segfault) kill -SEGV $$ ;;
         orphaner) start_child; exit 1 ;;

@@ -352,6 +352,26 @@ mod tests {
     }
 
     #[test]
+    fn a_stop_that_arrives_after_the_pause_does_not_last() {
+        let mut command = Command::new("sh");
+        command.args(["-c", "read word; kill -STOP $$; echo $word"]);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut child = unix::Spawned::spawn(&mut command, &system::Reaper::default()).unwrap();
+        child.pause();
+        child.resume();
+        child.write(b"awake\n");
+        let mut heard = Vec::new();
+        for _ in 0..400 {
+            child.wait(SLICE, &mut |_, bytes| heard.extend_from_slice(bytes));
+            if !heard.is_empty() {
+                break;
+            }
+        }
+        child.kill();
+        assert_eq!(heard, b"awake\n");
+    }
+
+    #[test]
     fn both_systems_carry_all_streams() {
         echoes_and_reports_its_end::<unix::Spawned>();
         echoes_and_reports_its_end::<portable::Spawned>();

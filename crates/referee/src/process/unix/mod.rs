@@ -58,6 +58,8 @@ pub(super) struct Spawned {
     /// The descendants that have left the child's process group, and when they were looked for.
     strays: Strays,
     looked: Option<Instant>,
+    /// How many waits have heard nothing since the child was resumed. `None` unless it has been.
+    silences: Option<u32>,
 }
 
 impl System for Spawned {
@@ -87,6 +89,7 @@ impl System for Spawned {
             registration: Some((reaper.clone(), id)),
             strays: Strays::default(),
             looked: None,
+            silences: None,
         })
     }
 
@@ -120,6 +123,7 @@ impl System for Spawned {
 
     fn pause(&mut self) {
         let leader = Pid::from_child(&self.child);
+        self.silences = None;
         let _ = kill_process_group(leader, Signal::STOP);
         if !self.strays.is_empty() || self.looked.is_none_or(|then| then.elapsed() > BETWEEN_LOOKS)
         {
@@ -129,8 +133,8 @@ impl System for Spawned {
     }
 
     fn resume(&mut self) {
-        self.strays.signal(Signal::CONT);
-        let _ = kill_process_group(Pid::from_child(&self.child), Signal::CONT);
+        self.silences = Some(0);
+        self.wake();
     }
 
     fn cpu_time(&mut self) -> Option<Duration> {
@@ -152,6 +156,9 @@ impl System for Spawned {
         }
         if ready[3] {
             self.flush();
+        }
+        if !ready.contains(&true) && !patience.is_zero() {
+            self.note_silence();
         }
     }
 
@@ -175,6 +182,21 @@ impl System for Spawned {
 }
 
 impl Spawned {
+    fn wake(&self) {
+        self.strays.signal(Signal::CONT);
+        let _ = kill_process_group(Pid::from_child(&self.child), Signal::CONT);
+    }
+
+    /// A process that is being forked, or is leaving the group, can get a pause's SIGSTOP and miss its
+    /// SIGCONT. So a silent child is woken again, at ever longer intervals.
+    fn note_silence(&mut self) {
+        self.silences = self.silences.map(|count| count.saturating_add(1));
+        if self.silences.is_some_and(u32::is_power_of_two) {
+            self.look_for_strays();
+            self.wake();
+        }
+    }
+
     /// Returns the child and all its descendants. Once it has exited they cannot be found, so the
     /// strays stay as they were last seen.
     fn look_for_strays(&mut self) -> Vec<Pid> {
