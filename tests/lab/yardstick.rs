@@ -47,7 +47,8 @@ fn the_solved_openings_are_off_except_in_another_program() {
     )
     .unwrap();
     fs::copy(sowstone, folder.path().join("engine")).unwrap();
-    let found = mistakes(folder.path(), "--file set --nodes 10 --engine --engine cmd=./engine");
+    let engines = "--engine eval=terms --engine cmd=./engine eval=terms";
+    let found = mistakes(folder.path(), &format!("--file set --nodes 10 {engines}"));
     assert!(found[0] > 0 && found[1] == 0, "{found:?}");
 }
 

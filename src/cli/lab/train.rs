@@ -7,11 +7,12 @@ use clap::{Args, value_parser};
 use sowstone_core::random::Seed;
 use sowstone_core::text::{counted, quote, quote_path};
 use sowstone_engine::EvalKind;
+use sowstone_search::eval::network::layers::{LayerShape, MOST_ACTIVATIONS};
 
 use crate::Catalog;
 use crate::cli::values::Cores;
 use crate::cli::{Failure, progress};
-use sowstone_lab::train::{Dataset, PARTS, Training};
+use sowstone_lab::train::{Dataset, PARTS, Start, Training};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -36,6 +37,9 @@ pub(super) struct TrainArgs {
     /// Start from this network, or with `network` from the built-in one [default: random weights]
     #[arg(long, value_name = "FILE")]
     from: Option<String>,
+    /// The weights in a row of the first layer. More are slower, and know more [default: as built in]
+    #[arg(long, value_name = "N", conflicts_with = "from")]
+    width: Option<u16>,
     /// Save each round's games in this folder, as training data
     #[arg(long, value_name = "DIR")]
     keep: Option<PathBuf>,
@@ -75,13 +79,28 @@ impl TrainArgs {
         }
         let network = |name: &String| match games[0].evaluation(name).map(|eval| eval.kind) {
             Ok(EvalKind::Network(given)) => {
-                given.or_else(|| family.network()).ok_or(format!("{first} has no network"))
+                let network = given.or_else(|| family.network());
+                network.and_then(|it| family.current_layers(&it).cloned()).ok_or(format!(
+                    "{} takes the inputs of an older version: learn from its games instead, with self-play --eval and train --data",
+                    quote(name)
+                ))
             }
             Ok(_) => Err(format!("{} is no network", quote(name))),
             Err(error) => Err(error.to_string()),
         };
+        let of_width = |width| LayerShape { width, ..family.shape };
+        let shape = self.width.map_or(family.shape, |width| of_width(width.into()));
+        let start = match &self.from {
+            Some(name) => Start::Trained(network(name)?),
+            None if shape.is_possible() => Start::Random(shape),
+            None => {
+                let widths = (1..=MOST_ACTIVATIONS).filter(|&it| of_width(it).is_possible());
+                let widths = Vec::from_iter(widths.map(|it| it.to_string())).join(", ");
+                return Err(format!("--width for {first} is one of {widths}"));
+            }
+        };
         Ok(Training {
-            start: self.from.as_ref().map(network).transpose()?,
+            start,
             data: None,
             keep: self.keep.clone(),
             games,

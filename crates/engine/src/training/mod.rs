@@ -7,5 +7,5 @@ pub(crate) mod self_play;
 
 pub use self::file::{DataError, DataFile, NumberedLine, heading};
 pub use self::label::{Label, LabelledGame, sigmoid};
-pub use self::packed::{PackedGame, Sample, SampleInputs};
+pub use self::packed::{PackedGame, Sample};
 pub use self::self_play::SelfPlay;

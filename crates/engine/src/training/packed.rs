@@ -4,7 +4,6 @@ use sowstone_core::game::{Game, Start};
 use sowstone_core::hash;
 use sowstone_search::eval::inputs::InputFeatures;
 use sowstone_search::eval::network::layers::Inputs;
-use sowstone_search::eval::network::{NetworkShape, PAGE};
 use sowstone_search::{SearchHints, StaticResult};
 
 use super::LabelledGame;
@@ -12,15 +11,8 @@ use super::LabelledGame;
 /// A target of 1. A larger number stands for none.
 const WIN: u16 = u16::MAX - 1;
 
-/// A position's input features, in the form that its network family takes.
-pub enum SampleInputs {
-    Inputs(Inputs),
-    /// The indices of the position's entries in the pattern tables.
-    Entries(Box<[u32]>),
-}
-
 pub struct Sample {
-    pub inputs: SampleInputs,
+    pub inputs: Inputs,
     /// The training target: the mover's expected score, from 0 for a loss to 1 for a win.
     pub worth: f32,
 }
@@ -77,8 +69,9 @@ impl PackedGame {
             // A search asks no network about a position whose result it sees at once.
             let is_settled = |it| matches!(it, StaticResult::WinIn(_) | StaticResult::LossIn(_));
             if target <= WIN && !is_settled(game.static_result(&position)) {
-                let worth = f32::from(target) / f32::from(WIN);
-                samples.push(Sample { inputs: encode(game, input_features, &position), worth });
+                let (mut inputs, worth) = (Inputs::NONE, f32::from(target) / f32::from(WIN));
+                input_features.layer_inputs(game, &position, &mut inputs);
+                samples.push(Sample { inputs, worth });
             }
             let Some(played) = game.moves(&position).nth(choice.into()) else { break };
             position = game.play(&position, played);
@@ -92,21 +85,4 @@ fn first_position<G: Game>(game: &G, start: &Start) -> G::Position {
         Start::Initial => game.start(),
         Start::Fen(fen) => game.parse_position(fen).unwrap_or(game.start()),
     }
-}
-
-fn encode<G: Game>(
-    game: &G,
-    input_features: &impl InputFeatures<G>,
-    position: &G::Position,
-) -> SampleInputs {
-    let Some(NetworkShape::Patterns { .. }) = input_features.family().map(|family| family.shape)
-    else {
-        let mut inputs = Inputs::NONE;
-        input_features.layer_inputs(game, position, &mut inputs);
-        return SampleInputs::Inputs(inputs);
-    };
-    let mut entries = Vec::with_capacity(128);
-    input_features
-        .patterns(position, |page, index| entries.push((page * PAGE) as u32 + u32::from(index)));
-    SampleInputs::Entries(entries.into())
 }

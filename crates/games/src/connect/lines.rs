@@ -83,6 +83,41 @@ impl LineFinder {
         found[0] | found[1] | found[2] | found[3]
     }
 
+    /// The cells of the lines that `stones` would complete with at most two of the `empty` cells.
+    #[inline(always)]
+    pub(super) fn lacking_two<B: Bits>(&self, stones: B, empty: B) -> B {
+        match self.windows(stones).zip(self.windows(empty)) {
+            Some((([first, last], start), (empty, _))) => {
+                B::from_word(self.lacking_two_of(first, empty[0], 4))
+                    | B::from_word(self.lacking_two_of(last, empty[1], 4)) << start
+            }
+            None if self.goal == 4 => self.lacking_two_of(stones, empty, 4),
+            None => self.lacking_two_of(stones, empty, self.goal),
+        }
+    }
+
+    #[inline(always)]
+    fn lacking_two_of<B: Bits>(&self, stones: B, empty: B, goal: u32) -> B {
+        let steps = self.steps::<B>();
+        let (mut stones, mut usable) = ([stones; 4], [stones | empty; 4]);
+        // The first cells of the lines that lack no stone so far, at most one, and at most two.
+        let (mut none, mut one, mut two) = (stones, usable, usable);
+        for _ in 1..goal {
+            for way in 0..4 {
+                (stones[way], usable[way]) = (stones[way] >> steps[way], usable[way] >> steps[way]);
+                two[way] = (one[way] & usable[way]) | (two[way] & stones[way]);
+                one[way] = (none[way] & usable[way]) | (one[way] & stones[way]);
+                none[way] = none[way] & stones[way];
+            }
+        }
+        for _ in 1..goal {
+            for way in 0..4 {
+                two[way] = two[way] | two[way] << steps[way];
+            }
+        }
+        two[0] | two[1] | two[2] | two[3]
+    }
+
     #[inline(always)]
     pub(super) fn has_line<B: Bits>(&self, stones: B) -> bool {
         match self.windows(stones) {
@@ -106,8 +141,34 @@ impl LineFinder {
 
 #[cfg(test)]
 mod tests {
+    use sowstone_core::bits::U256;
+    use sowstone_core::game::GameState;
+    use sowstone_core::random::{Random, Seed};
+
     use super::*;
     use crate::connect::rules::Connect;
+
+    fn assert_lacking_two<B: Bits>(width: u32, height: u32, goal: u32) {
+        let game = Connect::<B>::new(Size { width, height }, goal).unwrap();
+        let (mut state, mut random) = (GameState::at_start(game.clone()), Random::new(Seed(1)));
+        let lines = Vec::from_iter(game.lines());
+        while let Some(&legal) = random.pick(&state.moves()) {
+            let position = state.make(legal);
+            let (own, other) = (position.own, position.other);
+            let lacks_two = |&&it: &&B| (it & other).is_empty() && (it & !own).count() <= 2;
+            let cells = lines.iter().filter(lacks_two).fold(B::EMPTY, |all, &line| all | line);
+            assert!(game.finder.lacking_two(own, game.empty(&position)) == cells);
+        }
+    }
+
+    #[test]
+    fn the_lines_that_lack_two_stones_are_those_that_a_count_finds() {
+        assert_lacking_two::<u64>(7, 6, 4);
+        assert_lacking_two::<u64>(6, 5, 3);
+        assert_lacking_two::<u128>(9, 7, 4);
+        assert_lacking_two::<u128>(11, 10, 4);
+        assert_lacking_two::<U256>(15, 15, 5);
+    }
 
     #[test]
     fn every_line_is_found_on_every_board_of_two_words() {

@@ -8,9 +8,11 @@
 //! | `features` | what the published evaluations measure |
 //! | [`published`] | evaluations and agents from papers |
 //! | [`network`] | the input features of the network |
+//! | `counts` | the input features of older networks |
 //! | `hints` | move codes, move order and static results for the tuned search |
 //! | [`solver`] | the exact solver and its book |
 
+mod counts;
 mod evaluation;
 mod features;
 mod hints;

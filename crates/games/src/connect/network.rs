@@ -1,135 +1,119 @@
-//! The network's input features for Connect N on any board: threats by row parity, and open lines.
+//! The network's input features for Connect N on any board.
+//!
+//! Each column is seen from its top: the stones below it, and what the next free cells would do for
+//! each side. All columns share their weights, so one network serves every size.
 
 use sowstone_core::bits::Bits;
-use sowstone_core::game::{Side, Size};
+use sowstone_core::game::Size;
+use sowstone_search::eval::inputs::{InputFeatures, layers_of};
+use sowstone_search::eval::network::layers::{Inputs, LayerShape};
+use sowstone_search::eval::network::{Family, Network, NetworkShape};
 
+use super::counts::{self, Counts};
 use super::evaluation::ConnectTerms;
-use crate::connect::rules::{Connect, ConnectPosition};
-use sowstone_search::eval::Evaluation;
-use sowstone_search::eval::inputs::{InputFeatures, count_pair, layers_of};
-use sowstone_search::eval::network::Family;
-use sowstone_search::eval::network::layers::Inputs;
+use super::rules::{Connect, ConnectPosition};
 
-/// The number of inputs that each encode a pair of counts, one for each side.
-const PAIRS: u16 = 13;
-const COUNT_CHOICES: u16 = 8;
-const SINGLE_CHOICES: u16 = 48;
-const ROWS: u16 = PAIRS * COUNT_CHOICES * COUNT_CHOICES + 6 * SINGLE_CHOICES;
+/// The free cells of a column that are seen, in each of the planes of [`planes`].
+const WINDOWS: [u32; PLANES] = [5, 4, 4, 4];
+const PLANES: usize = 4;
+/// The top stones of a column that are seen.
+const STONES: u32 = 4;
+/// The free cells of a column are counted up to this, and beyond it only their parity is kept.
+const ROOMS: u32 = 10;
+/// Columns differ by their distance from the nearer side, up to this.
+const PLACES: u32 = 4;
+/// The first row of each plane's input, then that of the stones', and then the end.
+const FIRST_ROWS: [u32; PLANES + 2] = {
+    let (mut firsts, mut plane) = ([0; _], 0);
+    while plane < PLANES {
+        firsts[plane + 1] = firsts[plane] + (2 << (2 * WINDOWS[plane]));
+        plane += 1;
+    }
+    firsts[PLANES + 1] = firsts[PLANES] + ((PLACES * ROOMS) << (STONES + 1));
+    firsts
+};
+const BOARD_CHOICES: u16 = 64;
+const STAGES: u32 = 4;
+const SHAPE: LayerShape = LayerShape {
+    phases: 4 * STAGES as usize,
+    ..LayerShape::plain(FIRST_ROWS[PLANES + 1] as usize + 3 * BOARD_CHOICES as usize, 128)
+};
+const FORMER_SHAPE: NetworkShape = NetworkShape::Layers(layers_of(counts::ROWS, 64));
 
-static ANY_SIZE: Family = family!("connect", layers_of(ROWS, 64));
+static ANY_SIZE: Family = family!("connect", SHAPE).formerly(FORMER_SHAPE);
 
 #[derive(Clone)]
 pub struct ConnectInputs<B> {
     terms: ConnectTerms<B>,
-    /// The first row, the third, and so on.
-    odd_rows: B,
-    /// An index that encodes N and the parities of the width and the height.
-    shape: u16,
-}
-
-/// The lines that hold none of the other side's stones, each marked by its first cell.
-#[derive(Clone, Copy)]
-struct OpenLines<B> {
-    all: B,
-    /// The open lines that lack at most two stones, and at most three.
-    lack_two: B,
-    lack_three: B,
+    counts: Counts<B>,
+    is_counted: bool,
 }
 
 impl<B: Bits> InputFeatures<Connect<B>> for ConnectInputs<B> {
     fn new(game: &Connect<B>) -> Self {
-        let Size { width, height } = game.size();
-        Self {
-            terms: ConnectTerms::new(game),
-            odd_rows: game.cells(|_, level| level % 2 == 0),
-            shape: (4 * (game.goal().clamp(3, 5) - 3) + 2 * (width % 2) + height % 2) as u16,
-        }
+        Self { terms: ConnectTerms::new(game), counts: Counts::new(game), is_counted: false }
     }
 
     fn family(&self) -> Option<&'static Family> {
         Some(&ANY_SIZE)
     }
 
+    fn for_network(self, network: &Network) -> Self {
+        Self { is_counted: network.has(FORMER_SHAPE), ..self }
+    }
+
     #[inline(always)]
     fn layer_inputs(&self, game: &Connect<B>, position: &ConnectPosition<B>, inputs: &mut Inputs) {
-        let ConnectPosition { own, other, own_threats, other_threats, mover, .. } = *position;
-        let (empty, playable) = (game.empty(position), game.playable(position));
-        // Threat parity: the rows that the mover gets if the board fills up in pairs of moves.
-        let own_rows = if mover == Side::First { self.odd_rows } else { !self.odd_rows };
-        let mine = count(game, own, own_threats, other_threats, empty, playable, own_rows);
-        let theirs = count(game, other, other_threats, own_threats, empty, playable, own_rows);
-        let mut pairs = [0; PAIRS as usize];
-        for (at, pair) in pairs.iter_mut().enumerate() {
-            *pair = count_pair(mine[at], theirs[at], COUNT_CHOICES);
+        if self.is_counted {
+            return self.counts.write(game, position, inputs);
         }
-        let centred = |lead: i32| (lead + i32::from(SINGLE_CHOICES) / 2).max(0) as u16;
-        let lead = |at: usize| centred(i32::from(mine[at]) - i32::from(theirs[at]));
-        let (guess, left) = (self.terms.estimate(game, position), empty.count());
-        let phase = 2 * u32::from(2 * left < game.size().cells()) + mover as u32;
-        let mut inputs = inputs.begin(phase, guess);
-        inputs.add(pairs, COUNT_CHOICES * COUNT_CHOICES);
-        let singles = [
-            4 * self.shape + phase as u16,
-            left as u16 / 2,
-            game.safe_drops(position).count() as u16,
-            centred(self.terms.centrality_lead(position)),
-            lead(PAIRS as usize),
-            lead(PAIRS as usize + 1),
-        ];
-        inputs.add(singles, SINGLE_CHOICES);
+        let (Size { width, height }, left) = (game.size(), game.empty(position).count());
+        // The parity of the free cells decides who runs out of waiting moves.
+        let phase = 4 * (left / 14).min(STAGES - 1) + 2 * u32::from(game.goal() > 4) + left % 2;
+        let mut inputs = inputs.begin(phase, 0);
+        let centrality = self.terms.centrality_lead(position) / 2 + i32::from(BOARD_CHOICES) / 2;
+        let kind = 4 * width.saturating_sub(3) + game.goal().clamp(3, 6) - 3;
+        inputs.add([left as u16 / 2, centrality.max(0) as u16, kind as u16], BOARD_CHOICES);
+
+        let (planes, mut tops) = (planes(game, position), game.column_tops(position));
+        for column in 0..width {
+            let (top, bottom) = (tops.lowest(), game.cell(column, 0));
+            let (stones, room) = (top - bottom, bottom + height - top);
+            let mut rows = [0; PLANES + 1];
+            for (plane, [own, other]) in planes.into_iter().enumerate() {
+                let (cells, seen) = (WINDOWS[plane], room.min(WINDOWS[plane]));
+                let both = window(own, top, seen) << cells | window(other, top, seen);
+                rows[plane] = FIRST_ROWS[plane] + 2 * both + room % 2;
+            }
+            let (seen, place) =
+                (stones.min(STONES), column.min(width - 1 - column).min(PLACES - 1));
+            let kind = place * ROOMS + room.min(ROOMS - 2 + room % 2);
+            let pile = 1 << seen | window(position.own, top - seen, seen);
+            rows[PLANES] = FIRST_ROWS[PLANES] + (kind << (STONES + 1) | pile);
+            inputs.add_shared(rows.map(|row| row as u16));
+            tops = tops.without_lowest();
+        }
+        inputs.end_shared(FIRST_ROWS[PLANES + 1] as u16);
     }
 }
 
-/// The feature counts of the side that has `stones` and `threats`. `hostile` is the other side's
-/// threats.
+/// For both sides, the cells that would complete a line: at once, with any one more stone, with the
+/// playable cells, and with the cells above those.
 #[inline(always)]
-fn count<B: Bits>(
-    game: &Connect<B>,
-    stones: B,
-    threats: B,
-    hostile: B,
-    empty: B,
-    playable: B,
-    rows: B,
-) -> [u16; PAIRS as usize + 2] {
-    let waiting = threats & !playable;
-    let lowest = waiting & !game.above(hostile & !playable);
-    let lasting = waiting & !(hostile << 1);
-    let mut lines = [OpenLines { all: B::EMPTY, lack_two: B::EMPTY, lack_three: B::EMPTY }; 4];
-    for (lines, step) in lines.iter_mut().zip(game.steps()) {
-        *lines = open_lines(stones, stones | empty, step, game.goal());
-    }
-    let [upright, falling, level, rising] = lines;
-    let near = playable | playable << 1;
+fn planes<B: Bits>(game: &Connect<B>, position: &ConnectPosition<B>) -> [[B; 2]; PLANES] {
+    let ConnectPosition { own, other, own_threats, other_threats, .. } = *position;
+    let (finder, empty, playable) = (&game.finder, game.empty(position), game.playable(position));
+    let next = playable << 1 & empty;
     [
-        (lasting & rows).count(),
-        (lasting & !rows).count(),
-        (lowest & rows).count(),
-        (lowest & !rows).count(),
-        (waiting & hostile & rows).count(),
-        (threats & threats << 1).count(),
-        (threats & playable).count(),
-        (threats & playable << 1).count(),
-        (level.lack_two & rows).count(),
-        (level.lack_two & !rows).count(),
-        falling.lack_two.count() + rising.lack_two.count(),
-        upright.lack_two.count(),
-        (level.lack_two & (near | near >> game.steps()[2])).count(),
-        level.lack_three.count() + falling.lack_three.count() + rising.lack_three.count(),
-        level.all.count() + falling.all.count() + rising.all.count(),
+        [own_threats, other_threats],
+        [finder.lacking_two(own, empty), finder.lacking_two(other, empty)],
+        [finder.completions(own | playable), finder.completions(other | playable)],
+        [finder.completions(own | next), finder.completions(other | next)],
     ]
-    .map(|count| count as u16)
 }
 
+/// So many `cells` of a bitboard, from the cell `first` up.
 #[inline(always)]
-fn open_lines<B: Bits>(mut stones: B, mut usable: B, step: u32, goal: u32) -> OpenLines<B> {
-    let (mut all, mut lacking) = (usable, [stones, !B::EMPTY, !B::EMPTY, !B::EMPTY]);
-    for _ in 1..goal {
-        (stones, usable) = (stones >> step, usable >> step);
-        let [none, one, two, three] = lacking;
-        lacking =
-            [none & stones, none | (one & stones), one | (two & stones), two | (three & stones)];
-        all = all & usable;
-    }
-    OpenLines { all, lack_two: all & lacking[2], lack_three: all & lacking[3] }
+fn window<B: Bits>(set: B, first: u32, cells: u32) -> u32 {
+    (set >> first).word(0) as u32 & ((1 << cells) - 1)
 }

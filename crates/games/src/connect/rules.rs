@@ -27,7 +27,7 @@ pub struct Connect<B> {
     bottom_row: B,
     /// The unused cell above each column.
     sentinels: B,
-    finder: LineFinder,
+    pub(super) finder: LineFinder,
     /// One over the bits of a column, with 16 fraction bits, since a division is slow.
     per_column: u32,
 }
@@ -126,7 +126,7 @@ impl<B: Bits> Connect<B> {
 
     /// The lowest free cell of each column, or the unused cell above a full one.
     #[inline(always)]
-    fn column_tops(&self, position: &ConnectPosition<B>) -> B {
+    pub(super) fn column_tops(&self, position: &ConnectPosition<B>) -> B {
         (position.own | position.other).plus(self.bottom_row)
     }
 

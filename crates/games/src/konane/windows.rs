@@ -39,15 +39,7 @@ impl Windows {
     /// Adds all four quarters to `inputs`.
     #[inline(always)]
     pub fn add_to(&self, inputs: &mut InputWriter, stones: u64, mover: Side) {
-        let (Size { width, height }, mut rows) = (self.size, stones);
-        if width < 8 {
-            let row = |row: u32| (stones >> (row * width) & ((1 << width) - 1)) << (8 * row);
-            rows = (0..height).map(row).sum();
-        }
-        let flips = |it: u64| {
-            let turned = it.reverse_bits();
-            [it, turned.swap_bytes(), it.swap_bytes(), turned]
-        };
+        let rows = eight_wide(stones, self.size);
         let images = [flips(rows), flips(transposed(rows))];
         for (quarter, strips) in self.strips[mover].iter().enumerate() {
             inputs.add_quarter(quarter, strips.iter().map(|strip| strip.read(&images)));
@@ -98,6 +90,20 @@ fn strips(size: Size, mover: Side, first_row: u16) -> [Vec<Strip>; QUARTERS] {
         }
     }
     quarters
+}
+
+/// The stones of a board of this `size`, at the top left of an 8x8 bitboard.
+#[inline(always)]
+pub(super) fn eight_wide(stones: u64, Size { width, height }: Size) -> u64 {
+    let row = |row: u32| (stones >> (row * width) & ((1 << width) - 1)) << (8 * row);
+    if width < 8 { (0..height).map(row).sum() } else { stones }
+}
+
+/// The images of an 8x8 bitboard that have each of its corners at the top left, in reading order.
+#[inline(always)]
+pub(super) fn flips(stones: u64) -> [u64; 4] {
+    let turned = stones.reverse_bits();
+    [stones, turned.swap_bytes(), stones.swap_bytes(), turned]
 }
 
 /// Transposes an 8x8 bitboard with three delta swaps.

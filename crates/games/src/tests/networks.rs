@@ -3,7 +3,7 @@
 use sowstone_core::bits::{Bits, U256, U384};
 use sowstone_core::cpu::InstructionSet;
 use sowstone_core::game::{Game, GameState, Size};
-use sowstone_core::hash::checksum;
+use sowstone_core::hash::{self, checksum};
 use sowstone_core::random::{Random, Seed};
 
 use crate::PublishedFeatures;
@@ -15,7 +15,7 @@ use crate::sowing::rules::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
 use sowstone_search::eval::features::Features;
 use sowstone_search::eval::inputs::InputFeatures;
 use sowstone_search::eval::network::layers::{Inputs, LayerShape, Layers, MOST_OUTPUTS, UNITS};
-use sowstone_search::eval::network::{Body, Network, NetworkShape};
+use sowstone_search::eval::network::{Body, Network};
 
 const fn size(width: u32, height: u32) -> Size {
     Size { width, height }
@@ -48,19 +48,12 @@ where
     PublishedFeatures: Features<G>,
 {
     let input_features = <PublishedFeatures as Features<G>>::Inputs::new(game);
+    let layers = input_features.family().unwrap().current_layers(network).unwrap();
     for position in unfinished_positions(game) {
-        match (&network.body, input_features.family().unwrap().shape) {
-            (Body::Layers(layers), NetworkShape::Layers(shape)) => {
-                let mut inputs = Inputs::NONE;
-                input_features.layer_inputs(game, &position, &mut inputs);
-                assert_eq!(inputs.offered(), shape.rows);
-                assert_all_agree(layers, &inputs);
-            }
-            (Body::Patterns(_), NetworkShape::Patterns { pages }) => {
-                input_features.patterns(&position, |page, _| assert!(page < pages));
-            }
-            _ => panic!("{} has the wrong kind of network", game.spec()),
-        }
+        let mut inputs = Inputs::NONE;
+        input_features.layer_inputs(game, &position, &mut inputs);
+        assert!(layers.shape.accumulators > 1 || inputs.offered() == layers.shape.rows);
+        assert_all_agree(layers, &inputs);
     }
 }
 
@@ -71,12 +64,30 @@ fn assert_all_agree(layers: &Layers, inputs: &Inputs) {
     }
 }
 
-/// A network of random bytes. `sizes` ends its first line.
-fn any_network(family: &str, sizes: &str, length: usize, random: &mut Random) -> Network {
-    let mut bytes = format!("sowstone-network {family} layers {sizes}\n").into_bytes();
+/// A network of random bytes. `heading` ends its first line.
+fn any_network(heading: &str, length: usize, random: &mut Random) -> Network {
+    let mut bytes = format!("sowstone-network {heading}\n").into_bytes();
     bytes.extend((0..length).map(|_| random.below(256) as u8));
     bytes.extend(checksum(&bytes).to_le_bytes());
     Network::parse(&bytes).unwrap()
+}
+
+/// Random weights of format 1.
+fn any_layers(family: &str, rows: usize, width: usize, random: &mut Random) -> Network {
+    let length = 2 * rows * width + 4 * (UNITS * (width + 8) + 4);
+    any_network(&format!("1 {family} layers {rows} {width}"), length, random)
+}
+
+/// A hash of what `network` makes of some random games.
+fn fingerprint<G: Game>(game: G, network: &Network) -> u64
+where
+    PublishedFeatures: Features<G>,
+{
+    let input_features = <PublishedFeatures as Features<G>>::Inputs::new(&game);
+    assert!(network.is_of(input_features.family().unwrap()));
+    let input_features = input_features.for_network(network);
+    let estimate = |position| network.estimate(&input_features, &game, &position) as u64;
+    unfinished_positions(&game).into_iter().map(estimate).fold(0, hash::combine) >> 40
 }
 
 #[test]
@@ -101,12 +112,26 @@ fn every_game_has_a_network_that_all_instruction_sets_agree_on() {
 
 #[test]
 fn all_instruction_sets_agree_on_any_weights_of_any_width() {
-    let (rows, mut random) = (624, Random::new(Seed(3)));
+    let mut random = Random::new(Seed(3));
     for width in [64, 128, 192, 256] {
-        let length = 2 * rows * width + 4 * (UNITS * (width + 8) + 4);
-        let network = any_network("1 oware", &format!("{rows} {width}"), length, &mut random);
-        assert_fit(&Sowing(Oware), &network);
+        assert_fit(&Sowing(Oware), &any_layers("oware", 624, width, &mut random));
     }
+}
+
+#[test]
+fn networks_for_the_former_inputs_give_the_estimates_that_they_gave() {
+    let random = &mut Random::new(Seed(5));
+    let tuples = any_network("1 konane-8x8 patterns 12", 24 << 16, random);
+    let konane = any_layers("konane", 3072, 64, random);
+    let connect = any_layers("connect", 1120, 64, random);
+    let found = [
+        fingerprint(Konane::<u64>::new(size(8, 8)).unwrap(), &tuples),
+        fingerprint(Konane::<u64>::new(size(7, 6)).unwrap(), &konane),
+        fingerprint(Konane::<u128>::new(size(10, 10)).unwrap(), &konane),
+        fingerprint(Connect::<u64>::new(size(7, 6), 4).unwrap(), &connect),
+        fingerprint(Connect::<u128>::new(size(9, 9), 5).unwrap(), &connect),
+    ];
+    assert_eq!(found, [11567985, 9980228, 2699583, 12830830, 10469247]);
 }
 
 #[test]
@@ -115,7 +140,8 @@ fn all_instruction_sets_agree_on_any_weights_for_quarters() {
     for (width, shift, bytes, side) in [(32, 2, 1, 8), (32, 0, 2, 5), (64, 7, 2, 7)] {
         let length = bytes * rows * width + phases * (UNITS * (4 * width + 16) + 12);
         let sizes = format!("{rows} {width} 4 {shift} {phases} 3 {bytes}");
-        let network = any_network("2 konane-proof-cost", &sizes, length, &mut random);
+        let network =
+            any_network(&format!("2 konane-proof-cost layers {sizes}"), length, &mut random);
         let Body::Layers(layers) = &network.body else { panic!("it has no layers") };
         let inputs = CostInputs::new(Konane::<u64>::new(size(side, side)).unwrap());
         for position in unfinished_positions(&inputs.game) {
@@ -130,28 +156,40 @@ fn the_solver_has_its_network() {
 }
 
 #[test]
-fn all_images_of_a_konane_position_get_one_estimate() {
-    for game in [size(8, 8), size(6, 6)].map(|size| Konane::<u64>::new(size).unwrap()) {
+fn all_images_of_a_konane_position_show_the_same_corners() {
+    for game in [size(8, 8), size(7, 7), size(6, 5), size(3, 8)] {
+        let game = Konane::<u64>::new(game).unwrap();
         let input_features = <PublishedFeatures as Features<Konane<u64>>>::Inputs::new(&game);
-        let network = input_features.family().unwrap().network().unwrap();
-        let estimate = |position| network.estimate(&input_features, &game, &position);
+        let corners = |position| {
+            let mut inputs = Inputs::NONE;
+            input_features.layer_inputs(&game, &position, &mut inputs);
+            [0, 1, 2, 3].map(|corner| inputs.quarter_rows(corner).to_vec())
+        };
+        let sorted = |position| {
+            let mut corners = corners(position);
+            corners.iter_mut().for_each(|rows| rows.sort_unstable());
+            corners.sort();
+            corners
+        };
         for position @ KonanePosition { stones, mover } in unfinished_positions(&game) {
+            assert_ne!(corners(position), corners(position.passed()));
             for turn in Symmetry::all(game.size()) {
                 let mover = if turn.swaps_sides() { !mover } else { mover };
                 let image = KonanePosition { stones: turn.image(stones.indices()), mover };
-                assert_eq!(estimate(image), estimate(position));
+                assert_eq!(sorted(image), sorted(position));
             }
         }
     }
 }
 
+/// The program is to stay under 30 MB with them.
 #[test]
-fn the_built_in_networks_take_less_than_five_megabytes() {
+fn the_built_in_networks_take_less_than_eight_megabytes() {
     let folder = |game| format!("{}/src/{game}/data", env!("CARGO_MANIFEST_DIR"));
     let folders =
         ["konane", "connect", "sowing"].map(|game| std::fs::read_dir(folder(game)).unwrap());
     let files = folders.into_iter().flatten().map(Result::unwrap);
     let networks = files.filter(|file| file.path().extension().is_some_and(|it| it == "network"));
     let bytes: u64 = networks.map(|file| file.metadata().unwrap().len()).sum();
-    assert!((1..5_000_000).contains(&bytes), "{bytes}");
+    assert!((1..8_000_000).contains(&bytes), "{bytes}");
 }

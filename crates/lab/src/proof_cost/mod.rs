@@ -20,7 +20,7 @@ use sowstone_search::eval::network::{Body, Network};
 
 use self::walk::{Lesson, Walker};
 use crate::train::backpropagation::{Example, Outputs};
-use crate::train::layers::LayerLearner;
+use crate::train::learner::Learner;
 
 /// The walks of a round: on each board, so many times `PART`.
 const BOARDS: [(Size, usize); 8] = [
@@ -48,8 +48,7 @@ const fn size(width: u32, height: u32) -> Size {
 pub fn learn(walks: u64, seed: Seed, progress: &dyn Fn(u64)) -> Network {
     let parts = |(size, parts)| (0..parts).flat_map(move |_| Konane::new(size));
     let boards = Vec::from_iter(BOARDS.into_iter().flat_map(parts).map(CostInputs::new));
-    let (mut learner, doubts) =
-        (LayerLearner::new(SHAPE, &mut Random::new(seed)), Doubts::new(1.0));
+    let (mut learner, doubts) = (Learner::new(SHAPE, &mut Random::new(seed)), Doubts::new(1.0));
     let in_a_round = (boards.len() * PART) as u64;
     let rounds = walks.div_ceil(in_a_round);
     for round in 0..rounds {
@@ -69,9 +68,11 @@ pub fn learn(walks: u64, seed: Seed, progress: &dyn Fn(u64)) -> Network {
 }
 
 impl Example for &Lesson {
+    const SHIFTED_RATE: f32 = 0.08;
+
     #[inline(always)]
-    fn inputs(&self) -> Option<&Inputs> {
-        Some(&self.inputs)
+    fn inputs(&self) -> &Inputs {
+        &self.inputs
     }
 
     #[inline(always)]

@@ -10,14 +10,16 @@ use sowstone_search::eval::network::layers::{
 };
 
 use super::adam::{LANES, Lanes, clip};
-use super::learner::scaled;
 
 /// The outputs of a network in logits, without the guess, or one number for each of them.
 pub(crate) type Outputs = [f32; MOST_OUTPUTS];
 
 /// A position to learn from.
 pub(crate) trait Example: Sync {
-    fn inputs(&self) -> Option<&Inputs>;
+    /// Rows with a shift are small, and many of them add up, so they learn at this share of the rate.
+    const SHIFTED_RATE: f32;
+
+    fn inputs(&self) -> &Inputs;
 
     /// The derivative of the loss by each output.
     fn slopes(&self, outputs: Outputs) -> Outputs;
@@ -111,10 +113,11 @@ impl Weights {
     #[inline(always)]
     pub(super) fn backpropagate(
         &self,
-        (example, inputs): (&impl Example, &Inputs),
+        example: &impl Example,
         of_heads: &mut [Lanes],
         blames: &mut [Lanes],
     ) -> Outputs {
+        let inputs = example.inputs();
         let (length, phase) = (self.unit_length(), inputs.phase(self.shape));
         let signals = &mut [Lanes::default(); MOST_ACTIVATIONS / LANES][..length];
         for block in 0..self.row_length() {
@@ -187,6 +190,11 @@ impl Weights {
         let (rows, heads) = (self.rows.iter().map(block), (0..shape.phases).map(head));
         Layers { shape, rows: rows.collect(), heads: heads.collect() }
     }
+}
+
+/// Quantises a weight to fixed point, where `one` stands for 1.0.
+fn scaled(weight: f32, one: i32) -> i32 {
+    libm::roundf(weight * one as f32) as i32
 }
 
 #[inline(always)]

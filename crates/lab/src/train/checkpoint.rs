@@ -16,7 +16,7 @@ const HEADING: &str = "sowstone-training 2 ";
 pub(super) struct TrainingCheckpoint {
     /// The number of completed rounds.
     pub(super) done: u32,
-    pub(super) learner: Box<dyn Learner>,
+    pub(super) learner: Learner,
     /// The self-play network. It is a round behind the learner, since the two run in parallel.
     pub(super) player: Network,
 }
@@ -47,7 +47,7 @@ impl TrainingCheckpoint {
         (checksum(contents) == u64::from_le_bytes(sum)).then_some(found)
     }
 
-    fn parse(done: u32, mut rest: &[u8], mut learner: Box<dyn Learner>) -> Option<Self> {
+    fn parse(done: u32, mut rest: &[u8], mut learner: Learner) -> Option<Self> {
         for number in learner.numbers() {
             let (bytes, after) = rest.split_first_chunk()?;
             (*number, rest) = (f32::from_le_bytes(*bytes), after);

@@ -5,9 +5,7 @@ mod adam;
 pub(crate) mod backpropagation;
 mod checkpoint;
 mod dataset;
-pub(crate) mod layers;
-mod learner;
-mod patterns;
+pub(crate) mod learner;
 mod self_play;
 
 use std::fs;
@@ -20,7 +18,8 @@ use sowstone_core::text::quote_path;
 use sowstone_engine::training::{Sample, SelfPlay};
 use sowstone_engine::{Entry, EvalChoice, EvalKind};
 use sowstone_games::sowing::tablebase::{Ranking, Tablebase};
-use sowstone_search::eval::network::{Family, MAGIC, Network};
+use sowstone_search::eval::network::layers::{LayerShape, Layers};
+use sowstone_search::eval::network::{Body, Family, MAGIC, Network};
 
 use self::checkpoint::TrainingCheckpoint;
 pub use self::dataset::Dataset;
@@ -47,10 +46,15 @@ pub struct Training {
     pub seed: Seed,
     /// The games to learn from in place of self-play.
     pub data: Option<Dataset>,
-    /// The network to start from in place of random weights.
-    pub start: Option<Arc<Network>>,
+    pub start: Start,
     /// The folder in which to save the games of self-play.
     pub keep: Option<PathBuf>,
+}
+
+/// The weights that training begins with.
+pub enum Start {
+    Random(LayerShape),
+    Trained(Layers),
 }
 
 fn is_taken(path: &Path) -> LabError {
@@ -69,10 +73,10 @@ impl Training {
             return Err(is_taken(taken));
         }
         let learner = match &self.start {
-            Some(network) => learner::from(&network.body),
-            None => learner::untrained(self.family.shape, &mut Random::new(self.seed)),
+            Start::Trained(layers) => Learner::after(layers),
+            Start::Random(shape) => Learner::new(*shape, &mut Random::new(self.seed)),
         };
-        let (run, player) = (self.flags(), self.network(&*learner));
+        let (run, player) = (self.flags(), self.network(learner.layers()));
         let mut now = TrainingCheckpoint { done: 0, learner, player }.resumed(&path, &run)?;
         now.save(&path, &run)?;
         if self.data.is_none() {
@@ -80,23 +84,23 @@ impl Training {
         }
         let mut examples = self.samples(now.done, &now.player, &tables)?;
         while now.done < self.rounds {
-            let (round, player) = (now.done, self.network(&*now.learner));
+            let (round, player) = (now.done, self.network(now.learner.layers()));
             let (error, next) = rayon::join(
-                || self.learn(round, &mut *now.learner, &mut examples),
+                || self.learn(round, &mut now.learner, &mut examples),
                 || self.samples(round + 1, &player, &tables),
             );
             (examples, now.done, now.player) = (next?, round + 1, player);
             now.save(&path, &run)?;
-            save(out, self.network(&*now.learner).to_bytes())?;
+            save(out, self.network(now.learner.layers()).to_bytes())?;
             report(now.done, error);
         }
-        save(out, self.network(&*now.learner).to_bytes())?;
+        save(out, self.network(now.learner.layers()).to_bytes())?;
         self.clear_away(&path, &tables);
         Ok(())
     }
 
-    fn network(&self, learner: &dyn Learner) -> Network {
-        Network { family: self.family.name.into(), body: learner.body() }
+    fn network(&self, layers: Layers) -> Network {
+        Network { family: self.family.name.into(), body: Body::Layers(layers) }
     }
 
     /// Removes the checkpoint and the tables. Errors are ignored, since leftovers do no harm.
@@ -113,9 +117,15 @@ impl Training {
     fn flags(&self) -> String {
         let Self { rounds, examples, nodes, table_seeds, seed, .. } = self;
         let specs = Vec::from_iter(self.games.iter().map(|game| game.board().spec())).join(" ");
-        let start = self.start.iter().map(|it| format!(" --from #{:x}", checksum(&it.to_bytes())));
+        let start = match &self.start {
+            Start::Random(shape) if *shape == self.family.shape => None,
+            Start::Random(shape) => Some(format!(" --width {}", shape.width)),
+            Start::Trained(layers) => {
+                Some(format!(" --from #{:x}", checksum(&self.network(layers.clone()).to_bytes())))
+            }
+        };
         let data = self.data.iter().map(|data| format!(" --data #{:x}", data.fingerprint()));
-        let files = String::from_iter(start.chain(data));
+        let files = String::from_iter(start.into_iter().chain(data));
         format!(
             "--game {specs} --rounds {rounds} --positions {examples} --nodes {nodes} --table-seeds {table_seeds} --seed {seed}{files}"
         )
@@ -155,7 +165,7 @@ impl Training {
         }
         let eval = EvalChoice::named("", EvalKind::Network(Some(Arc::new(player.clone()))));
         // A poor network gains more from many games than from deep searches.
-        let grown = if self.start.is_some() { self.rounds } else { round + 1 };
+        let grown = if matches!(self.start, Start::Trained(_)) { self.rounds } else { round + 1 };
         let nodes = self.nodes * u64::from(grown) / u64::from(self.rounds);
         let plan =
             SelfPlay { positions: self.examples, nodes, seed: self.seed.derive(round.into()) };
@@ -166,12 +176,12 @@ impl Training {
     }
 
     /// Trains on one round's samples. Returns the mean squared error of the first epoch.
-    fn learn(&self, round: u32, learner: &mut dyn Learner, examples: &mut [Sample]) -> f64 {
+    fn learn(&self, round: u32, learner: &mut Learner, examples: &mut [Sample]) -> f64 {
         let rate = RATES[0] + (RATES[1] - RATES[0]) * (round as f32 / self.rounds as f32);
         let mut random = Random::new(self.seed.derive(round.into()));
         let epochs = (0..if self.data.is_some() { 1 } else { EPOCHS }).map(|_| {
             random.shuffle(examples);
-            learner.train_epoch(examples, rate)
+            learner.fit(examples, rate)
         });
         Vec::from_iter(epochs)[0] / examples.len().max(1) as f64
     }

@@ -80,7 +80,10 @@ impl<G: Game, E: Evaluation<G>, F: Features<G>> GameEvaluator<G, E, F> {
     /// Evaluates with `network`, which must be of the game's family. `None` selects the built-in
     /// network, if the game has one.
     pub fn learned(self, network: Option<Arc<Network>>) -> Self {
-        Self { network: network.or_else(|| self.input_features.family()?.network()), ..self }
+        let network = network.or_else(|| self.input_features.family()?.network());
+        let input_features =
+            network.iter().fold(self.input_features, |it, network| it.for_network(network));
+        Self { network, input_features, ..self }
     }
 
     /// Evaluates with `weights`. `None` keeps the game's built-in weights.

@@ -1,14 +1,19 @@
-//! The input features of the networks. Changing a game's features invalidates every network of its
-//! family, users' too, so it needs a new family name.
+//! The input features of the networks. Users' networks have to go on working, so a game that gets new
+//! features keeps its former ones, and tells the two apart by a network's shape.
 
 use super::network::layers::{Inputs, LayerShape};
-use super::network::{Family, NetworkShape};
+use super::network::{Family, Network};
 use sowstone_core::game::Game;
 
 pub trait InputFeatures<G: Game>: Clone + Send + Sync + 'static {
     fn new(game: &G) -> Self;
 
     fn family(&self) -> Option<&'static Family>;
+
+    /// The features that `network`, which is of the family, was trained on.
+    fn for_network(self, _network: &Network) -> Self {
+        self
+    }
 
     /// Writes the inputs of a layered network, for an unfinished position, from the mover's point of view.
     fn layer_inputs(&self, game: &G, position: &G::Position, inputs: &mut Inputs);
@@ -42,6 +47,6 @@ pub fn count_pair(own: u16, other: u16, choices: u16) -> u16 {
     own.saturating_sub(excess) * choices + other.saturating_sub(excess)
 }
 
-pub const fn layers_of(rows: u16, width: usize) -> NetworkShape {
-    NetworkShape::Layers(LayerShape::plain(rows as usize, width))
+pub const fn layers_of(rows: u16, width: usize) -> LayerShape {
+    LayerShape::plain(rows as usize, width)
 }

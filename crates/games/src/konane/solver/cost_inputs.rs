@@ -5,7 +5,7 @@
 
 use sowstone_core::bits::Bits;
 use sowstone_search::eval::network::layers::{Inputs, LayerShape};
-use sowstone_search::eval::network::{CP_PER_LOGIT, Family, NetworkShape};
+use sowstone_search::eval::network::{CP_PER_LOGIT, Family};
 
 use crate::konane::rules::{DEFAULT_SIZE, Konane, KonanePosition};
 use crate::konane::windows::{WINDOW_ROWS, Windows};
@@ -25,8 +25,7 @@ pub const SHAPE: LayerShape = LayerShape::quartered(
     (PHASES[0] + PHASES[1] + PHASES[2]) as usize,
     3,
 );
-pub static PROOF_COST: Family =
-    family!("konane-proof-cost", NetworkShape::Layers(SHAPE), "../data/");
+pub static PROOF_COST: Family = family!("konane-proof-cost", SHAPE, "../data/");
 
 pub struct CostInputs<B> {
     pub game: Konane<B>,

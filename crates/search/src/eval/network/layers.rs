@@ -55,7 +55,7 @@ impl LayerShape {
         self.accumulators * self.width
     }
 
-    pub(super) fn is_possible(self) -> bool {
+    pub fn is_possible(self) -> bool {
         [1, QUARTERS].contains(&self.accumulators)
             && self.width.is_multiple_of(BLOCK)
             && self.activations().is_multiple_of(RUN)
@@ -136,6 +136,28 @@ impl InputWriter<'_> {
         self.inputs.rows[self.end..self.end + N].copy_from_slice(&values);
         (self.end, self.offered) = (self.end + N, self.offered + N as u16 * choices);
         (self.inputs.ends[0], self.inputs.offered) = (self.end as u8, self.offered);
+    }
+
+    /// Adds one-hot inputs whose rows are shared with other calls, such as one for each column. The
+    /// values count from the first row that is not yet offered.
+    #[inline(always)]
+    pub fn add_shared<const N: usize>(&mut self, values: [u16; N]) {
+        let rows = values.map(|value| self.offered + value);
+        self.inputs.rows[self.end..self.end + N].copy_from_slice(&rows);
+        self.end += N;
+    }
+
+    /// Ends the inputs of [`add_shared`](Self::add_shared), which have so many `rows` in all.
+    #[inline(always)]
+    pub fn end_shared(&mut self, rows: u16) {
+        self.offered += rows;
+        (self.inputs.ends[0], self.inputs.offered) = (self.end as u8, self.offered);
+    }
+
+    /// Adds all rows of a quarter at once.
+    #[inline(always)]
+    pub fn add_whole_quarter<const N: usize>(&mut self, quarter: usize, rows: [u16; N]) {
+        self.add_quarter(quarter, std::iter::once((rows, N as u8)));
     }
 
     /// Adds the rows of a quarter, which are the first so many of each group. The quarters come in

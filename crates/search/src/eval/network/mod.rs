@@ -1,9 +1,9 @@
 //! The learned evaluations. They use only integer arithmetic, so every machine gives the same
 //! estimate.
 //!
-//! A network is either a neural network ([`layers`]) or an n-tuple network: pattern tables whose
-//! entries are summed (Lucas, "Learning to Play Othello with N-Tuple Systems"). Each family uses
-//! the kind that played better at equal time.
+//! The networks that are trained are neural networks ([`layers`]). A user's older one may be an n-tuple
+//! network: pattern tables whose entries are summed (Lucas, "Learning to Play Othello with N-Tuple
+//! Systems").
 
 mod file;
 pub mod layers;
@@ -21,30 +21,43 @@ use sowstone_core::game::Game;
 /// The logistic scale: an estimate of this many cp means winning odds of e to 1.
 pub const CP_PER_LOGIT: i32 = 250;
 /// Pattern table entries are fixed point: cp with this many fraction bits.
-pub const ENTRY_SHIFT: u32 = 4;
+const ENTRY_SHIFT: u32 = 4;
 /// The entries in one page of the pattern tables, so that any `u16` is a valid index.
-pub const PAGE: usize = 1 << u16::BITS;
+const PAGE: usize = 1 << u16::BITS;
 
 #[derive(Clone, Copy)]
 pub enum NetworkShape {
-    /// The width and the shift are for a newly trained network. A loaded one may have others.
     Layers(LayerShape),
-    Patterns {
-        pages: usize,
-    },
+    Patterns { pages: usize },
 }
 
 /// The networks that take the same inputs.
 pub struct Family {
     pub name: &'static str,
-    pub shape: NetworkShape,
+    /// The width and the shift are for a newly trained network. A loaded one may have others.
+    pub shape: LayerShape,
+    /// The shape of users' networks that take the family's former inputs.
+    former: Option<NetworkShape>,
     pub shipped: &'static [u8],
     opened: OnceLock<Arc<Network>>,
 }
 
 impl Family {
-    pub const fn new(name: &'static str, shape: NetworkShape, shipped: &'static [u8]) -> Self {
-        Self { name, shape, shipped, opened: OnceLock::new() }
+    pub const fn new(name: &'static str, shape: LayerShape, shipped: &'static [u8]) -> Self {
+        Self { name, shape, former: None, shipped, opened: OnceLock::new() }
+    }
+
+    pub const fn formerly(mut self, shape: NetworkShape) -> Self {
+        self.former = Some(shape);
+        self
+    }
+
+    /// The weights of `network`, unless it takes the former inputs.
+    pub fn current_layers<'a>(&self, network: &'a Network) -> Option<&'a Layers> {
+        match &network.body {
+            Body::Layers(layers) if layers.shape.can_replace(self.shape) => Some(layers),
+            _ => None,
+        }
     }
 
     /// The family's built-in network, parsed on first use.
@@ -77,14 +90,19 @@ pub enum Body {
 
 impl Network {
     pub fn is_of(&self, family: &Family) -> bool {
-        let fits = match (&self.body, family.shape) {
+        let mut shapes = [NetworkShape::Layers(family.shape)].into_iter().chain(family.former);
+        self.family == family.name && shapes.any(|shape| self.has(shape))
+    }
+
+    /// Whether it takes the inputs that a network of `shape` takes.
+    pub fn has(&self, shape: NetworkShape) -> bool {
+        match (&self.body, shape) {
             (Body::Layers(it), NetworkShape::Layers(shape)) => it.shape.can_replace(shape),
             (Body::Patterns(entries), NetworkShape::Patterns { pages }) => {
                 entries.len() == pages * PAGE
             }
             _ => false,
-        };
-        fits && self.family == family.name
+        }
     }
 
     /// The evaluation in cp for the side to move. `input_features` must be of the network's family.
