@@ -24,7 +24,15 @@ impl Lanes {
         for (sum, term) in self.0.iter_mut().zip(&terms) {
             *sum += factor * term;
         }
+        end_of_lanes();
     }
+}
+
+/// Keeps the compiler from vectorising the loop around a step on [`Lanes`]. It would gather one lane of
+/// each, which is several times as slow as taking the lanes side by side.
+#[inline(always)]
+pub(super) fn end_of_lanes() {
+    std::hint::black_box(());
 }
 
 /// What the optimiser knows of some weights.

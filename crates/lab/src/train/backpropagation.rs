@@ -9,7 +9,7 @@ use sowstone_search::eval::network::layers::{
     OUTPUT_SHIFT, Output, QUARTERS, RUN, UNITS, WEIGHT_ONE,
 };
 
-use super::adam::{LANES, Lanes, clip};
+use super::adam::{LANES, Lanes, clip, end_of_lanes};
 
 /// The outputs of a network in logits, without the guess, or one number for each of them.
 pub(crate) type Outputs = [f32; MOST_OUTPUTS];
@@ -162,6 +162,7 @@ impl Weights {
             for (blame, &signal) in blames.iter_mut().zip(signals) {
                 *blame = if (signal > 0.0) & (signal < 1.0) { *blame } else { 0.0 };
             }
+            end_of_lanes();
         }
         slopes
     }

@@ -107,9 +107,8 @@ impl Learner {
     fn step(&mut self, chunks: usize, row_rate: f32, rate: f32) {
         let (chunks, weights) = (&self.chunks[..chunks], &mut self.weights);
         let (length, head_length) = (weights.row_length(), weights.head_length());
-        let (shard, scale) = (length << shard_bits(weights.shape), weights.row_scale());
-        // With a shift, the rows' weights are to fit in an `i8` too.
-        let largest = if weights.shape.shift == 0 { LARGEST } else { scale };
+        // The rows' weights are to fit in an `i8` too, which halves a file.
+        let (shard, largest) = (length << shard_bits(weights.shape), weights.row_scale());
         let rows = weights.rows.par_chunks_mut(shard).zip(self.of_rows.par_chunks_mut(shard));
         let step_rows = |(shard, (rows, moments)): (usize, (&mut [Lanes], &mut [Moments]))| {
             cpu::on_best_tier(
