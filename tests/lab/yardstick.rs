@@ -70,3 +70,23 @@ fn a_line_that_does_not_fit_the_rules_is_named() {
     let run = run_in(folder.path(), "yardstick --game connect2:2x2 --stage 0-9");
     assert!(run.code == Some(1) && run.stderr.contains("give only"), "{}", run.stderr);
 }
+
+/// Each limit is a little above what the network throws away of 300 results, and below what the terms do.
+#[test]
+fn the_built_in_networks_keep_their_results() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/yardsticks");
+    for (file, most) in [
+        ("konane-8x8", 28),
+        ("konane-7x7", 43),
+        ("connect4-8x6", 9),
+        ("awari", 26),
+        ("bohnenspiel", 12),
+        ("bohnenspiel-mcgill", 4),
+        ("kalah", 43),
+        ("kalah-7x4", 20),
+    ] {
+        let flags = format!("--file {file}.txt --nodes 100 --engine --engine eval=terms");
+        let found = mistakes(&folder, &flags);
+        assert!(found[0] <= most && found[1] > most, "{file}: {found:?}");
+    }
+}

@@ -21,6 +21,7 @@ mod windows;
 
 use sowstone_core::bits::{Bits, U256, U384};
 use sowstone_core::game::{Spec, SpecError};
+use sowstone_search::tuned::SearchParameters;
 
 use self::rules::{ANY_OPENING, DEFAULT_SIZE, Konane, bits_needed};
 use super::{FromGame, GameComponents, Ladder, PublishedFeatures};
@@ -29,6 +30,18 @@ pub const NAMES: &[&str] = &["konane"];
 const BOOKS: &[&str] = &[include_str!("data/konane-8x8.book")];
 
 const LADDER: Ladder = Ladder { least_nodes: 400, ..Ladder::USUAL };
+const SEARCH: SearchParameters = SearchParameters {
+    per_cp: 51,
+    per_cp_and_depth: 115,
+    shortfall: 41,
+    first_allowance: 180,
+    most_reduction: 58,
+    most_reduction_per_ply: 15,
+    margin_per_ply: 64,
+    rank_per_cp: 12,
+    first_window: 80,
+    ..SearchParameters::USUAL
+};
 
 /// The game that `spec` names, on the narrowest bitboard that holds it. `None` unless it is Konane.
 pub fn open<T: FromGame>(spec: &Spec) -> Option<Result<T, SpecError>> {
@@ -46,6 +59,7 @@ fn with_components<B: Bits, T: FromGame>(game: Konane<B>, spec: &Spec) -> T {
     let components = GameComponents {
         rule_agents: published::rule_agents(),
         ladder: LADDER,
+        search: SEARCH,
         books: BOOKS,
         optional_rules: &[ANY_OPENING],
         ..GameComponents::with_solver(solver::solver)

@@ -28,6 +28,7 @@ use std::sync::Arc;
 use sowstone_core::game::{Game, Spec, SpecError};
 use sowstone_search::eval::DefaultEvaluation;
 use sowstone_search::solve::NewSolver;
+use sowstone_search::tuned::SearchParameters;
 
 use self::any_kalah::{AnyKalah, DEFAULT_SIZE, EMPTY_CAPTURE};
 use self::network::SowingNetwork;
@@ -56,14 +57,39 @@ const LADDER: Ladder = Ladder {
     ..Ladder::USUAL
 };
 
+const OWARE_SEARCH: SearchParameters = SearchParameters {
+    per_cp: 55,
+    per_cp_and_depth: 95,
+    shortfall: 42,
+    first_allowance: 126,
+    most_reduction: 51,
+    most_reduction_per_ply: 15,
+    margin_per_ply: 63,
+    rank_per_cp: 8,
+    first_window: 80,
+    table_trust: 91,
+};
+const BOHNENSPIEL_SEARCH: SearchParameters = SearchParameters {
+    per_cp: 34,
+    per_cp_and_depth: 78,
+    shortfall: 37,
+    first_allowance: 95,
+    most_reduction: 48,
+    most_reduction_per_ply: 15,
+    margin_per_ply: 72,
+    rank_per_cp: 5,
+    first_window: 82,
+    table_trust: 101,
+};
+
 /// The game that `spec` names. `None` unless it is a sowing game.
 pub fn open<T: FromGame>(spec: &Spec) -> Option<Result<T, SpecError>> {
     let game = match spec.name.as_str() {
         "kalah" => return Some(open_kalah(spec)),
-        "oware" => with_components(Sowing(Oware)),
-        "awari" => with_components(Sowing(Awari)),
-        "bohnenspiel" => with_components(Sowing(Bohnenspiel)),
-        "bohnenspiel-mcgill" => with_components(McGill),
+        "oware" => with_components(Sowing(Oware), OWARE_SEARCH),
+        "awari" => with_components(Sowing(Awari), OWARE_SEARCH),
+        "bohnenspiel" => with_components(Sowing(Bohnenspiel), BOHNENSPIEL_SEARCH),
+        "bohnenspiel-mcgill" => with_components(McGill, BOHNENSPIEL_SEARCH),
         _ => return None,
     };
     Some(match spec.size {
@@ -94,12 +120,12 @@ fn open_kalah<T: FromGame>(spec: &Spec) -> Result<T, SpecError> {
     })
 }
 
-fn with_components<G, T: FromGame>(game: G) -> T
+fn with_components<G, T: FromGame>(game: G, search: SearchParameters) -> T
 where
     G: DefaultEvaluation + TablebaseGame + SowingNetwork,
 {
     let components = components(Arc::new(game.rules()), G::EXACT, solver);
-    T::from_game::<_, PublishedFeatures>(game, components)
+    T::from_game::<_, PublishedFeatures>(game, GameComponents { search, ..components })
 }
 
 fn components<G: Game>(

@@ -1,5 +1,7 @@
 //! The built-in networks, and their input features, on random games.
 
+use std::collections::HashMap;
+
 use sowstone_core::bits::{Bits, U256, U384};
 use sowstone_core::cpu::InstructionSet;
 use sowstone_core::game::{Game, GameState, Size};
@@ -114,7 +116,7 @@ fn every_game_has_a_network_that_all_instruction_sets_agree_on() {
 fn all_instruction_sets_agree_on_any_weights_of_any_width() {
     let mut random = Random::new(Seed(3));
     for width in [64, 128, 192, 256] {
-        assert_fit(&Sowing(Oware), &any_layers("oware", 624, width, &mut random));
+        assert_fit(&McGill, &any_layers("bohnenspiel-mcgill", 624, width, &mut random));
     }
 }
 
@@ -124,14 +126,17 @@ fn networks_for_the_former_inputs_give_the_estimates_that_they_gave() {
     let tuples = any_network("1 konane-8x8 patterns 12", 24 << 16, random);
     let konane = any_layers("konane", 3072, 64, random);
     let connect = any_layers("connect", 1120, 64, random);
+    let [oware, bohnenspiel] = ["oware", "bohnenspiel"].map(|it| any_layers(it, 624, 128, random));
     let found = [
         fingerprint(Konane::<u64>::new(size(8, 8)).unwrap(), &tuples),
         fingerprint(Konane::<u64>::new(size(7, 6)).unwrap(), &konane),
         fingerprint(Konane::<u128>::new(size(10, 10)).unwrap(), &konane),
         fingerprint(Connect::<u64>::new(size(7, 6), 4).unwrap(), &connect),
         fingerprint(Connect::<u128>::new(size(9, 9), 5).unwrap(), &connect),
+        fingerprint(Sowing(Awari), &oware),
+        fingerprint(Sowing(Bohnenspiel), &bohnenspiel),
     ];
-    assert_eq!(found, [11567985, 9980228, 2699583, 12830830, 10469247]);
+    assert_eq!(found, [11567985, 9980228, 2699583, 12830830, 10469247, 0, 0]);
 }
 
 #[test]
@@ -182,14 +187,35 @@ fn all_images_of_a_konane_position_show_the_same_corners() {
     }
 }
 
+fn assert_no_two_inputs_share_a_row<G: Game>(game: G)
+where
+    PublishedFeatures: Features<G>,
+{
+    let input_features = <PublishedFeatures as Features<G>>::Inputs::new(&game);
+    let mut owners = HashMap::new();
+    for position in unfinished_positions(&game) {
+        let mut inputs = Inputs::NONE;
+        input_features.layer_inputs(&game, &position, &mut inputs);
+        for (input, &row) in inputs.shared_rows().iter().enumerate() {
+            assert_eq!(*owners.entry(row).or_insert(input), input);
+        }
+    }
+}
+
+#[test]
+fn each_pit_has_weights_of_its_own() {
+    assert_no_two_inputs_share_a_row(Sowing(Oware));
+    assert_no_two_inputs_share_a_row(Sowing(Bohnenspiel));
+}
+
 /// The program is to stay under 30 MB with them.
 #[test]
-fn the_built_in_networks_take_less_than_eight_megabytes() {
+fn the_built_in_networks_take_less_than_twelve_megabytes() {
     let folder = |game| format!("{}/src/{game}/data", env!("CARGO_MANIFEST_DIR"));
     let folders =
         ["konane", "connect", "sowing"].map(|game| std::fs::read_dir(folder(game)).unwrap());
     let files = folders.into_iter().flatten().map(Result::unwrap);
     let networks = files.filter(|file| file.path().extension().is_some_and(|it| it == "network"));
     let bytes: u64 = networks.map(|file| file.metadata().unwrap().len()).sum();
-    assert!((1..8_000_000).contains(&bytes), "{bytes}");
+    assert!((1..12_000_000).contains(&bytes), "{bytes}");
 }

@@ -67,10 +67,9 @@ impl<G: SearchHints, E: Evaluator<G>, T: Tier> SearchThread<'_, G, E, T> {
 
         // Step 6. Late move reductions (LMR). A move that is reduced to the horizon keeps its static
         // evaluation, which is futility pruning.
-        let NodeDepth { depth, ply } = at;
-        let may_reduce = self.is_selective() && tried.number > 0;
+        let depth = at.depth;
         let reduced_by =
-            if may_reduce { self.parameters.reduction(static_value, beta, depth, ply) } else { 0 };
+            if self.is_selective() { self.parameters.reduction(tried, beta, at) } else { 0 };
         if reduced_by + 1 >= depth {
             return static_value;
         }

@@ -39,6 +39,8 @@ parameters! {
     per_cp_and_depth = 64 in 0..=400, step 24;
     /// A move counts as falling short by so many cp more.
     shortfall = 10 in -100..=300, step 20;
+    /// A node's first move may fall short by so many cp before it is reduced. At the most it never is.
+    first_allowance = 3600 in 0..=3600, step 40;
     /// The largest reduction, in 16ths of a ply, and its growth with each ply of depth. It grows more
     /// slowly than the depth, so that deepening searches every move deeper in the end.
     most_reduction = 48 in 0..=160, step 16;

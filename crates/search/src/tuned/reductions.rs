@@ -5,6 +5,8 @@
 //! only move the horizon or trust an estimate, so neither can make a proof false.
 
 use super::SearchParameters;
+use super::child::MoveAttempt;
+use super::node::NodeDepth;
 use super::table::TableEntry;
 use crate::Value;
 
@@ -16,11 +18,13 @@ const DECISIVE: i32 = 1800;
 const NEAR_END: u32 = 6;
 
 impl SearchParameters {
-    /// The plies by which to reduce a move whose static evaluation is `seen`, where `goal` is needed.
+    /// The plies by which to reduce a move, where `goal` is needed.
     #[inline(always)]
-    pub(super) fn reduction(&self, seen: Value, goal: Value, depth: u32, ply: u32) -> u32 {
+    pub(super) fn reduction<M>(&self, tried: MoveAttempt<M>, goal: Value, at: NodeDepth) -> u32 {
         let cp = |value: Value| value.above(Value::DRAW).clamp(-DECISIVE, DECISIVE);
-        let (shortfall, depth) = (cp(goal) - cp(seen), depth as i32);
+        let allowance = if tried.number == 0 { self.first_allowance } else { 0 };
+        let shortfall = cp(goal) - cp(tried.static_eval.value) - allowance;
+        let (depth, ply) = (at.depth as i32, at.ply);
         if shortfall <= 0 || goal.distance().is_some_and(|end| end <= ply + NEAR_END) {
             return 0;
         }

@@ -23,7 +23,7 @@ pub use mcgill::{McGill, McGillMove, McGillPosition};
 pub use oware::{Awari, Oware};
 pub use row::{Pit, PitSet, Row};
 
-use self::spread::Spreads;
+pub(crate) use self::spread::Spreads;
 
 /// Both rows with their stores, seen from the side to move.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]

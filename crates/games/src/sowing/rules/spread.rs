@@ -24,6 +24,18 @@ pub(super) struct Landing {
 const STORE: usize = 6;
 const OTHER_ROW: usize = 8;
 
+/// The seeds in each place, numbered as in a [`Landing`].
+pub(crate) struct Places([u8; 16]);
+
+impl Pits {
+    #[inline(always)]
+    pub(crate) fn places(&self) -> Places {
+        Places(
+            (u128::from(self.other.packed()) << 64 | u128::from(self.own.packed())).to_le_bytes(),
+        )
+    }
+}
+
 impl Landing {
     #[inline(always)]
     pub(super) fn is_store(self) -> bool {
@@ -97,6 +109,15 @@ impl Spreads {
         count
     }
 
+    /// The seeds in a pit of either row, and those in the place where its last seed would fall.
+    #[inline(always)]
+    pub(crate) fn source_and_target(&self, places: &Places, is_other: bool, pit: Pit) -> (u8, u8) {
+        let (row, pit) = (usize::from(is_other) * OTHER_ROW, pit.index() as usize);
+        let source = places.0[row + pit];
+        let last = self.0[usize::from(source) % 128][pit].last;
+        (source, places.0[(usize::from(last.place) ^ row) % 16])
+    }
+
     /// Undoes the sowing of `seeds` seeds from `pit`. `None` if a pit lacks the seeds to take back.
     #[inline(always)]
     pub(super) fn unsow(&self, sown: &Pits, pit: Pit, seeds: u32) -> Option<Pits> {
@@ -129,5 +150,26 @@ const fn spread(circuit: Circuit, origin: usize, seeds: usize) -> Spread {
             place: place as u8,
             reached: PitSet::first((place + 1).saturating_sub(OTHER_ROW) as u32),
         },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use sowstone_core::game::Side;
+
+    use super::*;
+    use crate::sowing::rules::Row;
+
+    #[test]
+    fn a_target_is_the_pit_of_the_last_seed_in_either_row() {
+        let (own, other) = (Row::new([1, 2, 12, 4, 5, 6], 0), Row::new([7, 0, 9, 3, 8, 11], 0));
+        let places = Pits { own, other, mover: Side::First }.places();
+        let targets = |circuit, is_other| {
+            let spreads = Spreads::new(circuit);
+            Pit::ALL.map(|pit| spreads.source_and_target(&places, is_other, pit).1)
+        };
+        assert_eq!(targets(Circuit::AllPits, false), [2, 4, 12, 0, 3, 11]);
+        assert_eq!(targets(Circuit::PassingOrigin, false), [2, 4, 4, 0, 3, 11]);
+        assert_eq!(targets(Circuit::AllPits, true), [2, 0, 6, 1, 7, 8]);
     }
 }
