@@ -136,7 +136,7 @@ fn networks_for_the_former_inputs_give_the_estimates_that_they_gave() {
         fingerprint(Sowing(Awari), &oware),
         fingerprint(Sowing(Bohnenspiel), &bohnenspiel),
     ];
-    assert_eq!(found, [11567985, 9980228, 2699583, 12830830, 10469247, 0, 0]);
+    assert_eq!(found, [11567985, 9980228, 2699583, 12830830, 10469247, 9179767, 9559863]);
 }
 
 #[test]
