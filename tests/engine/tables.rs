@@ -74,10 +74,12 @@ fn a_damaged_table_is_refused_by_name_and_the_engine_plays_on() {
 #[test]
 fn in_play_an_oware_table_proves_nothing() {
     let folder = tempfile::tempdir().unwrap();
+    let score = |run: &Run| run.last("info depth").split(" nodes").next().map(str::to_owned);
+    let unaided = play("oware", folder.path(), "go depth 1");
     tables("build --game oware --seeds 5", folder.path());
     let run = play("oware", folder.path(), "go depth 1");
     assert!(run.all("info string proven").is_empty());
-    assert!(run.last("info depth").contains("00 nodes"), "a whole number of seeds");
+    assert_ne!(score(&run), score(&unaided), "the table guides the search");
 }
 
 #[test]

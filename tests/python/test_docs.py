@@ -58,6 +58,7 @@ QUICK = [
     (r"(tables (build|verify) --game \w+)( --seeds \d+)?", r"\1 --seeds 4"),
     (r"solve --game kalah --no-book.*", "solve --game connect4:4x4 --no-book --threads 2 --stats"),
     (r"proofs/\S+ --verify.*", "tests/data/proof-format-1.proof --verify"),
+    (r"proofs/konane-8x8\S+ (.*) --hash \d+", r"small.proof --game konane:4x4 \1"),
     (r"konane:6x[68] --proof", "konane:5x5 --proof"),
     (r"konane:6x6( --json| --option OwnBook)", r"konane:5x5\1"),
     (r"(lab proof-cost).*", r"\1 --walks 10"),
