@@ -98,6 +98,11 @@ impl<const N: usize> Bits for Wide<N> {
     }
 
     #[inline(always)]
+    fn from_word(word: u64) -> Self {
+        Self::from_fn(|at| if at == 0 { word } else { 0 })
+    }
+
+    #[inline(always)]
     fn is_empty(self) -> bool {
         let [a, b, c, d, e, f] = self.six();
         a | b | c | d | e | f == 0

@@ -1,8 +1,10 @@
 //! Finds lines of N stones in a bitboard, in all four directions at once.
 
 use sowstone_core::bits::Bits;
+use sowstone_core::cpu;
 use sowstone_core::game::Size;
 
+use super::quad::{Quad, Steps};
 use super::rules::LONGEST_SIDE;
 
 #[derive(Clone)]
@@ -10,6 +12,7 @@ pub(super) struct LineFinder {
     goal: u32,
     /// The shift from a cell to its neighbour in each direction.
     steps: [u32; 4],
+    wide_steps: Steps,
     /// On most boards of two words, every line of four lies in the first 64 cells or in the last 64,
     /// which begin here. Single words are much quicker to shift.
     last_window: Option<u32>,
@@ -20,7 +23,7 @@ impl LineFinder {
         let steps = [1, size.height, size.height + 1, size.height + 2];
         let start = (size.width * (size.height + 1)).saturating_sub(64);
         let last_window = (goal == 4 && start + 3 * steps[3] <= 64).then_some(start);
-        Self { goal, steps, last_window }
+        Self { goal, steps, wide_steps: Steps::new(steps), last_window }
     }
 
     /// The `% 32` changes no value, but tells the compiler that the shifts are small, which makes
@@ -46,7 +49,7 @@ impl LineFinder {
                     [self.completions_of::<_, 4>(first, 4), self.completions_of::<_, 4>(last, 4)];
                 B::from_word(first) | B::from_word(last) << start
             }
-            None if self.goal == 4 && B::CAPACITY != 128 => self.completions_of::<B, 4>(stones, 4),
+            None if self.goal == 4 && B::CAPACITY == 64 => self.completions_of::<B, 4>(stones, 4),
             None => self.other_completions(stones),
         }
     }
@@ -54,33 +57,31 @@ impl LineFinder {
     /// Kept out of line, so that the code for the usual games stays small.
     #[inline(never)]
     fn other_completions<B: Bits>(&self, stones: B) -> B {
-        match self.goal {
-            4 => self.completions_of::<B, 4>(stones, 4),
-            5 => self.completions_of::<B, 5>(stones, 5),
-            goal => self.completions_of::<B, { LONGEST_SIDE as usize }>(stones, goal as usize),
-        }
+        cpu::on_best_tier(
+            #[inline(always)]
+            || match self.goal {
+                4 => self.completions_of::<B, 4>(stones, 4),
+                5 => self.completions_of::<B, 5>(stones, 5),
+                goal => self.completions_of::<B, { LONGEST_SIDE as usize }>(stones, goal as usize),
+            },
+        )
     }
 
-    /// With `goal` equal to the constant `MOST` the loops unroll, and the four directions share
-    /// vector instructions.
+    /// With `goal` equal to the constant `MOST` the loops unroll.
     #[inline(always)]
     fn completions_of<B: Bits, const MOST: usize>(&self, stones: B, goal: usize) -> B {
-        let steps = self.steps::<B>();
+        let (steps, stones) = (self.wide_steps, Quad::all(stones));
         // `behind[n]` holds the cells with n stones in a row right behind them.
-        let mut behind = [[!B::EMPTY; 4]; MOST];
+        let mut behind = [Quad::all(!B::EMPTY); MOST];
         for length in 1..goal {
-            for (way, step) in steps.into_iter().enumerate() {
-                behind[length][way] = (behind[length - 1][way] & stones) << step;
-            }
+            behind[length] = (behind[length - 1] & stones) << steps;
         }
-        let (mut ahead, mut found) = ([!B::EMPTY; 4], [B::EMPTY; 4]);
+        let (mut ahead, mut found) = (behind[0], Quad::all(B::EMPTY));
         for length in (0..goal).rev() {
-            for way in 0..4 {
-                found[way] = found[way] | (behind[length][way] & ahead[way]);
-                ahead[way] = (ahead[way] & stones) >> steps[way];
-            }
+            found = found | (behind[length] & ahead);
+            ahead = (ahead & stones) >> steps;
         }
-        found[0] | found[1] | found[2] | found[3]
+        found.any()
     }
 
     /// The cells of the lines that `stones` would complete with at most two of the `empty` cells.
@@ -91,31 +92,30 @@ impl LineFinder {
                 B::from_word(self.lacking_two_of(first, empty[0], 4))
                     | B::from_word(self.lacking_two_of(last, empty[1], 4)) << start
             }
-            None if self.goal == 4 => self.lacking_two_of(stones, empty, 4),
-            None => self.lacking_two_of(stones, empty, self.goal),
+            None if self.goal == 4 && B::CAPACITY == 64 => self.lacking_two_of(stones, empty, 4),
+            None => cpu::on_best_tier(
+                #[inline(always)]
+                || self.lacking_two_of(stones, empty, self.goal),
+            ),
         }
     }
 
     #[inline(always)]
     fn lacking_two_of<B: Bits>(&self, stones: B, empty: B, goal: u32) -> B {
-        let steps = self.steps::<B>();
-        let (mut stones, mut usable) = ([stones; 4], [stones | empty; 4]);
+        let steps = self.wide_steps;
+        let (mut stones, mut usable) = (Quad::all(stones), Quad::all(stones | empty));
         // The first cells of the lines that lack no stone so far, at most one, and at most two.
         let (mut none, mut one, mut two) = (stones, usable, usable);
         for _ in 1..goal {
-            for way in 0..4 {
-                (stones[way], usable[way]) = (stones[way] >> steps[way], usable[way] >> steps[way]);
-                two[way] = (one[way] & usable[way]) | (two[way] & stones[way]);
-                one[way] = (none[way] & usable[way]) | (one[way] & stones[way]);
-                none[way] = none[way] & stones[way];
-            }
+            (stones, usable) = (stones >> steps, usable >> steps);
+            two = (one & usable) | (two & stones);
+            one = (none & usable) | (one & stones);
+            none = none & stones;
         }
         for _ in 1..goal {
-            for way in 0..4 {
-                two[way] = two[way] | two[way] << steps[way];
-            }
+            two = two | two << steps;
         }
-        two[0] | two[1] | two[2] | two[3]
+        two.any()
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@
 //! | --- | --- |
 //! | [`rules`] | the rules, the move generator and the notation |
 //! | `lines` | the search for lines and threats in a bitboard |
+//! | `quad` | four bitboards that are worked on at once |
 //! | `evaluation` | the default evaluation, a few weighted terms |
 //! | `features` | what the published evaluations measure |
 //! | [`published`] | evaluations and agents from papers |
@@ -19,6 +20,7 @@ mod hints;
 mod lines;
 pub mod network;
 pub mod published;
+mod quad;
 pub mod rules;
 pub mod solver;
 

@@ -11,6 +11,7 @@ use sowstone_search::eval::network::{Family, Network, NetworkShape};
 
 use super::counts::{self, Counts};
 use super::evaluation::ConnectTerms;
+use super::quad::Quad;
 use super::rules::{Connect, ConnectPosition};
 
 /// The free cells of a column that are seen, in each of the planes of [`planes`].
@@ -75,14 +76,16 @@ impl<B: Bits> InputFeatures<Connect<B>> for ConnectInputs<B> {
         let kind = 4 * width.saturating_sub(3) + game.goal().clamp(3, 6) - 3;
         inputs.add([left as u16 / 2, centrality.max(0) as u16, kind as u16], BOARD_CHOICES);
 
-        let (planes, mut tops) = (planes(game, position), game.column_tops(position));
+        let own = planes(game, position, position.own, position.own_threats);
+        let other = planes(game, position, position.other, position.other_threats);
+        let mut tops = game.column_tops(position);
         for column in 0..width {
             let (top, bottom) = (tops.lowest(), game.cell(column, 0));
             let (stones, room) = (top - bottom, bottom + height - top);
-            let mut rows = [0; PLANES + 1];
-            for (plane, [own, other]) in planes.into_iter().enumerate() {
-                let (cells, seen) = (WINDOWS[plane], room.min(WINDOWS[plane]));
-                let both = window(own, top, seen) << cells | window(other, top, seen);
+            let (mut rows, own, other) = ([0; PLANES + 1], own.windows(top), other.windows(top));
+            for plane in 0..PLANES {
+                let seen = (1 << room.min(WINDOWS[plane])) - 1;
+                let both = (own[plane] & seen) << WINDOWS[plane] | other[plane] & seen;
                 rows[plane] = FIRST_ROWS[plane] + 2 * both + room % 2;
             }
             let (seen, place) =
@@ -97,19 +100,22 @@ impl<B: Bits> InputFeatures<Connect<B>> for ConnectInputs<B> {
     }
 }
 
-/// For both sides, the cells that would complete a line: at once, with any one more stone, with the
-/// playable cells, and with the cells above those.
+/// The cells that would complete a line for the side with these `stones`: at once, with any one more
+/// stone, with the playable cells, and with the cells above those.
 #[inline(always)]
-fn planes<B: Bits>(game: &Connect<B>, position: &ConnectPosition<B>) -> [[B; 2]; PLANES] {
-    let ConnectPosition { own, other, own_threats, other_threats, .. } = *position;
+fn planes<B: Bits>(
+    game: &Connect<B>,
+    position: &ConnectPosition<B>,
+    stones: B,
+    threats: B,
+) -> Quad<B> {
     let (finder, empty, playable) = (&game.finder, game.empty(position), game.playable(position));
-    let next = playable << 1 & empty;
-    [
-        [own_threats, other_threats],
-        [finder.lacking_two(own, empty), finder.lacking_two(other, empty)],
-        [finder.completions(own | playable), finder.completions(other | playable)],
-        [finder.completions(own | next), finder.completions(other | next)],
-    ]
+    Quad::of([
+        threats,
+        finder.lacking_two(stones, empty),
+        finder.completions(stones | playable),
+        finder.completions(stones | (playable << 1 & empty)),
+    ])
 }
 
 /// So many `cells` of a bitboard, from the cell `first` up.
