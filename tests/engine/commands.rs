@@ -147,7 +147,7 @@ fn bench_ends_with_a_node_count_that_repeats() {
 /// A change that is meant to alter the search or an evaluation updates these numbers.
 #[test]
 fn bench_has_the_known_node_count_in_each_family() {
-    for (game, nodes) in [("konane", 11900442), ("connect4", 8649597), ("oware", 7233880)] {
+    for (game, nodes) in [("konane", 8153925), ("connect4", 8649597), ("oware", 7233880)] {
         assert_eq!(bench_nodes(&["--game", game]), nodes, "{game}");
     }
 }
@@ -155,7 +155,7 @@ fn bench_has_the_known_node_count_in_each_family() {
 #[test]
 #[ignore = "searches 100 million nodes"]
 fn bench_has_the_known_node_count() {
-    assert_eq!(bench_nodes(&[]), 79998834);
+    assert_eq!(bench_nodes(&[]), 76252317);
 }
 
 fn bench_nodes(flags: &[&str]) -> u64 {

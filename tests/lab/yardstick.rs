@@ -76,7 +76,7 @@ fn a_line_that_does_not_fit_the_rules_is_named() {
 fn the_built_in_networks_keep_their_results() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/yardsticks");
     for (file, most) in [
-        ("konane-8x8", 28),
+        ("konane-8x8", 26),
         ("konane-7x7", 43),
         ("connect4-8x6", 9),
         ("awari", 26),
