@@ -230,3 +230,11 @@ fn under_the_pie_rule_results_and_forfeits_go_by_the_player() {
     let check = arena.run("check --game connect4:9x7+swap --margin 9000 --engine dialect=letters");
     assert!(check.stdout.contains("the swap is open"), "{}", check.stdout);
 }
+
+#[test]
+fn a_rating_is_taken_whatever_game_the_engine_starts_in() {
+    let engines = "--engine name=high elo=4900 --engine name=low elo=400";
+    let summary = Arena::new()
+        .summary(&format!("match --game connect4:5x4 --games 4 --depth 6 --seed 1 {engines}"));
+    assert_eq!(summary["players"][0]["name"], "high");
+}

@@ -171,7 +171,7 @@ mod tests {
                 [["level=2", "level=1"], ["level=3", "level=2"], ["level=4", "level=3"]]
             {
                 let step = score(spec, [higher, lower]);
-                assert!(step >= 60.0, "{spec} {higher}: {step}");
+                assert!((60.0..92.0).contains(&step), "{spec} {higher}: {step}");
             }
         }
     }

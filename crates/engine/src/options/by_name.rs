@@ -117,8 +117,6 @@ impl Options {
             spec("Eval", &self.eval.name, OptionKind::Text),
         ];
         list.extend(SPINS.map(|(name, min, max, get, _)| {
-            // A higher rating is taken too, since it may be meant for the next game.
-            let max = if name == ELO { self.full_elo.max(self.elo).into() } else { max };
             spec(name, &get(self), OptionKind::Spin { min: min as i64, max: max as i64 })
         }));
         list.extend(

@@ -74,7 +74,8 @@ pub struct LabSettings {
     pub searches_only: bool,
 }
 
-/// No game's ratings go higher.
+/// No game's ratings go higher. The handshake lists this in every game, since a client checks a rating
+/// against it before it has chosen the game.
 const MOST_ELO: u16 = 5000;
 
 impl Options {

@@ -34,7 +34,8 @@ use super::{FromGame, GameComponents, Handicap, Ladder, PublishedFeatures};
 
 pub const NAMES: &[&str] = &["connect4"];
 
-/// Just taking a win in one scores 76% against random, so level 1 also negates its evaluation.
+/// Just taking a win in one scores 76% against random, so level 1 also negates its evaluation. That puts
+/// the second rung far above the first, and two levels lie between them.
 const LADDER: Ladder = Ladder {
     handicaps: [
         Handicap { negates_eval: true, ..handicap(1, 40) },
@@ -48,7 +49,9 @@ const LADDER: Ladder = Ladder {
         handicap(200_000, 5),
     ],
     least_nodes: 3000,
-    ..Ladder::USUAL
+    levels: [0.0, 0.5, 0.82, 1.4, 2.8, 4.0, 5.2, 6.5, 8.0],
+    steps: &[0.54, 0.87, 1.73, 3.23, 4.57, 6.04, 7.73, 8.57, 9.34, 12.32],
+    full_elo: 2490,
 };
 
 /// The game that `spec` names, on the narrowest bitboard that holds it. `None` unless it is
