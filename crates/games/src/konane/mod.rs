@@ -29,7 +29,14 @@ use super::{FromGame, GameComponents, Ladder, PublishedFeatures};
 pub const NAMES: &[&str] = &["konane"];
 const BOOKS: &[&str] = &[include_str!("data/konane-8x8.book")];
 
-const LADDER: Ladder = Ladder { least_nodes: 400, ..Ladder::USUAL };
+const LADDER: Ladder = Ladder {
+    least_nodes: 400,
+    steps: &[
+        1.21, 2.2, 2.89, 3.68, 4.63, 5.56, 6.69, 7.8, 8.48, 8.9, 9.8, 10.8, 11.85, 13.21, 15.11,
+    ],
+    full_elo: 3460,
+    ..Ladder::USUAL
+};
 const SEARCH: SearchParameters = SearchParameters {
     per_cp: 51,
     per_cp_and_depth: 115,

@@ -41,6 +41,7 @@ use super::{FromGame, GameComponents, Ladder, PublishedFeatures};
 pub const NAMES: &[&str] = &["oware", "awari", "bohnenspiel", "bohnenspiel-mcgill", "kalah"];
 const BOOKS: &[&str] = &[include_str!("data/oware.book"), include_str!("data/bohnenspiel.book")];
 
+/// The ratings were calibrated in Oware.
 const LADDER: Ladder = Ladder {
     handicaps: [
         handicap(1, 5000),
@@ -54,6 +55,11 @@ const LADDER: Ladder = Ladder {
         handicap(200_000, 10),
     ],
     least_nodes: 100,
+    steps: &[
+        1.59, 2.43, 2.96, 3.71, 4.38, 4.96, 5.64, 6.38, 7.04, 7.73, 8.81, 9.54, 10.33, 10.89,
+        11.69, 12.56, 13.59, 14.93,
+    ],
+    full_elo: 4150,
     ..Ladder::USUAL
 };
 
