@@ -114,6 +114,20 @@ fn a_run_keeps_its_games_and_another_goes_on_from_its_network() {
 }
 
 #[test]
+fn a_network_of_another_width_learns_and_an_impossible_width_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    let train = "train --game konane:6x6 --nodes 0";
+    succeed(&format!("{train} --rounds 1 --positions 1"), &path("young"));
+    succeed(&format!("{train} --rounds 6 --positions 30000 --width 64"), &path("old"));
+    let size = |name| fs::metadata(path(name)).unwrap().len();
+    assert!(size("old") > size("young") * 3 / 2);
+    assert!(wins_of_old(folder.path()) > 140);
+    let run = lab(&format!("{train} --width 33"), &path("odd"));
+    assert!(run.code == Some(2) && run.stderr.contains("is one of"), "{}", run.stderr);
+}
+
+#[test]
 fn data_of_format_1_is_read_and_a_bad_line_is_named() {
     let folder = tempfile::tempdir().unwrap();
     let train = |game: &str, text: &str| {
