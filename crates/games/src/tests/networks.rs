@@ -16,7 +16,9 @@ use crate::sowing::any_kalah::AnyKalah;
 use crate::sowing::rules::{Awari, Bohnenspiel, Kalah, McGill, Oware, Sowing};
 use sowstone_search::eval::features::Features;
 use sowstone_search::eval::inputs::InputFeatures;
-use sowstone_search::eval::network::layers::{Inputs, LayerShape, Layers, MOST_OUTPUTS, UNITS};
+use sowstone_search::eval::network::layers::{
+    Inputs, LayerShape, Layers, Line, MOST_OUTPUTS, Rows, UNITS,
+};
 use sowstone_search::eval::network::{Body, Network};
 
 const fn size(width: u32, height: u32) -> Size {
@@ -117,6 +119,22 @@ fn all_instruction_sets_agree_on_any_weights_of_any_width() {
     let mut random = Random::new(Seed(3));
     for width in [64, 128, 192, 256] {
         assert_fit(&McGill, &any_layers("bohnenspiel-mcgill", 624, width, &mut random));
+    }
+}
+
+#[test]
+fn rows_of_bytes_give_what_the_same_rows_of_words_give() {
+    let mut random = Random::new(Seed(5));
+    for width in [64, 128, 192, 256] {
+        let heading = format!("2 bohnenspiel-mcgill layers 624 {width} 1 0 4 1 1");
+        let length = 624 * width + 4 * (UNITS * (width + 8) + 4);
+        let narrow = any_network(&heading, length, &mut random);
+        assert_fit(&McGill, &narrow);
+        let mut wide = narrow.clone();
+        let Body::Layers(Layers { rows, .. }) = &mut wide.body else { panic!("it has no layers") };
+        assert!(matches!(rows, Rows::Narrow(_)));
+        *rows = Rows::Wide(rows.to_blocks().into_iter().map(Line).collect());
+        assert_eq!(fingerprint(McGill, &narrow), fingerprint(McGill, &wide));
     }
 }
 

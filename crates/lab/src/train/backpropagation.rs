@@ -6,7 +6,7 @@ use sowstone_core::random::Random;
 use sowstone_search::eval::network::CP_PER_LOGIT;
 use sowstone_search::eval::network::layers::{
     ACTIVATION_ONE, Block, Head, Inputs, LayerShape, Layers, Line, MOST_ACTIVATIONS, MOST_OUTPUTS,
-    OUTPUT_SHIFT, Output, QUARTERS, RUN, UNITS, WEIGHT_ONE,
+    OUTPUT_SHIFT, Output, QUARTERS, RUN, Rows, UNITS, WEIGHT_ONE,
 };
 
 use super::adam::{LANES, Lanes, clip, end_of_lanes};
@@ -56,7 +56,7 @@ impl Weights {
             Lanes(from_fn(|at| weight(at).unwrap_or(0) as f32 / one as f32))
         };
         let row =
-            |block: &Block| lanes(&|at| Some(block.0[at].into()), ACTIVATION_ONE << shape.shift);
+            |block: &Block| lanes(&|at| Some(block[at].into()), ACTIVATION_ONE << shape.shift);
         let mut heads = Vec::new();
         for head in &layers.heads {
             for unit in 0..UNITS {
@@ -70,7 +70,7 @@ impl Weights {
                 heads.push(output);
             }
         }
-        Self { shape, rows: layers.rows.iter().map(row).collect(), heads }
+        Self { shape, rows: layers.rows.to_blocks().iter().map(row).collect(), heads }
     }
 
     /// The size of the first layer's weights, relative to those of a network without a shift.
@@ -186,10 +186,10 @@ impl Weights {
             )
         };
         let block = |Lanes(weights): &Lanes| {
-            Line(weights.map(|weight| scaled(weight, ACTIVATION_ONE << shape.shift) as i16))
+            weights.map(|weight| scaled(weight, ACTIVATION_ONE << shape.shift) as i16)
         };
         let (rows, heads) = (self.rows.iter().map(block), (0..shape.phases).map(head));
-        Layers { shape, rows: rows.collect(), heads: heads.collect() }
+        Layers { shape, rows: Rows::of(rows), heads: heads.collect() }
     }
 }
 

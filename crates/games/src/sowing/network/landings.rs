@@ -62,6 +62,11 @@ impl Landings {
         LayerShape::plain((2 * self.per_side + rest) as usize, 128)
     }
 
+    #[inline(always)]
+    fn bucket(&self, seeds: u32) -> usize {
+        ((seeds.saturating_sub(2) / self.span) as usize).min(BUCKETS - 1)
+    }
+
     /// `needs` are the seeds that each side lacks to win.
     #[inline(always)]
     pub(super) fn write(
@@ -72,11 +77,11 @@ impl Landings {
         inputs: &mut InputWriter,
     ) {
         let (rows, places) = ([pits.own, pits.other], pits.places());
-        let seeds = rows.map(|row| row.seeds());
-        let buckets = seeds.map(|it| (it.saturating_sub(2) / self.span).min(BUCKETS as u32 - 1));
+        // `map` would not be inlined here.
+        let seeds = [pits.own.seeds(), pits.other.seeds()];
+        let buckets = [self.bucket(seeds[0]), self.bucket(seeds[1])];
         for (side, row) in rows.into_iter().enumerate() {
-            let first = side as u32 * self.per_side
-                + self.firsts[buckets[side] as usize][buckets[1 - side] as usize];
+            let first = side as u32 * self.per_side + self.firsts[buckets[side]][buckets[1 - side]];
             inputs.add_shared([(first + row.spare_steps().min(STEP_CHOICES - 1)) as u16]);
             for pit in Pit::ALL {
                 let (count, target) = spreads.source_and_target(&places, side == 1, pit);

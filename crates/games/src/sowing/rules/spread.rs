@@ -25,14 +25,17 @@ const STORE: usize = 6;
 const OTHER_ROW: usize = 8;
 
 /// The seeds in each place, numbered as in a [`Landing`].
-pub(crate) struct Places([u8; 16]);
+pub(crate) struct Places {
+    seeds: [u8; 16],
+    /// The same as two words. Loading a whole row from `seeds` would stall on the stores that fill it.
+    rows: [u64; 2],
+}
 
 impl Pits {
     #[inline(always)]
     pub(crate) fn places(&self) -> Places {
-        Places(
-            (u128::from(self.other.packed()) << 64 | u128::from(self.own.packed())).to_le_bytes(),
-        )
+        let rows = [self.own.packed(), self.other.packed()];
+        Places { seeds: (u128::from(rows[1]) << 64 | u128::from(rows[0])).to_le_bytes(), rows }
     }
 }
 
@@ -113,9 +116,9 @@ impl Spreads {
     #[inline(always)]
     pub(crate) fn source_and_target(&self, places: &Places, is_other: bool, pit: Pit) -> (u8, u8) {
         let (row, pit) = (usize::from(is_other) * OTHER_ROW, pit.index() as usize);
-        let source = places.0[row + pit];
+        let source = (places.rows[usize::from(is_other)] >> (8 * pit)) as u8;
         let last = self.0[usize::from(source) % 128][pit].last;
-        (source, places.0[(usize::from(last.place) ^ row) % 16])
+        (source, places.seeds[(usize::from(last.place) ^ row) % 16])
     }
 
     /// Undoes the sowing of `seeds` seeds from `pit`. `None` if a pit lacks the seeds to take back.

@@ -12,7 +12,7 @@ use sowstone_core::hash::checksum;
 use sowstone_core::text::number;
 use thiserror::Error;
 
-use super::layers::{BLOCK, Head, LayerShape, Layers, Line, Output, RUN, UNITS};
+use super::layers::{BLOCK, Head, LayerShape, Layers, Line, Output, RUN, Rows, UNITS};
 use super::{Body, Network, PAGE};
 
 pub const MAGIC: &str = "sowstone-network";
@@ -87,12 +87,12 @@ fn layers(bytes: &[u8], shape: LayerShape, size: usize) -> Option<Body> {
     if size == 0 || bytes.len() != size * rows * width + phases * head_bytes {
         return None;
     }
-    let mut rest = Numbers(bytes);
-    let block = |_| match size {
-        1 => Line(rest.take(|byte| i8::from_le_bytes(byte).into())),
-        _ => Line(rest.take(i16::from_le_bytes)),
-    };
-    let rows = (0..rows * width / BLOCK).map(block).collect();
+    let (rows, rest) = bytes.split_at(size * rows * width);
+    let rows = Rows::of(rows.chunks(size * BLOCK).map(|block| match size {
+        1 => Numbers(block).take(|byte| i8::from_le_bytes(byte).into()),
+        _ => Numbers(block).take(i16::from_le_bytes),
+    }));
+    let mut rest = Numbers(rest);
     let head = |_| {
         let runs = 0..shape.activations() / RUN;
         let weights = runs.map(|_| from_fn(|_| Line(rest.take(i8::from_le_bytes)))).collect();
@@ -108,8 +108,8 @@ fn layers(bytes: &[u8], shape: LayerShape, size: usize) -> Option<Body> {
 
 fn write_layers(layers: &Layers, bytes: &mut Vec<u8>) {
     let LayerShape { rows, width, accumulators, shift, phases, outputs } = layers.shape;
-    let weights = layers.rows.iter().flat_map(|block| block.0);
-    let size = if weights.clone().all(|weight| i8::try_from(weight).is_ok()) { 1 } else { 2 };
+    let weights = layers.rows.to_blocks().into_iter().flatten();
+    let size = if matches!(layers.rows, Rows::Narrow(_)) { 1 } else { 2 };
     let line = format!("layers {rows} {width} {accumulators} {shift} {phases} {outputs} {size}\n");
     bytes.extend(line.bytes());
     bytes.extend(weights.flat_map(|weight| weight.to_le_bytes().into_iter().take(size)));

@@ -9,9 +9,10 @@
 
 use sowstone_core::cpu::InstructionSet;
 
+pub use super::rows::Rows;
 use super::simd;
 
-/// The weights in one cache line. A row is a whole number of blocks.
+/// The weights in one block. A row is a whole number of blocks.
 pub const BLOCK: usize = 32;
 /// The hidden layer takes activations in runs of this many.
 pub const RUN: usize = 64;
@@ -181,7 +182,7 @@ impl InputWriter<'_> {
 #[repr(C, align(64))]
 pub struct Line<T>(pub T);
 
-pub type Block = Line<[i16; BLOCK]>;
+pub type Block = [i16; BLOCK];
 pub type Run = Line<[i8; RUN]>;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
@@ -230,8 +231,7 @@ impl Head {
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Layers {
     pub shape: LayerShape,
-    /// The first-layer weights in row-major order.
-    pub rows: Vec<Block>,
+    pub rows: Rows,
     pub heads: Vec<Head>,
 }
 

@@ -7,6 +7,7 @@
 
 mod file;
 pub mod layers;
+mod rows;
 mod simd;
 
 use std::sync::{Arc, OnceLock};

@@ -12,8 +12,8 @@ type Pair = [__m256i; 2];
 #[target_feature(enable = "avx2")]
 pub fn outputs<const N: usize>(layers: &Layers, head: &Head, inputs: &Inputs) -> [i32; N] {
     let (zero, shift) = (_mm256_setzero_si256(), _mm_cvtsi32_si128(layers.shape.shift as i32));
-    let add = |[low, high]: Pair, block: &Block| {
-        let [more_low, more_high]: Pair = cast(block.0);
+    let add = |[low, high]: Pair, block: Block| {
+        let [more_low, more_high]: Pair = cast(block);
         [_mm256_add_epi16(low, more_low), _mm256_add_epi16(high, more_high)]
     };
     let clip = |first, second| {

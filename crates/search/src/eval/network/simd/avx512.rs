@@ -10,7 +10,7 @@ use crate::eval::network::layers::{Block, Head, Inputs, Layers};
 #[target_feature(enable = "avx512f,avx512bw,avx512vnni")]
 pub fn outputs<const N: usize>(layers: &Layers, head: &Head, inputs: &Inputs) -> [i32; N] {
     let (zero, shift) = (_mm512_setzero_si512(), _mm512_set1_epi16(layers.shape.shift as i16));
-    let add = |sums, block: &Block| _mm512_add_epi16(sums, cast(block.0));
+    let add = |sums, block: Block| _mm512_add_epi16(sums, cast(block));
     let pack = |first, second| {
         let (first, second) = (_mm512_srav_epi16(first, shift), _mm512_srav_epi16(second, shift));
         cast(_mm512_max_epi8(_mm512_packs_epi16(first, second), zero))

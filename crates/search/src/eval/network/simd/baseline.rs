@@ -7,7 +7,7 @@ use crate::eval::network::layers::{ACTIVATION_ONE, BLOCK, Block, Head, Inputs, L
 
 #[inline(never)]
 pub fn outputs<const N: usize>(layers: &Layers, head: &Head, inputs: &Inputs) -> [i32; N] {
-    let add = |mut sums: [i16; BLOCK], Line(weights): &Block| {
+    let add = |mut sums: [i16; BLOCK], weights: Block| {
         for lane in 0..BLOCK {
             sums[lane] = sums[lane].wrapping_add(weights[lane]);
         }

@@ -1,8 +1,9 @@
 //! The first layer of a network, for any vectors that can add blocks and pack them.
 
 use crate::eval::network::layers::{
-    BLOCK, Block, Inputs, Layers, Line, MOST_ACTIVATIONS, QUARTERS, RUN,
+    BLOCK, Block, Inputs, LayerShape, Layers, Line, MOST_ACTIVATIONS, QUARTERS, RUN, Rows,
 };
+use crate::eval::network::rows::StoredBlock;
 
 /// The results of the clipped ReLU, from 0 to 127.
 pub type Activations = [Line<[u8; RUN]>; MOST_ACTIVATIONS / RUN];
@@ -18,19 +19,32 @@ pub struct Vectors<S, Add, Pack> {
     pub at_once: usize,
 }
 
-impl<S: Copy, Add: Fn(S, &Block) -> S, Pack: Fn(S, S) -> [u8; RUN]> Vectors<S, Add, Pack> {
+impl<S: Copy, Add: Fn(S, Block) -> S, Pack: Fn(S, S) -> [u8; RUN]> Vectors<S, Add, Pack> {
     #[inline(always)]
     pub fn first_layer(&self, layers: &Layers, inputs: &Inputs) -> Activations {
+        match &layers.rows {
+            Rows::Narrow(rows) => self.activations(layers.shape, rows.blocks(), inputs),
+            Rows::Wide(blocks) => self.activations(layers.shape, blocks, inputs),
+        }
+    }
+
+    #[inline(always)]
+    fn activations(
+        &self,
+        shape: LayerShape,
+        blocks: &[impl StoredBlock],
+        inputs: &Inputs,
+    ) -> Activations {
         let mut runs = [Line([0; RUN]); _];
         // The usual widths get code of their own, in which the distance between rows is constant.
-        match layers.shape.width / BLOCK {
-            1 => self.in_quarters::<1>(layers, inputs, &mut runs),
-            2 if layers.shape.accumulators > 1 => self.in_quarters::<2>(layers, inputs, &mut runs),
-            2 => self.in_stripes::<2>(layers, 1, inputs, &mut runs),
-            4 if self.at_once >= 4 => self.in_stripes::<4>(layers, 1, inputs, &mut runs),
-            8 if self.at_once >= 8 => self.in_stripes::<8>(layers, 1, inputs, &mut runs),
-            8 if self.at_once >= 4 => self.in_stripes::<4>(layers, 2, inputs, &mut runs),
-            blocks => self.in_stripes::<2>(layers, blocks / 2, inputs, &mut runs),
+        match shape.width / BLOCK {
+            1 => self.in_quarters::<1>(blocks, inputs, &mut runs),
+            2 if shape.accumulators > 1 => self.in_quarters::<2>(blocks, inputs, &mut runs),
+            2 => self.in_stripes::<2>(blocks, 1, inputs, &mut runs),
+            4 if self.at_once >= 4 => self.in_stripes::<4>(blocks, 1, inputs, &mut runs),
+            8 if self.at_once >= 8 => self.in_stripes::<8>(blocks, 1, inputs, &mut runs),
+            8 if self.at_once >= 4 => self.in_stripes::<4>(blocks, 2, inputs, &mut runs),
+            wide => self.in_stripes::<2>(blocks, wide / 2, inputs, &mut runs),
         }
         runs
     }
@@ -39,13 +53,13 @@ impl<S: Copy, Add: Fn(S, &Block) -> S, Pack: Fn(S, S) -> [u8; RUN]> Vectors<S, A
     #[inline(always)]
     fn in_stripes<const N: usize>(
         &self,
-        layers: &Layers,
+        blocks: &[impl StoredBlock],
         stripes: usize,
         inputs: &Inputs,
         runs: &mut Activations,
     ) {
         for stripe in 0..stripes {
-            let weights = layers.rows.as_chunks().0.get(stripe..).unwrap_or_default();
+            let weights = blocks.as_chunks().0.get(stripe..).unwrap_or_default();
             let sums = self.sum([self.zero; N], weights, stripes, inputs.shared_rows());
             self.store(&sums, &mut runs[stripe * N / 2..]);
         }
@@ -55,11 +69,11 @@ impl<S: Copy, Add: Fn(S, &Block) -> S, Pack: Fn(S, S) -> [u8; RUN]> Vectors<S, A
     #[inline(always)]
     fn in_quarters<const N: usize>(
         &self,
-        layers: &Layers,
+        blocks: &[impl StoredBlock],
         inputs: &Inputs,
         runs: &mut Activations,
     ) {
-        let weights = layers.rows.as_chunks().0;
+        let weights = blocks.as_chunks().0;
         let shared = self.sum([self.zero; N], weights, 1, inputs.shared_rows());
         for half in 0..QUARTERS / 2 {
             let first = self.sum(shared, weights, 1, inputs.quarter_rows(2 * half));
@@ -72,13 +86,13 @@ impl<S: Copy, Add: Fn(S, &Block) -> S, Pack: Fn(S, S) -> [u8; RUN]> Vectors<S, A
     fn sum<const N: usize>(
         &self,
         mut sums: [S; N],
-        weights: &[[Block; N]],
+        weights: &[[impl StoredBlock; N]],
         stride: usize,
         rows: &[u16],
     ) -> [S; N] {
         for &row in rows {
             for (sum, block) in sums.iter_mut().zip(&weights[usize::from(row) * stride]) {
-                *sum = (self.add)(*sum, block);
+                *sum = (self.add)(*sum, block.widened());
             }
         }
         sums

@@ -11,8 +11,8 @@ use crate::eval::network::layers::{Block, Head, Inputs, Layers, Line, Run};
 #[target_feature(enable = "neon,dotprod")]
 pub fn outputs<const N: usize>(layers: &Layers, head: &Head, inputs: &Inputs) -> [i32; N] {
     let shift = vdupq_n_s16(-(layers.shape.shift as i16));
-    let add = |[a, b, c, d]: [int16x8_t; 4], block: &Block| {
-        let [e, f, g, h]: [int16x8_t; 4] = cast(block.0);
+    let add = |[a, b, c, d]: [int16x8_t; 4], block: Block| {
+        let [e, f, g, h]: [int16x8_t; 4] = cast(block);
         [vaddq_s16(a, e), vaddq_s16(b, f), vaddq_s16(c, g), vaddq_s16(d, h)]
     };
     let clip = |low, high| {

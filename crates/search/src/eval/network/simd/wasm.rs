@@ -22,8 +22,8 @@ pub fn interleave(weights: &[[Run; UNITS]]) -> Interleaved {
 #[inline(never)]
 pub fn outputs<const N: usize>(layers: &Layers, head: &Head, inputs: &Inputs) -> [i32; N] {
     let (zero, shift) = (i16x8_splat(0), layers.shape.shift);
-    let add = |sums: [v128; 4], block: &Block| {
-        let more: [v128; 4] = cast(block.0);
+    let add = |sums: [v128; 4], block: Block| {
+        let more: [v128; 4] = cast(block);
         from_fn(|at| i16x8_add(sums[at], more[at]))
     };
     let clip = |low, high| {
