@@ -67,7 +67,7 @@ QUICK = [
     (r"levels\.sh kalah", "levels.sh connect3:4x4 2"),
     (r"scripts/ladder$", "scripts/ladder kalah"),
     (r"(scripts/ladder .*)", r"\1 --games 2 --movetime 10"),
-    (r"even-openings\.sh (\S+)[ \d]*>", r"even-openings.sh \1 4 20 >"),
+    (r"even-openings\.sh (\S+)( \d+)*", r"even-openings.sh \1 4 20"),
     (r"--movetime 10 --margin 9000 --openings", "--games 2 --depth 2 --openings"),
     (r"judge_review\.py kalah", "judge_review.py kalah:3x2 --games 4"),
     (r"scripts/compare_python.*", "true"),
