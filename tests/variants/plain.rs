@@ -1,5 +1,7 @@
 //! Second implementations of the variants, written from the rules and for clarity alone.
 
+use std::rc::Rc;
+
 pub trait Plain: Clone {
     /// The colour to move.
     fn mover(&self) -> usize;
@@ -89,7 +91,8 @@ impl Plain for Kalah {
 /// Rows from the top, of `x`, `o` and `.`.
 #[derive(Clone)]
 struct Cells {
-    rows: Vec<Vec<u8>>,
+    /// Shared between positions, since copying every row for each move takes most of a test's time.
+    rows: Vec<Rc<[u8]>>,
     mover: usize,
 }
 
@@ -101,7 +104,7 @@ impl Cells {
     }
 
     fn with(mut self, (row, column): (i32, i32), cell: u8) -> Self {
-        self.rows[row as usize][column as usize] = cell;
+        Rc::make_mut(&mut self.rows[row as usize])[column as usize] = cell;
         self
     }
 
@@ -119,7 +122,7 @@ impl Cells {
         let run = |run: &[u8]| {
             if run[0] == b'.' { run.len().to_string() } else { char::from(run[0]).into() }
         };
-        let row = |row: &Vec<u8>| {
+        let row = |row: &Rc<[u8]>| {
             row.chunk_by(|a, b| (*a, *b) == (b'.', b'.')).map(run).collect::<String>()
         };
         format!(
@@ -211,7 +214,7 @@ pub struct Connect {
 
 impl Connect {
     pub fn new(goal: i32, width: usize, height: usize) -> Self {
-        Self { cells: Cells { rows: vec![vec![b'.'; width]; height], mover: 0 }, goal }
+        Self { cells: Cells { rows: vec![vec![b'.'; width].into(); height], mover: 0 }, goal }
     }
 
     fn has_line(&self, stone: u8) -> bool {
